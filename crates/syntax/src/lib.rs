@@ -1,5 +1,41 @@
 //! Language front ends, and the language-neutral summary that they produce.
+//!
+//! `parse` turns source into a flat `tree`, working around the grammars' faults. One front end for each language then
+//! lowers that tree, with the help of `lowering`, `branches` and `literal`.
 
+mod branches;
+mod grammar;
+mod kind;
+mod literal;
+mod lowering;
+mod parse;
 mod summary;
+mod tree;
+mod typescript;
 
+pub use grammar::Grammar;
+pub use parse::parse_only;
 pub use summary::*;
+
+/// Why a file has no summary. A syntax error is no reason: see [`Summary::broken`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("it is nested too deeply")]
+    TooDeep,
+    #[error("it is larger than 2 GB")]
+    TooLarge,
+    #[error("the parser for its language does not run")]
+    NoParser,
+}
+
+/// Parses a file and lowers it. The calling thread needs a stack of 8 MB.
+pub fn summarize(grammar: Grammar, source: &str) -> Result<Summary, Refusal> {
+    let tree = parse::parse(grammar, source)?;
+    let language = grammar.language();
+    let mut state = lowering::State::new(&tree);
+    let body = match language {
+        Language::TypeScript => typescript::lower(tree.root(), &mut state),
+        Language::Php | Language::Python => return Err(Refusal::NoParser),
+    };
+    state.finish(language, body, tree.broken_lines())
+}

@@ -1,0 +1,46 @@
+//! Which grammar reads which file.
+
+use crate::Language;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Grammar {
+    /// Has `<T>value`, and no JSX.
+    TypeScript,
+    /// Also reads JavaScript.
+    Tsx,
+    /// A Vue or Svelte file, of which only the `<script>` blocks are read.
+    Component,
+    Php,
+    Python,
+}
+
+impl Grammar {
+    pub fn of_path(path: &str) -> Option<Grammar> {
+        Some(match path.rsplit_once('.')?.1 {
+            "ts" | "mts" | "cts" => Grammar::TypeScript,
+            "tsx" | "js" | "jsx" | "mjs" | "cjs" => Grammar::Tsx,
+            "vue" | "svelte" => Grammar::Component,
+            "php" => Grammar::Php,
+            "py" => Grammar::Python,
+            _ => return None,
+        })
+    }
+
+    pub fn language(self) -> Language {
+        match self {
+            Grammar::TypeScript | Grammar::Tsx | Grammar::Component => Language::TypeScript,
+            Grammar::Php => Language::Php,
+            Grammar::Python => Language::Python,
+        }
+    }
+
+    pub(crate) fn tree_sitter(self) -> tree_sitter::Language {
+        match self {
+            Grammar::TypeScript | Grammar::Component => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+            Grammar::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
+            Grammar::Php => tree_sitter_php::LANGUAGE_PHP,
+            Grammar::Python => tree_sitter_python::LANGUAGE,
+        }
+        .into()
+    }
+}

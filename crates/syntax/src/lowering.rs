@@ -1,0 +1,395 @@
+//! What every front end does alike.
+
+use std::sync::Arc;
+
+use ustr::UstrSet;
+
+use crate::Refusal;
+use crate::kind::{Kind as K, Role as F};
+use crate::summary::*;
+use crate::tree::{Node, Tree};
+
+/// Bounds the depth of a summary, and with it the stack. A chain of 500 calls is 1,000 deep.
+const MAX_DEPTH: usize = 1_100;
+/// A longer chain of one operator becomes a balanced tree.
+const MAX_LEANING_CHAIN: usize = 16;
+
+pub(crate) struct State {
+    depth: usize,
+    /// The target of `+=` is lowered twice, which nesting would make exponential.
+    steps_left: usize,
+    too_deep: bool,
+    /// Whether a `break` leaves a `switch` rather than a loop.
+    pub in_switch: bool,
+    pub dependencies: Names,
+    called: Names,
+}
+
+/// Names in the order of their first mention.
+#[derive(Default)]
+pub(crate) struct Names {
+    list: Vec<Name>,
+    seen: UstrSet,
+}
+
+impl Names {
+    pub fn add(&mut self, name: Name) {
+        if self.seen.insert(name) {
+            self.list.push(name);
+        }
+    }
+}
+
+impl State {
+    pub fn new(tree: &Tree) -> Self {
+        let (dependencies, called) = Default::default();
+        State { depth: 0, steps_left: tree.size() * 32, too_deep: false, in_switch: false, dependencies, called }
+    }
+
+    pub fn finish(self, language: Language, body: Vec<Stmt>, broken: Vec<Line>) -> Result<Summary, Refusal> {
+        if self.too_deep {
+            return Err(Refusal::TooDeep);
+        }
+        Ok(Summary { language, body, dependencies: self.dependencies.list, called: self.called.list, broken })
+    }
+
+    pub fn call(&mut self, kind: CallKind, callee: Expr, arguments: Vec<Argument>, line: Line) -> Box<Call> {
+        match &callee {
+            Expr::Name(name) | Expr::Member { name, .. } => self.called.add(*name),
+            Expr::Global(global) => self.called.add(Name::from(global.name.rsplit('\\').next().unwrap_or_default())),
+            _ => {}
+        }
+        Box::new(Call { callee, arguments: arguments.into(), type_arguments: Box::default(), kind, line })
+    }
+}
+
+/// A front end gives the first three methods. It recurses only through the others, which bound the depth.
+pub(crate) trait Lower: Sized {
+    fn state(&mut self) -> &mut State;
+    fn lower_expr(&mut self, node: Node) -> Expr;
+    fn lower_statement(&mut self, node: Node, out: &mut Vec<Stmt>);
+
+    /// Lowers something that stands `levels` deeper in the summary, unless that is too deep.
+    fn nested<T>(&mut self, levels: usize, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let state = self.state();
+        state.too_deep |= state.depth + levels > MAX_DEPTH || state.steps_left == 0;
+        if state.too_deep {
+            return None;
+        }
+        state.steps_left -= 1;
+        state.depth += levels;
+        let lowered = lower(self);
+        self.state().depth -= levels;
+        Some(lowered)
+    }
+
+    fn expr(&mut self, node: Node) -> Expr {
+        self.nested(1, |this| match node.kind() {
+            K::Absent => Expr::Unknown,
+            // With a part of it lost, what remains of a text or a sum would be a wrong value.
+            K::BinaryExpression
+            | K::BinaryOperator
+            | K::ParenthesizedExpression
+            | K::TemplateString
+            | K::String
+            | K::ConcatenatedString
+            | K::EncapsedString
+                if node.is_damaged() =>
+            {
+                this.operands(node)
+            }
+            _ => this.lower_expr(node),
+        })
+        .unwrap_or(Expr::Unknown)
+    }
+
+    fn optional(&mut self, node: Node) -> Option<Expr> {
+        node.present().map(|node| self.expr(node))
+    }
+
+    fn boxed(&mut self, node: Node) -> Box<Expr> {
+        Box::new(self.expr(node))
+    }
+
+    fn statement(&mut self, node: Node, out: &mut Vec<Stmt>) {
+        self.nested(1, |this| match node.kind() {
+            K::Absent => {}
+            K::Error => this.statements(node, out),
+            K::BreakStatement if this.state().in_switch && node.first().present().is_none() => {}
+            K::BreakStatement => out.push(Stmt::Break),
+            K::ContinueStatement => out.push(Stmt::Continue),
+            _ => this.lower_statement(node, out),
+        });
+    }
+
+    fn statements(&mut self, parent: Node, out: &mut Vec<Stmt>) {
+        for child in parent.children() {
+            self.statement(child, out);
+        }
+    }
+
+    /// A block, or a single statement in the place of one.
+    fn block(&mut self, node: Node) -> Vec<Stmt> {
+        let mut out = Vec::new();
+        match node.kind() {
+            K::StatementBlock | K::CompoundStatement | K::ColonBlock | K::Block => self.statements(node, &mut out),
+            _ => self.statement(node, &mut out),
+        }
+        out
+    }
+
+    fn loop_body(&mut self, node: Node) -> Vec<Stmt> {
+        let outer = std::mem::replace(&mut self.state().in_switch, false);
+        let body = self.block(node);
+        self.state().in_switch = outer;
+        body
+    }
+
+    fn repeat<'t>(&mut self, condition: Node, body: impl Iterator<Item = Node<'t>>, update: Node) -> Stmt {
+        let mut out = Vec::new();
+        self.effect(condition, &mut out);
+        body.for_each(|node| out.extend(self.loop_body(node)));
+        self.effect(update, &mut out);
+        Stmt::Loop(out)
+    }
+
+    /// An expression as a statement, if it can do anything.
+    fn effect(&mut self, node: Node, out: &mut Vec<Stmt>) {
+        out.extend(Some(self.expr(node)).filter(|expr| !is_inert(expr)).map(Stmt::Expr));
+    }
+
+    fn operands(&mut self, node: Node) -> Expr {
+        opaque(node.children().map(|child| self.expr(child)))
+    }
+
+    fn condition(&mut self, node: Node) -> Condition {
+        Condition { test: self.expr(node), text: one_line([unbracketed(node).text()]) }
+    }
+
+    fn choice(&mut self, condition: Node, then: Node, otherwise: Node) -> Expr {
+        let condition = self.condition(condition);
+        Expr::Choice(Box::new(Choice { condition, then: self.expr(then), otherwise: self.expr(otherwise) }))
+    }
+
+    /// The operands of `a + b + c`, without recursing along it.
+    fn chain(&mut self, node: Node) -> Vec<Expr> {
+        let (mut link, mut nodes) = (node, Vec::with_capacity(2));
+        while link.kind() == node.kind() && link.operator() == node.operator() && !link.is_damaged() {
+            nodes.push(link.field(F::Right));
+            link = link.field(F::Left);
+        }
+        nodes.push(link);
+        let levels = (nodes.len() - 1).min(MAX_LEANING_CHAIN).saturating_sub(1);
+        self.nested(levels, |this| nodes.iter().rev().map(|node| this.expr(*node)).collect()).unwrap_or_default()
+    }
+}
+
+/// Joins operands with one operator.
+pub(crate) fn fold(operator: Operator, mut operands: Vec<Expr>) -> Expr {
+    if operands.len() <= MAX_LEANING_CHAIN {
+        return operands.into_iter().reduce(|left, right| binary(operator, left, right)).unwrap_or(Expr::Unknown);
+    }
+    if matches!(operator, Operator::Modulo | Operator::Divide | Operator::Equal | Operator::In) {
+        return opaque(operands);
+    }
+    let right = operands.split_off(operands.len() / 2);
+    binary(operator, fold(operator, operands), fold(operator, right))
+}
+
+pub(crate) fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
+    Expr::Binary(operator, Box::new([left, right]))
+}
+
+/// A union of types, without its null.
+pub(crate) fn union(mut types: Vec<Expr>) -> Expr {
+    types.retain(|it| !matches!(it, Expr::Null));
+    if types.is_empty() { Expr::Null } else { fold(Operator::Union, types) }
+}
+
+pub(crate) fn opaque(operands: impl IntoIterator<Item = Expr>) -> Expr {
+    let mut kept = Vec::new();
+    for operand in operands {
+        match operand {
+            Expr::Opaque(inner) => kept.extend(inner),
+            _ if is_inert(&operand) => {}
+            _ => kept.push(operand),
+        }
+    }
+    Expr::Opaque(kept.into())
+}
+
+fn is_inert(expr: &Expr) -> bool {
+    match expr {
+        Expr::Unknown | Expr::Null | Expr::Bool(_) | Expr::Number(_) | Expr::Text(_) | Expr::Regex(_) => true,
+        Expr::Name(_) | Expr::Global(_) | Expr::This | Expr::Super | Expr::OwnClass | Expr::CalledClass => true,
+        Expr::Opaque(operands) => operands.is_empty(),
+        Expr::Concat(parts) => parts.iter().all(is_inert),
+        Expr::Binary(_, operands) => operands.iter().all(is_inert),
+        Expr::Not(operand) => is_inert(operand),
+        _ => false,
+    }
+}
+
+pub(crate) fn not(operand: Expr) -> Expr {
+    Expr::Not(Box::new(operand))
+}
+
+pub(crate) fn signed(sign: &str, operand: Expr) -> Expr {
+    match (sign, operand) {
+        ("-", Expr::Number(number)) => Expr::Number(-number),
+        ("+", Expr::Number(number)) => Expr::Number(number),
+        (_, operand) => opaque([operand]),
+    }
+}
+
+pub(crate) fn member(object: Expr, name: Name, line: Line) -> Expr {
+    Expr::Member { object: Box::new(object), name, line }
+}
+
+pub(crate) fn index(object: Expr, index: Expr, line: Line) -> Expr {
+    Expr::Index { object: Box::new(object), index: Box::new(index), line }
+}
+
+pub(crate) fn list(items: impl IntoIterator<Item = Expr>) -> Expr {
+    Expr::List(items.into_iter().map(Item::One).collect())
+}
+
+pub(crate) fn assign(pattern: Pattern, value: Expr) -> Expr {
+    let value = named_after(&pattern, value);
+    Expr::Assign(Box::new((pattern, value)))
+}
+
+pub(crate) fn declare(pattern: Pattern, annotation: Option<Expr>, value: Option<Expr>, block_scoped: bool) -> Stmt {
+    let value = value.map(|value| named_after(&pattern, value));
+    Stmt::Declare(Box::new(Declare { pattern, annotation, value, block_scoped }))
+}
+
+/// The pattern that assigns to what an expression reads.
+pub(crate) fn place(target: Expr) -> Pattern {
+    match target {
+        Expr::Name(name) => Pattern::Name(name),
+        Expr::Member { .. } | Expr::Index { .. } => Pattern::Place(Box::new(target)),
+        Expr::Cast { value, .. } => place(*value),
+        _ => Pattern::Ignore,
+    }
+}
+
+/// An entry whose key is an expression, which may be a literal.
+pub(crate) fn entry(key: Expr, value: Expr) -> Entry {
+    match key_name(&key) {
+        Some(name) => Entry::Named(name, named(name, value)),
+        None => Entry::Computed(key, value),
+    }
+}
+
+pub(crate) fn key_name(key: &Expr) -> Option<Name> {
+    match key {
+        Expr::Text(text) => Some(Name::from(text)),
+        Expr::Number(number) => Some(Name::from(&number.to_string())),
+        _ => None,
+    }
+}
+
+fn named_after(pattern: &Pattern, value: Expr) -> Expr {
+    match pattern {
+        Pattern::Name(name) => named(*name, value),
+        Pattern::Place(place) => match **place {
+            Expr::Member { name, .. } => named(name, value),
+            _ => value,
+        },
+        _ => value,
+    }
+}
+
+/// Gives a nameless function the name of what it is assigned to.
+pub(crate) fn named(name: Name, mut value: Expr) -> Expr {
+    if let Expr::Function(function) = &mut value
+        && let Some(function) = Arc::get_mut(function)
+    {
+        function.name.get_or_insert(name);
+    }
+    value
+}
+
+/// The line of a call: that of its method's name, if it has one.
+pub(crate) fn call_line(callee: &Expr, node: Node) -> Line {
+    match callee {
+        Expr::Member { line, .. } => *line,
+        _ => node.line(),
+    }
+}
+
+/// In a list of arguments with an error, any text may be a fragment of the one that is meant.
+pub(crate) fn distrust(list: Node, mut arguments: Vec<Argument>) -> Vec<Argument> {
+    if list.is_damaged() {
+        for argument in &mut arguments {
+            if let Argument::Positional(value) | Argument::Named(_, value) = argument
+                && matches!(value, Expr::Text(_) | Expr::Concat(_) | Expr::Binary(..))
+            {
+                *value = opaque([std::mem::replace(value, Expr::Unknown)]);
+            }
+        }
+    }
+    arguments
+}
+
+pub(crate) fn unbracketed(mut node: Node) -> Node {
+    while node.kind() == K::ParenthesizedExpression && !node.is_damaged() {
+        node = node.first();
+    }
+    node
+}
+
+/// The text of a [`Condition`].
+pub(crate) fn one_line<'t>(pieces: impl IntoIterator<Item = &'t str>) -> Arc<str> {
+    let (mut line, mut length, mut after_space) = (String::with_capacity(80), 0, true);
+    for letter in pieces.into_iter().flat_map(str::chars) {
+        if !(letter.is_whitespace() && after_space) {
+            after_space = letter.is_whitespace();
+            line.push(if after_space { ' ' } else { letter });
+            length += 1;
+            if length == 80 {
+                break;
+            }
+        }
+    }
+    line.trim_end().into()
+}
+
+impl Function {
+    pub(crate) fn empty(name: Option<Name>, kind: FunctionKind, line: Line) -> Self {
+        Function {
+            name,
+            parameters: Vec::new(),
+            returns: None,
+            body: Vec::new(),
+            decorators: Vec::new(),
+            outer_names: Vec::new(),
+            kind,
+            is_static: false,
+            is_abstract: false,
+            is_hidden: false,
+            is_generator: false,
+            line,
+        }
+    }
+}
+
+impl Class {
+    pub(crate) fn empty(name: Option<Name>, kind: ClassKind, line: Line) -> Self {
+        Class {
+            name,
+            kind,
+            bases: Vec::new(),
+            interfaces: Vec::new(),
+            traits: Vec::new(),
+            keywords: Vec::new(),
+            type_parameters: Vec::new(),
+            decorators: Vec::new(),
+            fields: Vec::new(),
+            methods: Vec::new(),
+            setup: Vec::new(),
+            line,
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Runs tree-sitter, again if need be, until the tree is as sound as it can get.
+//!
+//! The parser reads a *mask* of the source: a copy of the same length in which what the grammar gets wrong is
+//! overwritten. Text and lines always come from the source, so a mask that strikes inside a string does no harm.
+
+mod brackets;
+mod component;
+mod masks;
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::sync::OnceLock;
+
+use tree_sitter::Parser;
+
+use crate::kind::Vocabulary;
+use crate::tree::Tree;
+use crate::{Grammar, Refusal};
+
+const GRAMMARS: usize = Grammar::Python as usize + 1;
+const MAX_OPEN_BRACKETS: usize = 5_000;
+
+thread_local! {
+    static PARSERS: RefCell<[Option<Parser>; GRAMMARS]> = const { RefCell::new([const { None }; GRAMMARS]) };
+}
+
+pub(crate) fn parse(grammar: Grammar, source: &str) -> Result<Tree<'_>, Refusal> {
+    if source.len() > i32::MAX as usize {
+        return Err(Refusal::TooLarge);
+    }
+    let (grammar, source) = component::scripts(grammar, source);
+    if brackets::deepest(&source) > MAX_OPEN_BRACKETS {
+        return Err(Refusal::TooDeep);
+    }
+    let mask = masks::misread(grammar, &source);
+    let mut best = attempt(grammar, &mask, source.clone())?;
+    if best.errors.is_empty() {
+        return Ok(best);
+    }
+
+    // The second candidate serves where the mask itself is the fault.
+    let candidates = [masks::rejected(grammar, &source, &mask), masks::rejected(grammar, &source, source.as_bytes())];
+    let mut tried = &*mask;
+    for candidate in &candidates {
+        if candidate != tried {
+            tried = candidate;
+            let tree = attempt(grammar, candidate, source.clone())?;
+            if tree.errors.is_empty() {
+                return Ok(tree);
+            }
+            if damage(&tree) < damage(&best) {
+                best = tree;
+            }
+        }
+    }
+
+    if let Some((closed, openers)) = brackets::close(grammar.language(), &source) {
+        let mask = masks::rejected(grammar, &closed, &masks::misread(grammar, &closed));
+        let mut tree = attempt(grammar, &mask, Cow::Owned(closed))?;
+        if damage(&tree) <= damage(&best) {
+            tree.errors.extend(openers.into_iter().map(|at| at..at));
+            return Ok(tree);
+        }
+    }
+    Ok(best)
+}
+
+/// Parses a file and drops the tree: the baseline for benchmarks.
+pub fn parse_only(grammar: Grammar, source: &str) {
+    let (grammar, source) = component::scripts(grammar, source);
+    run_parser(grammar, source.as_bytes());
+}
+
+fn attempt<'s>(grammar: Grammar, mask: &[u8], source: Cow<'s, str>) -> Result<Tree<'s>, Refusal> {
+    static VOCABULARIES: [OnceLock<Vocabulary>; GRAMMARS] = [const { OnceLock::new() }; GRAMMARS];
+    let vocabulary = VOCABULARIES[grammar as usize].get_or_init(|| Vocabulary::of(&grammar.tree_sitter()));
+    let parsed = run_parser(grammar, mask).ok_or(Refusal::NoParser)?;
+    Tree::copy(&parsed, source, grammar.language(), vocabulary)
+}
+
+fn run_parser(grammar: Grammar, text: &[u8]) -> Option<tree_sitter::Tree> {
+    PARSERS.with_borrow_mut(|parsers| {
+        let slot = &mut parsers[grammar as usize];
+        if slot.is_none() {
+            let mut parser = Parser::new();
+            parser.set_language(&grammar.tree_sitter()).ok()?;
+            *slot = Some(parser);
+        }
+        slot.as_mut()?.parse(text, None)
+    })
+}
+
+/// A missing token weighs as much as a line, because the parser may have put it far from where it belongs.
+fn damage(tree: &Tree) -> usize {
+    tree.errors.iter().map(|error| error.len() + 40).sum()
+}
