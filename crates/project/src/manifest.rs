@@ -1,0 +1,202 @@
+//! What package manifests declare, in one shape for every ecosystem.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use crate::tree::Tree;
+use crate::{FileId, paths};
+
+/// A folder's main manifest is its first in this order: a PHP or Python application's `package.json` builds its assets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Format {
+    Composer,
+    Pyproject,
+    SetupPy,
+    SetupCfg,
+    Pipfile,
+    Requirements,
+    OtherLanguage,
+    Npm,
+    Nx,
+    ManagePy,
+}
+
+impl Format {
+    fn of(name: &str) -> Option<Self> {
+        Some(match name {
+            "composer.json" => Self::Composer,
+            "pyproject.toml" => Self::Pyproject,
+            "setup.py" => Self::SetupPy,
+            "setup.cfg" => Self::SetupCfg,
+            "Pipfile" => Self::Pipfile,
+            "package.json" => Self::Npm,
+            "project.json" => Self::Nx,
+            "manage.py" => Self::ManagePy,
+            "go.mod" | "pom.xml" | "build.gradle" | "build.gradle.kts" | "Cargo.toml" | "Gemfile" | "mix.exs" => {
+                Self::OtherLanguage
+            }
+            _ if name.ends_with(".csproj") => Self::OtherLanguage,
+            _ if name.starts_with("requirements") && name.ends_with(".txt") => Self::Requirements,
+            _ => return None,
+        })
+    }
+
+    pub fn is_python(self) -> bool {
+        !matches!(self, Self::Composer | Self::OtherLanguage | Self::Npm | Self::Nx)
+    }
+}
+
+pub(crate) fn is_manifest(file_name: &str) -> bool {
+    Format::of(file_name).is_some()
+}
+
+pub(crate) struct Manifest {
+    pub file: FileId,
+    pub format: Format,
+    pub name: Option<String>,
+    /// Python's names are normalised: lower case, with `-` for `_` and `.`.
+    pub dependencies: BTreeSet<String>,
+    /// The whole of a JSON or TOML manifest; null for the others, and for one that is broken.
+    pub document: Value,
+}
+
+/// The manifests of each folder, the main one first.
+pub(crate) struct Manifests(BTreeMap<String, Vec<Manifest>>);
+
+impl Manifests {
+    pub fn read(tree: &Tree) -> Self {
+        let mut folders: BTreeMap<String, Vec<Manifest>> = BTreeMap::new();
+        for (file, path) in tree.all() {
+            let mut folder = paths::parent(path);
+            let mut format = Format::of(paths::file_name(path));
+            if paths::file_name(folder) == "requirements" && matches!(paths::extension(path), "txt" | "in") {
+                (folder, format) = (paths::parent(folder), Some(Format::Requirements));
+            }
+            if let Some(manifest) = format.and_then(|format| Manifest::read(tree, file, format)) {
+                folders.entry(folder.to_owned()).or_default().push(manifest);
+            }
+        }
+        for manifests in folders.values_mut() {
+            manifests.sort_by_key(|manifest| (manifest.format, tree.path(manifest.file).len()));
+        }
+        Self(folders)
+    }
+
+    pub fn at(&self, folder: &str) -> &[Manifest] {
+        self.0.get(folder).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (&str, &Manifest)> {
+        self.0.iter().flat_map(|(folder, manifests)| manifests.iter().map(move |manifest| (folder.as_str(), manifest)))
+    }
+}
+
+pub(crate) const NPM_DEPENDENCIES: [&str; 4] =
+    ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+
+impl Manifest {
+    /// `None` for a file that only has a manifest's name.
+    fn read(tree: &Tree, file: FileId, format: Format) -> Option<Self> {
+        let text = tree.read(file).unwrap_or_default();
+        let document = match format {
+            Format::Composer | Format::Npm | Format::Nx => parse_json(&text),
+            Format::Pyproject | Format::Pipfile => toml::from_str(&text).unwrap_or_default(),
+            _ => Value::Null,
+        };
+        let has = |keys: &[&str]| keys.iter().any(|key| document.get(key).is_some());
+        let is_genuine = match format {
+            Format::Nx => has(&["targets", "projectType", "sourceRoot"]),
+            Format::SetupPy => text.contains("setuptools") || text.contains("distutils"),
+            Format::SetupCfg => text.contains("[metadata]") || text.contains("[options]"),
+            Format::ManagePy => {
+                !tree.has_any(paths::parent(tree.path(file)), &["__init__.py"]) || text.contains("DJANGO")
+            }
+            _ => true,
+        };
+        let name = match format {
+            Format::Pyproject => {
+                document["project"]["name"].as_str().or(document["tool"]["poetry"]["name"].as_str()).map(distribution)
+            }
+            Format::SetupPy | Format::SetupCfg => setup_name(&text),
+            _ => document["name"].as_str().map(str::to_owned),
+        };
+        let dependencies = dependencies(format, &document, &text);
+        is_genuine.then_some(Self { file, format, name, dependencies, document })
+    }
+
+    pub fn has_any(&self, keys: &[&str]) -> bool {
+        keys.iter().any(|key| self.document.get(key).is_some())
+    }
+}
+
+/// JSON that may have comments and trailing commas; null if it is broken.
+pub(crate) fn parse_json(text: &str) -> Value {
+    // The lenient parser has no limit on its own recursion.
+    let is_shallow = || text.bytes().filter(|byte| matches!(byte, b'[' | b'{')).count() < 1000;
+    serde_json::from_str(text).ok().or_else(|| is_shallow().then(|| json5::from_str(text).ok())?).unwrap_or_default()
+}
+
+pub(crate) fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
+/// A string, or the strings of a list.
+pub(crate) fn strings(value: &Value) -> impl Iterator<Item = &str> {
+    value.as_str().into_iter().chain(value.as_array().into_iter().flatten().filter_map(Value::as_str))
+}
+
+fn dependencies(format: Format, document: &Value, text: &str) -> BTreeSet<String> {
+    let keys = |tables: &[&str]| -> Vec<&str> {
+        tables.iter().flat_map(|table| entries(&document[table])).map(|(name, _)| name.as_str()).collect()
+    };
+    let requirements: Vec<&str> = match format {
+        Format::Npm => return keys(&NPM_DEPENDENCIES).into_iter().map(str::to_owned).collect(),
+        Format::Composer => return keys(&["require", "require-dev"]).into_iter().map(str::to_lowercase).collect(),
+        Format::Nx | Format::ManagePy | Format::OtherLanguage => Vec::new(),
+        Format::Pipfile => keys(&["packages", "dev-packages"]),
+        Format::Requirements => text.lines().collect(),
+        Format::Pyproject => pyproject_requirements(document),
+        Format::SetupPy => {
+            let list = text.split_once("install_requires").map_or("", |(_, rest)| rest);
+            let mut parts = list.split(['"', '\'']);
+            std::iter::from_fn(|| parts.next().filter(|code| !code.contains([']', ')'])).and(parts.next())).collect()
+        }
+        Format::SetupCfg => {
+            let list = text.split_once("install_requires").map_or("", |(_, rest)| rest);
+            list.trim_start_matches([' ', '='])
+                .lines()
+                .skip(1)
+                .take_while(|line| line.starts_with([' ', '\t']))
+                .collect()
+        }
+    };
+    requirements.into_iter().filter_map(requirement_name).collect()
+}
+
+fn pyproject_requirements(document: &Value) -> Vec<&str> {
+    let (project, poetry) = (&document["project"], &document["tool"]["poetry"]);
+    let groups = entries(&project["optional-dependencies"]).chain(entries(&document["dependency-groups"]));
+    let lists = groups.map(|(_, list)| list).chain([&project["dependencies"]]).flat_map(strings);
+    let tables = entries(&poetry["group"]).map(|(_, group)| &group["dependencies"]);
+    let tables = tables.chain([&poetry["dependencies"], &poetry["dev-dependencies"]]).flat_map(entries);
+    lists.chain(tables.map(|(name, _)| name.as_str()).filter(|name| *name != "python")).collect()
+}
+
+fn requirement_name(line: &str) -> Option<String> {
+    let line = line.split_once("#egg=").map_or(line, |(_, name)| name).trim();
+    let (name, rest) =
+        line.split_at(line.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)).unwrap_or(line.len()));
+    (name.starts_with(char::is_alphanumeric) && !rest.starts_with([':', '+', '/'])).then(|| distribution(name))
+}
+
+fn setup_name(text: &str) -> Option<String> {
+    let mut values =
+        text.split(['\n', '(', ',']).filter_map(|part| part.trim().strip_prefix("name")?.trim().strip_prefix('='));
+    requirement_name(values.next()?.trim_start_matches([' ', '"', '\'']))
+}
+
+/// The normal form of a Python distribution's name.
+pub(crate) fn distribution(name: &str) -> String {
+    name.to_lowercase().replace(['_', '.'], "-")
+}

@@ -1,0 +1,146 @@
+//! PHP's global names: what files declare, and which of them Composer would load.
+
+use std::cmp::Reverse;
+
+use cr_syntax::{GlobalKind, Name, Stmt, Summary};
+use rustc_hash::FxHashMap;
+
+use crate::manifest::{Format, Manifests, entries, strings};
+use crate::units::Layout;
+use crate::{FileId, Project, paths};
+
+pub(crate) struct PhpModules {
+    declared: FxHashMap<(GlobalKind, String), Vec<FileId>>,
+    autoloaders: Vec<Autoloader>,
+}
+
+/// The `autoload` section of one `composer.json`.
+struct Autoloader {
+    manifest: FileId,
+    folder: String,
+    package: Option<String>,
+    requires: Vec<String>,
+    /// Namespace prefixes with their folders, the longest first.
+    psr4: Vec<(String, String)>,
+    files: Vec<String>,
+}
+
+impl PhpModules {
+    pub fn new(manifests: &Manifests) -> Self {
+        let composers = manifests.all().filter(|(_, manifest)| manifest.format == Format::Composer);
+        let autoloaders = composers.map(|(folder, manifest)| {
+            let autoload = &manifest.document["autoload"];
+            let mut psr4: Vec<_> = entries(&autoload["psr-4"])
+                .flat_map(|(prefix, dirs)| strings(dirs).map(|dir| (prefix.clone(), paths::join(folder, dir))))
+                .collect();
+            psr4.sort_by_key(|(prefix, _)| Reverse(prefix.len()));
+            Autoloader {
+                manifest: manifest.file,
+                folder: folder.to_owned(),
+                package: manifest.name.clone(),
+                requires: manifest.dependencies.iter().cloned().collect(),
+                psr4,
+                files: strings(&autoload["files"]).map(|file| paths::join(folder, file)).collect(),
+            }
+        });
+        Self { declared: FxHashMap::default(), autoloaders: autoloaders.collect() }
+    }
+
+    pub fn index(&mut self, file: FileId, summary: &Summary) {
+        declarations(&summary.body, &mut |kind, name| {
+            let files = self.declared.entry(key(kind, &name)).or_default();
+            if files.last() != Some(&file) {
+                files.push(file);
+            }
+        });
+    }
+
+    pub fn resolve(
+        &self,
+        project: &Project,
+        layout: &Layout,
+        from: FileId,
+        kind: GlobalKind,
+        name: Name,
+    ) -> Option<FileId> {
+        let (home, path, wanted) = (layout.home(from), project.path(from), key(kind, &name));
+        let declared = self.declared.get(&wanted).map_or(&[][..], Vec::as_slice);
+        match declared {
+            [only] if layout.home(*only) == home => return Some(*only),
+            [] if project.location().scope.is_empty() => return None,
+            _ if declared.contains(&from) => return Some(from),
+            _ => {}
+        }
+        let declares = |file: &FileId| {
+            let mut found = false;
+            if let Some(summary) = project.summary(*file) {
+                declarations(&summary.body, &mut |kind, name| found |= key(kind, &name) == wanted);
+            }
+            found
+        };
+        let around = || self.autoloaders.iter().rev().filter(|loader| paths::is_under(path, &loader.folder));
+        let load = |loader: &Autoloader| loader.candidates(project, kind, &name).into_iter().find(declares);
+        let is_visible = |file: FileId| {
+            let unit = layout.home(file);
+            unit == home || unit == 0 || self.is_library(layout, unit, around())
+        };
+        let nearest_declared = || {
+            let rank =
+                |file: &FileId| (layout.home(*file) != home, Reverse(paths::shared_depth(project.path(*file), path)));
+            declared.iter().copied().filter(|file| is_visible(*file)).min_by_key(rank)
+        };
+        around()
+            .find_map(load)
+            .or_else(nearest_declared)
+            .or_else(|| self.autoloaders.iter().filter(|loader| is_visible(loader.manifest)).find_map(load))
+    }
+
+    /// A package that the importer requires, or one that is not run and does not use an application's namespace.
+    fn is_library<'a>(
+        &self,
+        layout: &Layout,
+        unit: usize,
+        mut importers: impl Iterator<Item = &'a Autoloader>,
+    ) -> bool {
+        let Some(loader) = self.autoloaders.iter().find(|loader| layout.home(loader.manifest) == unit) else {
+            return false;
+        };
+        let is_application = layout.is_run(unit) || loader.psr4.iter().any(|(prefix, _)| prefix == "App\\");
+        !is_application || loader.package.as_ref().is_some_and(|name| importers.any(|it| it.requires.contains(name)))
+    }
+}
+
+impl Autoloader {
+    fn candidates(&self, project: &Project, kind: GlobalKind, name: &str) -> Vec<FileId> {
+        if kind != GlobalKind::Class {
+            return self.files.iter().filter_map(|path| project.file(path)).collect();
+        }
+        let mapped = self.psr4.iter().filter_map(|(prefix, folder)| {
+            let rest = name.trim_start_matches('\\').strip_prefix(prefix)?;
+            project.file(&paths::join(folder, &format!("{}.php", rest.replace('\\', "/"))))
+        });
+        mapped.collect()
+    }
+}
+
+fn key(kind: GlobalKind, name: &str) -> (GlobalKind, String) {
+    let name = name.trim_start_matches('\\');
+    (kind, if kind == GlobalKind::Constant { name.to_owned() } else { name.to_ascii_lowercase() })
+}
+
+fn declarations(body: &[Stmt], found: &mut dyn FnMut(GlobalKind, Name)) {
+    for statement in body {
+        match statement {
+            Stmt::Class(class) => class.name.into_iter().for_each(|name| found(GlobalKind::Class, name)),
+            Stmt::Function(function) => function.name.into_iter().for_each(|name| found(GlobalKind::Function, name)),
+            Stmt::Constant { name, .. } => found(GlobalKind::Constant, *name),
+            Stmt::If(branch) => {
+                declarations(&branch.then, found);
+                declarations(&branch.otherwise, found);
+            }
+            Stmt::Try(attempt) => declarations(&attempt.body, found),
+            Stmt::Block(inner) => declarations(inner, found),
+            _ => {}
+        }
+    }
+}

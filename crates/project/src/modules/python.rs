@@ -1,0 +1,154 @@
+//! Python imports. The search path is set at run time, so it is inferred from the layout.
+
+use rustc_hash::FxHashSet;
+
+use crate::manifest::{self, Format, Manifests};
+use crate::tree::Tree;
+use crate::units::Layout;
+use crate::{FileId, paths};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PythonModule {
+    /// `x.py` or `x/__init__.py`.
+    pub file: Option<FileId>,
+    /// Set for packages, namespace packages too.
+    pub folder: Option<String>,
+}
+
+/// Libraries after which applications name their own files and folders, as they are imported.
+const LIBRARIES: &str = "aio_pika aiohttp aiokafka aiomysql aiosqlite alembic anthropic asyncpg boto3 celery click \
+    confluent_kafka django docker dotenv dramatiq elasticsearch fastapi flask google graphene graphql grpc gunicorn \
+    httpx jinja2 jwt kafka kombu kubernetes marshmallow minio motor mysql nameko nats neo4j openai opentelemetry pika \
+    psycopg psycopg2 pydantic pymongo pymysql redis requests rest_framework rq sentry_sdk socketio sqlalchemy sqlmodel \
+    starlette strawberry stripe uvicorn websockets werkzeug yaml";
+const STANDARD_LIBRARY: &str = "abc asyncio base64 calendar collections contextlib copy csv dataclasses datetime \
+    decimal email enum functools hashlib html http importlib inspect io itertools json locale logging math \
+    multiprocessing operator os pathlib platform queue random re secrets select signal socket sqlite3 ssl statistics \
+    string subprocess sys threading time token types typing urllib uuid warnings xml";
+
+pub(crate) struct PythonModules {
+    units: Vec<SearchPath>,
+    /// Folders that hold an `__init__.py`.
+    packages: FxHashSet<String>,
+    /// Folders with Python code at any depth.
+    folders: FxHashSet<String>,
+    standard_library: FxHashSet<&'static str>,
+}
+
+struct SearchPath {
+    roots: Vec<String>,
+    /// The import names of third parties.
+    libraries: FxHashSet<String>,
+    is_python: bool,
+    /// It can be installed, so even its loose modules can be imported from elsewhere.
+    is_distribution: bool,
+}
+
+impl PythonModules {
+    pub fn new(tree: &Tree, manifests: &Manifests, layout: &Layout) -> Self {
+        let sources = || tree.all().filter(|(_, path)| path.ends_with(".py"));
+        let initialisers = sources().filter(|(_, path)| paths::file_name(path) == "__init__.py");
+        let packages = initialisers.map(|(_, path)| paths::parent(path).to_owned()).collect();
+        let folders: FxHashSet<&str> = sources().flat_map(|(_, path)| paths::ancestors(path)).collect();
+        let python_manifests = || manifests.all().filter(|(_, manifest)| manifest.format.is_python());
+        let is_own_package = |name: &str| {
+            python_manifests().any(|(_, it)| it.name.as_deref() == Some(name))
+                && !LIBRARIES.split(' ').any(|it| it == name)
+        };
+        let units = layout.units().iter().enumerate().map(|(index, unit)| {
+            let managed =
+                python_manifests().filter(|(_, it)| it.format == Format::ManagePy && layout.home(it.file) == index);
+            let mut roots: Vec<String> = managed.map(|(folder, _)| folder.to_owned()).collect();
+            roots.extend([unit.base.clone(), paths::join(&unit.base, "src")]);
+            let around = python_manifests().filter(|(folder, _)| paths::is_under(&unit.base, folder));
+            let declared = around.flat_map(|(_, it)| &it.dependencies).filter(|name| !is_own_package(name));
+            let names = declared.map(String::as_str).chain(LIBRARIES.split(' '));
+            SearchPath {
+                roots,
+                libraries: names.map(manifest::distribution).collect(),
+                is_python: folders.contains(unit.base.as_str()),
+                is_distribution: !layout.is_run(index)
+                    && manifests.at(&unit.base).iter().any(|it| it.format.is_python() && it.name.is_some()),
+            }
+        });
+        Self {
+            units: units.collect(),
+            packages,
+            folders: folders.iter().map(|folder| (*folder).to_owned()).collect(),
+            standard_library: STANDARD_LIBRARY.split(' ').collect(),
+        }
+    }
+
+    pub fn resolve(&self, tree: &Tree, from: FileId, home: usize, module: &str) -> Option<PythonModule> {
+        let path = tree.path(from);
+        let name = module.trim_start_matches('.');
+        if let Some(levels) = (module.len() - name.len()).checked_sub(1) {
+            return self.find(tree, paths::ancestors(path).nth(levels)?, name);
+        }
+        let top = name.split('.').next().filter(|top| !top.is_empty())?;
+        let unit = &self.units[home];
+        let is_library = unit.libraries.contains(&manifest::distribution(top));
+        // An application whose own module hid a library that it uses would not start.
+        if is_library && top == name {
+            return None;
+        }
+        let mut roots: Vec<&str> = unit.roots.iter().map(String::as_str).collect();
+        if !is_library && !self.standard_library.contains(top) {
+            // A script's own folder comes first on the path. Inside a namespace package it is not there at all.
+            let nearest = self.outside_packages(paths::parent(path));
+            roots.insert(0, nearest);
+            roots.extend(paths::ancestors(path).filter(|folder| *folder != nearest));
+        } else if self.standard_library.contains(top) {
+            roots.retain(|root| !self.packages.contains(*root));
+        }
+        let mut namespace = None;
+        for root in &roots {
+            match self.find(tree, root, name) {
+                Some(found) if found.file == Some(from) && top == name && found.folder.is_none() => {}
+                Some(found) if found.file.is_some() => return Some(found),
+                found => namespace = namespace.or(found),
+            }
+        }
+        if self.standard_library.contains(top) {
+            return None;
+        }
+        let is_own_package = || roots.iter().any(|root| self.packages.contains(&paths::join(root, top)));
+        namespace.or_else(|| if is_own_package() { None } else { self.in_other_unit(tree, home, name) })
+    }
+
+    /// Only a name that one other project alone offers: every service has an `app` and a `models`.
+    fn in_other_unit(&self, tree: &Tree, home: usize, name: &str) -> Option<PythonModule> {
+        let others = self.units.iter().enumerate().filter(|(index, unit)| *index != home && unit.is_python);
+        let mut offers = others.filter_map(|(_, unit)| {
+            let found = unit.roots.iter().find_map(|root| self.find(tree, root, name))?;
+            let is_in_package = found.file.is_some() && (found.folder.is_some() || name.contains('.'));
+            (unit.is_distribution || is_in_package).then_some(found)
+        });
+        offers.next().filter(|first| offers.all(|other| other == *first))
+    }
+
+    /// A dotted name below a folder; the empty name is the folder itself.
+    pub fn find(&self, tree: &Tree, folder: &str, name: &str) -> Option<PythonModule> {
+        let path = paths::join(folder, &name.replace('.', "/"));
+        if self.packages.contains(&path) {
+            return Some(PythonModule { file: tree.file_in(&path, "__init__.py"), folder: Some(path) });
+        }
+        match tree.file(&format!("{path}.py")).filter(|_| !name.is_empty()) {
+            Some(file) => Some(PythonModule { file: Some(file), folder: None }),
+            None => self.folders.contains(&path).then_some(PythonModule { file: None, folder: Some(path) }),
+        }
+    }
+
+    pub fn name(&self, path: &str, home: usize) -> String {
+        let roots = self.units[home].roots.iter().filter(|root| paths::is_under(path, root));
+        let root = roots.map(|root| self.outside_packages(root)).max_by_key(|root| root.len()).unwrap_or("");
+        let module = paths::relative_to(path, root).unwrap_or(path);
+        let module = module.strip_suffix(".py").unwrap_or(module);
+        module.strip_suffix("/__init__").unwrap_or(module).replace('/', ".")
+    }
+
+    /// The folder itself, or the parent of the top package that it is a part of.
+    fn outside_packages<'a>(&self, folder: &'a str) -> &'a str {
+        [folder].into_iter().chain(paths::ancestors(folder)).find(|dir| !self.packages.contains(*dir)).unwrap_or("")
+    }
+}

@@ -1,0 +1,262 @@
+//! Divides a repository into services and libraries.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cr_syntax::Grammar;
+
+use crate::manifest::{self, Format, Manifest, Manifests};
+use crate::tree::Tree;
+use crate::{FileId, paths, source};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unit {
+    /// Empty for the root.
+    pub path: String,
+    /// Its folder's name, or its path where two folders share a name. The root takes the repository's.
+    pub name: String,
+    pub kind: UnitKind,
+    pub manifest: Option<FileId>,
+    /// Where the application's own layout starts. It is `path`, unless a Dockerfile there wraps one package below it.
+    pub base: String,
+    /// Every file that is not excluded and whose nearest unit this is, of any kind.
+    pub files: Vec<FileId>,
+    /// Declared package names, with those of enclosing workspaces. Python's are lower case, with `-` for `_` and `.`.
+    pub dependencies: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum UnitKind {
+    Service,
+    Library,
+}
+
+/// The units of the whole repository, whatever the scope, without their files. The root is the first.
+pub(crate) struct Layout {
+    units: Vec<Unit>,
+    is_run: Vec<bool>,
+    homes: Vec<usize>,
+}
+
+impl Layout {
+    pub fn discover(tree: &Tree, manifests: &Manifests, repository: &str) -> Self {
+        let survey = Survey::new(tree, manifests);
+        let bases = survey.bases();
+        let (mut units, mut is_run) = (Vec::new(), Vec::new());
+        for (path, base) in &bases {
+            let name = paths::file_name(path);
+            let is_ambiguous = bases.keys().filter(|other| paths::file_name(other) == name).count() > 1;
+            let name = if is_ambiguous { path } else { name };
+            let runs = survey.is_run(path) || survey.is_run(base);
+            is_run.push(runs);
+            units.push(Unit {
+                path: path.clone(),
+                name: if path.is_empty() { paths::file_name(repository) } else { name }.to_owned(),
+                kind: if !runs && survey.is_library(base) { UnitKind::Library } else { UnitKind::Service },
+                manifest: manifests.at(base).first().map(|manifest| manifest.file),
+                base: base.clone(),
+                files: Vec::new(),
+                dependencies: survey.dependencies(base),
+            });
+        }
+        let index_of = |folder: &str| units.binary_search_by(|unit| unit.path.as_str().cmp(folder)).ok();
+        let homes = tree.all().map(|(_, path)| paths::ancestors(path).find_map(index_of).unwrap_or(0)).collect();
+        Self { units, is_run, homes }
+    }
+
+    pub fn units(&self) -> &[Unit] {
+        &self.units
+    }
+
+    pub fn home(&self, file: FileId) -> usize {
+        self.homes[file.index()]
+    }
+
+    pub fn is_run(&self, unit: usize) -> bool {
+        self.is_run[unit]
+    }
+
+    /// Whether an import could still show some unit to be a library.
+    pub fn has_undecided(&self) -> bool {
+        self.units.iter().zip(&self.is_run).skip(1).any(|(unit, is_run)| !is_run && unit.kind == UnitKind::Service)
+    }
+
+    pub fn mark_imported(&mut self, unit: usize) {
+        if unit != 0 && !self.is_run[unit] {
+            self.units[unit].kind = UnitKind::Library;
+        }
+    }
+}
+
+/// Folders that support an application, and often hold a Dockerfile or a list of tools.
+const SUPPORT_FOLDERS: &[&str] =
+    &["requirements", "docs", "doc", "docker", "ci", "deploy", "deployment", "scripts", "tools", "vendor-bin"];
+const PHP_FRAMEWORK_ENTRIES: &[&str] = &["artisan", "bin/console"];
+const ENTRY_POINTS: &[&str] = &[
+    "Procfile",
+    "serverless.yml",
+    "wrangler.toml",
+    "next.config.js",
+    "next.config.mjs",
+    "next.config.ts",
+    "src/main.ts",
+    "artisan",
+    "bin/console",
+    "public/index.php",
+    "manage.py",
+    "main.py",
+    "app/main.py",
+    "wsgi.py",
+    "asgi.py",
+];
+
+struct Survey<'a> {
+    tree: &'a Tree,
+    manifests: &'a Manifests,
+    dockerised: BTreeSet<&'a str>,
+    nest_projects: BTreeMap<String, UnitKind>,
+}
+
+impl<'a> Survey<'a> {
+    fn new(tree: &'a Tree, manifests: &'a Manifests) -> Self {
+        let (mut dockerised, mut nest_projects) = (BTreeSet::new(), BTreeMap::new());
+        for (file, path) in tree.all() {
+            let (folder, name) = (paths::parent(path), paths::file_name(path));
+            if name.split('.').any(|part| matches!(part, "Dockerfile" | "Containerfile")) {
+                dockerised.insert(folder);
+            } else if name == "nest-cli.json" {
+                let config = manifest::parse_json(&tree.read(file).unwrap_or_default());
+                for (_, project) in manifest::entries(&config["projects"]) {
+                    let kind = if project["type"] == "library" { UnitKind::Library } else { UnitKind::Service };
+                    let root = project["root"].as_str().map(|root| paths::join(folder, root));
+                    nest_projects.extend(root.filter(|root| tree.is_dir(root)).map(|root| (root, kind)));
+                }
+            }
+        }
+        Self { tree, manifests, dockerised, nest_projects }
+    }
+
+    /// The path of each unit, with its base.
+    fn bases(&self) -> BTreeMap<String, String> {
+        let packages = self.manifests.all().filter(|(folder, manifest)| self.starts_unit(folder, manifest));
+        let folders = packages.map(|(folder, _)| folder).chain(self.nest_projects.keys().map(String::as_str));
+        let mut bases: BTreeMap<_, _> =
+            folders.chain([""]).map(|folder| (folder.to_owned(), folder.to_owned())).collect();
+        for folder in self.dockerised.iter().rev() {
+            if bases.contains_key(*folder) || is_in_support_folder(folder) || self.is_subpackage(folder) {
+                continue;
+            }
+            let inner: Vec<String> = bases.keys().filter(|path| paths::is_under(path, folder)).cloned().collect();
+            let is_own_source = |path: &str| is_source(path) && !inner.iter().any(|unit| paths::is_under(path, unit));
+            if self.tree.paths_under(folder).any(is_own_source) {
+                bases.insert((*folder).to_owned(), (*folder).to_owned());
+            } else if let [only] = inner.as_slice()
+                && !self.dockerised.contains(only.as_str())
+                && !self.nest_projects.contains_key(only)
+            {
+                bases.remove(only);
+                bases.insert((*folder).to_owned(), only.clone());
+            }
+        }
+        bases
+    }
+
+    fn starts_unit(&self, folder: &str, manifest: &Manifest) -> bool {
+        let parent = paths::parent(folder);
+        let supports_parent =
+            SUPPORT_FOLDERS.contains(&paths::file_name(folder)) && !self.manifests.at(parent).is_empty();
+        if supports_parent || folder.split('/').any(|part| part.starts_with('.')) || self.is_php_module(folder) {
+            return false;
+        }
+        match manifest.format {
+            // A bare `package.json` inside sources only sets the module type or names an entry point.
+            Format::Npm => {
+                !manifest.dependencies.is_empty()
+                    || manifest.has_any(&["scripts", "workspaces"])
+                    || (manifest.name.is_some() && !parent.split('/').any(|part| part == "src"))
+            }
+            Format::Pyproject => {
+                manifest.has_any(&["project", "build-system"]) || manifest.document["tool"].get("poetry").is_some()
+            }
+            Format::Requirements => {
+                !is_in_support_folder(folder)
+                    && !self.is_subpackage(folder)
+                    && self.tree.paths_under(folder).any(|path| path.ends_with(".py"))
+            }
+            // The only `manage.py` of a Python project belongs to that project, wherever it stands.
+            Format::ManagePy => {
+                let is_python = |outer: &&str| self.manifests.at(outer).iter().any(|it| it.format.is_python());
+                paths::ancestors(folder).find(is_python).is_none_or(|outer| {
+                    let all = self.manifests.all().filter(|(_, other)| other.format == Format::ManagePy);
+                    all.filter(|(other, _)| paths::is_under(other, outer)).count() > 1
+                })
+            }
+            _ => true,
+        }
+    }
+
+    fn is_subpackage(&self, folder: &str) -> bool {
+        [folder, paths::parent(folder)].iter().all(|dir| !dir.is_empty() && self.tree.has_any(dir, &["__init__.py"]))
+    }
+
+    /// A Composer package inside a Laravel or Symfony application runs as a part of it.
+    fn is_php_module(&self, folder: &str) -> bool {
+        self.tree.has_any(folder, &["composer.json"])
+            && !self.dockerised.contains(folder)
+            && !self.tree.has_any(folder, ENTRY_POINTS)
+            && paths::ancestors(folder).any(|outer| self.tree.has_any(outer, PHP_FRAMEWORK_ENTRIES))
+    }
+
+    fn is_run(&self, folder: &str) -> bool {
+        let says_so = |manifest: &Manifest| {
+            let scripts = &manifest.document["scripts"];
+            let commands = ["start", "start:prod", "serve"].into_iter().filter_map(|name| scripts[name].as_str());
+            // Libraries often name their compiler's watch mode `start`.
+            let only_compiles = |command: &str| command.contains("watch") && !command.contains("node");
+            manifest.document["projectType"] == "application" || commands.into_iter().any(|it| !only_compiles(it))
+        };
+        self.dockerised.contains(folder)
+            || self.nest_projects.get(folder) == Some(&UnitKind::Service)
+            || self.tree.has_any(folder, ENTRY_POINTS)
+            || self.manifests.at(folder).iter().any(says_so)
+    }
+
+    fn is_library(&self, folder: &str) -> bool {
+        let says_so = |manifest: &Manifest| match manifest.format {
+            Format::Npm => manifest.has_any(&["types", "typings", "exports", "peerDependencies"]),
+            Format::Nx => manifest.document["projectType"] == "library",
+            Format::Composer => matches!(manifest.document["type"].as_str(), Some("library" | "symfony-bundle")),
+            _ => false,
+        };
+        let is_required = |name: &String| {
+            self.manifests.all().any(|(other, manifest)| other != folder && manifest.dependencies.contains(name))
+        };
+        let mut manifests = self.manifests.at(folder).iter();
+        self.nest_projects.get(folder) == Some(&UnitKind::Library)
+            || manifests.any(|it| says_so(it) || (!folder.is_empty() && it.name.as_ref().is_some_and(is_required)))
+    }
+
+    fn dependencies(&self, folder: &str) -> BTreeSet<String> {
+        let declared = |folder| self.manifests.at(folder).iter().flat_map(|it| it.dependencies.iter().cloned());
+        let mut names: BTreeSet<String> = declared(folder).collect();
+        for outer in paths::ancestors(folder) {
+            if names.is_empty() || self.is_workspace(outer) {
+                names.extend(declared(outer));
+            }
+        }
+        names
+    }
+
+    fn is_workspace(&self, folder: &str) -> bool {
+        let says_so = |it: &Manifest| it.has_any(&["workspaces"]) || !it.document["tool"]["uv"]["workspace"].is_null();
+        self.tree.has_any(folder, &["pnpm-workspace.yaml", "nx.json", "lerna.json", "nest-cli.json"])
+            || self.manifests.at(folder).iter().any(says_so)
+    }
+}
+
+fn is_in_support_folder(folder: &str) -> bool {
+    folder.split('/').any(|part| part.starts_with('.') || SUPPORT_FOLDERS.contains(&part))
+}
+
+fn is_source(path: &str) -> bool {
+    Grammar::of_path(path).is_some() || source::unsupported_language(path).is_some()
+}
