@@ -27,37 +27,60 @@ grammar_names! {
         /// A token that says nothing, and is left out of the tree.
         Punctuation
         Error;
-        AbstractClassDeclaration AbstractMethodSignature AccessibilityModifier AmbientDeclaration ArgumentList
-        Arguments Array ArrayPattern ArrayType ArrowFunction AsExpression AssignmentExpression AssignmentPattern
-        AugmentedAssignmentExpression AwaitExpression BinaryExpression BinaryOperator Block Boolean BreakStatement
-        CallExpression CatchClause Class ClassDeclaration ClassHeritage ClassStaticBlock ColonBlock Comment
-        CompoundStatement ComputedPropertyName ConcatenatedString ContinueStatement Decorator DoStatement DottedName
-        ElseClause EncapsedString EnumDeclaration ExportClause ExportSpecifier ExportStatement ExpressionStatement
-        ExtendsClause ExtendsTypeClause False FinallyClause ForInStatement ForStatement FunctionDeclaration
-        FunctionExpression FunctionSignature GeneratorFunction GeneratorFunctionDeclaration GenericType HtmlComment
-        Identifier IfStatement ImplementsClause Import ImportAlias ImportClause ImportRequireClause ImportSpecifier
-        ImportStatement InstantiationExpression InterfaceDeclaration InternalModule IntersectionType
-        JsxClosingElement JsxOpeningElement JsxSelfClosingElement JsxText LabeledStatement LexicalDeclaration
-        LineContinuation LiteralType LookupType MemberExpression MetaProperty MethodDefinition MethodSignature
-        Module NamedType NamespaceExport NamespaceImport NamespaceName NestedIdentifier NestedTypeIdentifier
-        NewExpression NonNullExpression Nowdoc Null Number Object ObjectAssignmentPattern ObjectPattern ObjectType
-        OverrideModifier Pair PairPattern ParenthesizedExpression ParenthesizedType PredefinedType
-        PropertyIdentifier PropertySignature PublicFieldDefinition QualifiedName ReadonlyType Regex RelativeImport
-        RelativeName RestPattern ReturnStatement SatisfiesExpression SequenceExpression ShorthandPropertyIdentifier
-        ShorthandPropertyIdentifierPattern SpreadElement StatementBlock String StringContent SubscriptExpression
+        AbstractClassDeclaration AbstractMethodSignature AbstractModifier AccessibilityModifier AmbientDeclaration
+        AnonymousClass AnonymousFunction AnonymousFunctionUseClause ArgumentList Arguments Array
+        ArrayCreationExpression ArrayElementInitializer ArrayPattern ArrayType ArrowFunction AsExpression AsPattern
+        Assignment AssignmentExpression AssignmentPattern Attribute AugmentedAssignment
+        AugmentedAssignmentExpression Await AwaitExpression BaseClause BinaryExpression BinaryOperator Block Boolean
+        BooleanOperator BottomType BreakStatement ByRef Call CallExpression CaseClause CasePattern CastExpression
+        CatchClause Class ClassConstantAccessExpression ClassDeclaration ClassDefinition ClassHeritage
+        ClassInterfaceClause ClassStaticBlock CloneExpression ColonBlock Comment ComparisonOperator
+        CompoundStatement ComputedPropertyName ConcatenatedString ConditionalExpression ConstDeclaration
+        ConstElement ContinueStatement DeclareStatement DecoratedDefinition Decorator DefaultParameter Dictionary
+        DictionaryComprehension DictionarySplat DictionarySplatPattern DoStatement DottedName DynamicVariableName
+        Ellipsis ElseClause EncapsedString EnumCase EnumDeclaration ErrorSuppressionExpression EscapeSequence
+        ExceptClause ExitStatement ExportClause ExportSpecifier ExportStatement ExpressionList ExpressionStatement
+        ExtendsClause ExtendsTypeClause False FinallyClause Float ForInClause ForInStatement ForStatement
+        ForeachStatement FormatSpecifier FunctionCallExpression FunctionDeclaration FunctionDefinition
+        FunctionExpression FunctionSignature FunctionStaticDeclaration FutureImportStatement GeneratorExpression
+        GeneratorFunction GeneratorFunctionDeclaration GenericType GlobalDeclaration GlobalStatement Heredoc
+        HtmlComment Identifier IfClause IfStatement ImplementsClause Import ImportAlias ImportClause
+        ImportFromStatement ImportRequireClause ImportSpecifier ImportStatement IncludeExpression
+        IncludeOnceExpression InstantiationExpression Integer InterfaceDeclaration InternalModule Interpolation
+        IntersectionType JsxClosingElement JsxOpeningElement JsxSelfClosingElement JsxText KeywordArgument
+        KeywordPattern KeywordSeparator LabeledStatement Lambda LexicalDeclaration LineContinuation List
+        ListComprehension ListLiteral ListPattern ListSplat ListSplatPattern LiteralType LookupType
+        MatchConditionalExpression MatchDefaultExpression MatchExpression MatchStatement MemberAccessExpression
+        MemberCallExpression MemberExpression MemberType MetaProperty MethodDeclaration MethodDefinition
+        MethodSignature Module Name NamedExpression NamedType NamespaceDefinition NamespaceExport NamespaceImport
+        NamespaceName NamespaceUseClause NamespaceUseDeclaration NestedIdentifier NestedTypeIdentifier NewExpression
+        NonNullExpression None NonlocalStatement NotOperator Nowdoc Null NullsafeMemberAccessExpression
+        NullsafeMemberCallExpression Number Object ObjectAssignmentPattern ObjectCreationExpression ObjectPattern
+        ObjectType OverrideModifier Pair PairPattern ParenthesizedExpression ParenthesizedType PassStatement
+        PatternList PredefinedType PrimitiveType PropertyDeclaration PropertyElement PropertyHookList
+        PropertyIdentifier PropertyPromotionParameter PropertySignature PublicFieldDefinition QualifiedName
+        RaiseStatement ReadonlyModifier ReadonlyType ReferenceAssignmentExpression Regex RelativeImport RelativeName
+        RelativeScope RequireExpression RequireOnceExpression RestPattern ReturnStatement SatisfiesExpression
+        ScopedCallExpression ScopedPropertyAccessExpression SequenceExpression Set SetComprehension
+        ShorthandPropertyIdentifier ShorthandPropertyIdentifierPattern Slice SplatPattern SpreadElement
+        StatementBlock StaticModifier StaticVariableDeclaration String StringContent Subscript SubscriptExpression
         Super SwitchStatement TemplateString TemplateSubstitution TernaryExpression TextInterpolation This
-        ThrowStatement True TryStatement TypeAliasDeclaration TypeAnnotation TypeAssertion TypeIdentifier TypeQuery
-        UnaryExpression Undefined UnionType UpdateExpression VariableDeclaration VariableDeclarator VariableName
-        VisibilityModifier WhileStatement WithStatement YieldExpression
+        ThrowExpression ThrowStatement TraitDeclaration True TryStatement Tuple TuplePattern Type
+        TypeAliasDeclaration TypeAliasStatement TypeAnnotation TypeAssertion TypeIdentifier TypeParameter TypeQuery
+        TypedDefaultParameter TypedParameter UnaryExpression UnaryOpExpression UnaryOperator Undefined UnionPattern
+        UnionType UpdateExpression UseDeclaration VariableDeclaration VariableDeclarator VariableName
+        VariadicParameter VariadicPlaceholder VariadicUnpacking VisibilityModifier WhileStatement WildcardImport
+        WithClause WithStatement Yield YieldExpression
     }
 }
 
 grammar_names! {
     Role {
         Other;
-        Alternative Arguments Attribute Body Condition Consequence Constructor Declaration Function Increment Index
-        Initializer Key Left Name Object Parameter Parameters Pattern Property ReturnType Right Source Type
-        TypeArguments TypeParameters Value
+        Alias Alternative Arguments Attribute Attributes Body Condition Consequence Constructor Declaration
+        DefaultValue Definition Expression Function Guard Increment Index Initialize Initializer Key Left ModuleName
+        Name Object Parameter Parameters Pattern Property ReturnType Right Source Subject Subscript Superclasses
+        Type TypeArguments TypeParameters Update Value
     }
 }
 

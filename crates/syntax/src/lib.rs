@@ -9,8 +9,11 @@ mod kind;
 mod literal;
 mod lowering;
 mod parse;
+mod php;
+mod python;
 mod summary;
 mod tree;
+mod type_text;
 mod typescript;
 
 pub use grammar::Grammar;
@@ -35,7 +38,8 @@ pub fn summarize(grammar: Grammar, source: &str) -> Result<Summary, Refusal> {
     let mut state = lowering::State::new(&tree);
     let body = match language {
         Language::TypeScript => typescript::lower(tree.root(), &mut state),
-        Language::Php | Language::Python => return Err(Refusal::NoParser),
+        Language::Php => php::lower(tree.root(), &mut state),
+        Language::Python => python::lower(tree.root(), &mut state),
     };
     state.finish(language, body, tree.broken_lines())
 }
