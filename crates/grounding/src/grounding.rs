@@ -1,0 +1,191 @@
+//! The grounding of one observation, and the table that gives its tier.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Derivation, ExtractorId, Fallback, Quality, Source};
+
+/// Who made an observation and how. The tier is never stored, so no stored form can claim another.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "Stored")]
+pub struct Grounding {
+    by: ExtractorId,
+    basis: Basis,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fallbacks: Vec<Fallback>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    llm_call: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    displaced: Option<ExtractorId>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    completes_code: bool,
+}
+
+impl Grounding {
+    /// The only way to make one. A declaration takes no fallbacks, and an untagged fact names no extractor of its own.
+    pub fn observed(by: ExtractorId, basis: Basis, fallbacks: &[Fallback]) -> Self {
+        let by = if basis == Basis::Untagged { ExtractorId::UNTAGGED } else { by };
+        let mut fallbacks = if basis == Basis::Declared { Vec::new() } else { fallbacks.to_vec() };
+        fallbacks.sort();
+        fallbacks.dedup();
+        Self { by, basis, fallbacks, llm_call: None, displaced: None, completes_code: false }
+    }
+
+    /// Names the model call behind the observation.
+    #[must_use]
+    pub fn with_llm_call(self, call: impl Into<String>) -> Self {
+        Self { llm_call: Some(call.into()), ..self }
+    }
+
+    /// Records that this model's value took the place of a static one.
+    /// Returns `None` unless this is a model's answer and `other` is a static reading of a lower tier.
+    pub fn displacing(self, other: &Self) -> Option<Self> {
+        let is_static = matches!(other.basis, Basis::Stated | Basis::Registry(_) | Basis::Naming(_));
+        (self.source() == Source::Llm && is_static && other.quality() < self.quality())
+            .then(|| Self { displaced: Some(other.by.clone()), ..self })
+    }
+
+    /// Marks a declaration as filling a gap in some code, so that it is disputed once that code is gone.
+    #[must_use]
+    pub fn completing_code(self) -> Self {
+        Self { completes_code: self.basis == Basis::Declared, ..self }
+    }
+
+    pub fn source(&self) -> Source {
+        self.basis.tier().0
+    }
+
+    pub fn quality(&self) -> Quality {
+        let quality = self.basis.tier().1;
+        if self.fallbacks.is_empty() { quality } else { quality.one_below() }
+    }
+
+    pub fn extractor(&self) -> &ExtractorId {
+        &self.by
+    }
+
+    pub fn basis(&self) -> Basis {
+        self.basis
+    }
+
+    pub fn fallbacks(&self) -> &[Fallback] {
+        &self.fallbacks
+    }
+
+    pub fn llm_call(&self) -> Option<&String> {
+        self.llm_call.as_ref()
+    }
+
+    /// The static extractor whose value this one displaced.
+    pub fn displaced(&self) -> Option<&ExtractorId> {
+        self.displaced.as_ref()
+    }
+
+    pub(crate) fn completes_code(&self) -> bool {
+        self.completes_code
+    }
+}
+
+/// How an observation was made. The tier follows from this, less one for any fallbacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Basis {
+    /// Read from source, a contract or committed framework config, also through constants or a framework's own rule.
+    Stated,
+    Declared,
+    /// A static read completed by something that varies by deployment.
+    Registry(RegistryKind),
+    /// A naming pattern that nothing confirms.
+    Naming(Looseness),
+    Model(Anchoring),
+    Snapshot,
+    Trace,
+    /// Follows from other facts, as a dependency between services does.
+    Derived(Derivation),
+    /// Arrived with no grounding.
+    Untagged,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RegistryKind {
+    Manifest,
+    EnvFile,
+    DiBinding,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Looseness {
+    Tight,
+    Loose,
+}
+
+/// Whether a model's answer is tied to the code that it was shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Anchoring {
+    Tied,
+    Untied,
+}
+
+impl Basis {
+    fn tier(self) -> (Source, Quality) {
+        match self {
+            Self::Stated => (Source::Ast, Quality::Exact),
+            Self::Declared => (Source::Declared, Quality::Exact),
+            Self::Registry(_) => (Source::Composite, Quality::High),
+            Self::Naming(Looseness::Tight) => (Source::Heuristic, Quality::Medium),
+            Self::Naming(Looseness::Loose) => (Source::Heuristic, Quality::Low),
+            Self::Model(Anchoring::Tied) => (Source::Llm, Quality::Medium),
+            Self::Model(Anchoring::Untied) => (Source::Llm, Quality::Low),
+            Self::Snapshot => (Source::Infra, Quality::High),
+            Self::Trace => (Source::Runtime, Quality::High),
+            Self::Derived(derivation) => (Source::Composite, derivation.quality()),
+            Self::Untagged => (Source::Heuristic, Quality::Speculative),
+        }
+    }
+
+    /// How the observation was made, in words.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Stated => "read from the source",
+            Self::Declared => "declared",
+            Self::Registry(RegistryKind::Manifest) => "read from the source and completed by a manifest",
+            Self::Registry(RegistryKind::EnvFile) => "read from the source and completed by an env file",
+            Self::Registry(RegistryKind::DiBinding) => "read from the source and completed by a DI binding",
+            Self::Naming(Looseness::Tight) => "a pattern that nothing confirms",
+            Self::Naming(Looseness::Loose) => "a loose pattern that nothing confirms",
+            Self::Model(Anchoring::Tied) => "a model's answer, tied to the code that it was shown",
+            Self::Model(Anchoring::Untied) => "a model's answer, not tied to any code",
+            Self::Snapshot => "found in an infrastructure snapshot",
+            Self::Trace => "seen in a trace",
+            Self::Derived(_) => "derived from other facts, at the lowest tier on its best path",
+            Self::Untagged => "arrived with no grounding",
+        }
+    }
+}
+
+/// What is read back goes through the constructor again.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    by: ExtractorId,
+    basis: Basis,
+    #[serde(default)]
+    fallbacks: Vec<Fallback>,
+    llm_call: Option<String>,
+    displaced: Option<ExtractorId>,
+    #[serde(default)]
+    completes_code: bool,
+}
+
+impl From<Stored> for Grounding {
+    fn from(stored: Stored) -> Self {
+        Self {
+            llm_call: stored.llm_call,
+            displaced: stored.displaced.filter(|_| matches!(stored.basis, Basis::Model(_))),
+            completes_code: stored.completes_code && stored.basis == Basis::Declared,
+            ..Self::observed(stored.by, stored.basis, &stored.fallbacks)
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! How far a fact can be trusted, and why.
+//!
+//! A tier follows by rule from how an observation was made ([`Basis`]); no caller can pick one. This crate does no I/O.
+
+mod agree;
+mod derived;
+mod evidence;
+mod grounding;
+#[cfg(test)]
+mod invariants;
+mod review;
+mod tier;
+
+pub use agree::{Clash, Dispute, Rule, Stance, Testimony, Verdict, agree};
+pub use derived::{Derivation, Footing};
+pub use evidence::{Evidence, ExtractorId, Fallback, InvalidExtractorId};
+pub use grounding::{Anchoring, Basis, Grounding, Looseness, RegistryKind};
+pub use review::{Advice, Flag, ReviewCode};
+pub use tier::{Quality, Source, UnknownChoice};
