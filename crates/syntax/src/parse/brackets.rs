@@ -4,15 +4,15 @@ use memchr::memmem;
 
 use crate::Language;
 
-/// The most brackets that are open at once, counting those in strings too.
-pub(super) fn deepest(source: &str) -> usize {
-    let (mut open, mut deepest) = (0usize, 0);
-    for byte in source.bytes() {
-        open += usize::from(matches!(byte, b'(' | b'[' | b'{'));
-        open = open.saturating_sub(usize::from(matches!(byte, b')' | b']' | b'}')));
-        deepest = deepest.max(open);
-    }
-    deepest
+/// Whether more than `most` brackets are ever open at once, counting those in strings too.
+pub(super) fn nest_deeper_than(most: usize, source: &str) -> bool {
+    let mut open = 0usize;
+    source.len() > most
+        && source.bytes().any(|byte| {
+            open += usize::from(matches!(byte, b'(' | b'[' | b'{'));
+            open = open.saturating_sub(usize::from(matches!(byte, b')' | b']' | b'}')));
+            open > most
+        })
 }
 
 struct Open {

@@ -45,7 +45,7 @@ fn type_arguments_start(source: &[u8], end: usize) -> Option<usize> {
             (b'=', b'>') => {}
             (_, b'`') | (b'$', b'{') | (b'<', b'/') | (b'/', b'>') => return None,
             (_, b'>') => angles += 1,
-            (before, b'<') if angles == 1 => return (is_word(before) && braces == 0).then_some(at),
+            (before, b'<') if angles == 1 => return ((is_word(before) || before == b')') && braces == 0).then_some(at),
             (_, b'<') => angles -= 1,
             (_, b'}') => braces += 1,
             (_, b'{') => braces -= 1,
@@ -126,6 +126,12 @@ fn is_qualified_type(text: &[u8]) -> bool {
 }
 
 fn php(code: &[u8], mask: &mut [u8]) {
+    // In a string, the property of `$a->class` is taken for the keyword.
+    for at in 2..mask.len() {
+        if mask[..at].ends_with(b"->") && mask[at].is_ascii_alphabetic() {
+            mask[at] = b'_';
+        }
+    }
     for Word { at, text, before, after } in words(code) {
         if text.eq_ignore_ascii_case(b"void") && before.ends_with(b"(") && after.trim_ascii_start().starts_with(b")") {
             mask[before.len() - 1..=code.len() - after.trim_ascii_start().len()].fill(b' ');

@@ -29,7 +29,7 @@ pub(crate) fn parse(grammar: Grammar, source: &str) -> Result<Tree<'_>, Refusal>
         return Err(Refusal::TooLarge);
     }
     let (grammar, source) = component::scripts(grammar, source);
-    if brackets::deepest(&source) > MAX_OPEN_BRACKETS {
+    if brackets::nest_deeper_than(MAX_OPEN_BRACKETS, &source) {
         return Err(Refusal::TooDeep);
     }
     let mask = masks::misread(grammar, &source);
@@ -57,7 +57,7 @@ pub(crate) fn parse(grammar: Grammar, source: &str) -> Result<Tree<'_>, Refusal>
     if let Some((closed, openers)) = brackets::close(grammar.language(), &source) {
         let mask = masks::rejected(grammar, &closed, &masks::misread(grammar, &closed));
         let mut tree = attempt(grammar, &mask, Cow::Owned(closed))?;
-        if damage(&tree) <= damage(&best) {
+        if damage(&tree) < damage(&best) {
             tree.errors.extend(openers.into_iter().map(|at| at..at));
             return Ok(tree);
         }

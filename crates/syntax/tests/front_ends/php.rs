@@ -124,6 +124,7 @@ fn what_the_grammar_rejects() {
     check(
         Grammar::Php,
         &[
+            (r#"f("$a->class");"#, r"\f(concat(a.class))"),
             ("(void) f('(void)');", r"\f('(void)')"),
             (
                 "class A { function __construct(final public B $b, final C $c) {} }",

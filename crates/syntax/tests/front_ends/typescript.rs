@@ -97,6 +97,7 @@ fn what_the_grammar_misreads() {
             ("sql<number | null>`a ${b}`.as('c')", "Tagged sql(concat('a ', b)).as('c')"),
             ("await db.$queryRaw<{\na: B<C>\n}[]>`a`; f()", "Tagged db.$queryRaw('a'); f()@3"),
             ("db.$queryRaw<User[]>`a`", "Tagged db.$queryRaw('a')"),
+            ("styled(A)<{ $b: C }>`d`", "Tagged styled(A)('d')"),
             ("f(`List<string>`)", "f('List<string>')"),
         ],
     );
