@@ -25,6 +25,8 @@ pub use summary::*;
 pub enum Refusal {
     #[error("it is nested too deeply")]
     TooDeep,
+    #[error("it has so many syntax errors that parsing it would not end in time")]
+    Garbled,
     #[error("it is larger than 2 GB")]
     TooLarge,
     #[error("the parser for its language does not run")]

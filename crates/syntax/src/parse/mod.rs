@@ -19,6 +19,9 @@ use crate::{Grammar, Refusal};
 
 const GRAMMARS: usize = Grammar::Python as usize + 1;
 const MAX_OPEN_BRACKETS: usize = 5_000;
+const CHUNK: usize = 4_096;
+/// How many times the lexer may read each chunk, on average.
+const MAX_READINGS: usize = 200;
 
 thread_local! {
     static PARSERS: RefCell<[Option<Parser>; GRAMMARS]> = const { RefCell::new([const { None }; GRAMMARS]) };
@@ -68,26 +71,34 @@ pub(crate) fn parse(grammar: Grammar, source: &str) -> Result<Tree<'_>, Refusal>
 /// Parses a file and drops the tree: the baseline for benchmarks.
 pub fn parse_only(grammar: Grammar, source: &str) {
     let (grammar, source) = component::scripts(grammar, source);
-    run_parser(grammar, source.as_bytes());
+    drop(run_parser(grammar, source.as_bytes()));
 }
 
 fn attempt<'s>(grammar: Grammar, mask: &[u8], source: Cow<'s, str>) -> Result<Tree<'s>, Refusal> {
     static VOCABULARIES: [OnceLock<Vocabulary>; GRAMMARS] = [const { OnceLock::new() }; GRAMMARS];
     let vocabulary = VOCABULARIES[grammar as usize].get_or_init(|| Vocabulary::of(&grammar.tree_sitter()));
-    let parsed = run_parser(grammar, mask).ok_or(Refusal::NoParser)?;
+    let parsed = run_parser(grammar, mask)?;
     Tree::copy(&parsed, source, grammar.language(), vocabulary)
 }
 
-fn run_parser(grammar: Grammar, text: &[u8]) -> Option<tree_sitter::Tree> {
-    PARSERS.with_borrow_mut(|parsers| {
+/// Some garbage makes the lexer read the rest of the file again for each token. The text is handed over in chunks,
+/// so that this can be counted and stopped at the same point on every machine.
+fn run_parser(grammar: Grammar, text: &[u8]) -> Result<tree_sitter::Tree, Refusal> {
+    let mut chunks_left = (text.len() / CHUNK + 16) * MAX_READINGS;
+    let mut read = |at: usize, _| {
+        chunks_left = chunks_left.saturating_sub(1);
+        text.get(at..text.len().min(at + CHUNK)).filter(|_| chunks_left > 0).unwrap_or_default()
+    };
+    let parsed = PARSERS.with_borrow_mut(|parsers| {
         let slot = &mut parsers[grammar as usize];
         if slot.is_none() {
             let mut parser = Parser::new();
             parser.set_language(&grammar.tree_sitter()).ok()?;
             *slot = Some(parser);
         }
-        slot.as_mut()?.parse(text, None)
-    })
+        slot.as_mut()?.parse_with_options(&mut read, None, None)
+    });
+    if chunks_left == 0 { Err(Refusal::Garbled) } else { parsed.ok_or(Refusal::NoParser) }
 }
 
 /// A missing token weighs as much as a line, because the parser may have put it far from where it belongs.

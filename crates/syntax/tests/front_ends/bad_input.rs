@@ -107,3 +107,15 @@ fn a_file_may_end_anywhere() {
         }
     }
 }
+
+#[test]
+fn garbage_that_takes_quadratic_time_is_refused() {
+    assert_eq!(outcome(Grammar::TypeScript, "/* ".repeat(10_000)), Err(Refusal::Garbled));
+}
+
+#[test]
+fn letters_of_several_bytes_may_lie_anywhere_in_a_long_file() {
+    for grammar in GRAMMARS {
+        assert_eq!(outcome(grammar, format!("{}f()", "語é('語'); ".repeat(5_000))), Ok(vec![]));
+    }
+}
