@@ -145,6 +145,11 @@ impl<'a> Survey<'a> {
             if bases.contains_key(*folder) || is_in_support_folder(folder) || self.is_subpackage(folder) {
                 continue;
             }
+            // A Dockerfile deeper inside a service that has its own builds one of that service's tools.
+            let outer = paths::ancestors(folder).find(|outer| !outer.is_empty() && bases.contains_key(*outer));
+            if outer.is_some_and(|outer| self.dockerised.contains(outer)) {
+                continue;
+            }
             let inner: Vec<String> = bases.keys().filter(|path| paths::is_under(path, folder)).cloned().collect();
             let is_own_source = |path: &str| is_source(path) && !inner.iter().any(|unit| paths::is_under(path, unit));
             if self.tree.paths_under(folder).any(is_own_source) {

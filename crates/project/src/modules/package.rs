@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::script::probe;
-use super::tsconfig::best_match;
+use super::tsconfig::{Patterns, best_match};
 use crate::manifest::{Manifest, NPM_DEPENDENCIES, entries};
 use crate::tree::Tree;
 use crate::{FileId, paths};
@@ -16,9 +16,9 @@ pub(super) struct Package {
     pub version: Option<String>,
     /// Each dependency with its range.
     pub dependencies: BTreeMap<String, String>,
-    pub exports: Vec<(String, Vec<String>)>,
+    pub exports: Patterns,
     /// Node's `imports`.
-    pub imports: Vec<(String, Vec<String>)>,
+    pub imports: Patterns,
     /// The `_moduleAliases` of the `module-alias` package.
     pub aliases: Vec<(String, String)>,
     main: Vec<String>,

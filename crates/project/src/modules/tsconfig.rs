@@ -4,11 +4,14 @@ use crate::manifest::{entries, parse_json, strings};
 use crate::tree::Tree;
 use crate::{FileId, paths};
 
+/// Specifiers that may hold a `*`, each with the paths that it stands for.
+pub(super) type Patterns = Vec<(String, Vec<String>)>;
+
 #[derive(Default)]
 pub(super) struct TsConfig {
     pub base_url: Option<String>,
     /// The folder of the file that declares `paths`, and its patterns with their targets.
-    aliases: Option<(String, Vec<(String, Vec<String>)>)>,
+    aliases: Option<(String, Patterns)>,
     /// Not inherited through `extends`.
     pub references: Vec<FileId>,
 }
