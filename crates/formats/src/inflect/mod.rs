@@ -1,0 +1,33 @@
+//! The plurals by which ORMs name tables. Each follows its library, mistakes included, because the table has that name.
+
+mod laravel;
+mod mongoose;
+mod sequelize;
+
+pub use laravel::{laravel_plural, laravel_plural_studly, laravel_singular, laravel_snake};
+pub use mongoose::mongoose_collection;
+use regex::{Regex, RegexBuilder};
+pub use sequelize::{sequelize_plural, sequelize_singular, sequelize_underscore};
+
+/// Ordered rewrites that ignore case. The first whose pattern matches decides.
+struct Rules(Vec<(Regex, &'static str)>);
+
+impl Rules {
+    /// Each word of the table is `pattern>replacement`; a pattern alone leaves a word as it is.
+    fn new(table: &'static str) -> Self {
+        let rules = table.split_whitespace().filter_map(|rule| {
+            let (pattern, replacement) = rule.split_once('>').unwrap_or((rule, "${0}"));
+            Some((RegexBuilder::new(pattern).case_insensitive(true).build().ok()?, replacement))
+        });
+        Self(rules.collect())
+    }
+
+    fn apply(&self, word: &str) -> String {
+        let rule = self.0.iter().find(|(pattern, _)| pattern.is_match(word));
+        rule.map_or_else(|| word.to_owned(), |(pattern, replacement)| pattern.replace(word, *replacement).into_owned())
+    }
+}
+
+fn is_listed(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+}

@@ -1,0 +1,5 @@
+mod inflect;
+mod prisma;
+mod route;
+mod sql;
+mod yaml;
