@@ -1,11 +1,23 @@
 //! The graph's vocabulary and identity, and the pure fold from observations to facts. This crate does no I/O.
 
+mod export;
+mod fact;
+mod fold;
 mod label;
+mod merge;
 mod observation;
+mod short_name;
+#[cfg(test)]
+mod tests;
 mod urn;
 mod value;
+mod weld;
 
+pub use export::Export;
+pub use fact::{Entity, Fact, Graph, ReviewItem, Witness};
+pub use fold::{FactKey, Folded, Ruling, fold};
 pub use label::{EdgeType, Family, Label};
 pub use observation::{Edge, Node, Observation, Origin, Subject, Weld};
+pub use short_name::{canonical_name, index_name};
 pub use urn::{DEFAULT_CONNECTION, Scope, Urn, positional};
 pub use value::{Properties, Value};

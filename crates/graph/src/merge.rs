@@ -1,0 +1,55 @@
+//! Merges the properties of one thing's observations.
+
+use std::collections::BTreeSet;
+
+use cr_grounding::{Clash, Quality, Source};
+
+use crate::{Observation, Properties, Value};
+
+/// The branches under which a fact holds.
+const CONDITIONS: &str = "conditions";
+const DIRECTION: &str = "direction";
+/// Identity fixes these, or they have a rule of their own, so a difference in them contradicts nothing.
+const NEVER_CLASH: [&str; 3] = [CONDITIONS, DIRECTION, "path"];
+
+/// Each property takes its value from the first of the supporting observations that has it.
+pub(crate) fn properties(support: &[&Observation]) -> Properties {
+    let all = || support.iter().filter_map(|observation| observation.subject.properties());
+    let mut merged = Properties::new();
+    for (key, value) in all().flatten() {
+        merged.entry(key.clone()).or_insert_with(|| value.clone());
+    }
+
+    // One unconditional observation makes the fact unconditional.
+    let conditions: Option<Vec<&[Value]>> =
+        all().map(|own| own.get(CONDITIONS).map(Value::items).filter(|items| !items.is_empty())).collect();
+    merged.remove(CONDITIONS);
+    if let Some(conditions) = conditions.filter(|lists| !lists.is_empty()) {
+        let distinct: BTreeSet<_> = conditions.into_iter().flatten().cloned().collect();
+        merged.insert(CONDITIONS.into(), Value::List(distinct.into_iter().collect()));
+    }
+
+    // An endpoint is outbound only while nobody is seen to serve it.
+    if let Some(inbound) = all().filter_map(|own| own.get(DIRECTION)).find(|value| value.as_str() == Some("inbound")) {
+        merged.insert(DIRECTION.into(), inbound.clone());
+    }
+    merged
+}
+
+/// Whether a declaration gives a property another value than an exact observation does.
+pub(crate) fn clash(observations: &[&Observation]) -> Option<Clash> {
+    let exact = || observations.iter().filter(|o| o.stance.supports() && o.grounding.quality() == Quality::Exact);
+    let from = |source| exact().filter(move |observation| observation.grounding.source() == source);
+    let differs_from = |source| from(Source::Declared).any(|ours| from(source).any(|theirs| differ(ours, theirs)));
+    if differs_from(Source::Declared) {
+        Some(Clash::BetweenDeclarations)
+    } else {
+        differs_from(Source::Ast).then_some(Clash::DeclarationAgainstCode)
+    }
+}
+
+fn differ(a: &Observation, b: &Observation) -> bool {
+    let share_env = a.env.as_ref().zip(b.env.as_ref()).is_none_or(|(a, b)| a == b);
+    let Some((a, b)) = a.subject.properties().zip(b.subject.properties()) else { return false };
+    share_env && a.iter().any(|(key, value)| !NEVER_CLASH.contains(&&**key) && b.get(key).is_some_and(|v| v != value))
+}

@@ -1,0 +1,1 @@
+SELECT anchor FROM facts WHERE index_name = ?1

@@ -1,0 +1,1 @@
+SELECT anchor FROM observations WHERE target = ?1 AND kind = 'edge'

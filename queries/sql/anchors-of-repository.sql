@@ -1,0 +1,1 @@
+SELECT anchor FROM observations WHERE repo = (SELECT id FROM repositories WHERE name = ?1)

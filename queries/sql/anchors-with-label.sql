@@ -1,0 +1,1 @@
+SELECT anchor FROM facts WHERE kind = ?1

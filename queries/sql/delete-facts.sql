@@ -1,0 +1,1 @@
+DELETE FROM facts WHERE anchor = ?1

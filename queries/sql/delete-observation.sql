@@ -1,0 +1,1 @@
+DELETE FROM observations WHERE rowid = ?1

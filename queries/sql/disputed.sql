@@ -1,0 +1,1 @@
+SELECT anchor FROM facts WHERE disputed

@@ -1,0 +1,1 @@
+SELECT rowid, body FROM observations WHERE anchor = ?1 AND kind = 'edge'

@@ -1,0 +1,1 @@
+SELECT rowid, body FROM observations WHERE repo = ?1

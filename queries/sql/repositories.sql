@@ -1,0 +1,1 @@
+SELECT name, last_commit, folder FROM repositories ORDER BY name

@@ -1,0 +1,1 @@
+SELECT folder FROM repositories WHERE name = ?1

@@ -1,0 +1,50 @@
+-- An `anchor` or `target` is 64 bits of a URN's hash. It only finds rows: the fold compares whole URNs, so a
+-- collision costs time and changes no result.
+
+CREATE TABLE repositories (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    last_commit TEXT,
+    -- Where it was last analysed. It never reaches the export.
+    folder TEXT NOT NULL,
+    named_by TEXT NOT NULL
+);
+
+CREATE TABLE observations (
+    repo INTEGER NOT NULL,
+    -- The node, or where the edge or weld starts.
+    anchor INTEGER NOT NULL,
+    target INTEGER,
+    kind TEXT NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE INDEX observations_by_repo ON observations (repo);
+CREATE INDEX observations_by_anchor ON observations (anchor, kind);
+CREATE INDEX observations_by_target ON observations (target, kind) WHERE target IS NOT NULL;
+
+-- What the fold decided, after welding. A fact's witnesses are its observations.
+CREATE TABLE facts (
+    anchor INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    target INTEGER,
+    -- A node's label or an edge's type.
+    kind TEXT NOT NULL,
+    name TEXT,
+    index_name TEXT,
+    source TEXT NOT NULL,
+    quality TEXT NOT NULL,
+    needs_review INTEGER NOT NULL,
+    disputed INTEGER NOT NULL,
+    rejected INTEGER NOT NULL,
+    PRIMARY KEY (anchor, position)
+) WITHOUT ROWID;
+CREATE INDEX facts_by_name ON facts (index_name) WHERE index_name IS NOT NULL;
+
+-- Facts as they last stood, with the observations that they had.
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY,
+    repo TEXT NOT NULL,
+    ended_in_commit TEXT,
+    ending TEXT NOT NULL,
+    body TEXT NOT NULL
+);
