@@ -6,9 +6,16 @@ CREATE TABLE repositories (
     name TEXT NOT NULL UNIQUE,
     last_commit TEXT,
     -- Where it was last analysed. It never reaches the export.
-    folder TEXT NOT NULL,
-    named_by TEXT NOT NULL
+    folder TEXT NOT NULL
 );
+
+-- When each analysed path was last read, to tell that a file has changed since.
+CREATE TABLE analyses (
+    repo INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    unix_micros INTEGER NOT NULL,
+    PRIMARY KEY (repo, path)
+) WITHOUT ROWID;
 
 CREATE TABLE observations (
     repo INTEGER NOT NULL,

@@ -6,6 +6,7 @@ pub mod sql {
     pub const MIGRATIONS: &[&str] = &[include_str!("../sql/schema-1.sql")];
 
     pub const ALL_OBSERVATIONS: &str = include_str!("../sql/all-observations.sql");
+    pub const ANALYSED_AT: &str = include_str!("../sql/analysed-at.sql");
     pub const ANCHORS_NAMED: &str = include_str!("../sql/anchors-named.sql");
     pub const ANCHORS_OF_EDGES_INTO: &str = include_str!("../sql/anchors-of-edges-into.sql");
     pub const ANCHORS_OF_REPOSITORY: &str = include_str!("../sql/anchors-of-repository.sql");
@@ -25,5 +26,6 @@ pub mod sql {
     pub const REPOSITORIES: &str = include_str!("../sql/repositories.sql");
     pub const REPOSITORY_FOLDER: &str = include_str!("../sql/repository-folder.sql");
     pub const REVIEW_PENDING: &str = include_str!("../sql/review-pending.sql");
+    pub const SAVE_ANALYSIS: &str = include_str!("../sql/save-analysis.sql");
     pub const SAVE_REPOSITORY: &str = include_str!("../sql/save-repository.sql");
 }

@@ -1,6 +1,9 @@
 //! What one sync writes, and what it replaces.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
 
 use cr_graph::{FactKey, Observation, Origin};
 use rustc_hash::FxHashSet;
@@ -15,6 +18,8 @@ pub struct Batch {
     pub named_by: NamedBy,
     /// The analysed folder or file, relative to the root. Empty for the whole repository.
     pub analysed_path: String,
+    /// When reading began.
+    pub analysed_at: SystemTime,
     pub observations: Vec<Observation>,
 }
 
@@ -24,16 +29,6 @@ pub enum NamedBy {
     Remote,
     Folder,
     User,
-}
-
-impl NamedBy {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Remote => "remote",
-            Self::Folder => "folder",
-            Self::User => "user",
-        }
-    }
 }
 
 impl Batch {

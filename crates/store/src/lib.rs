@@ -5,7 +5,7 @@ mod error;
 mod history;
 mod sqlite;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::SystemTime};
 
 use cr_graph::{Fact, Graph, Label, Urn};
 
@@ -26,6 +26,9 @@ pub trait Store {
 
     /// Sorted by name.
     fn repositories(&self) -> Result<Vec<Repository>, Error>;
+
+    /// When the last analysis that covered this file began.
+    fn analysed_at(&self, repo: &str, file: &str) -> Result<Option<SystemTime>, Error>;
 
     /// Sorted, without repeats.
     fn node_names(&self) -> Result<Vec<String>, Error>;

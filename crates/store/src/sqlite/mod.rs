@@ -7,7 +7,7 @@ mod sync;
 use std::{
     fs,
     path::{Path, PathBuf},
-    time::Duration,
+    time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
 use cr_graph::{Graph, Observation, fold, index_name};
@@ -122,6 +122,12 @@ impl Store for SqliteStore {
             })?;
             rows.collect()
         })
+    }
+
+    fn analysed_at(&self, repo: &str, file: &str) -> Result<Option<SystemTime>, Error> {
+        let micros: Option<i64> =
+            self.query(|db| Ok(db.query_row(sql::ANALYSED_AT, [repo, file], |row| row.get(0))?))?;
+        Ok(micros.and_then(|micros| UNIX_EPOCH.checked_add(Duration::from_micros(micros.unsigned_abs()))))
     }
 
     fn node_names(&self) -> Result<Vec<String>, Error> {

@@ -1,6 +1,6 @@
 //! Replaces one repository's observations, and folds again what they touch.
 
-use std::path::Path;
+use std::{path::Path, time::UNIX_EPOCH};
 
 use cr_graph::{FactKey, Family, Folded, Label, Observation, Ruling, Subject, Urn, fold, index_name};
 use cr_queries::sql;
@@ -57,8 +57,10 @@ fn save_repository(db: &Connection, batch: &Batch) -> Result<i64, Fault> {
     if let Some(stored) = stored {
         batch.check_name_against(Path::new(&stored))?;
     }
-    let row = params![origin.repo, origin.commit, folder, batch.named_by.as_str()];
-    Ok(db.query_row(sql::SAVE_REPOSITORY, row, |row| row.get(0))?)
+    let repo = db.query_row(sql::SAVE_REPOSITORY, params![origin.repo, origin.commit, folder], |row| row.get(0))?;
+    let micros = batch.analysed_at.duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as i64;
+    db.execute(sql::SAVE_ANALYSIS, params![repo, batch.analysed_path, micros])?;
+    Ok(repo)
 }
 
 fn take_replaced(db: &Connection, repo: i64, batch: &Batch) -> Result<Vec<Observation>, Fault> {

@@ -1,0 +1,128 @@
+//! The command line. Help and completions come from these definitions.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+use cr_graph::Label;
+use cr_grounding::{Quality, Source};
+use cr_insight::Filter;
+
+/// Builds a graph of a system's architecture from its code, with a trust tier on every fact.
+#[derive(Debug, Parser)]
+#[command(
+    name = "cr",
+    version,
+    after_help = "Examples:\n  cr analyze code .\n  cr list\n  cr explain 'GET /users/{id}'"
+)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+    /// The graph's file [default: .coderadius/graph.db, here or in a folder above]
+    #[arg(long, global = true, env = "CR_DB", value_name = "FILE", help_heading = "Common options")]
+    pub db: Option<PathBuf>,
+    /// How to print the result [default: table; json for export]
+    #[arg(long, global = true, value_enum, help_heading = "Common options")]
+    pub format: Option<Format>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[value(alias = "text")]
+    Table,
+    Json,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Add what a source says to the graph
+    #[command(subcommand, alias = "analyse", after_help = "Example:\n  cr analyze code .")]
+    Analyze(Analyze),
+    /// List the facts by label, each with its tier and place
+    #[command(
+        after_help = "Examples:\n  cr list --label APIEndpoint --quality-at-least high\n  cr list --edges --label DataContainer"
+    )]
+    List {
+        /// List edges, such as who reads which table, instead of nodes
+        #[arg(long)]
+        edges: bool,
+        #[command(flatten)]
+        filter: FilterArgs,
+    },
+    /// Triage what the analysis could not settle
+    #[command(subcommand, after_help = "Example:\n  cr review pending")]
+    Review(Review),
+    /// Show one fact: its tier, the rule that gave it, its witnesses and its edges
+    #[command(after_help = "Examples:\n  cr explain users\n  cr explain 'GET /users/{id}' --repo shop")]
+    Explain {
+        /// A URN, or a short form such as `users`, `GET /users/{id}` or `/users/:id`
+        name: String,
+        #[command(flatten)]
+        filter: FilterArgs,
+    },
+    /// Print the whole graph, in the same bytes for the same graph
+    #[command(after_help = "Example:\n  cr export --format json > graph.json")]
+    Export,
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(cr completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Analyze {
+    /// Analyse repositories, without running their code
+    #[command(after_help = "Examples:\n  cr analyze code .\n  cr analyze code services/billing --repo-name acme/shop")]
+    Code(AnalyzeCode),
+}
+
+#[derive(Debug, clap::Args)]
+pub struct AnalyzeCode {
+    /// A repository, a folder inside one, or a folder of repositories
+    #[arg(default_value = ".", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The repository's name [default: its remote's host/path, or else its folder's name]
+    #[arg(long, value_name = "NAME")]
+    pub repo_name: Option<String>,
+    /// List each skipped file with its reason
+    #[arg(long)]
+    pub show_skipped: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Review {
+    /// List every flagged fact, with its reason and a suggestion
+    #[command(after_help = "Example:\n  cr review pending --label APIEndpoint")]
+    Pending(FilterArgs),
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Filters")]
+pub struct FilterArgs {
+    /// Only this label, such as APIEndpoint or DataContainer (repeatable)
+    #[arg(long, value_delimiter = ',')]
+    label: Vec<Label>,
+    /// Only this tier or better: exact, high, medium, low or speculative
+    #[arg(long, value_name = "TIER")]
+    quality_at_least: Option<Quality>,
+    /// Only this source: ast, heuristic, llm, composite, declared, infra or runtime (repeatable)
+    #[arg(long, value_delimiter = ',')]
+    source: Vec<Source>,
+    /// Only facts with a witness in this repository
+    #[arg(long, value_name = "NAME")]
+    repo: Option<String>,
+    /// Only facts from this extractor, as `name@v1`, or `name` for all its versions
+    #[arg(long, value_name = "ID")]
+    extractor: Option<String>,
+    /// Only facts that hold in this environment
+    #[arg(long, value_name = "NAME")]
+    env: Option<String>,
+    /// Include retracted facts, and those of earlier extractor versions
+    #[arg(long)]
+    history: bool,
+}
+
+impl From<FilterArgs> for Filter {
+    fn from(args: FilterArgs) -> Self {
+        let FilterArgs { label, quality_at_least, source, repo, extractor, env, history } = args;
+        Self { labels: label, quality_at_least, sources: source, repo, extractor, env, history }
+    }
+}

@@ -1,0 +1,57 @@
+//! Turns answers into text. Every analysed name passes through [`escape`] on its way out.
+
+mod explanation;
+mod grounding;
+mod listing;
+mod overview;
+mod text;
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use self::text::{ERROR, WARNING, paint};
+pub use self::{
+    explanation::explain,
+    listing::{list, review},
+    overview::{Overview, overview},
+    text::{Places, escape},
+};
+use crate::args::Format;
+
+pub fn print(format: Option<Format>, answer: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+    if format == Some(Format::Json) {
+        return print_json(answer);
+    }
+    let mut out = anstream::stdout().lock();
+    out.write_all(text().as_bytes())?;
+    Ok(out.flush()?)
+}
+
+pub fn print_json(answer: &impl Serialize) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    serde_json::to_writer(&mut out, answer).map_err(io::Error::from)?;
+    out.write_all(b"\n")?;
+    Ok(out.flush()?)
+}
+
+pub fn warning(message: &str) {
+    to_stderr(&format!("{} {}\n", paint(WARNING, "warning:"), escape(message)));
+}
+
+pub fn error(error: &anyhow::Error) {
+    let mut text = format!("{} {}\n", paint(ERROR, "error:"), escape(&format!("{error:#}")));
+    if let Some(cr_insight::Error::AmbiguousName { candidates, .. }) = error.downcast_ref() {
+        for candidate in candidates {
+            text +=
+                &format!("  {} {}\n    {}\n", candidate.label, escape(&candidate.name), escape(candidate.urn.as_str()));
+        }
+    }
+    to_stderr(&text);
+}
+
+fn to_stderr(text: &str) {
+    // When stderr is closed, there is nowhere left to say so.
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}

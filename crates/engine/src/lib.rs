@@ -1,0 +1,64 @@
+//! The pipeline: for each repository, load it, extract observations, and sync them into the store.
+
+mod plan;
+mod report;
+
+use std::time::SystemTime;
+
+use cr_graph::{Observation, Origin};
+use cr_project::Project;
+use cr_store::{Batch, Store};
+
+pub use plan::{Duplicate, Plan};
+pub use report::{Analysis, RepositoryReport, SkippedFile};
+
+/// Each repository is a transaction of its own, so an error leaves the earlier ones stored and the later ones as they were.
+pub fn analyze(
+    plan: &Plan,
+    store: &mut dyn Store,
+    extract: impl Fn(&Project, &Origin) -> Extraction,
+    progress: &(dyn Fn(&str, Stage) + Sync),
+) -> Result<Analysis, Error> {
+    let mut analysis = Analysis::default();
+    for (location, named_by) in plan.repositories() {
+        let analysed_at = SystemTime::now();
+        let origin = Origin { repo: location.name.clone(), commit: location.commit.clone() };
+        let project = Project::load(location, &|done, total| progress(&origin.repo, Stage::Parsing { done, total }))?;
+
+        progress(&origin.repo, Stage::Extracting);
+        let Extraction { observations, unmodelled } = extract(&project, &origin);
+
+        progress(&origin.repo, Stage::Storing);
+        let (folder, analysed_path) = (location.root.clone(), location.scope.clone());
+        let synced = store.sync(&Batch { origin, folder, named_by, analysed_path, analysed_at, observations })?;
+        analysis.add(RepositoryReport::new(&project, unmodelled, synced.retracted), synced.facts);
+    }
+    Ok(analysis)
+}
+
+/// What the extractors found in one repository.
+#[derive(Debug, Default)]
+pub struct Extraction {
+    pub observations: Vec<Observation>,
+    /// Frameworks that were seen and have no rule.
+    pub unmodelled: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Stage {
+    Parsing { done: usize, total: usize },
+    Extracting,
+    Storing,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Project(#[from] cr_project::Error),
+    #[error(transparent)]
+    Store(#[from] cr_store::Error),
+    #[error("--repo-name names one repository, but the paths hold {0}; analyse them one at a time")]
+    OneNameForMany(usize),
+    #[error("--repo-name needs a name, such as `acme/shop`")]
+    EmptyName,
+}

@@ -1,0 +1,58 @@
+//! Settles which repositories to analyse, and under which names, before the store is touched.
+
+use std::{collections::BTreeSet, path::PathBuf};
+
+use cr_project::Location;
+use cr_store::NamedBy;
+
+use crate::Error;
+
+#[derive(Debug)]
+pub struct Plan {
+    locations: Vec<Location>,
+    is_renamed: bool,
+    pub duplicates: Vec<Duplicate>,
+}
+
+/// A second checkout of one repository. It is left out, because it would only replace the first.
+#[derive(Debug)]
+pub struct Duplicate {
+    pub name: String,
+    pub kept: PathBuf,
+    pub left_out: PathBuf,
+}
+
+impl Plan {
+    pub fn new(paths: &[PathBuf], repo_name: Option<&str>) -> Result<Self, Error> {
+        let found = cr_project::repositories(paths)?;
+        let roots = found.iter().map(|location| &location.root).collect::<BTreeSet<_>>().len();
+        match repo_name.map(str::trim) {
+            Some("") => return Err(Error::EmptyName),
+            Some(_) if roots > 1 => return Err(Error::OneNameForMany(roots)),
+            _ => {}
+        }
+
+        let mut plan = Self { locations: Vec::new(), is_renamed: repo_name.is_some(), duplicates: Vec::new() };
+        for mut location in found {
+            if let Some(name) = repo_name {
+                name.trim().clone_into(&mut location.name);
+            }
+            match plan.locations.iter().find(|other| other.name == location.name && other.root != location.root) {
+                Some(first) => {
+                    let kept = first.root.clone();
+                    plan.duplicates.push(Duplicate { name: location.name, kept, left_out: location.root });
+                }
+                None => plan.locations.push(location),
+            }
+        }
+        Ok(plan)
+    }
+
+    pub(crate) fn repositories(&self) -> impl Iterator<Item = (&Location, NamedBy)> {
+        self.locations.iter().map(|location| match location.has_remote {
+            _ if self.is_renamed => (location, NamedBy::User),
+            true => (location, NamedBy::Remote),
+            false => (location, NamedBy::Folder),
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! Answers questions about a stored graph. Nothing here changes it, and nothing here prints.
+
+mod explain;
+mod filter;
+mod listing;
+mod lookup;
+mod mask;
+mod source_line;
+mod summary;
+
+pub use explain::{Direction, Explanation, Neighbour, Testimony, explain};
+pub use filter::Filter;
+pub use listing::{Concern, Entry, Listed, Past, list, review_pending};
+pub use lookup::{Candidate, find, shortest_name};
+pub use source_line::SourceLine;
+pub use summary::{GroundingRow, ServiceSummary, grounding_counts, services};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Store(#[from] cr_store::Error),
+    #[error("`{given}` is not one repository of this graph; choose from {}", choices.join(", "))]
+    UnknownRepository { given: String, choices: Vec<String> },
+    #[error("nothing is named `{given}`; {}", if near.is_empty() {
+        "`cr list` shows the names".to_owned()
+    } else {
+        format!("did you mean `{}`?", near.join("` or `"))
+    })]
+    UnknownName { given: String, near: Vec<String> },
+    #[error("`{given}` names {} things; give one of their URNs", candidates.len())]
+    AmbiguousName { given: String, candidates: Vec<Candidate> },
+}

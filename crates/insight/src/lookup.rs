@@ -1,0 +1,85 @@
+//! Finds the node that a person means.
+
+use cr_graph::{Fact, Family, Label, Node, Urn, canonical_name, index_name};
+use cr_store::{Selection, Store};
+
+use crate::{Entry, Error, Filter, listing::load};
+
+const MAX_SUGGESTIONS: usize = 3;
+
+#[derive(Debug)]
+pub struct Candidate {
+    pub urn: Urn,
+    pub label: Label,
+    pub name: String,
+}
+
+/// `given` is a URN, also one from before a weld, or a short form such as `users`, `GET /users/{id}` or `/users/:id`.
+pub fn find(store: &dyn Store, given: &str, filter: &Filter) -> Result<Entry, Error> {
+    let filter = filter.resolved(store)?;
+    let urn = Urn::verbatim(given);
+    let mut facts = load(store, &filter, Selection::Around(&urn))?;
+    facts.retain(|(fact, _)| fact.urns().any(|own| own == urn));
+    if facts.is_empty() {
+        facts = load(store, &filter, Selection::Named(given))?;
+        facts.retain(|(fact, _)| filter.accepts(fact, fact.label().as_slice()));
+        let rank = |fact: &Fact| fact.node().and_then(|node| closeness(node, given));
+        let best = facts.iter().filter_map(|(fact, _)| rank(fact)).min();
+        facts.retain(|(fact, _)| best.is_some() && rank(fact) == best);
+    }
+
+    // Of one URN, the standing fact comes first, and else the latest of the past ones.
+    facts.reverse();
+    facts.sort_by(|(a, a_past), (b, b_past)| (a.key(), a_past.is_some()).cmp(&(b.key(), b_past.is_some())));
+    facts.dedup_by(|(a, _), (b, _)| a.key() == b.key());
+    if facts.len() > 1 {
+        let nodes = facts.iter().filter_map(|(fact, _)| fact.node());
+        let candidates =
+            nodes.map(|node| Candidate { urn: node.urn.clone(), label: node.label, name: node.name.clone() });
+        return Err(Error::AmbiguousName { given: given.to_owned(), candidates: candidates.collect() });
+    }
+    match facts.pop() {
+        Some((fact, past)) => {
+            let title = fact.node().map(|node| node.name.clone()).unwrap_or_default();
+            Ok(Entry::new(fact, title, past))
+        }
+        None => Err(Error::UnknownName { given: given.to_owned(), near: near_names(store.node_names()?, given) }),
+    }
+}
+
+/// The node's name if that finds it, and else its URN.
+pub fn shortest_name(store: &dyn Store, node: &Node) -> String {
+    let finds_it = |entry: Entry| entry.fact.node().is_some_and(|found| found.urn == node.urn);
+    let is_plain = !node.name.starts_with('-') && node.name.chars().all(|c| c == ' ' || c.is_ascii_graphic());
+    if is_plain && find(store, &node.name, &Filter::default()).is_ok_and(finds_it) {
+        return node.name.clone();
+    }
+    node.urn.to_string()
+}
+
+/// Lower is closer. The table `users` is closer than a function of that name, and a whole name than its tail.
+fn closeness(node: &Node, given: &str) -> Option<(bool, bool, bool)> {
+    let wanted = canonical_name(given);
+    let forms = [canonical_name(&node.name), canonical_name(&node.urn.name())];
+    let is_whole = forms.contains(&wanted);
+    let is_tail = |form: &String| match form.strip_suffix(&wanted) {
+        Some(head) if wanted.starts_with('/') => head.ends_with(' '),
+        Some(head) => node.label != Label::ApiEndpoint && head.ends_with(['.', '/', '#', ':', '\\']),
+        None => false,
+    };
+    let is_structural = node.label.family() == Family::Structural;
+    (is_whole || forms.iter().any(is_tail)).then_some((!is_whole, node.name != given, is_structural))
+}
+
+fn near_names(names: Vec<String>, given: &str) -> Vec<String> {
+    let wanted = canonical_name(given);
+    let distance = |name: &String| {
+        let forms = [canonical_name(name), index_name(name)];
+        let edits = forms.iter().map(|form| strsim::damerau_levenshtein(form, &wanted)).min()?;
+        let contains = wanted.len() >= 3 && forms[0].contains(&wanted);
+        (edits <= wanted.len().div_ceil(3) || contains).then_some(edits)
+    };
+    let mut near: Vec<_> = names.into_iter().filter(|n| n != given).filter_map(|n| Some((distance(&n)?, n))).collect();
+    near.sort();
+    near.into_iter().take(MAX_SUGGESTIONS).map(|(_, name)| name).collect()
+}
