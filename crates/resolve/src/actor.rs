@@ -1,0 +1,129 @@
+//! Who acts: the function that a fact belongs to.
+
+use std::rc::Rc;
+
+use cr_syntax::{Expr, FunctionKind, Name};
+
+use crate::values::{Definition, Frame};
+use crate::{Class, Function, Resolver, Site, Value};
+
+/// The code that does something, and the line at which it does.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Actor {
+    pub site: Site,
+    /// Nothing for a file's top level.
+    pub symbol: Option<Symbol>,
+}
+
+/// A function, a method or a class, by name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Symbol {
+    pub site: Site,
+    pub class: Option<Name>,
+    pub function: Option<Name>,
+}
+
+impl Symbol {
+    pub fn of_class(class: &Class) -> Self {
+        Self { site: class.site(), class: Some(class.short_name().into()), function: None }
+    }
+
+    /// Nothing for a function without a name or a label.
+    pub fn of_function(function: &Function) -> Option<Self> {
+        symbol_of(&function.definition)
+    }
+}
+
+impl Resolver<'_> {
+    /// The function that does what the current library call does to `subject`, which is a name or a model.
+    ///
+    /// That is not always the one that makes the call. A wrapper that is handed the subject, a method that a subclass
+    /// inherits, and the code of a shared library all act for their caller.
+    pub fn actor(&self, subject: &Value) -> Actor {
+        let Some(mut frame) = self.frame.borrow().clone() else { return Actor { site: self.site(), symbol: None } };
+        let mut line = frame.line.get();
+        loop {
+            let named = enclosing_named(&frame);
+            let for_caller = named.caller.as_ref().filter(|_| self.acts_for_caller(&named, subject));
+            let Some((caller, caller_line)) = for_caller else {
+                return self.actor_in(&named, Site { file: frame.module.file, line });
+            };
+            for activation in frame.stack().take_while(|it| !Rc::ptr_eq(it, caller)).chain([&named]) {
+                activation.must_repeat.set(true);
+            }
+            (frame, line) = (caller.clone(), *caller_line);
+        }
+    }
+
+    fn actor_in(&self, frame: &Frame, site: Site) -> Actor {
+        let symbol = frame.definition.as_deref().and_then(symbol_of);
+        match frame.this.class().filter(|_| is_inherited(frame)) {
+            // Nothing calls it, so it is the subclass's own, though the text stands elsewhere.
+            Some(subclass) => {
+                let function = symbol.and_then(|symbol| symbol.function);
+                let site = if self.owns(site.file) { site } else { subclass.site() };
+                Actor { site, symbol: Some(Symbol { function, ..Symbol::of_class(subclass) }) }
+            }
+            None => Actor { site, symbol },
+        }
+    }
+
+    fn acts_for_caller(&self, frame: &Rc<Frame>, subject: &Value) -> bool {
+        let Some(definition) = &frame.definition else { return false };
+        if !self.owns(frame.module.file) {
+            return frame.stack().any(|caller| self.owns(caller.module.file));
+        }
+        let is_own_model = |class: &Rc<Class>| frame.this.class().is_some_and(|this| this.id() == class.id());
+        let names_model = subject.class().is_some_and(|class| is_annotated_with(definition, class) || is_own_model(class));
+        let takes_self = usize::from(definition.is_method && self.language == cr_syntax::Language::Python && !definition.syntax.is_static);
+        is_inherited(frame) || !names_model && frame.arguments.iter().skip(takes_self).any(|it| supplies(it, subject, 0))
+    }
+}
+
+/// The activation of the innermost function around this code that has a name, or else of the file.
+fn enclosing_named(frame: &Rc<Frame>) -> Rc<Frame> {
+    let mut frame = frame;
+    while let Some(definition) = frame.definition.as_ref().filter(|definition| symbol_of(definition).is_none()) {
+        frame = &definition.frame;
+    }
+    frame.clone()
+}
+
+fn symbol_of(definition: &Definition) -> Option<Symbol> {
+    let name = definition.syntax.name.or(definition.label.get())?;
+    let is_in_class_body = definition.is_method || definition.frame.definition.is_none();
+    Some(Symbol {
+        site: Site { file: definition.frame.module.file, line: definition.syntax.line },
+        class: definition.frame.class.as_ref().filter(|_| is_in_class_body).map(|class| class.short_name().into()),
+        function: Some(name),
+    })
+}
+
+fn is_inherited(frame: &Frame) -> bool {
+    let is_method = frame.definition.as_ref().is_some_and(|it| it.is_method && it.syntax.kind != FunctionKind::Arrow);
+    is_method && frame.class.as_ref().zip(frame.this.class()).is_some_and(|(written, actual)| written.id() != actual.id())
+}
+
+fn is_annotated_with(definition: &Definition, class: &Class) -> bool {
+    definition.syntax.parameters.iter().any(|parameter| match &parameter.annotation {
+        Some(Expr::Name(name) | Expr::Member { name, .. }) => *name == class.name(),
+        Some(Expr::Global(global)) => global.name == class.name(),
+        _ => false,
+    })
+}
+
+/// Whether an argument is where the subject comes from.
+fn supplies(argument: &Value, subject: &Value, depth: u32) -> bool {
+    argument.alternatives().iter().any(|argument| match (argument, subject) {
+        (Value::Text(given), Value::Text(name)) => {
+            let (given, name) = (given.literal(), name.literal());
+            let is_sentence_about = given.contains(' ') && given.contains(&name);
+            !name.is_empty() && (is_sentence_about || given.len() >= 3 && name.contains(&given) || given == name)
+        }
+        (Value::Object(object), _) if object.class().is_none() => {
+            depth < 2 && object.values().iter().take(32).any(|inner| supplies(inner, subject, depth + 1))
+        }
+        (Value::Term(_), Value::Term(_)) => argument.id() == subject.id(),
+        _ => argument.class().zip(subject.class()).is_some_and(|(given, model)| given.id() == model.id()),
+    })
+}

@@ -1,0 +1,86 @@
+//! What a type annotation says about a value that could not be followed.
+
+use std::rc::Rc;
+
+use cr_syntax::{ClassKind, Expr};
+
+use super::Env;
+use crate::{Arguments, Resolver, Shape, Step, Term, Value};
+
+/// Types that are, for our purposes, their first argument.
+const WRAPPERS: &[&str] = &[
+    "Annotated", "Awaitable", "Awaited", "ClassVar", "Final", "Mapped", "NonNullable", "Omit", "Optional", "Partial",
+    "Pick", "Promise", "Readonly", "Required", "ContextManager", "AsyncContextManager",
+];
+/// Types that hold their last argument.
+const COLLECTIONS: &[&str] = &[
+    "Array", "ArrayCollection", "AsyncIterable", "AsyncIterator", "Collection", "Iterable", "Iterator", "List",
+    "ReadonlyArray", "Sequence", "Set", "array", "iterable", "list", "set",
+];
+
+impl Resolver<'_> {
+    /// The value, or what the annotation promises if that says more.
+    pub(crate) fn refine(&self, value: Value, annotation: &Expr, env: Env) -> Value {
+        let is_vague = value.is_vague();
+        let is_from_library = || value.alternatives().iter().all(|it| it.is_null() || it.as_term().is_some());
+        if value.is_null() || !(is_vague || is_from_library()) {
+            return value;
+        }
+        let promised = self.instance_of(&self.evaluate(annotation, env));
+        let is_class = |it: &Value| it.class().is_some_and(|class| class.syntax().kind == ClassKind::Concrete);
+        let says_more = if is_vague { !promised.is_vague() } else { is_class(&promised) };
+        if says_more { promised } else { value }
+    }
+
+    /// A value of the given type.
+    pub fn instance_of(&self, annotation: &Value) -> Value {
+        let instance = |annotation: &Value| match annotation {
+            Value::Class(class) => self.promised_instance(class),
+            Value::Term(term) => self.instance_of_term(term),
+            Value::Object(object) => match (&object.shape, object.items().first()) {
+                (Shape::Type, Some(value)) => value.clone(),
+                (Shape::List, Some(item)) => self.collection_of(self.instance_of(item)),
+                _ => Value::Unknown,
+            },
+            Value::Text(_) => annotation.clone(),
+            _ => Value::Unknown,
+        };
+        self.nested(|| annotation.map(instance)).unwrap_or_default()
+    }
+
+    pub(crate) fn type_of(&self, value: Value) -> Value {
+        let wrapper = self.new_object(Shape::Type);
+        wrapper.push(value);
+        Value::Object(wrapper)
+    }
+
+    fn instance_of_term(&self, term: &Rc<Term>) -> Value {
+        let Step::Generic(types) = term.step() else { return Value::Term(self.typed_term(term)) };
+        let first = || types.first().map(|it| self.instance_of(it)).unwrap_or_default();
+        let name = term.name().as_str().rsplit('\\').next().unwrap_or_default();
+        match name {
+            _ if WRAPPERS.contains(&name) => first(),
+            _ if term.is_modelled() && !is_predefined(term) => Value::Term(self.typed_term(term)),
+            _ if COLLECTIONS.contains(&name) => {
+                self.collection_of(types.last().map(|it| self.instance_of(it)).unwrap_or_default())
+            }
+            "Generator" | "AsyncGenerator" => self.collection_of(first()),
+            "Union" => Value::either(types.iter().filter(|it| !it.is_null()).map(|it| self.instance_of(it))),
+            "Type" | "type" => types.first().filter(|it| it.class().is_none()).cloned().unwrap_or_default(),
+            "InstanceType" => self.instance_of(&first()),
+            "ReturnType" => match first() {
+                Value::Function(function) => self.detached(|| self.run_assumed(&function, false)),
+                callee => self.call(&callee, Arguments::unknown()),
+            },
+            _ => Value::Term(self.typed_term(term)),
+        }
+    }
+
+    fn collection_of(&self, item: Value) -> Value {
+        if item.is_vague() { Value::Unknown } else { self.list_of(item) }
+    }
+}
+
+fn is_predefined(term: &Rc<Term>) -> bool {
+    term.chain().any(|it| it.imported().is_some_and(|name| name == "global"))
+}

@@ -1,0 +1,358 @@
+//! Calls. The program's own functions are followed with their arguments, within a budget.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use cr_syntax::{Argument, Call, CallKind, Expr, FunctionKind, Language, Name};
+use rustc_hash::FxHasher;
+
+use super::{Env, Flow};
+use crate::values::{Definition, Frame, ScopeKind, Slots};
+use crate::{Arguments, Function, Resolver, Shape, Value, limits};
+
+impl Resolver<'_> {
+    /// Calls a value as the program would.
+    pub fn call(&self, callee: &Value, arguments: Arguments) -> Value {
+        let result = self.nested(|| match callee {
+            Value::Function(function) => {
+                self.note_called(function);
+                self.run_function(function, arguments, false)
+            }
+            Value::Class(class) => self.construct(class, arguments),
+            Value::Term(term) => self.call_term(term, arguments),
+            Value::Either(_) => self.for_each_receiver(callee, |callee| self.call(callee, arguments.clone())),
+            Value::Object(object) if object.class().is_some() => {
+                let name = if self.language == Language::Php { "__invoke" } else { "__call__" };
+                self.call_method(callee, name.into(), arguments)
+            }
+            // PHP's `[$object, 'method']`.
+            Value::Object(pair) if let [object, Value::Text(method)] = &pair.items()[..] && self.language == Language::Php => {
+                self.call_method(object, Name::from(&method.literal()), arguments)
+            }
+            _ => self.call_unknown(&arguments),
+        });
+        result.unwrap_or_default()
+    }
+
+    pub fn call_method(&self, receiver: &Value, name: Name, arguments: Arguments) -> Value {
+        if let Value::Either(_) = receiver {
+            return self.for_each_receiver(receiver, |receiver| self.call_method(receiver, name, arguments.clone()));
+        }
+        if let Some(result) = self.builtin_method(receiver, name, &arguments) {
+            return result;
+        }
+        self.call(&self.method(receiver, name), arguments)
+    }
+
+    /// Nothing is called on null, and an alternative that is unknown adds nothing to one that is known.
+    pub(crate) fn for_each_receiver(&self, value: &Value, work: impl FnMut(&Value) -> Value) -> Value {
+        let is_handle = |value: &Value| value.id().is_some() && !value.is_vague();
+        let has_handle = value.alternatives().iter().any(is_handle);
+        let useful = value.alternatives().iter().filter(|it| !(it.is_null() || has_handle && it.is_vague()));
+        Value::either(useful.map(work))
+    }
+
+    pub(crate) fn call_unknown(&self, arguments: &Arguments) -> Value {
+        let callbacks = arguments.values().flat_map(Value::alternatives).filter_map(Value::as_function);
+        callbacks.for_each(|callback| self.defer(callback.clone()));
+        Value::Unknown
+    }
+
+    pub(crate) fn evaluate_call(&self, call: &Call, env: Env) -> Value {
+        let is_reference = call.kind == CallKind::Reference;
+        let callee = match &call.callee {
+            Expr::Super => {
+                let arguments = self.arguments(call, env);
+                self.construct_super(arguments, env);
+                return Value::Null;
+            }
+            Expr::Member { object, name, .. } if matches!(**object, Expr::Super) => {
+                if matches!(name.as_str(), "__init__" | "__construct") {
+                    let arguments = self.arguments(call, env);
+                    self.construct_super(arguments, env);
+                    return Value::Null;
+                }
+                self.super_member(*name, env)
+            }
+            // These pass on the instance or class that the calling method has.
+            Expr::Member { object, name, .. } if matches!(**object, Expr::OwnClass | Expr::CalledClass) => {
+                match self.method(&self.evaluate(object, env), *name) {
+                    Value::Function(method) => Value::Function(method.bound_to(env.frame.this.clone())),
+                    _ => self.method(&env.frame.this, *name),
+                }
+            }
+            Expr::Member { object, name, .. } if call.kind != CallKind::New => {
+                let receiver = self.evaluate(object, env);
+                return self.evaluate_method_call(&receiver, *name, call, env);
+            }
+            Expr::Index { object, index, .. } if call.kind != CallKind::New => {
+                let (receiver, index) = (self.evaluate(object, env), self.evaluate(index, env));
+                if receiver.as_object().is_none_or(|it| it.class().is_some()) && index.as_str().is_some() {
+                    return self.evaluate_method_call(&receiver, index.to_key().unwrap_or_default(), call, env);
+                }
+                self.index(&receiver, &index)
+            }
+            callee => self.evaluate(callee, env),
+        };
+        if is_reference {
+            return callee;
+        }
+        let arguments = self.arguments(call, env);
+        match (call.kind, &callee) {
+            (CallKind::New, Value::Function(function)) => {
+                let this = self.new_object(Shape::Dictionary);
+                this.open.set(true);
+                self.spread_into(&this, &self.member(&callee, "prototype".into()));
+                let result = self.call(&Value::Function(function.bound_to(Value::Object(this.clone()))), arguments);
+                if result.id().is_some() { result } else { Value::Object(this) }
+            }
+            (CallKind::New, _) if self.language == Language::Php => {
+                self.call(&callee.map(|class| self.as_php_class(class)), arguments)
+            }
+            _ => self.call(&callee, arguments),
+        }
+    }
+
+    fn evaluate_method_call(&self, receiver: &Value, name: Name, call: &Call, env: Env) -> Value {
+        if call.kind == CallKind::Reference {
+            return self.method(receiver, name);
+        }
+        let arguments = self.arguments(call, env);
+        self.call_method(receiver, name, arguments)
+    }
+
+    /// Evaluates the arguments, and leaves the frame at the line of the call.
+    pub(crate) fn arguments(&self, call: &Call, env: Env) -> Arguments {
+        let mut arguments = Arguments::default();
+        for argument in &call.arguments {
+            match argument {
+                Argument::Positional(value) => arguments.positional.push(self.evaluate(value, env)),
+                Argument::Named(name, value) => arguments.named.push((*name, self.evaluate(value, env))),
+                Argument::Spread(values) => {
+                    let elements = self.elements(&self.evaluate(values, env));
+                    arguments.more_positional |= !elements.is_exact;
+                    arguments.positional.extend(elements.keyed.into_iter().map(|(_, item)| item));
+                }
+                Argument::SpreadNamed(values) => {
+                    let named = self.new_object(Shape::Dictionary);
+                    self.spread_into(&named, &self.evaluate(values, env));
+                    arguments.more_named |= named.is_open();
+                    arguments.named.extend(named.entries());
+                }
+            }
+        }
+        arguments.types = call.type_arguments.iter().map(|it| self.evaluate(it, env)).collect();
+        env.frame.line.set(call.line);
+        arguments
+    }
+
+    pub(crate) fn define_function(&self, syntax: &Arc<cr_syntax::Function>, env: Env) -> Value {
+        Value::Function(Rc::new(Function { definition: self.define(syntax, false, env), this: None }))
+    }
+
+    pub(crate) fn define(&self, syntax: &Arc<cr_syntax::Function>, is_method: bool, env: Env) -> Rc<Definition> {
+        env.scope.chain().take_while(|scope| !scope.slots.tracked.get()).for_each(|scope| self.track(&scope.slots));
+        let usage = self.usages.borrow_mut().entry(Arc::as_ptr(syntax)).or_default().clone();
+        let definition = Rc::new(Definition {
+            syntax: syntax.clone(),
+            scope: env.scope.clone(),
+            frame: env.frame.clone(),
+            is_method,
+            slots: Slots::new(self.new_id()),
+            usage,
+            label: Cell::new(None),
+            decorators: OnceCell::new(),
+            has_run: Cell::new(false),
+            results: RefCell::default(),
+        });
+        if !definition.usage.is_listed.replace(true) {
+            self.definitions.borrow_mut().push(definition.clone());
+            if env.frame.definition.is_none() {
+                env.frame.module.definitions.borrow_mut().push(definition.clone());
+            }
+        }
+        definition
+    }
+
+    pub(crate) fn note_called(&self, function: &Function) {
+        let (usage, circumstances) = (&function.definition.usage, self.circumstances.borrow());
+        if !circumstances.is_sweep && !circumstances.assumptions().any(|assumed| Rc::ptr_eq(assumed, usage)) {
+            usage.is_called.set(true);
+        }
+    }
+
+    pub(crate) fn run_function(&self, function: &Function, mut arguments: Arguments, takes_every_branch: bool) -> Value {
+        let definition = &function.definition;
+        let this = self.receiver_of(function, &mut arguments);
+        let key = self.fingerprint(&this, &arguments).filter(|_| !takes_every_branch);
+        if let Some(known) = key.and_then(|key| definition.results.borrow().get(&key).cloned()) {
+            return self.copy_of(known, definition.slots.id);
+        }
+        let caller = self.frame.borrow().as_ref().map(|frame| (frame.clone(), frame.line.get()));
+        let frame = Rc::new(Frame {
+            definition: Some(definition.clone()),
+            arguments: arguments.values().cloned().collect(),
+            depth: caller.as_ref().map_or(0, |(frame, _)| frame.depth + 1),
+            caller,
+            line: Cell::new(definition.syntax.line),
+            takes_every_branch,
+            ..Frame::outside_functions(definition.frame.module.clone(), definition.frame.class.clone(), this)
+        });
+        if definition.syntax.is_abstract || !self.may_follow(&frame, definition) {
+            self.call_unknown(&arguments);
+            return self.enter(&frame, &definition.scope, |env| self.as_promised(Value::Unknown, definition, env));
+        }
+
+        let (usage, scope) = (&definition.usage, self.new_scope(Some(&definition.scope), ScopeKind::Function));
+        let (steps_before, outer_change) = (self.steps.get(), self.oldest_change.replace(u64::MAX));
+        definition.has_run.set(true);
+        usage.runs.set(usage.runs.get() + 1);
+        usage.active.set(usage.active.get() + 1);
+        let result = self.enter(&frame, &scope, |env| {
+            self.bind_parameters(&definition.syntax, arguments, env);
+            let flow = self.run_body(&definition.syntax.body, env);
+            self.as_promised(self.result_of(&frame, definition, flow), definition, env)
+        });
+        usage.active.set(usage.active.get() - 1);
+        usage.steps.set(usage.steps.get() + self.steps.get().saturating_sub(steps_before));
+
+        let oldest_change = self.oldest_change.get();
+        self.oldest_change.set(oldest_change.min(outer_change));
+        let is_repeatable = !frame.must_repeat.get() && oldest_change > scope.slots.id;
+        // A closure can see its variables change between two calls, and one that is returned is a new one each time.
+        let is_closure = definition.frame.definition.is_some() || result.as_function().is_some();
+        if let Some(key) = key.filter(|_| is_repeatable && !is_closure && self.loading.get() == 0) {
+            definition.results.borrow_mut().insert(key, self.copy_of(result.clone(), scope.slots.id));
+        }
+        result
+    }
+
+    /// The `this` of a call. Python also passes it as the first argument.
+    fn receiver_of(&self, function: &Function, arguments: &mut Arguments) -> Value {
+        let (definition, syntax) = (&function.definition, function.syntax());
+        let Some(class) = function.class() else {
+            let is_lexical = syntax.kind == FunctionKind::Arrow || self.language == Language::Python;
+            return if is_lexical { definition.frame.this.clone() } else { function.this.clone().unwrap_or_default() };
+        };
+        let is_for_class = syntax.is_static || syntax.kind == FunctionKind::ClassMethod;
+        let is_argument = self.language == Language::Python && (!syntax.is_static || syntax.kind == FunctionKind::ClassMethod);
+        let given = match &function.this {
+            None if is_argument && !arguments.positional.is_empty() => Some(arguments.positional.remove(0)),
+            bound => bound.clone(),
+        };
+        let this = match given.as_ref().and_then(Value::class) {
+            Some(actual) if is_for_class => Value::Class(actual.clone()),
+            None if is_for_class => Value::Class(class.clone()),
+            Some(_) if given.as_ref().is_some_and(|it| it.as_object().is_some()) => given.unwrap_or_default(),
+            actual => self.assumed_instance(actual.unwrap_or(class)),
+        };
+        if is_argument {
+            arguments.positional.insert(0, this.clone());
+        }
+        this
+    }
+
+    fn may_follow(&self, frame: &Frame, definition: &Definition) -> bool {
+        let usage = &definition.usage;
+        let is_telling = usage.is_telling.get() || frame.arguments.iter().any(is_telling);
+        let is_cheap = usage.steps.get() <= usage.runs.get() * limits::STEPS_OF_A_CHEAP_CALL;
+        let budget = if is_telling { limits::STEPS_PER_TELLING_FUNCTION } else { limits::STEPS_PER_FUNCTION };
+        let is_affordable = is_cheap || usage.steps.get() < budget || self.loading.get() > 0 && usage.active.get() == 0;
+        let is_known = |value: &Value| !value.is_vague() && !value.is_null() && value.class().is_none();
+        let recursion = if frame.arguments.iter().any(is_known) { limits::RECURSION } else { 1 };
+        if usage.active.get() >= recursion {
+            return false;
+        }
+        if usage.is_telling.get() && !is_affordable {
+            self.note_exhausted();
+        }
+        is_affordable && frame.depth < limits::CALL_DEPTH && !self.is_out_of_steps()
+    }
+
+    fn result_of(&self, frame: &Frame, definition: &Definition, flow: Flow) -> Value {
+        if !definition.syntax.is_generator {
+            return match (frame.returned.take(), flow) {
+                (Some(returned), Flow::Next) => returned.or_else(Value::Null),
+                (Some(returned), _) => returned,
+                // A body that only says `pass` or raises is there to be overridden.
+                (None, _) if flow == Flow::Throw || definition.syntax.returns.is_some() => Value::Unknown,
+                (None, _) => Value::Null,
+            };
+        }
+        let is_manager = |decorator: &Value| decorator.as_term().is_some_and(|it| it.name().ends_with("contextmanager"));
+        let yielded = frame.yielded.take();
+        match definition.decorators.get().is_some_and(|decorators| decorators.iter().any(is_manager)) {
+            true => Value::either(yielded),
+            false => self.list(yielded),
+        }
+    }
+
+    fn as_promised(&self, value: Value, definition: &Definition, env: Env) -> Value {
+        match &definition.syntax.returns {
+            Some(annotation) => self.refine(value, annotation, env),
+            None => value,
+        }
+    }
+
+    /// A remembered result is handed out again, so a collection made by the call must not be shared.
+    fn copy_of(&self, value: Value, made_since: u64) -> Value {
+        match &value {
+            Value::Object(object) if object.class().is_none() && object.id() > made_since => {
+                let copy = self.new_object(object.shape.clone());
+                self.spread_into(&copy, &value);
+                Value::Object(copy)
+            }
+            _ => value,
+        }
+    }
+
+    /// A hash of all that a call is given, or nothing if its result must not be reused.
+    fn fingerprint(&self, this: &Value, arguments: &Arguments) -> Option<u64> {
+        let circumstances = self.circumstances.borrow();
+        if circumstances.mode.is_some() {
+            return None;
+        }
+        let mut hasher = FxHasher::default();
+        (arguments.more_positional, arguments.more_named, arguments.positional.len()).hash(&mut hasher);
+        arguments.named.iter().for_each(|(name, _)| name.as_str().hash(&mut hasher));
+        [this].into_iter().chain(arguments.values()).for_each(|value| hash(value, 0, &mut hasher));
+        Some(hasher.finish())
+    }
+}
+
+/// Whether a function that is handed this value could make a fact of it.
+fn is_telling(value: &Value) -> bool {
+    value.alternatives().iter().any(|value| match value {
+        Value::Term(term) => term.is_modelled(),
+        Value::Function(_) | Value::Class(_) => true,
+        _ => false,
+    })
+}
+
+fn hash(value: &Value, depth: u32, hasher: &mut FxHasher) {
+    if value.is_vague() {
+        return 0_u8.hash(hasher);
+    }
+    std::mem::discriminant(value).hash(hasher);
+    match value {
+        Value::Bool(value) => value.hash(hasher),
+        Value::Number(number) => number.to_bits().hash(hasher),
+        Value::Text(text) => text.hash(hasher),
+        Value::Either(values) => values.iter().for_each(|value| hash(value, depth, hasher)),
+        Value::Object(object) if object.class().is_none() && depth < 2 => {
+            (object.is_open(), object.items.borrow().len(), object.slots.entries.borrow().len()).hash(hasher);
+            if object.items.borrow().len() + object.slots.entries.borrow().len() > 32 {
+                return object.id().hash(hasher);
+            }
+            object.items.borrow().iter().for_each(|item| hash(item, depth + 1, hasher));
+            for (key, value) in object.slots.entries.borrow().iter() {
+                key.as_str().hash(hasher);
+                hash(value, depth + 1, hasher);
+            }
+        }
+        Value::Term(term) => (term.id(), term.states).hash(hasher),
+        other => other.id().hash(hasher),
+    }
+}

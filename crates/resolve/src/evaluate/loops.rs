@@ -1,0 +1,133 @@
+//! Loops. One over a known list is unrolled; any other is evaluated once, as something that may not happen.
+
+use cr_syntax::{Argument, Expr, ForEach, Language, Name, Pattern, Stmt};
+
+use super::variables::Binding;
+use super::{Env, Flow};
+use crate::{Resolver, Text, Value};
+
+/// What a loop goes through.
+pub(crate) struct Elements {
+    pub keyed: Vec<(Value, Value)>,
+    /// These are the elements, not merely what one of them would be like.
+    pub is_exact: bool,
+}
+
+impl Resolver<'_> {
+    /// The values that iterating over `value` gives.
+    pub fn items(&self, value: &Value) -> Vec<Value> {
+        self.elements(value).keyed.into_iter().map(|(_, item)| item).collect()
+    }
+
+    pub(crate) fn elements(&self, value: &Value) -> Elements {
+        let mut elements = Elements { keyed: Vec::new(), is_exact: value.alternatives().len() == 1 };
+        for alternative in value.alternatives() {
+            let (keyed, is_exact) = match alternative {
+                Value::Null => continue,
+                Value::Object(object) if object.class().is_none() => {
+                    let position = |at: usize| if object.is_open() { Value::Unknown } else { Value::Number(at as f64) };
+                    let mut keyed: Vec<_> =
+                        object.items().into_iter().enumerate().map(|(at, item)| (position(at), item)).collect();
+                    keyed.extend(object.entries().into_iter().map(|(key, item)| {
+                        let key = Value::Text(Text::from(key.as_str()));
+                        (key.clone(), if self.language == Language::Python { key } else { item })
+                    }));
+                    if object.is_open() && (keyed.is_empty() || !object.is_list()) {
+                        keyed.push((Value::Unknown, Value::Unknown));
+                    }
+                    (keyed, !object.is_open())
+                }
+                // A Python enumeration.
+                Value::Class(class) => {
+                    let member = |name: Name| (Value::Unknown, self.member(alternative, name));
+                    (class.syntax().fields.iter().map(|field| member(field.name)).collect(), true)
+                }
+                Value::Term(term) => (vec![(Value::Unknown, self.term_index(term, &Value::Unknown))], false),
+                _ => (vec![(Value::Unknown, Value::Unknown)], false),
+            };
+            // The alternatives of a list that grew in a branch have most elements in common.
+            let earlier = elements.keyed.len();
+            for (key, item) in keyed {
+                if !elements.keyed[..earlier].iter().any(|(_, seen)| seen.same(&item)) {
+                    elements.keyed.push((key, item));
+                }
+            }
+            elements.is_exact &= is_exact;
+        }
+        elements
+    }
+
+    pub(crate) fn run_for_each(&self, each: &ForEach, env: Env) -> Flow {
+        let mut elements = self.elements(&self.evaluate(&each.iterable, env));
+        if elements.keyed.is_empty() {
+            self.note_pruned(env);
+            elements.keyed.extend(env.frame.takes_every_branch.then_some((Value::Unknown, Value::Unknown)));
+            elements.is_exact = false;
+        }
+        for (key, item) in elements.keyed {
+            if self.is_out_of_steps() {
+                break;
+            }
+            let mut turn = || {
+                let scope = self.block_scope(env);
+                let env = Env { scope: &scope, ..env };
+                let binding = if self.language == Language::TypeScript { Binding::Declare(&scope) } else { Binding::Assign };
+                each.key.iter().for_each(|pattern| self.bind(pattern, key.clone(), binding, env));
+                self.bind(&each.item, item.clone(), binding, env);
+                self.run_body(&each.body, env)
+            };
+            if !elements.is_exact {
+                self.perhaps(env, &mut turn);
+                continue;
+            }
+            match turn() {
+                Flow::Next | Flow::Continue => {}
+                Flow::Break => break,
+                abrupt => return abrupt,
+            }
+        }
+        Flow::Next
+    }
+
+    pub(crate) fn run_loop(&self, body: &[Stmt], env: Env) {
+        let Some(counter) = counter_of(body) else {
+            return self.perhaps(env, &mut || self.run_block(body, env));
+        };
+        let starts_at_zero = matches!(self.variable(counter, env), Value::Number(start) if start == 0.0);
+        let list = body.first().and_then(counted_list).filter(|_| starts_at_zero).map(|list| self.evaluate(list, env));
+        let known = list.as_ref().and_then(Value::as_object).filter(|list| list.is_list() && !list.is_open());
+        let count = known.map_or(0, |list| list.items().len());
+        if count == 0 {
+            self.assign_variable(counter, Value::Unknown, env);
+            return self.perhaps(env, &mut || self.run_block(body, env));
+        }
+        for position in (0..count).take_while(|_| !self.is_out_of_steps()) {
+            self.assign_variable(counter, Value::Number(position as f64), env);
+            if self.run_block(body, env) > Flow::Continue {
+                break;
+            }
+        }
+    }
+}
+
+/// The `i` of a loop that ends in `i++`.
+fn counter_of(body: &[Stmt]) -> Option<Name> {
+    let Stmt::Expr(Expr::Assign(update)) = body.last()? else { return None };
+    match &**update {
+        (Pattern::Name(name), Expr::Unknown | Expr::Binary(..) | Expr::Opaque(_)) => Some(*name),
+        _ => None,
+    }
+}
+
+/// The `list` of `i < list.length` and `$i < count($list)`.
+fn counted_list(condition: &Stmt) -> Option<&Expr> {
+    let Stmt::Expr(Expr::Opaque(operands)) = condition else { return None };
+    match &operands[..] {
+        [Expr::Member { object, name, .. }] if name == "length" => Some(object),
+        [Expr::Call(call)] => match (&call.callee, &call.arguments[..]) {
+            (Expr::Global(global), [Argument::Positional(list)]) if global.name.ends_with("count") => Some(list),
+            _ => None,
+        },
+        _ => None,
+    }
+}

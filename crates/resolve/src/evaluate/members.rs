@@ -1,0 +1,298 @@
+//! Reading and assigning members and elements.
+
+use std::rc::Rc;
+
+use cr_syntax::{Field, FunctionKind, Language, Name};
+
+use super::Env;
+use crate::values::Definition;
+use crate::{Arguments, Class, Function, Injection, Object, Resolver, Shape, Text, Value, limits};
+
+/// PHP keeps methods and properties apart; the other languages do not.
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Field,
+    Method,
+    Any,
+}
+
+impl Resolver<'_> {
+    /// `value.name`.
+    pub fn member(&self, value: &Value, name: Name) -> Value {
+        self.look_up(value, name, if self.language == Language::Php { Wanted::Field } else { Wanted::Any })
+    }
+
+    /// What `value.name(…)` calls.
+    pub fn method(&self, value: &Value, name: Name) -> Value {
+        match (self.language, value) {
+            (Language::Php, Value::Text(_)) => self.look_up(&self.as_php_class(value), name, Wanted::Method),
+            (Language::Php, _) => self.look_up(value, name, Wanted::Method),
+            (Language::TypeScript, Value::Object(object)) if object.class().is_none() => match self.member(value, name) {
+                Value::Function(function) if function.this.is_none() => Value::Function(function.bound_to(value.clone())),
+                other => other,
+            },
+            _ => self.member(value, name),
+        }
+    }
+
+    fn look_up(&self, value: &Value, name: Name, wanted: Wanted) -> Value {
+        match value {
+            Value::Term(term) => self.term_member(term, name),
+            Value::Module(module) => self.module_member(module, name),
+            Value::Class(class) => self.static_member(class, name, wanted),
+            Value::Object(object) => match object.class() {
+                Some(class) => self.instance_member(object, class, name, wanted),
+                None => self.entry(object, name),
+            },
+            Value::Function(function) => self.function_member(function, name),
+            Value::Text(_) | Value::Number(_) => self.builtin_member(value, name),
+            Value::Either(_) => self.for_each_receiver(value, |value| self.look_up(value, name, wanted)),
+            // What `a?.b` gives.
+            Value::Null if self.language == Language::TypeScript => Value::Null,
+            Value::Unknown | Value::Null | Value::Bool(_) => Value::Unknown,
+        }
+    }
+
+    /// `value[index]`.
+    pub fn index(&self, value: &Value, index: &Value) -> Value {
+        match (value, index) {
+            (Value::Either(_), _) => self.for_each_receiver(value, |value| self.index(value, index)),
+            // A generic class with its arguments.
+            (Value::Class(_), _) if index.as_text().is_none() => value.clone(),
+            (Value::Object(alias), _) if matches!(alias.shape, Shape::Type) && index.is_list() => value.clone(),
+            (Value::Term(term), Value::Either(all)) if all.iter().all(|it| it.as_text().is_none()) => self.term_index(term, index),
+            (_, Value::Either(_)) => self.for_each_receiver(index, |index| self.index(value, index)),
+            (Value::Term(term), _) if index.as_str().is_none() => self.term_index(term, index),
+            (Value::Object(list), Value::Number(at)) if list.is_list() && !list.is_open() => {
+                let items = list.items.borrow();
+                let at = if *at < 0.0 { items.len() as f64 + at } else { *at };
+                items.get(at as usize).cloned().unwrap_or_default()
+            }
+            (Value::Object(object), _) if object.class().is_some() && self.language == Language::Python => {
+                self.call_method(value, "__getitem__".into(), Arguments::of([index.clone()]))
+            }
+            (Value::Object(object), _) if object.class().is_none() && (index.to_key().is_none() || object.is_list()) => {
+                let values = object.values();
+                if values.len() > limits::ALTERNATIVES || index.as_str().is_some() && !object.is_open() {
+                    return if index.as_str().is_some() { Value::Null } else { Value::Unknown };
+                }
+                Value::either(values)
+            }
+            (Value::Text(_), Value::Number(at)) => {
+                let end = if *at == -1.0 { Value::Null } else { Value::Number(at + 1.0) };
+                self.slice(value, index, &end)
+            }
+            _ => index.to_key().map(|key| self.member(value, key)).unwrap_or_default(),
+        }
+    }
+
+    /// `target.name = value`.
+    pub fn set_member(&self, target: &Value, name: Name, value: Value) {
+        for target in target.alternatives() {
+            let slots = match target {
+                Value::Object(object) if object.class().is_none() => {
+                    self.oldest_change.set(self.oldest_change.get().min(object.id()));
+                    if self.is_conditional(&object.slots) && !object.slots.has(name) && !object.is_open() {
+                        object.slots.set(name, Value::Null);
+                    }
+                    self.track(&object.slots);
+                    self.write(&object.slots, name, value.clone());
+                    continue;
+                }
+                // It stands for many instances, so what one of them is given says nothing of the others.
+                Value::Object(object) if object.is_assumed() && value.id().is_none() && !self.is_receiver(target) => continue,
+                Value::Object(object) => object.slots.clone(),
+                Value::Class(class) => class.slots.clone(),
+                Value::Function(function) => function.definition.slots.clone(),
+                Value::Module(module) => module.scope.slots.clone(),
+                Value::Term(term) => self.fields_of(term),
+                _ => continue,
+            };
+            self.track(&slots);
+            self.write_shared(&slots, name, value.clone());
+        }
+    }
+
+    pub(crate) fn super_member(&self, name: Name, env: Env) -> Value {
+        let this = &env.frame.this;
+        for class in self.classes_above(env) {
+            if let Some(method) = class.own_method(name) {
+                return self.bound(method, this);
+            }
+            if let Some(field) = class.own_field(&name).filter(|field| field.is_static) {
+                return self.field_value(&class, field, this);
+            }
+        }
+        self.library_member(this, name)
+    }
+
+    fn is_receiver(&self, value: &Value) -> bool {
+        self.frame.borrow().as_ref().is_some_and(|frame| frame.this.same(value))
+    }
+
+    fn entry(&self, object: &Rc<Object>, name: Name) -> Value {
+        match object.get(name) {
+            Some(Value::Function(getter)) if getter.syntax().kind == FunctionKind::Getter => {
+                self.call(&Value::Function(getter.bound_to(Value::Object(object.clone()))), Arguments::default())
+            }
+            Some(value) => value,
+            None if object.is_open() || name == "length" || matches!(object.shape, Shape::Type) => Value::Unknown,
+            None => Value::Null,
+        }
+    }
+
+    fn function_member(&self, function: &Rc<Function>, name: Name) -> Value {
+        let slots = &function.definition.slots;
+        match (slots.get(name), name.as_str()) {
+            (Some(value), _) => value,
+            (None, "name" | "__name__") => function.name().map(|name| Value::text(name)).unwrap_or_default(),
+            (None, "prototype") => {
+                let prototype = self.dictionary([]);
+                self.set_member(&Value::Function(function.clone()), name, prototype.clone());
+                prototype
+            }
+            _ => Value::Unknown,
+        }
+    }
+
+    fn static_member(&self, class: &Rc<Class>, name: Name, wanted: Wanted) -> Value {
+        let this = Value::Class(class.clone());
+        for owner in &self.lineage(class).classes {
+            if wanted != Wanted::Method {
+                if let Some(value) = owner.slots.get(name) {
+                    return self.settle_static(owner, name, value);
+                }
+                if let Some(field) = owner.own_field(&name).filter(|field| field.is_static) {
+                    return match self.settle_static(owner, name, self.field_value(owner, field, &this)) {
+                        unset if unset.is_null() && field.value.is_none() => self.promised_field(owner, field, &this),
+                        value => value,
+                    };
+                }
+            }
+            let Some(method) = owner.own_method(name).filter(|_| wanted != Wanted::Field) else { continue };
+            let is_for_instances = !method.syntax.is_static && method.syntax.kind != FunctionKind::ClassMethod;
+            return match self.language {
+                Language::Python if is_for_instances => Value::Function(Rc::new(Function { definition: method, this: None })),
+                _ => self.bound(method, &this),
+            };
+        }
+        // PHP constants may come from an interface.
+        for interface in self.lineage(class).interfaces.iter().filter_map(Value::class).filter(|_| wanted == Wanted::Field) {
+            if let Some(field) = interface.own_field(&name) {
+                return self.field_value(interface, field, &this);
+            }
+        }
+        match (self.language, name.as_str()) {
+            (Language::TypeScript, "name") | (Language::Python, "__name__") => Value::Text(Text::from(class.short_name())),
+            (Language::TypeScript, "prototype") => self.assumed_instance(class),
+            (Language::Php, "class") => this,
+            _ => self.library_member(&this, name),
+        }
+    }
+
+    /// A static field that starts as null is a singleton or a cache, which some method fills.
+    fn settle_static(&self, owner: &Rc<Class>, name: Name, value: Value) -> Value {
+        if !value.is_null() || self.loading.get() > 0 {
+            return value;
+        }
+        let is_inside = self.frame.borrow().as_ref().and_then(|it| it.class.as_ref()).is_some_and(|it| it.id() == owner.id());
+        let annotated = owner.own_field(&name).filter(|field| field.annotation.is_some());
+        match annotated.map(|field| self.promised_field(owner, field, &Value::Class(owner.clone()))) {
+            Some(promised) if !promised.is_vague() && !is_inside => promised,
+            Some(promised) if !promised.is_vague() => Value::either([value, promised]),
+            _ => value,
+        }
+    }
+
+    fn instance_member(&self, object: &Rc<Object>, class: &Rc<Class>, name: Name, wanted: Wanted) -> Value {
+        let this = Value::Object(object.clone());
+        let mut value = object.get(name).filter(|_| wanted != Wanted::Method);
+        if let Some(known @ (Value::Text(_) | Value::Object(_) | Value::Function(_) | Value::Class(_))) = &value {
+            return known.clone();
+        }
+        let lineage = self.lineage(class);
+        let mut annotated = None;
+        for owner in &lineage.classes {
+            if wanted != Wanted::Method {
+                value = value.or_else(|| owner.slots.get(name).filter(|_| self.language == Language::Python));
+            }
+            let field = owner.own_field(&name).filter(|_| wanted != Wanted::Method);
+            if let Some(field) = field.filter(|it| !it.is_static || self.language != Language::TypeScript) {
+                annotated = annotated.or(field.annotation.is_some().then_some((owner, field)));
+                if value.is_none() && field.value.is_some() {
+                    let initial = self.field_value(owner, field, &this);
+                    (!field.is_static).then(|| object.slots.set(name, initial.clone()));
+                    value = Some(initial);
+                }
+            } else if let Some(method) = owner.own_method(name).filter(|_| wanted != Wanted::Field && value.is_none()) {
+                return self.bound(method, &this);
+            }
+        }
+        if wanted != Wanted::Method {
+            value = self.settle_field(object, name, value);
+        }
+        if let Some((owner, field)) = annotated.filter(|_| value.as_ref().is_none_or(|it| it.is_null() || it.is_vague() || it.as_term().is_some())) {
+            let promised = self.promised_field(owner, field, &this);
+            match &value {
+                Some(Value::Term(term)) if term.is_modelled() && (promised.class().is_none() || !field.is_static) => {}
+                Some(Value::Null) if promised.is_vague() && !object.is_assumed() => {}
+                Some(Value::Null) => return Value::either([Value::Null, promised]),
+                _ => return promised,
+            }
+        }
+        value.unwrap_or_else(|| self.undeclared_member(&this, class, name, wanted))
+    }
+
+    /// What a field holds once the methods that assign it have had their turn.
+    fn settle_field(&self, object: &Rc<Object>, name: Name, value: Option<Value>) -> Option<Value> {
+        let is_unsettled = matches!(value, None | Some(Value::Null | Value::Bool(_) | Value::Number(_)));
+        let Some(class) = object.class().filter(|_| is_unsettled && self.loading.get() == 0) else { return value };
+        let mut setters = Vec::new();
+        for owner in &self.lineage(class).classes {
+            for method in owner.methods.borrow().iter().filter(|it| it.syntax.kind != FunctionKind::Constructor) {
+                if method.assigned().fields.contains(&name) {
+                    let this = Some(Value::Object(object.clone()));
+                    setters.push(Rc::new(Function { definition: method.clone(), this }));
+                }
+            }
+        }
+        if setters.is_empty() {
+            return value;
+        }
+        Some(self.after_setters(&object.slots, name, value.unwrap_or(Value::Null), &setters))
+    }
+
+    fn promised_field(&self, owner: &Rc<Class>, field: &Field, this: &Value) -> Value {
+        let annotation = field.annotation.as_ref().map(|it| self.evaluate_in(owner, it)).unwrap_or_default();
+        let decorators = if self.language == Language::Php { Vec::new() } else { self.field_decorators(owner, field) };
+        let (name, default, class) = (field.name, &Value::Null, this.class());
+        let injected = self.inject(&Injection { name, decorators: &decorators, annotation: &annotation, default, class });
+        injected.unwrap_or_else(|| self.instance_of(&annotation))
+    }
+
+    fn undeclared_member(&self, this: &Value, class: &Rc<Class>, name: Name, wanted: Wanted) -> Value {
+        if matches!(name.as_str(), "constructor" | "__class__" | "class") {
+            return Value::Class(class.clone());
+        }
+        let fallback = match wanted {
+            Wanted::Field => "__get",
+            Wanted::Any if self.language == Language::Python => "__getattr__",
+            _ => return self.library_member(this, name),
+        };
+        match self.find_method(class, fallback) {
+            Some(getter) => self.call(&Value::Function(getter.bound_to(this.clone())), Arguments::of([Value::text(name)])),
+            None => self.library_member(this, name),
+        }
+    }
+
+    fn library_member(&self, this: &Value, name: Name) -> Value {
+        self.as_library(this).map(|term| self.term_member(&term, name)).unwrap_or_default()
+    }
+
+    /// A method as a member of `this`; for a getter, its result.
+    fn bound(&self, definition: Rc<Definition>, this: &Value) -> Value {
+        let is_getter = definition.syntax.kind == FunctionKind::Getter;
+        let method = Value::Function(Rc::new(Function { definition, this: Some(this.clone()) }));
+        if is_getter { self.call(&method, Arguments::default()) } else { method }
+    }
+}

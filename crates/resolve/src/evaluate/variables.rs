@@ -1,0 +1,173 @@
+//! Reading and assigning variables.
+
+use std::rc::Rc;
+
+use cr_syntax::{Expr, Language, Name, Pattern};
+
+use super::Env;
+use crate::values::{Scope, ScopeKind, Slots};
+use crate::{Function, Module, Resolver, Shape, Value};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Binding<'a> {
+    Declare(&'a Rc<Scope>),
+    Assign,
+}
+
+impl Resolver<'_> {
+    pub(crate) fn variable(&self, name: Name, env: Env) -> Value {
+        for scope in env.scope.chain() {
+            match (&scope.kind, scope.slots.get(name)) {
+                (ScopeKind::Module, Some(value)) => return self.settle(&env.frame.module, name, value),
+                (_, Some(value)) => return value,
+                (ScopeKind::Class(class, line), None) => {
+                    let is_above = class.syntax().fields.iter().any(|field| field.name == name && field.line < *line);
+                    if is_above || class.own_method(name).is_some_and(|method| method.syntax.line < *line) {
+                        return self.member(&Value::Class(class.clone()), name);
+                    }
+                }
+                _ => {}
+            }
+        }
+        let module = &env.frame.module;
+        self.imported_variable(module, name).unwrap_or_else(|| self.predefined(module, name))
+    }
+
+    /// The value of a module's variable once the program is up: functions that assign it will have run.
+    pub(crate) fn settle(&self, module: &Rc<Module>, name: Name, value: Value) -> Value {
+        if self.loading.get() > 0 || !matches!(value, Value::Null | Value::Bool(_) | Value::Number(_)) {
+            return value;
+        }
+        let assigns = |function: &Rc<Function>| match self.language {
+            Language::Python => function.syntax().outer_names.contains(&name),
+            _ => function.definition.assigned().variables.contains(&name),
+        };
+        let definitions = module.definitions.borrow().clone();
+        let functions = definitions.into_iter().map(|definition| Rc::new(Function { definition, this: None }));
+        let setters: Vec<_> = functions.filter(assigns).collect();
+        self.after_setters(&module.scope.slots, name, value, &setters)
+    }
+
+    /// What a variable or field holds, given that `setters` assign it at times that we do not know.
+    pub(crate) fn after_setters(&self, slots: &Rc<Slots>, name: Name, value: Value, setters: &[Rc<Function>]) -> Value {
+        if setters.is_empty() {
+            return value;
+        }
+        if !value.is_null() {
+            return Value::Unknown;
+        }
+        // Inside a setter, as in `if (!pool) pool = connect()`, the value really is null at first.
+        if setters.iter().any(|setter| setter.definition.usage.active.get() > 0) {
+            return value;
+        }
+        self.once(slots.id, name, || setters.iter().for_each(|setter| self.run_uncalled(setter)));
+        slots.get(name).filter(|value| !value.is_null()).unwrap_or_default()
+    }
+
+    pub(crate) fn assign_variable(&self, name: Name, value: Value, env: Env) {
+        let own = env.scope.of_function();
+        let is_outer = || env.frame.definition.as_ref().is_some_and(|it| it.syntax.outer_names.contains(&name));
+        if self.language != Language::TypeScript && !is_outer() {
+            return self.write(&own.slots, name, value);
+        }
+        let scope = env.scope.chain().find(|scope| scope.slots.has(name)).unwrap_or(&env.frame.module.scope);
+        if scope.slots.id < own.slots.id {
+            return self.write_shared(&scope.slots, name, value);
+        }
+        self.write(&scope.slots, name, value);
+    }
+
+    /// Assigns something that other functions read. They are evaluated in no particular order, so a function that
+    /// closes a connection and forgets it must not take it from the rest.
+    pub(crate) fn write_shared(&self, slots: &Rc<Slots>, name: Name, value: Value) {
+        let is_lost = self.loading.get() == 0 && (value.is_null() || value.is_vague());
+        let is_handle = |before: &Value| !before.is_vague() && before.alternatives().iter().any(|it| it.id().is_some());
+        let kept = slots.get(name).filter(|before| is_lost && is_handle(before));
+        self.write(slots, name, kept.map_or(value, |before| before.or_else(Value::Null)));
+    }
+
+    pub(crate) fn bind(&self, pattern: &Pattern, value: Value, binding: Binding, env: Env) {
+        match pattern {
+            Pattern::Ignore => {}
+            Pattern::Name(name) => match binding {
+                Binding::Declare(scope) => self.write(&scope.slots, *name, value),
+                Binding::Assign => self.assign_variable(*name, value, env),
+            },
+            Pattern::Place(place) => self.assign_place(place, value, env),
+            Pattern::Append(list) => self.append(&self.container(list, env), [value]),
+            Pattern::List { items, rest } => {
+                for (position, item) in items.iter().enumerate() {
+                    self.bind(item, self.index(&value, &Value::Number(position as f64)), binding, env);
+                }
+                if let Some(rest) = rest {
+                    let known = value.as_object().filter(|list| list.is_list() && !list.is_open());
+                    let others = known.map(|list| self.list(list.items().into_iter().skip(items.len())));
+                    self.bind(rest, others.unwrap_or_default(), binding, env);
+                }
+            }
+            Pattern::Object { entries, rest } => {
+                for (key, item) in entries {
+                    self.bind(item, self.member(&value, *key), binding, env);
+                }
+                if let Some(rest) = rest {
+                    let others = self.new_object(Shape::Dictionary);
+                    self.spread_into(&others, &value);
+                    entries.iter().for_each(|(key, _)| others.slots.remove(*key));
+                    self.bind(&Pattern::Name(*rest), Value::Object(others), binding, env);
+                }
+            }
+            Pattern::WithDefault(inner) => {
+                let name = if let Pattern::Name(name) = inner.0 { name.as_str() } else { "value" };
+                let value = self.or_default(&value, name, false, &mut || self.evaluate(&inner.1, env));
+                self.bind(&inner.0, value, binding, env);
+            }
+        }
+    }
+
+    fn assign_place(&self, place: &Expr, value: Value, env: Env) {
+        match place {
+            Expr::Member { object, name, .. } => self.set_member(&self.evaluate(object, env), *name, value),
+            Expr::Index { object, index, .. } => {
+                let (container, key) = (self.container(object, env), self.evaluate(index, env));
+                match key.to_key() {
+                    Some(key) if !container.is_list() || key.parse::<usize>().is_err() => {
+                        self.set_member(&container, key, value);
+                    }
+                    _ => {
+                        let objects = container.alternatives().iter().filter_map(Value::as_object);
+                        objects.for_each(|object| object.open.set(true));
+                        self.append(&container, [value]);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// What an element is assigned to. PHP makes the array if there is none yet.
+    fn container(&self, place: &Expr, env: Env) -> Value {
+        let value = self.evaluate(place, env);
+        let is_unset = match place {
+            Expr::Name(name) => !env.scope.chain().any(|scope| scope.slots.has(*name)),
+            _ => value.is_null(),
+        };
+        if self.language != Language::Php || !is_unset {
+            return value;
+        }
+        let array = self.list([]);
+        match place {
+            Expr::Name(name) => self.assign_variable(*name, array.clone(), env),
+            _ => self.assign_place(place, array.clone(), env),
+        }
+        array
+    }
+
+    /// Adds items to a list.
+    pub fn append(&self, list: &Value, items: impl IntoIterator<Item = Value> + Clone) {
+        for list in list.alternatives().iter().filter_map(Value::as_object) {
+            self.oldest_change.set(self.oldest_change.get().min(list.id()));
+            self.track(&list.slots);
+            items.clone().into_iter().for_each(|item| list.push(item));
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The value resolver: a partial evaluator that does what a program's set-up code does, without running it.
+//!
+//! It evaluates the summaries of one service in one language. Whatever comes from a library is a [`Term`], which
+//! remembers how it was reached from an import. Extractors describe the terms that they care about as paths
+//! ([`Library`]), and are called back when the program uses one. The resolver itself knows no framework.
+
+mod actor;
+mod builtins;
+mod evaluate;
+mod library;
+mod limits;
+mod modules;
+mod paths;
+mod php_symbols;
+mod resolver;
+mod schedule;
+mod values;
+mod visit;
+
+pub use actor::{Actor, Symbol};
+pub use cr_project::FileId;
+pub use cr_syntax::{Language, Line, Name};
+pub use library::{Injection, Library};
+pub use paths::{PathError, Type};
+pub use resolver::{Circumstances, Resolver, Site};
+pub use values::{Arguments, Class, Function, Module, Object, Part, Shape, Step, Term, Text, Value};
+
+/// The stack that a thread needs to run a [`Resolver`] up to its limit on nesting.
+pub const STACK_SIZE: usize = 512 << 20;

@@ -1,0 +1,26 @@
+//! The budget. Each bound is far above what set-up code needs, and keeps hostile code from costing much.
+
+/// Expressions and statements evaluated from one starting point, with all that it calls.
+pub const STEPS_PER_RUN: u64 = 3_000_000;
+/// Steps spent in a function over all its calls, before further calls are answered from its signature.
+pub const STEPS_PER_FUNCTION: u64 = 4_000;
+/// The same for a function that has led to a fact, or is handed something that could.
+pub const STEPS_PER_TELLING_FUNCTION: u64 = 400_000;
+/// A function that costs less than this for each call is always followed.
+pub const STEPS_OF_A_CHEAP_CALL: u64 = 60;
+pub const CALL_DEPTH: u32 = 32;
+/// Activations of one function at once.
+pub const RECURSION: u32 = 5;
+/// Evaluations inside each other, across calls and imports.
+pub const NESTING: u32 = 8_000;
+/// Values that one expression may have.
+pub const ALTERNATIVES: usize = 24;
+/// Items of a list or object.
+pub const ITEMS: usize = 4_096;
+/// Bytes of a string that is built.
+pub const TEXT_BYTES: usize = 64 << 10;
+pub const TEXT_PARTS: usize = 256;
+/// Instances or subclasses for which an uncalled method is evaluated.
+pub const RECEIVERS: usize = 64;
+/// Links of a library term's chain.
+pub const TERM_LENGTH: u32 = 2_000;

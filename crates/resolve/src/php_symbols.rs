@@ -1,0 +1,138 @@
+//! PHP's global classes, functions and constants, and its `require`.
+
+use std::rc::Rc;
+
+use cr_project::{FileId, paths};
+use cr_syntax::{Expr, Global, GlobalKind, Language, Name, Stmt};
+
+use crate::evaluate::Env;
+use crate::values::{Frame, ScopeKind};
+use crate::{Resolver, Value, limits};
+
+impl Resolver<'_> {
+    /// The class with this qualified name: the program's, or else a library's.
+    pub fn php_class(&self, name: &str) -> Value {
+        let global = Global { kind: GlobalKind::Class, name: name.trim_start_matches('\\').into(), fallback: None };
+        self.php_global(&global, self.site().file)
+    }
+
+    /// A class, also where it is given as a string.
+    pub fn as_php_class(&self, value: &Value) -> Value {
+        match value.as_str() {
+            Some(name) if self.language == Language::Php => self.php_class(name),
+            _ => value.clone(),
+        }
+    }
+
+    /// Evaluates a PHP file as `require` does, with these variables in scope, and gives what it returns.
+    pub fn include(&self, file: FileId, variables: &[(&str, Value)]) -> Value {
+        let module = self.module(file);
+        let scope = self.new_scope(Some(&module.scope), ScopeKind::Function);
+        variables.iter().for_each(|(name, value)| drop(scope.slots.set((*name).into(), value.clone())));
+        let frame = Rc::new(Frame::outside_functions(module, None, Value::Unknown));
+        self.run_included(file, Env { frame: &frame, scope: &scope })
+    }
+
+    /// Whether the file's top level has been evaluated.
+    pub fn has_run(&self, file: FileId) -> bool {
+        self.modules.borrow().get(&file).is_some_and(|module| module.has_run.get())
+    }
+
+    pub(crate) fn evaluate_include(&self, path: &Value, once: bool, env: Env) -> Value {
+        path.map(|path| {
+            let folder = paths::parent(self.project.path(env.frame.module.file));
+            let relative = |base: &str| self.project.file(&paths::join(base, path.as_str()?));
+            match self.file_at(path).or_else(|| relative(folder)).or_else(|| relative(&self.unit().path)) {
+                Some(file) if !(once && self.has_run(file)) => self.run_included(file, env),
+                _ => Value::Unknown,
+            }
+        })
+    }
+
+    fn run_included(&self, file: FileId, includer: Env) -> Value {
+        let Some(summary) = self.project.summary(file).filter(|it| it.language == Language::Php) else { return Value::Unknown };
+        let module = self.module(file);
+        let caller = self.frame.borrow().as_ref().map(|frame| (frame.clone(), frame.line.get()));
+        let depth = caller.as_ref().map_or(0, |(frame, _)| frame.depth + 1);
+        if depth >= limits::CALL_DEPTH || self.is_out_of_steps() {
+            return Value::Unknown;
+        }
+        module.has_run.set(true);
+        let (this, class) = (includer.frame.this.clone(), includer.frame.class.clone());
+        let frame = Rc::new(Frame { caller, depth, ..Frame::outside_functions(module.clone(), class, this) });
+        self.acyclic(module.scope.slots.id, "include".into(), || {
+            self.loading.set(self.loading.get() + 1);
+            self.enter(&frame, includer.scope, |env| self.run_body(&summary.body, env));
+            self.loading.set(self.loading.get() - 1);
+        });
+        frame.returned.take().unwrap_or_default()
+    }
+
+    /// Defines the classes and functions of a file, which exist without its top level being run.
+    pub(crate) fn declare_php(&self, body: &[Stmt], env: Env) {
+        for statement in body {
+            let (kind, name, value) = match statement {
+                Stmt::Class(class) => (GlobalKind::Class, class.name, Value::Class(self.define_class(class, env))),
+                Stmt::Function(function) => (GlobalKind::Function, function.name, self.define_function(function, env)),
+                Stmt::If(branch) => {
+                    self.declare_php(&branch.otherwise, env);
+                    self.declare_php(&branch.then, env);
+                    continue;
+                }
+                _ => continue,
+            };
+            env.scope.slots.set(declared_as(kind, name.unwrap_or_default()), value);
+        }
+    }
+
+    pub(crate) fn php_global(&self, global: &Global, from: FileId) -> Value {
+        let key = (global.kind, global.name);
+        if let Some(known) = self.php_symbols.borrow().get(&key) {
+            return known.clone();
+        }
+        let mut names = [global.name].into_iter().chain(global.fallback);
+        let value = names.find_map(|name| self.declared_php(global.kind, name, from)).unwrap_or_else(|| {
+            let library = self.import(global.fallback.unwrap_or(global.name));
+            self.php_constant(global.kind, library.name()).unwrap_or(Value::Term(library))
+        });
+        if global.kind != GlobalKind::Constant || !value.is_vague() {
+            self.php_symbols.borrow_mut().insert(key, value.clone());
+        }
+        value
+    }
+
+    fn declared_php(&self, kind: GlobalKind, name: Name, from: FileId) -> Option<Value> {
+        if let Some(known) = self.php_symbols.borrow().get(&(kind, name)) {
+            return Some(known.clone());
+        }
+        let file = self.project.resolve_php(from, kind, name)?;
+        let module = self.module(file);
+        if kind != GlobalKind::Constant {
+            return module.scope.slots.get(declared_as(kind, name));
+        }
+        let value = constant_in(&self.project.summary(file)?.body, name)?;
+        let frame = Rc::new(Frame::outside_functions(module.clone(), None, Value::Unknown));
+        self.acyclic(0, name, || self.detached(|| self.enter(&frame, &module.scope, |env| self.evaluate(value, env))))
+    }
+
+    fn php_constant(&self, kind: GlobalKind, name: Name) -> Option<Value> {
+        match (kind, name.as_str()) {
+            (GlobalKind::Constant, "DIRECTORY_SEPARATOR") => Some(Value::text("/")),
+            (GlobalKind::Constant, "PHP_EOL") => Some(Value::text("\n")),
+            _ => None,
+        }
+    }
+}
+
+/// A key that no variable has. Classes and functions are found in any case.
+fn declared_as(kind: GlobalKind, name: Name) -> Name {
+    Name::from(&format!("{kind:?} {}", name.to_ascii_lowercase()))
+}
+
+fn constant_in(body: &[Stmt], wanted: Name) -> Option<&Expr> {
+    body.iter().find_map(|statement| match statement {
+        Stmt::Constant { name, value } if *name == wanted => Some(&**value),
+        Stmt::If(branch) => constant_in(&branch.then, wanted).or_else(|| constant_in(&branch.otherwise, wanted)),
+        _ => None,
+    })
+}

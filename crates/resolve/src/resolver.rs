@@ -1,0 +1,309 @@
+//! The state of one evaluation.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, VecDeque};
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+
+use cr_project::{FileId, Project, Unit};
+use cr_syntax::{GlobalKind, Language, Line, Name};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::evaluate::Trail;
+use crate::values::{Definition, Frame, Scope, ScopeKind, Slots, Usage};
+use crate::{Class, Function, Library, Module, Object, Shape, Term, Value, limits};
+
+/// Evaluates one unit's files in one language, and whatever they import.
+pub struct Resolver<'p> {
+    pub(crate) project: &'p Project,
+    pub(crate) unit: usize,
+    pub(crate) language: Language,
+    pub(crate) library: Library,
+
+    pub(crate) modules: RefCell<FxHashMap<FileId, Rc<Module>>>,
+    pub(crate) packages: RefCell<FxHashMap<String, Rc<Module>>>,
+    pub(crate) imports: RefCell<FxHashMap<Name, Rc<Term>>>,
+    pub(crate) php_symbols: RefCell<FxHashMap<(GlobalKind, Name), Value>>,
+    /// What the program has assigned to members of library values, by the id of the value.
+    pub(crate) term_fields: RefCell<FxHashMap<u64, Rc<Slots>>>,
+    pub(crate) classes: RefCell<Vec<Rc<Class>>>,
+    /// The classes below each class or interface, by its id, and how many classes that covers.
+    pub(crate) descendants: RefCell<(FxHashMap<u64, Vec<Rc<Class>>>, usize)>,
+    pub(crate) usages: RefCell<FxHashMap<*const cr_syntax::Function, Rc<Usage>>>,
+    /// The first closure of each function.
+    pub(crate) definitions: RefCell<Vec<Rc<Definition>>>,
+    /// Functions that were handed to code we cannot see, which will call them later.
+    pub(crate) callbacks: RefCell<VecDeque<(Rc<Function>, Circumstances)>>,
+    pub(crate) excluded: RefCell<FxHashSet<FileId>>,
+    /// Look-ups that are under way or done, and must not be started again.
+    pub(crate) attempts: RefCell<FxHashSet<(u64, Name)>>,
+    /// The library decorators that the program's own decorator applies, while it is being applied.
+    pub(crate) applied: RefCell<Option<Vec<Value>>>,
+    tracked: RefCell<Vec<Weak<Slots>>>,
+
+    pub(crate) frame: RefCell<Option<Rc<Frame>>>,
+    pub(crate) circumstances: RefCell<Circumstances>,
+    pub(crate) trail: RefCell<Trail>,
+    pub(crate) loading: Cell<u32>,
+    pub(crate) nesting: Cell<u32>,
+    pub(crate) steps: Cell<u64>,
+    pub(crate) deadline: Cell<u64>,
+    /// The id of the oldest list or dictionary changed since the current call began.
+    pub(crate) oldest_change: Cell<u64>,
+    next_id: Cell<u64>,
+    exhausted: RefCell<BTreeSet<Site>>,
+}
+
+/// A place in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Site {
+    pub file: FileId,
+    pub line: Line,
+}
+
+/// How the evaluation came to be where it is. A fact keeps these, to be judged when everything has been seen.
+#[derive(Clone, Default)]
+pub struct Circumstances {
+    pub(crate) condition: Option<Rc<Condition>>,
+    /// The functions that are evaluated although no call of them was seen, innermost first.
+    pub(crate) assumed: Option<Rc<Assumption>>,
+    /// If such a function was not even handed to a library: the first id given out since it began.
+    pub(crate) uncalled_since: Option<u64>,
+    pub(crate) is_sweep: bool,
+    pub(crate) mode: Option<Rc<dyn Any>>,
+}
+
+pub(crate) struct Condition {
+    pub text: Arc<str>,
+    pub holds: bool,
+    pub outer: Option<Rc<Condition>>,
+}
+
+pub(crate) struct Assumption {
+    pub usage: Rc<Usage>,
+    pub outer: Option<Rc<Assumption>>,
+}
+
+impl Circumstances {
+    pub(crate) fn assuming(self, usage: &Rc<Usage>) -> Self {
+        Self { assumed: Some(Rc::new(Assumption { usage: usage.clone(), outer: self.assumed })), ..self }
+    }
+
+    pub(crate) fn assumptions(&self) -> impl Iterator<Item = &Rc<Usage>> {
+        std::iter::successors(self.assumed.as_ref(), |it| it.outer.as_ref()).map(|it| &it.usage)
+    }
+
+    /// The undecided conditions under which the code runs, outermost first.
+    pub fn conditions(&self) -> Vec<String> {
+        let chain = std::iter::successors(self.condition.as_ref(), |condition| condition.outer.as_ref());
+        let mut texts: Vec<String> =
+            chain.map(|it| if it.holds { it.text.to_string() } else { format!("not ({})", it.text) }).collect();
+        texts.reverse();
+        texts
+    }
+
+    /// Whether this evaluation guessed at a function's arguments, and the real calls have been seen as well.
+    pub fn is_superseded(&self) -> bool {
+        self.assumptions().any(|usage| usage.is_called.get())
+    }
+
+    /// Whether this is a second pass over a function, through the branches that its known calls do not take.
+    pub fn is_sweep(&self) -> bool {
+        self.is_sweep
+    }
+
+    /// Whether this is a function that nothing was seen to call, and the value with this id is not of its making.
+    pub fn is_uncalled_use_of(&self, id: u64) -> bool {
+        self.uncalled_since.is_some_and(|start| id < start)
+    }
+
+    /// What an extractor set with [`Resolver::in_mode`].
+    pub fn mode<T: 'static>(&self) -> Option<Rc<T>> {
+        self.mode.clone()?.downcast().ok()
+    }
+}
+
+impl<'p> Resolver<'p> {
+    /// `unit` is an index into the project's units.
+    pub fn new(project: &'p Project, unit: usize, language: Language, library: Library) -> Self {
+        Self {
+            project,
+            unit,
+            language,
+            library,
+            modules: RefCell::default(),
+            packages: RefCell::default(),
+            imports: RefCell::default(),
+            php_symbols: RefCell::default(),
+            term_fields: RefCell::default(),
+            classes: RefCell::default(),
+            descendants: RefCell::default(),
+            usages: RefCell::default(),
+            definitions: RefCell::default(),
+            callbacks: RefCell::default(),
+            excluded: RefCell::default(),
+            attempts: RefCell::default(),
+            applied: RefCell::default(),
+            tracked: RefCell::default(),
+            frame: RefCell::default(),
+            circumstances: RefCell::default(),
+            trail: RefCell::default(),
+            loading: Cell::new(0),
+            nesting: Cell::new(0),
+            steps: Cell::new(0),
+            deadline: Cell::new(limits::STEPS_PER_RUN),
+            oldest_change: Cell::new(u64::MAX),
+            next_id: Cell::new(1),
+            exhausted: RefCell::default(),
+        }
+    }
+
+    pub fn project(&self) -> &'p Project {
+        self.project
+    }
+
+    pub fn unit(&self) -> &'p Unit {
+        &self.project.units()[self.unit]
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    /// Whether the file belongs to the unit under evaluation, not to something that it imports.
+    pub fn owns(&self, file: FileId) -> bool {
+        self.project.unit_of(file) == Some(self.unit)
+    }
+
+    /// Where the evaluation is.
+    pub fn site(&self) -> Site {
+        match &*self.frame.borrow() {
+            Some(frame) => frame.site(),
+            None => Site { file: self.unit().files.first().copied().unwrap_or_default(), line: 1 },
+        }
+    }
+
+    pub fn circumstances(&self) -> Circumstances {
+        self.circumstances.borrow().clone()
+    }
+
+    /// Runs `work`, and the callbacks that it leaves behind, with a value that [`Circumstances::mode`] returns.
+    pub fn in_mode<T>(&self, mode: Rc<dyn Any>, work: impl FnOnce() -> T) -> T {
+        self.under(Circumstances { mode: Some(mode), ..self.circumstances() }, work)
+    }
+
+    pub(crate) fn under<T>(&self, circumstances: Circumstances, work: impl FnOnce() -> T) -> T {
+        let outer = self.circumstances.replace(circumstances);
+        let result = work();
+        self.circumstances.replace(outer);
+        result
+    }
+
+    /// Says that the calls under way did something that counts each time, such as making a router. Otherwise a call
+    /// with the same arguments as an earlier one is not evaluated again.
+    pub fn note_effect(&self) {
+        self.note_fact();
+        if let Some(frame) = &*self.frame.borrow() {
+            frame.stack().for_each(|frame| frame.must_repeat.set(true));
+        }
+    }
+
+    /// Says that the calls under way led to a fact, which earns their functions a larger budget.
+    pub fn note_fact(&self) {
+        if let Some(frame) = &*self.frame.borrow() {
+            let definitions = frame.stack().filter_map(|frame| frame.definition.as_ref());
+            definitions.for_each(|definition| definition.usage.is_telling.set(true));
+        }
+    }
+
+    /// The places at which a limit cut short something that could have led to a fact.
+    pub fn exhausted(&self) -> Vec<Site> {
+        self.exhausted.borrow().iter().copied().collect()
+    }
+
+    pub(crate) fn note_exhausted(&self) {
+        let site = self.site();
+        let mut exhausted = self.exhausted.borrow_mut();
+        if !exhausted.iter().any(|known| known.file == site.file) {
+            exhausted.insert(site);
+        }
+    }
+
+    pub fn list(&self, items: impl IntoIterator<Item = Value>) -> Value {
+        let list = self.new_object(Shape::List);
+        items.into_iter().take(limits::ITEMS + 2).for_each(|item| list.push(item));
+        Value::Object(list)
+    }
+
+    pub fn dictionary(&self, entries: impl IntoIterator<Item = (Name, Value)>) -> Value {
+        let dictionary = self.new_object(Shape::Dictionary);
+        for (key, value) in entries {
+            dictionary.slots.set(key, value);
+        }
+        Value::Object(dictionary)
+    }
+
+    /// A list of unknown length whose items are like `item`.
+    pub fn list_of(&self, item: Value) -> Value {
+        let list = self.new_object(Shape::List);
+        list.push(item);
+        list.open.set(true);
+        Value::Object(list)
+    }
+
+    /// A number that no value has as its id.
+    pub fn new_id(&self) -> u64 {
+        self.next_id.replace(self.next_id.get() + 1)
+    }
+
+    pub(crate) fn new_object(&self, shape: Shape) -> Rc<Object> {
+        let slots = Slots::new(self.new_id());
+        Rc::new(Object { shape, slots, items: RefCell::default(), open: Cell::new(false), base: RefCell::default() })
+    }
+
+    pub(crate) fn new_scope(&self, parent: Option<&Rc<Scope>>, kind: ScopeKind) -> Rc<Scope> {
+        Rc::new(Scope { slots: Slots::new(self.new_id()), parent: parent.cloned(), kind })
+    }
+
+    pub(crate) fn track(&self, slots: &Rc<Slots>) {
+        if !slots.tracked.replace(true) {
+            self.tracked.borrow_mut().push(Rc::downgrade(slots));
+        }
+    }
+
+    /// Runs `work` the first time that it is asked for this owner and name, and never again.
+    pub(crate) fn once<T>(&self, owner: u64, name: Name, work: impl FnOnce() -> T) -> Option<T> {
+        let is_first = self.attempts.borrow_mut().insert((owner, name));
+        is_first.then(work)
+    }
+
+    /// Runs `work` unless it is already under way for this owner and name, which would be a cycle.
+    pub(crate) fn acyclic<T>(&self, owner: u64, name: Name, work: impl FnOnce() -> T) -> Option<T> {
+        let key = owner ^ (1 << 63);
+        let result = self.once(key, name, work)?;
+        self.attempts.borrow_mut().remove(&(key, name));
+        Some(result)
+    }
+}
+
+/// Closures, scopes and classes refer to each other, so counting references alone would free none of them.
+impl Drop for Resolver<'_> {
+    fn drop(&mut self) {
+        for slots in self.tracked.take().iter().filter_map(Weak::upgrade) {
+            slots.entries.take();
+        }
+        for class in self.classes.take() {
+            class.methods.take().iter().for_each(|method| drop(method.results.take()));
+            class.instances.take().iter().filter_map(Value::as_object).for_each(|it| drop(it.base.take()));
+            drop((class.lineage.take(), class.decorators.take(), class.assumed.take()));
+        }
+        for module in self.modules.take().values() {
+            module.definitions.take().iter().for_each(|definition| drop(definition.results.take()));
+            module.exports.take();
+        }
+        for usage in self.usages.take().values() {
+            usage.pruned.take();
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! The order of evaluation.
+//!
+//! 1. [`Resolver::declare`]: PHP's classes and functions come to exist.
+//! 2. [`Resolver::load`]: the top level of every file, entry points first, with all that it calls.
+//! 3. [`Resolver::explore`]: callbacks; then each function that nothing has called, with the arguments that its
+//!    annotations promise; then once more each function of which a branch was passed over.
+
+use std::rc::Rc;
+
+use cr_project::{FileId, paths};
+use cr_syntax::{FunctionKind, Language, Name, Stmt};
+use rustc_hash::FxHashSet;
+
+use crate::values::Definition;
+use crate::{Arguments, Circumstances, Class, Function, Resolver, Value, limits};
+
+impl Resolver<'_> {
+    /// The unit's own source files in this language.
+    pub fn files(&self) -> Vec<FileId> {
+        let is_ours = |file: &FileId| self.project.summary(*file).is_some_and(|it| it.language == self.language);
+        self.unit().files.iter().copied().filter(is_ours).collect()
+    }
+
+    /// Keeps a file's top level and functions from being evaluated unless something calls them. An extractor that
+    /// knows how its framework runs the file, as with a migration, then does that itself.
+    pub fn exclude(&self, file: FileId) {
+        self.excluded.borrow_mut().insert(file);
+    }
+
+    pub fn declare(&self) {
+        if self.language == Language::Php {
+            self.files().into_iter().for_each(|file| drop(self.module(file)));
+        }
+    }
+
+    pub fn load(&self) {
+        for file in self.entry_points_first() {
+            if self.is_excluded(file) {
+                continue;
+            }
+            let is_declaration = |it: &Stmt| matches!(it, Stmt::Class(_) | Stmt::Function(_));
+            let is_script = || self.project.summary(file).is_some_and(|it| !it.body.iter().all(is_declaration));
+            match self.language {
+                Language::Php if is_script() && !self.has_run(file) => drop(self.detached(|| self.include(file, &[]))),
+                _ => drop(self.module(file)),
+            }
+        }
+        self.realise_classes(0);
+    }
+
+    pub fn explore(&self) {
+        let summaries = self.files().into_iter().filter_map(|file| self.project.summary(file));
+        let called: FxHashSet<Name> = summaries.flat_map(|summary| summary.called.iter().copied()).collect();
+        // A function whose name nothing calls is likely a starting point, and will call the others with real arguments.
+        let is_start = |it: &Definition| it.syntax.name.is_none_or(|name| !called.contains(&name.as_str().rsplit('\\').next().unwrap_or_default().into()));
+        let (mut starts, mut others, mut classes) = (0, 0, 0);
+        self.run_callbacks(0);
+        loop {
+            if let Some(definition) = self.definition_at(&mut starts) {
+                is_start(&definition).then(|| self.visit(&definition));
+            } else if let Some(definition) = self.definition_at(&mut others) {
+                self.visit(&definition);
+            } else if classes < self.classes.borrow().len() {
+                let first = std::mem::replace(&mut classes, self.classes.borrow().len());
+                self.realise_classes(first);
+                let new = self.classes.borrow()[first..classes].to_vec();
+                new.iter().for_each(|class| self.initialise_fields(class));
+                self.run_callbacks(0);
+            } else {
+                break;
+            }
+        }
+        let mut swept = 0;
+        while let Some(definition) = self.definition_at(&mut swept) {
+            self.sweep(&definition);
+        }
+    }
+
+    /// Calls a function as a framework would, with the arguments that its annotations promise after the given ones,
+    /// and then the callbacks that it leaves.
+    pub fn invoke(&self, callee: &Value, arguments: Arguments) -> Value {
+        let (circumstances, waiting) = (self.circumstances(), self.callbacks.borrow().len());
+        let result = self.detached(|| self.under(circumstances, || self.call(callee, arguments.and_unknown())));
+        self.run_callbacks(waiting);
+        result
+    }
+
+    /// Queues a function that code which we cannot see will call, probably after the current code has finished.
+    pub(crate) fn defer(&self, function: Rc<Function>) {
+        let is_unbound_method = function.definition.is_method && function.this.is_none();
+        if !is_unbound_method {
+            self.callbacks.borrow_mut().push_back((function, self.circumstances()));
+        }
+    }
+
+    /// Evaluates a function now although no call of it was seen, and then its callbacks.
+    pub(crate) fn run_uncalled(&self, function: &Rc<Function>) {
+        let waiting = self.callbacks.borrow().len();
+        self.detached(|| self.run_assumed(function, true));
+        self.run_callbacks(waiting);
+    }
+
+    pub(crate) fn run_assumed(&self, function: &Rc<Function>, is_unreferenced: bool) -> Value {
+        let mut circumstances = self.circumstances().assuming(&function.definition.usage);
+        if is_unreferenced {
+            circumstances.uncalled_since = Some(self.new_id());
+        }
+        self.under(circumstances, || self.run_function(function, Arguments::unknown(), false))
+    }
+
+    /// Runs the queued callbacks, except the first `kept`.
+    fn run_callbacks(&self, kept: usize) {
+        loop {
+            let Some((function, circumstances)) = self.callbacks.borrow_mut().remove(kept) else { return };
+            let definition = &function.definition;
+            // A callback that queues a new closure of itself, as a retry does, would never end.
+            let is_repeat = circumstances.assumptions().any(|assumed| Rc::ptr_eq(assumed, &definition.usage));
+            if !is_repeat && (!definition.has_run.get() || definition.is_method) {
+                self.detached(|| self.under(circumstances, || self.run_assumed(&function, false)));
+            }
+        }
+    }
+
+    fn definition_at(&self, position: &mut usize) -> Option<Rc<Definition>> {
+        let definition = self.definitions.borrow().get(*position).cloned()?;
+        *position += 1;
+        Some(definition)
+    }
+
+    fn visit(&self, definition: &Rc<Definition>) {
+        if definition.usage.runs.get() > 0 || definition.syntax.is_abstract || !self.is_in_scope(definition) {
+            return;
+        }
+        let function = Rc::new(Function { definition: definition.clone(), this: None });
+        let Some(class) = function.class() else { return self.run_uncalled(&function) };
+        for receiver in self.receivers(class, definition) {
+            match definition.syntax.kind {
+                FunctionKind::Constructor => self.run_callbacks(0),
+                _ => self.run_uncalled(&function.bound_to(receiver)),
+            }
+        }
+    }
+
+    fn sweep(&self, definition: &Rc<Definition>) {
+        let function = match definition.usage.pruned.borrow().clone() {
+            Some(pruned) => pruned,
+            // It was defined in a branch that only a sweep has reached.
+            None if definition.usage.runs.get() == 0 => Rc::new(Function { definition: definition.clone(), this: None }),
+            None => return,
+        };
+        if definition.usage.is_swept.replace(true) || definition.syntax.is_abstract || !self.is_in_scope(definition) {
+            return;
+        }
+        let circumstances = Circumstances { is_sweep: true, ..Circumstances::default() }.assuming(&definition.usage);
+        self.detached(|| self.under(circumstances, || self.run_function(&function, Arguments::unknown(), true)));
+        self.run_callbacks(0);
+    }
+
+    /// A shared library's function belongs to a service only if the service, or its framework, calls it.
+    fn is_in_scope(&self, definition: &Definition) -> bool {
+        let file = definition.frame.module.file;
+        let is_managed = |class: &Rc<Class>| !class.syntax().decorators.is_empty() && class.is_concrete();
+        let is_reached = definition.frame.definition.is_some() || definition.usage.runs.get() > 0;
+        !self.is_excluded(file) && (self.owns(file) || is_reached || definition.frame.class.as_ref().is_some_and(is_managed))
+    }
+
+    fn is_excluded(&self, file: FileId) -> bool {
+        self.excluded.borrow().contains(&file)
+    }
+
+    /// What a method that nothing calls may be called on: its class, and each subclass that inherits it.
+    fn receivers(&self, class: &Rc<Class>, method: &Rc<Definition>) -> Vec<Value> {
+        let name = method.syntax.name.unwrap_or_default();
+        let inherits = |it: &Rc<Class>| self.find_method(it, &name).is_some_and(|it| Rc::ptr_eq(&it.definition, method));
+        let mut classes: Vec<_> =
+            self.descendants(class).into_iter().filter(|it| !self.is_abstract(it) && inherits(it)).collect();
+        let is_only_a_base = self.is_abstract(class) || self.language == Language::Python && class.instances.borrow().is_empty();
+        if classes.is_empty() || !is_only_a_base {
+            classes.insert(0, class.clone());
+        }
+        let receivers = |class: &Rc<Class>| match self.wired_instances(class) {
+            _ if method.syntax.is_static || method.syntax.kind == FunctionKind::ClassMethod => vec![Value::Class(class.clone())],
+            wired if wired.is_empty() => vec![self.assumed_instance(class)],
+            wired => wired,
+        };
+        classes.iter().take(limits::RECEIVERS).flat_map(receivers).take(limits::RECEIVERS).collect()
+    }
+
+    fn realise_classes(&self, first: usize) {
+        for position in first.. {
+            let Some(class) = self.classes.borrow().get(position).cloned() else { return };
+            if !self.is_excluded(class.site().file) {
+                self.realise(&class);
+            }
+        }
+    }
+
+    /// Instance fields are evaluated when they are read. These are the rest, among them methods written as arrows.
+    fn initialise_fields(&self, class: &Rc<Class>) {
+        let file = class.site().file;
+        if self.language != Language::TypeScript || !self.owns(file) || self.is_excluded(file) || !class.is_concrete() {
+            return;
+        }
+        let fields: Vec<_> = class.syntax().fields.iter().filter(|it| !it.is_static && it.value.is_some()).collect();
+        if fields.is_empty() {
+            return;
+        }
+        let made = class.instances.borrow().first().cloned();
+        let instance = made.unwrap_or_else(|| self.assumed_instance(class));
+        fields.iter().for_each(|field| drop(self.member(&instance, field.name)));
+    }
+
+    /// Starting where the program starts makes import cycles resolve as they do when it runs.
+    fn entry_points_first(&self) -> Vec<FileId> {
+        const ENTRY_POINTS: [&str; 8] = ["main", "server", "www", "wsgi", "asgi", "manage", "app", "index"];
+        let mut files = self.files();
+        files.sort_by_cached_key(|file| {
+            let path = self.project.path(*file);
+            let stem = paths::file_name(path).split('.').next().unwrap_or_default();
+            let rank = ENTRY_POINTS.iter().position(|name| *name == stem);
+            let is_front_controller = self.language == Language::Php && stem == "index";
+            (!is_front_controller, rank.is_none(), rank.map(|_| path.matches('/').count()), rank, *file)
+        });
+        files
+    }
+}

@@ -1,0 +1,142 @@
+//! The program's functions, and their activations.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use cr_syntax::{Line, Name};
+use rustc_hash::FxHashMap;
+
+use super::{Class, Module, Scope, Slots, Value};
+use crate::Site;
+use crate::visit::Assigned;
+
+/// A function, with the receiver that it was taken from, if any.
+pub struct Function {
+    pub(crate) definition: Rc<Definition>,
+    pub(crate) this: Option<Value>,
+}
+
+/// One evaluation of a function's definition: a closure.
+pub(crate) struct Definition {
+    pub syntax: Arc<cr_syntax::Function>,
+    pub scope: Rc<Scope>,
+    /// The activation that defined it; for a method, that of its class's body.
+    pub frame: Rc<Frame>,
+    pub is_method: bool,
+    /// Its properties, such as `handler.autoPrefix`.
+    pub slots: Rc<Slots>,
+    pub usage: Rc<Usage>,
+    /// A name given by an extractor, such as the route of an inline handler.
+    pub label: Cell<Option<Name>>,
+    pub decorators: OnceCell<Vec<Value>>,
+    pub has_run: Cell<bool>,
+    /// Results of earlier calls that would do nothing new, by a hash of their arguments.
+    pub results: RefCell<FxHashMap<u64, Value>>,
+}
+
+/// What is known of a function's syntax, over all its closures and calls.
+#[derive(Default)]
+pub(crate) struct Usage {
+    pub runs: Cell<u64>,
+    pub steps: Cell<u64>,
+    pub active: Cell<u32>,
+    /// The program was seen to call it.
+    pub is_called: Cell<bool>,
+    /// It has led to a fact.
+    pub is_telling: Cell<bool>,
+    /// An activation in which part of the body was passed over.
+    pub pruned: RefCell<Option<Rc<Function>>>,
+    pub is_swept: Cell<bool>,
+    pub is_listed: Cell<bool>,
+    pub assigned: OnceCell<Assigned>,
+}
+
+/// An activation of a function, of a module's top level, or of a class's body.
+pub(crate) struct Frame {
+    pub module: Rc<Module>,
+    pub definition: Option<Rc<Definition>>,
+    pub this: Value,
+    /// The class in whose text this code stands.
+    pub class: Option<Rc<Class>>,
+    pub arguments: Vec<Value>,
+    pub caller: Option<(Rc<Frame>, Line)>,
+    pub depth: u32,
+    pub line: Cell<Line>,
+    pub returned: RefCell<Option<Value>>,
+    pub yielded: RefCell<Vec<Value>>,
+    /// Every branch is taken, whatever its condition.
+    pub takes_every_branch: bool,
+    /// The same call must be evaluated again, because its effect depends on who makes it.
+    pub must_repeat: Cell<bool>,
+}
+
+impl Function {
+    pub fn id(&self) -> u64 {
+        self.definition.slots.id ^ self.this.as_ref().and_then(Value::id).unwrap_or(0).rotate_left(32)
+    }
+
+    pub fn syntax(&self) -> &cr_syntax::Function {
+        &self.definition.syntax
+    }
+
+    pub fn name(&self) -> Option<Name> {
+        self.definition.syntax.name
+    }
+
+    pub fn site(&self) -> Site {
+        Site { file: self.definition.frame.module.file, line: self.definition.syntax.line }
+    }
+
+    /// The class that declares it, if it is a method.
+    pub fn class(&self) -> Option<&Rc<Class>> {
+        self.definition.frame.class.as_ref().filter(|_| self.definition.is_method)
+    }
+
+    /// The same function, called on `this`.
+    pub fn bound_to(&self, this: Value) -> Rc<Function> {
+        Rc::new(Self { definition: self.definition.clone(), this: Some(this) })
+    }
+
+    /// Gives a nameless function a name, so that what it does is told apart from what the code around it does.
+    pub fn label(&self, label: &str) {
+        if self.name().is_none() && self.definition.label.get().is_none() {
+            self.definition.label.set(Some(label.into()));
+        }
+    }
+}
+
+impl Definition {
+    pub fn assigned(&self) -> &Assigned {
+        self.usage.assigned.get_or_init(|| Assigned::in_function(&self.syntax))
+    }
+}
+
+impl Frame {
+    /// An activation that no function call made.
+    pub fn outside_functions(module: Rc<Module>, class: Option<Rc<Class>>, this: Value) -> Self {
+        Self {
+            module,
+            definition: None,
+            this,
+            class,
+            arguments: Vec::new(),
+            caller: None,
+            depth: 0,
+            line: Cell::new(1),
+            returned: RefCell::default(),
+            yielded: RefCell::default(),
+            takes_every_branch: false,
+            must_repeat: Cell::new(false),
+        }
+    }
+
+    /// This activation, then its callers.
+    pub fn stack(self: &Rc<Self>) -> impl Iterator<Item = &Rc<Frame>> {
+        std::iter::successors(Some(self), |frame| frame.caller.as_ref().map(|(caller, _)| caller))
+    }
+
+    pub fn site(&self) -> Site {
+        Site { file: self.module.file, line: self.line.get() }
+    }
+}

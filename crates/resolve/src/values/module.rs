@@ -1,0 +1,47 @@
+//! The program's files, as values.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use cr_project::FileId;
+use cr_syntax::{Language, Name};
+use rustc_hash::FxHashMap;
+
+use super::{Definition, Scope, Value};
+
+pub struct Module {
+    /// For a Python package without `__init__.py`, a file that imports it.
+    pub(crate) file: FileId,
+    pub(crate) language: Language,
+    /// The folder of a Python package.
+    pub(crate) folder: Option<String>,
+    pub(crate) scope: Rc<Scope>,
+    /// Names that are bound when they are first read, so that only a real cycle of values is a cycle.
+    pub(crate) lazy: RefCell<FxHashMap<Name, Lazy>>,
+    pub(crate) exports: RefCell<Vec<(Name, Exported)>>,
+    /// The modules behind `export *` and Python's `import *`.
+    pub(crate) stars: RefCell<Vec<Name>>,
+    /// The functions defined at its top level, methods too.
+    pub(crate) definitions: RefCell<Vec<Rc<Definition>>>,
+    pub(crate) has_run: Cell<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Lazy {
+    Import { module: Name, member: Option<Name> },
+    /// The index of a type alias among the module's statements.
+    Alias(usize),
+}
+
+#[derive(Clone)]
+pub(crate) enum Exported {
+    Local(Name),
+    Value(Value),
+    From { module: Name, member: Option<Name> },
+}
+
+impl Module {
+    pub fn file(&self) -> FileId {
+        self.file
+    }
+}

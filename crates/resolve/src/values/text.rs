@@ -1,0 +1,182 @@
+//! Strings, which may be known only in part.
+
+use std::fmt;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use cr_syntax::Name;
+
+use crate::limits;
+
+/// A string with how each part of it was obtained.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Text(Repr);
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+enum Repr {
+    Plain(Arc<str>),
+    /// At least one part is no literal, and no two literals are adjacent.
+    Built(Rc<[Part]>),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum Part {
+    Literal(Arc<str>),
+    /// An environment variable, and what the code takes when it is unset.
+    Env { name: Name, default: Option<Text> },
+    /// Something that could not be followed, named after the code, and what the code takes when it is absent.
+    Unknown { name: Name, default: Option<Text> },
+}
+
+impl Text {
+    pub fn env(name: &str) -> Self {
+        Self(Repr::Built(Rc::new([Part::Env { name: name.into(), default: None }])))
+    }
+
+    pub fn unknown(name: &str) -> Self {
+        Self(Repr::Built(Rc::new([Part::Unknown { name: name.into(), default: None }])))
+    }
+
+    pub fn from_parts(parts: impl IntoIterator<Item = Part>) -> Self {
+        let (mut built, mut literal, mut bytes) = (Vec::new(), String::new(), 0);
+        for part in parts {
+            if let Part::Literal(text) = &part {
+                bytes += text.len();
+                literal.push_str(text);
+            } else {
+                if !literal.is_empty() {
+                    built.push(Part::Literal(std::mem::take(&mut literal).into()));
+                }
+                bytes += part.default().map_or(0, Text::weight);
+                built.push(part);
+            }
+            if bytes > limits::TEXT_BYTES || built.len() > limits::TEXT_PARTS {
+                return Self::unknown("value");
+            }
+        }
+        if built.is_empty() {
+            return Self(Repr::Plain(literal.into()));
+        }
+        built.extend((!literal.is_empty()).then(|| Part::Literal(literal.into())));
+        Self(Repr::Built(built.into()))
+    }
+
+    pub fn concat<'a>(texts: impl IntoIterator<Item = &'a Text>) -> Self {
+        Self::from_parts(texts.into_iter().flat_map(Text::parts))
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = Part> + '_ {
+        let (plain, built) = match &self.0 {
+            Repr::Plain(text) => (Some(Part::Literal(text.clone())), &[][..]),
+            Repr::Built(parts) => (None, &parts[..]),
+        };
+        plain.into_iter().chain(built.iter().cloned())
+    }
+
+    /// The string, if it is wholly known.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Repr::Plain(text) = &self.0 { Some(text) } else { None }
+    }
+
+    /// The known parts, run together.
+    pub fn literal(&self) -> String {
+        self.render(|_| String::new())
+    }
+
+    /// The string with each hole written by `hole`.
+    pub fn render(&self, mut hole: impl FnMut(&Part) -> String) -> String {
+        let mut out = String::new();
+        for part in self.parts() {
+            match &part {
+                Part::Literal(text) => out.push_str(text),
+                other => out.push_str(&hole(other)),
+            }
+        }
+        out
+    }
+
+    /// The string as it is when nothing is set: each hole that has a default is replaced by it.
+    pub fn by_default(&self) -> Text {
+        if self.as_str().is_some() {
+            return self.clone();
+        }
+        Self::from_parts(self.parts().flat_map(|part| match part.default() {
+            Some(default) => default.by_default().parts().collect(),
+            None => vec![part],
+        }))
+    }
+
+    /// `self || default`, where this is one hole; anything else is not empty, and stays as it is.
+    pub fn with_default(&self, default: &Text) -> Text {
+        let Repr::Built(parts) = &self.0 else { return self.clone() };
+        let chained = |inner: &Option<Text>| Some(inner.as_ref().map_or(default.clone(), |it| it.with_default(default)));
+        match &parts[..] {
+            [Part::Env { name, default }] => Self::from_parts([Part::Env { name: *name, default: chained(default) }]),
+            [Part::Unknown { name, default }] => {
+                Self::from_parts([Part::Unknown { name: *name, default: chained(default) }])
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// Changes each known part, those of defaults too. `change` is told whether the part is first and last.
+    pub fn map_literals(&self, change: &dyn Fn(&str, bool, bool) -> String) -> Text {
+        let count = self.parts().count();
+        Self::from_parts(self.parts().enumerate().map(|(index, part)| {
+            let (first, last) = (index == 0, index + 1 == count);
+            let inner = |text: Text| text.map_literals(&|it, starts, ends| change(it, starts && first, ends && last));
+            match part {
+                Part::Literal(text) => Part::Literal(change(&text, first, last).into()),
+                Part::Env { name, default } => Part::Env { name, default: default.map(inner) },
+                Part::Unknown { name, default } => Part::Unknown { name, default: default.map(inner) },
+            }
+        }))
+    }
+
+    pub(crate) fn truth(&self) -> Option<bool> {
+        match &self.0 {
+            Repr::Plain(text) => Some(!text.is_empty()),
+            Repr::Built(parts) => parts.iter().any(|part| matches!(part, Part::Literal(_))).then_some(true),
+        }
+    }
+
+    fn weight(&self) -> usize {
+        let weigh = |part: Part| match &part {
+            Part::Literal(text) => text.len(),
+            hole => 256 + hole.default().map_or(0, Text::weight),
+        };
+        self.parts().map(weigh).sum()
+    }
+}
+
+impl Part {
+    pub fn default(&self) -> Option<&Text> {
+        match self {
+            Self::Literal(_) => None,
+            Self::Env { default, .. } | Self::Unknown { default, .. } => default.as_ref(),
+        }
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        Self(Repr::Plain(text.into()))
+    }
+}
+
+impl From<Arc<str>> for Text {
+    fn from(text: Arc<str>) -> Self {
+        Self(Repr::Plain(text))
+    }
+}
+
+/// Holes are written `{env:NAME}` and `{?name}`.
+impl fmt::Display for Text {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.render(|hole| match hole {
+            Part::Env { name, .. } => format!("{{env:{name}}}"),
+            Part::Unknown { name, .. } => format!("{{?{name}}}"),
+            Part::Literal(text) => text.to_string(),
+        }))
+    }
+}
