@@ -127,3 +127,12 @@ fn supplies(argument: &Value, subject: &Value, depth: u32) -> bool {
         _ => argument.class().zip(subject.class()).is_some_and(|(given, model)| given.id() == model.id()),
     })
 }
+
+/// `Class.method`, `Class` or `function`, without a namespace.
+impl std::fmt::Display for Symbol {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let function = self.function.map(|name| name.as_str().rsplit_once('\\').filter(|_| !name.contains(' ')).map_or(name.as_str(), |it| it.1));
+        let names: Vec<&str> = self.class.map(|name| name.as_str()).into_iter().chain(function).collect();
+        out.write_str(&names.join("."))
+    }
+}

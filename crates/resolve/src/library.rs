@@ -41,6 +41,7 @@ impl Library {
     /// A library that knows the language's own functions.
     pub fn new(language: Language) -> Result<Self, PathError> {
         let mut automaton = Automaton::default();
+        let _default_type = automaton.new_type();
         let mut library = Self {
             promise_resolver: automaton.new_type(),
             automaton,

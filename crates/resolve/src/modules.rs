@@ -57,7 +57,7 @@ impl Resolver<'_> {
         match self.file_at(&Value::text(specifier)).or_else(|| self.project.resolve_script(from, specifier)) {
             Some(file) if self.project.path(file).ends_with(".json") => self.json_module(file),
             Some(file) if self.project.summary(file).is_some() => Value::Module(self.module(file)),
-            None if !specifier.starts_with(['.', '/']) => {
+            None if !specifier.starts_with(['.', '/', '~', '#', '$']) && !specifier.starts_with("@/") => {
                 Value::Term(self.import(specifier.strip_prefix("node:").unwrap_or(specifier).into()))
             }
             // Generated code is not read, yet a path may know it by its name, as it may a library.

@@ -17,8 +17,8 @@ use std::rc::Rc;
 use cr_syntax::Name;
 use rustc_hash::FxHashMap;
 
-/// A kind of library value: the end of one or more paths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// A kind of library value: the end of one or more paths. No value has the default type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Type(u32);
 
 /// A set of types, interned.

@@ -42,7 +42,7 @@ impl Resolver<'_> {
         path.map(|path| {
             let folder = paths::parent(self.project.path(env.frame.module.file));
             let relative = |base: &str| self.project.file(&paths::join(base, path.as_str()?));
-            match self.file_at(path).or_else(|| relative(folder)).or_else(|| relative(&self.unit().path)) {
+            match self.file_at(path).or_else(|| relative(folder)).or_else(|| relative(&self.unit().base)) {
                 Some(file) if !(once && self.has_run(file)) => self.run_included(file, env),
                 _ => Value::Unknown,
             }

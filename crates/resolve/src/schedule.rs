@@ -76,6 +76,11 @@ impl Resolver<'_> {
         }
     }
 
+    /// Runs an extractor's own work between the phases, with a full budget.
+    pub fn afresh<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.detached(work)
+    }
+
     /// Calls a function as a framework would, with the arguments that its annotations promise after the given ones,
     /// and then the callbacks that it leaves.
     pub fn invoke(&self, callee: &Value, arguments: Arguments) -> Value {

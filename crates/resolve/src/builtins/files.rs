@@ -19,7 +19,7 @@ impl Resolver<'_> {
         match path.strip_prefix("file://").unwrap_or(path).strip_prefix(ROOT) {
             Some(inside) => Some(paths::join("", inside.trim_start_matches('/'))),
             None if path.starts_with('/') => None,
-            None => Some(paths::join(&self.unit().path, path)),
+            None => Some(paths::join(&self.unit().base, path)),
         }
     }
 
@@ -63,7 +63,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn working_folder(&self) -> Value {
-        self.absolute(&self.unit().path)
+        self.absolute(&self.unit().base)
     }
 
     /// The names of the files and folders in a folder.

@@ -9,7 +9,7 @@ use crate::{Resolver, Shape, Text, Value};
 impl Resolver<'_> {
     pub(crate) fn binary(&self, operator: Operator, [left, right]: &[Expr; 2], env: Env) -> Value {
         let first = self.evaluate(left, env);
-        let mut perhaps_second = || {
+        let perhaps_second = || {
             let mut second = Value::Unknown;
             self.perhaps(env, &mut || {
                 second = self.evaluate(right, env);

@@ -98,6 +98,12 @@ impl Function {
         Rc::new(Self { definition: self.definition.clone(), this: Some(this) })
     }
 
+    /// For a nameless closure made by a wrapper such as `catchErrors(handler)`: the function that was wrapped.
+    pub fn wrapped(&self) -> Option<Value> {
+        let maker = Some(&self.definition.frame).filter(|_| self.name().is_none())?;
+        maker.arguments.iter().rfind(|argument| argument.as_function().is_some()).cloned()
+    }
+
     /// Gives a nameless function a name, so that what it does is told apart from what the code around it does.
     pub fn label(&self, label: &str) {
         if self.name().is_none() && self.definition.label.get().is_none() {

@@ -1,0 +1,169 @@
+//! What an extractor is given: a [`Kit`] to install its hooks with, and a [`Cx`] each time that one runs.
+
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use cr_grounding::{ExtractorId, ReviewCode};
+use cr_resolve::{Circumstances, Injection, Library, Resolver, Site, Term, Type, Value};
+use rustc_hash::FxHashMap;
+
+use super::findings::Finding;
+use super::pack::{Pack, PackError};
+use super::routes::Routes;
+use super::tables::{Table, Tables};
+
+/// A rule pack, and the Rust that it needs beside its rules.
+pub struct Extractor {
+    pub pack: &'static str,
+    pub code: Option<fn(&mut Kit)>,
+}
+
+/// A point in the evaluation of a service.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// Before any top level has run. PHP's classes exist. The time to boot a framework and to exclude files.
+    Start,
+    /// Every file's top level has run, and every class exists with its decorators.
+    Loaded,
+    /// Every function has been evaluated.
+    Finish,
+}
+
+type Namer = Box<dyn Fn(&Cx, &Value) -> Option<Table>>;
+type Task = Box<dyn Fn(&Cx)>;
+
+/// All that the extractors of one service and language share.
+#[derive(Default)]
+pub struct Session {
+    /// By `prefix::Name`.
+    pub(super) types: FxHashMap<String, Type>,
+    pub(super) tasks: RefCell<Vec<(Phase, &'static Pack, Task)>>,
+    pub(super) namers: RefCell<Vec<(&'static Pack, Namer)>>,
+    pub(super) routes: RefCell<Routes>,
+    pub(super) tables: RefCell<Tables>,
+    pub(super) blind_spots: RefCell<Vec<(Finding, Circumstances)>>,
+    states: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
+}
+
+impl Session {
+    pub(super) fn find_type(&self, pack: &Pack, name: &str) -> Option<Type> {
+        if name.contains("::") {
+            return self.types.get(name).copied();
+        }
+        self.types.get(&[pack.prefix(), name].join("::")).copied()
+    }
+}
+
+pub struct Kit<'a> {
+    pub(super) library: &'a mut Library,
+    pub(super) session: &'a Rc<Session>,
+    pub(super) pack: &'static Pack,
+    pub(super) fault: Option<PackError>,
+}
+
+impl Kit<'_> {
+    /// Runs `hook` whenever the program reaches the end of `path`, which may start with a type of the pack. A path to a
+    /// call ends in `()`. A value that the hook returns takes the place of the call or member. Functions among the
+    /// arguments are evaluated later, as callbacks, unless the hook calls them itself.
+    pub fn on(&mut self, path: &str, hook: impl Fn(&Cx, &Rc<Term>) -> Option<Value> + 'static) {
+        let Some(reached) = self.path(path) else { return };
+        let (session, pack) = (self.session.clone(), self.pack);
+        self.library.on(reached, move |resolver, term| hook(&Cx { resolver, session: &session, pack }, term));
+    }
+
+    pub fn at(&mut self, phase: Phase, task: impl Fn(&Cx) + 'static) {
+        self.session.tasks.borrow_mut().push((phase, self.pack, Box::new(task)));
+    }
+
+    /// Says what a framework gives to a parameter or field for which the program has no value.
+    pub fn on_injection(&mut self, injector: impl Fn(&Cx, &Injection) -> Option<Value> + 'static) {
+        let (session, pack) = (self.session.clone(), self.pack);
+        self.library.on_injection(move |resolver, it| injector(&Cx { resolver, session: &session, pack }, it));
+    }
+
+    /// Says which table a model stands for. It is asked after the whole program has been evaluated, so a naming option
+    /// counts wherever it is set. It is given a class, an instance or a term; for a term that nobody names, its owner.
+    pub fn names_tables(&mut self, namer: impl Fn(&Cx, &Value) -> Option<Table> + 'static) {
+        self.session.namers.borrow_mut().push((self.pack, Box::new(namer)));
+    }
+
+    pub(super) fn path(&mut self, path: &str) -> Option<Type> {
+        let head = path.split(['.', '(']).next().unwrap_or_default();
+        if head.contains("::") && self.session.find_type(self.pack, head).is_none() {
+            self.fail(format!("no pack has the type `{head}`"));
+        }
+        let added = self.library.path(path, &|name| self.session.find_type(self.pack, name));
+        added.map_err(|error| self.fail(error.to_string())).ok()
+    }
+
+    pub(super) fn fail(&mut self, message: String) {
+        self.fault.get_or_insert(PackError { pack: self.pack.id.to_string(), message });
+    }
+}
+
+/// The resolver, and the means to state findings in one extractor's name.
+#[derive(Clone, Copy)]
+pub struct Cx<'a, 'p> {
+    pub(super) resolver: &'a Resolver<'p>,
+    pub(super) session: &'a Session,
+    pub(super) pack: &'static Pack,
+}
+
+impl<'p> Deref for Cx<'_, 'p> {
+    type Target = Resolver<'p>;
+
+    fn deref(&self) -> &Resolver<'p> {
+        self.resolver
+    }
+}
+
+impl Cx<'_, '_> {
+    pub fn extractor(&self) -> &'static ExtractorId {
+        &self.pack.id
+    }
+
+    /// A type of this pack, or `other::Type` of another.
+    pub fn type_named(&self, name: &str) -> Type {
+        let found = self.session.find_type(self.pack, name);
+        debug_assert!(found.is_some(), "{} has no type `{name}`", self.pack.id);
+        found.unwrap_or_default()
+    }
+
+    /// The value as a library term, if it has the named type, also through inheritance.
+    pub fn typed(&self, value: &Value, name: &str) -> Option<Rc<Term>> {
+        let wanted = self.type_named(name);
+        value.alternatives().iter().find_map(|value| self.as_type(value, wanted))
+    }
+
+    /// The one value of this type that all hooks share while a service is evaluated.
+    pub fn state<T: Default + 'static>(&self) -> Rc<T> {
+        let mut states = self.session.states.borrow_mut();
+        let state = states.entry(TypeId::of::<T>()).or_insert_with(|| Rc::new(T::default()));
+        state.clone().downcast().unwrap_or_default()
+    }
+
+    /// Whether the service's manifest, or that of its workspace, names the package.
+    pub fn depends_on(&self, package: &str) -> bool {
+        self.unit().dependencies.contains(package)
+    }
+
+    /// A key of an options object: nothing if it is absent, `Unknown` if the options themselves are.
+    pub fn option(&self, options: &Value, key: &str) -> Option<Value> {
+        let of = |options: &Value| match options {
+            Value::Object(object) if object.class().is_none() => object.get(key.into()),
+            Value::Object(_) | Value::Class(_) | Value::Module(_) => Some(self.member(options, key.into())),
+            _ => options.is_vague().then_some(Value::Unknown),
+        };
+        let found: Vec<_> = options.alternatives().iter().filter_map(of).collect();
+        Some(Value::either(found.iter().cloned())).filter(|value| !found.is_empty() && !value.is_null())
+    }
+
+    /// Sends a file to review, for something in it that was seen and could not be followed.
+    pub fn blind_spot(&self, site: Site, code: ReviewCode, detail: &str) {
+        self.note_effect();
+        let finding = Finding::blind_spot(self.extractor(), site, code, detail);
+        self.session.blind_spots.borrow_mut().push((finding, self.circumstances()));
+    }
+}

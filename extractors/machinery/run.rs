@@ -1,0 +1,199 @@
+//! Runs the extractors over a project: one evaluation for each unit and language, in parallel.
+
+use std::rc::Rc;
+use std::sync::{LazyLock, OnceLock};
+
+use cr_grounding::{ExtractorId, ReviewCode};
+use cr_project::{FileId, Project, UnitKind, paths};
+use cr_resolve::{Language, Library, Resolver, Site};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::findings::{Finding, Kind, TableName};
+use super::kit::{Cx, Extractor, Kit, Phase, Session};
+use super::pack::{Pack, PackError};
+use super::replay::{Step, replay};
+use super::{rules, sql_files};
+
+pub const RESOLVER: ExtractorId = ExtractorId::new("resolver@v1");
+const LANGUAGES: [Language; 3] = [Language::TypeScript, Language::Php, Language::Python];
+
+/// What was found in one unit of a project.
+pub struct UnitFindings {
+    /// An index into the project's units.
+    pub unit: usize,
+    pub findings: Vec<Finding>,
+}
+
+enum Job {
+    Evaluate(Language),
+    ReadSql(FileId),
+}
+
+type Output = (Vec<Step>, Vec<Finding>);
+
+/// The findings of every unit, in the order of the units.
+pub fn find(project: &Project) -> Result<Vec<UnitFindings>, PackError> {
+    static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> = LazyLock::new(|| {
+        rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(cr_resolve::STACK_SIZE).build()
+    });
+    let pool = POOL.as_ref().map_err(|error| PackError { pack: RESOLVER.to_string(), message: error.to_string() })?;
+    let jobs = jobs(project);
+    let run = |(unit, job): &(usize, Job)| match job {
+        Job::Evaluate(language) => evaluate(project, *unit, *language),
+        Job::ReadSql(file) => Ok(sql_files::read(project, *file)),
+    };
+    let outputs: Vec<Output> = pool.install(|| jobs.par_iter().with_max_len(1).map(run).collect::<Result<_, _>>())?;
+
+    let mut by_unit: Vec<Output> = project.units().iter().map(|_| Output::default()).collect();
+    for ((unit, _), (steps, findings)) in jobs.iter().zip(outputs) {
+        by_unit[*unit].0.extend(steps);
+        by_unit[*unit].1.extend(findings);
+    }
+    let finish = |(unit, (steps, findings)): (usize, Output)| UnitFindings { unit, findings: [findings, replay(steps)].concat() };
+    let mut units: Vec<_> = by_unit.into_iter().enumerate().map(finish).collect();
+    leave_libraries_the_rest(project, &mut units);
+    hand_schemas_to_their_users(&mut units);
+    units.iter_mut().for_each(|unit| tidy(&mut unit.findings));
+    Ok(units)
+}
+
+/// The packs of a language, read once.
+pub fn packs(language: Language) -> Result<&'static [Pack], PackError> {
+    static PACKS: [OnceLock<Result<Vec<Pack>, PackError>>; 3] = [const { OnceLock::new() }; 3];
+    let parse = || extractors(language).iter().map(|extractor| Pack::parse(extractor.pack)).collect();
+    PACKS[language as usize].get_or_init(parse).as_deref().map_err(Clone::clone)
+}
+
+fn extractors(language: Language) -> &'static [Extractor] {
+    match language {
+        Language::TypeScript => crate::typescript::EXTRACTORS,
+        Language::Php => crate::php::EXTRACTORS,
+        Language::Python => crate::python::EXTRACTORS,
+    }
+}
+
+fn jobs(project: &Project) -> Vec<(usize, Job)> {
+    let mut jobs = Vec::new();
+    for (index, unit) in project.units().iter().enumerate() {
+        let is_used = |language: &Language| unit.files.iter().any(|file| project.summary(*file).is_some_and(|it| it.language == *language));
+        jobs.extend(LANGUAGES.into_iter().filter(is_used).map(|language| (index, Job::Evaluate(language))));
+        let scripts = unit.files.iter().filter(|file| paths::extension(project.path(**file)).eq_ignore_ascii_case("sql"));
+        jobs.extend(scripts.map(|file| (index, Job::ReadSql(*file))));
+    }
+    jobs
+}
+
+fn evaluate(project: &Project, unit: usize, language: Language) -> Result<Output, PackError> {
+    let packs = packs(language)?;
+    let (library, session) = install(language, packs)?;
+    let resolver = Resolver::new(project, unit, language, library);
+    let cx = |pack: &'static Pack| Cx { resolver: &resolver, session: &session, pack };
+    let tasks = session.tasks.take();
+    let reach = |phase: Phase| {
+        for (_, pack, task) in tasks.iter().filter(|(due, ..)| *due == phase) {
+            resolver.afresh(|| task(&cx(pack)));
+        }
+    };
+    resolver.declare();
+    reach(Phase::Start);
+    resolver.load();
+    reach(Phase::Loaded);
+    resolver.explore();
+    reach(Phase::Finish);
+
+    let mut findings = packs.first().map(|pack| resolver.afresh(|| cx(pack).table_findings())).unwrap_or_default();
+    findings.extend(session.routes.take().findings(&resolver));
+    let blind_spots = session.blind_spots.take().into_iter();
+    findings.extend(blind_spots.filter(|(_, circumstances)| !circumstances.is_superseded()).map(|(it, _)| it));
+    let flag = |site: Site, code: ReviewCode| Finding::blind_spot(&RESOLVER, site, code, "");
+    findings.extend(resolver.exhausted().into_iter().map(|site| flag(site, ReviewCode::ANALYSIS_LIMIT)));
+    for file in resolver.files() {
+        let broken = project.summary(file).and_then(|summary| summary.broken.first());
+        findings.extend(broken.map(|line| flag(Site { file, line: *line }, ReviewCode::SYNTAX_ERROR)));
+    }
+    Ok((session.tables.take().steps, findings))
+}
+
+fn install(language: Language, packs: &'static [Pack]) -> Result<(Library, Rc<Session>), PackError> {
+    let builtins = |error: cr_resolve::PathError| PackError { pack: RESOLVER.to_string(), message: error.to_string() };
+    let mut library = Library::new(language).map_err(builtins)?;
+    let mut session = Session::default();
+    for pack in packs {
+        session.types.extend(pack.types.keys().map(|name| ([pack.prefix(), name].join("::"), library.new_type())));
+    }
+    let session = Rc::new(session);
+    for (pack, extractor) in packs.iter().zip(extractors(language)) {
+        let mut kit = Kit { library: &mut library, session: &session, pack, fault: None };
+        rules::install(&mut kit);
+        extractor.code.inspect(|install| install(&mut kit));
+        kit.fault.map_or(Ok(()), Err)?;
+    }
+    Ok((library, session))
+}
+
+/// A library's code acts for the services that use it. It keeps only what none of them reaches.
+fn leave_libraries_the_rest(project: &Project, units: &mut [UnitFindings]) {
+    let is_library = |it: &UnitFindings| project.units()[it.unit].kind == UnitKind::Library;
+    let of_services = units.iter().filter(|it| !is_library(it)).flat_map(|it| &it.findings);
+    let reached: FxHashSet<Site> = of_services.map(|finding| finding.origin).collect();
+    for library in units.iter_mut().filter(|it| is_library(it)) {
+        library.findings.retain(|finding| !reached.contains(&finding.origin));
+    }
+}
+
+/// A schema often lies outside the services, as at the root of a monorepo. It belongs to those that use its tables.
+fn hand_schemas_to_their_users(units: &mut [UnitFindings]) {
+    let is_definition = |finding: &Finding| matches!(finding.kind, Kind::Table { .. });
+    let tables = |unit: &UnitFindings, wanted: &dyn Fn(&Finding) -> bool| -> FxHashSet<TableName> {
+        unit.findings.iter().filter(|it| wanted(it)).filter_map(Finding::table).map(TableName::folded).collect()
+    };
+    let used: Vec<_> = units.iter().map(|unit| tables(unit, &|finding| !is_definition(finding))).collect();
+    for owner in 0..units.len() {
+        let serves = units[owner].findings.iter().any(|finding| matches!(finding.kind, Kind::Endpoint { .. }));
+        if serves || !used[owner].is_empty() {
+            continue;
+        }
+        let defined = tables(&units[owner], &is_definition);
+        let users: Vec<usize> = (0..units.len()).filter(|user| !used[*user].is_disjoint(&defined)).collect();
+        if users.is_empty() {
+            continue;
+        }
+        for definition in units[owner].findings.extract_if(.., |it| is_definition(it)).collect::<Vec<_>>() {
+            let name = definition.table().map(TableName::folded);
+            let direct: Vec<_> = users.iter().filter(|user| name.as_ref().is_some_and(|it| used[**user].contains(it))).collect();
+            let heirs = match (&direct[..], &users[..]) {
+                ([], [only]) => vec![only],
+                ([], _) => vec![&owner],
+                _ => direct,
+            };
+            heirs.into_iter().for_each(|heir| units[*heir].findings.push(definition.clone()));
+        }
+    }
+}
+
+/// Gives each table one spelling, that of its definition, and drops repeats.
+fn tidy(findings: &mut Vec<Finding>) {
+    findings.sort_by_key(|finding| (!matches!(finding.kind, Kind::Table { .. }), finding.site, finding.conditions.len()));
+    let mut spellings: FxHashMap<TableName, TableName> = FxHashMap::default();
+    let mut seen = FxHashSet::default();
+    findings.retain_mut(|finding| {
+        if let Kind::Table { table, .. } | Kind::Access { table, .. } = &mut finding.kind {
+            *table = spellings.entry(table.folded()).or_insert_with(|| table.clone()).clone();
+        }
+        seen.insert((finding.site, finding.kind.clone(), finding.certainty.clone()))
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pack_is_valid() {
+        for language in LANGUAGES {
+            let installed = packs(language).and_then(|packs| install(language, packs));
+            assert_eq!(installed.err().map(|error| error.to_string()), None);
+        }
+    }
+}

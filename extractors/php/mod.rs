@@ -1,0 +1,5 @@
+//! Extractors for PHP.
+
+use crate::machinery::prelude::*;
+
+pub const EXTRACTORS: &[Extractor] = &[];

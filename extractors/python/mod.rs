@@ -1,0 +1,5 @@
+//! Extractors for Python.
+
+use crate::machinery::prelude::*;
+
+pub const EXTRACTORS: &[Extractor] = &[];

@@ -1,0 +1,25 @@
+format: 1
+id: express-ts@v1
+libraries: [express, express-promise-router]
+routes: {syntax: express, application: App}
+types:
+  App: [express(), express.Express(), express.Application()]
+  Router: [App, express.Router(), express.IRouter(), express-promise-router()]
+  Path: [Router.route()]
+rules:
+  - call: express
+    router: {}
+  - call: express.Router
+    router: {}
+  - call: express-promise-router
+    router: {}
+  # With one argument, `app.get` reads a setting.
+  - call: Router.{get,post,put,patch,delete,head,options,all}
+    when: $1
+    route: {router: Router, method: name, path: $0, handler: $last}
+    returns: receiver
+  - call: Path.{get,post,put,patch,delete,head,options,all}
+    route: {router: Router, method: name, path: Path.$0, handler: $last}
+    returns: receiver
+  - call: Router.{set,enable,disable,engine,param}
+    returns: receiver
