@@ -44,15 +44,23 @@ enum Step {
 impl Capture {
     /// Nothing if it is not given. What is given but cannot be followed is `Unknown`.
     pub fn value(&self, cx: &Cx, start: &Rc<Term>) -> Option<Value> {
-        let follow = |steps: &Vec<Step>| steps.iter().try_fold(Value::Term(start.clone()), |from, step| step.take(cx, &from));
+        let follow =
+            |steps: &Vec<Step>| steps.iter().try_fold(Value::Term(start.clone()), |from, step| step.take(cx, &from));
         let mut found = self.0.iter().filter_map(follow);
         let first = found.next()?;
         // `$0.text|$0` reads a key of something unknown before it comes to the alternative that is meant.
-        Some(if matches!(first, Value::Unknown) { found.find(|it| it.id().is_some() && !it.is_vague()).unwrap_or(first) } else { first })
+        Some(if matches!(first, Value::Unknown) {
+            found.find(|it| it.id().is_some() && !it.is_vague()).unwrap_or(first)
+        } else {
+            first
+        })
     }
 
     pub fn types(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().flatten().filter_map(|step| if let Step::Nearest(name) = step { Some(name.as_str()) } else { None })
+        self.0
+            .iter()
+            .flatten()
+            .filter_map(|step| if let Step::Nearest(name) = step { Some(name.as_str()) } else { None })
     }
 }
 
@@ -97,7 +105,9 @@ impl TryFrom<String> for Capture {
     fn try_from(text: String) -> Result<Self, String> {
         let alternatives: Option<Vec<_>> = text.split('|').map(|alternative| steps(alternative.trim())).collect();
         alternatives.map(Self).ok_or_else(|| {
-            format!("cannot read the capture `{text}`: write such as `$0`, `$path`, `$0.url`, `Router`, `name` or `=GET`")
+            format!(
+                "cannot read the capture `{text}`: write such as `$0`, `$path`, `$0.url`, `Router`, `name` or `=GET`"
+            )
         })
     }
 }
@@ -119,7 +129,9 @@ fn steps(text: &str) -> Option<Vec<Step>> {
         Some(match word {
             "" => return None,
             "$last" => Step::Last,
-            _ if let Some(name) = word.strip_prefix('$') => name.parse().map_or(Step::Keyword(name.to_owned()), Step::Position),
+            _ if let Some(name) = word.strip_prefix('$') => {
+                name.parse().map_or(Step::Keyword(name.to_owned()), Step::Position)
+            }
             _ if is_key => Step::Key(word.to_owned()),
             _ if let Some(at) = word.strip_prefix('<') => Step::TypeArgument(at.strip_suffix('>')?.parse().ok()?),
             "name" => Step::Name,

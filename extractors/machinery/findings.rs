@@ -18,10 +18,22 @@ pub struct Finding {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
-    Endpoint { method: String, path: String, handler: Option<Symbol> },
+    Endpoint {
+        method: String,
+        path: String,
+        handler: Option<Symbol>,
+    },
     /// A model, a schema or the migrations define the table.
-    Table { table: TableName, model: Option<Symbol>, columns: Vec<Column> },
-    Access { verb: Verb, table: TableName, by: Option<Symbol> },
+    Table {
+        table: TableName,
+        model: Option<Symbol>,
+        columns: Vec<Column>,
+    },
+    Access {
+        verb: Verb,
+        table: TableName,
+        by: Option<Symbol>,
+    },
     /// Something in the file could not be followed; the certainty's flag says what.
     BlindSpot,
 }

@@ -58,11 +58,15 @@ impl<'a> Observer<'a> {
         match &finding.kind {
             Kind::Endpoint { method, path, handler } => {
                 let urn = Urn::endpoint(scope, method, path);
-                let node = origin.node(urn.clone(), Label::ApiEndpoint, format!("{method} {path}"), finding.grounding());
+                let node =
+                    origin.node(urn.clone(), Label::ApiEndpoint, format!("{method} {path}"), finding.grounding());
                 let node = node.with("protocol", "http").with("direction", "inbound");
                 self.flagged(node.with("method", method.as_str()).with("path", path.as_str()), finding);
                 let interface = self.interface(unit, finding);
-                self.state(origin.edge(EdgeType::HasEndpoint, interface, urn.clone(), finding.grounding()), finding.site);
+                self.state(
+                    origin.edge(EdgeType::HasEndpoint, interface, urn.clone(), finding.grounding()),
+                    finding.site,
+                );
                 let handler = self.actor(unit, handler.as_ref(), finding.site);
                 self.state(origin.edge(EdgeType::HandledBy, urn, handler, finding.grounding()), finding.site);
             }
@@ -72,13 +76,17 @@ impl<'a> Observer<'a> {
                 self.state(origin.edge(EdgeType::Defines, definer, urn, finding.grounding()), finding.site);
             }
             Kind::Access { verb, table, by } => {
-                let (urn, actor) = (self.table(unit, table, finding, false), self.actor(unit, by.as_ref(), finding.site));
+                let (urn, actor) =
+                    (self.table(unit, table, finding, false), self.actor(unit, by.as_ref(), finding.site));
                 let kind = if *verb == Verb::Reads { EdgeType::Reads } else { EdgeType::Writes };
                 self.state(origin.edge(kind, actor, urn, finding.grounding()), finding.site);
             }
             Kind::BlindSpot => {
                 let urn = self.file_in(finding.site.file, None);
-                self.flagged(origin.node(urn, Label::SourceFile, self.project.path(finding.site.file), finding.grounding()), finding);
+                self.flagged(
+                    origin.node(urn, Label::SourceFile, self.project.path(finding.site.file), finding.grounding()),
+                    finding,
+                );
             }
         }
     }
@@ -89,7 +97,10 @@ impl<'a> Observer<'a> {
         let is_first = self.known.insert(Urn::verbatim(&format!("{urn} {:?}", finding.grounding().quality())));
         if is_definition || is_first {
             let node = self.origin.node(urn.clone(), Label::DataContainer, &table.name, finding.grounding());
-            self.flagged(if let Some(schema) = &table.schema { node.with("schema", schema.as_str()) } else { node }, finding);
+            self.flagged(
+                if let Some(schema) = &table.schema { node.with("schema", schema.as_str()) } else { node },
+                finding,
+            );
         }
         urn
     }
@@ -101,7 +112,10 @@ impl<'a> Observer<'a> {
             let name = format!("{} HTTP API", self.project.units()[unit].name);
             let node = self.origin.node(urn.clone(), Label::ApiInterface, name, finding.grounding());
             self.state(node.with("protocol", "http").with("direction", "inbound"), finding.site);
-            self.state(self.origin.edge(EdgeType::Exposes, self.unit_urn(unit), urn.clone(), finding.grounding()), finding.site);
+            self.state(
+                self.origin.edge(EdgeType::Exposes, self.unit_urn(unit), urn.clone(), finding.grounding()),
+                finding.site,
+            );
         }
         urn
     }
@@ -129,7 +143,10 @@ impl<'a> Observer<'a> {
         let urn = Urn::file(scope, path);
         if self.known.insert(urn.clone()) {
             self.observations.push(self.origin.node(urn.clone(), Label::SourceFile, path, stated()).in_file(path));
-            let holder = holder.cloned().or(unit.map(|unit| self.unit_urn(unit))).unwrap_or_else(|| Urn::repository(&self.origin.repo));
+            let holder = holder
+                .cloned()
+                .or(unit.map(|unit| self.unit_urn(unit)))
+                .unwrap_or_else(|| Urn::repository(&self.origin.repo));
             self.observations.push(self.origin.edge(EdgeType::Contains, holder, urn.clone(), stated()).in_file(path));
         }
         urn

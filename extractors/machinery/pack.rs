@@ -149,7 +149,11 @@ impl Rule {
     fn captures(&self) -> Vec<&Capture> {
         let mut all = vec![self.when.as_ref(), self.unless.as_ref(), self.sql.as_ref(), self.returns.as_ref()];
         all.extend(self.router.iter().flat_map(|it| [it.of.as_ref(), it.prefix.as_ref()]));
-        all.extend(self.route.iter().flat_map(|it| [Some(&it.router), it.method.as_ref(), Some(&it.path), it.handler.as_ref()]));
+        all.extend(
+            self.route
+                .iter()
+                .flat_map(|it| [Some(&it.router), it.method.as_ref(), Some(&it.path), it.handler.as_ref()]),
+        );
         all.extend(self.mount.iter().flat_map(|it| [Some(&it.on), Some(&it.router), it.prefix.as_ref()]));
         all.extend([&self.defines, &self.reads, &self.writes].map(|it| it.as_ref().map(|it| &it.table)));
         all.into_iter().flatten().collect()

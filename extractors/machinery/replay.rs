@@ -68,7 +68,8 @@ fn apply(step: &Step, tables: &mut BTreeMap<TableName, Finding>) -> Option<Table
         }
         StepKind::Alter { added, dropped, renamed } => {
             let Kind::Table { columns, .. } = &mut tables.get_mut(&name)?.kind else { return None };
-            columns.retain(|column| !dropped.contains(&column.name) && !added.iter().any(|new| new.name == column.name));
+            columns
+                .retain(|column| !dropped.contains(&column.name) && !added.iter().any(|new| new.name == column.name));
             columns.extend(added.iter().cloned());
             for (from, to) in renamed {
                 columns.iter_mut().filter(|column| column.name == *from).for_each(|column| column.name.clone_from(to));

@@ -149,7 +149,14 @@ impl Cx<'_, '_> {
         self.note_effect();
         let circumstances = self.circumstances();
         if !circumstances.is_sweep() {
-            self.session.routes.borrow_mut().routers.entry(mount.child).or_default().mounts.push((mount, circumstances));
+            self.session
+                .routes
+                .borrow_mut()
+                .routers
+                .entry(mount.child)
+                .or_default()
+                .mounts
+                .push((mount, circumstances));
         }
     }
 
@@ -162,7 +169,12 @@ impl Cx<'_, '_> {
         let first = |value: &Value| value.flatten().first().map(|it| it.to_text("").to_string()).unwrap_or_default();
         let label = format!("{} {}", first(&route.methods).to_uppercase(), first(&route.path.value));
         let handler = handler_of(&route.handler, label.trim_end(), 0);
-        self.session.routes.borrow_mut().routes.push(Stated { route, handler, extractor: self.extractor(), circumstances });
+        self.session.routes.borrow_mut().routes.push(Stated {
+            route,
+            handler,
+            extractor: self.extractor(),
+            circumstances,
+        });
     }
 
     /// The verbs that a class-based view defines or inherits, each with its method.
@@ -178,7 +190,12 @@ impl Routes {
         let mut findings = Vec::new();
         for stated in self.routes.iter().filter(|stated| !stated.circumstances.is_superseded()) {
             let route = &stated.route;
-            let mut start = Way { patterns: vec![&route.path], routers: Vec::new(), conditions: Vec::new(), certainty: Certainty::stated() };
+            let mut start = Way {
+                patterns: vec![&route.path],
+                routers: Vec::new(),
+                conditions: Vec::new(),
+                certainty: Certainty::stated(),
+            };
             start.pass(&stated.circumstances, route.router);
             let mut ways = Vec::new();
             self.climb(route.router, start, &mut ways, &mut (PATHS_PER_ROUTE * MOUNT_DEPTH));
@@ -193,7 +210,11 @@ impl Routes {
                         let method = method_name(&method, &mut certainty);
                         let kind = Kind::Endpoint { method, path: path.clone(), handler: stated.handler.clone() };
                         let conditions = way.conditions.clone();
-                        findings.push(Finding { certainty, conditions, ..Finding::new(kind, stated.extractor, route.site) });
+                        findings.push(Finding {
+                            certainty,
+                            conditions,
+                            ..Finding::new(kind, stated.extractor, route.site)
+                        });
                     }
                 }
             }
@@ -202,7 +223,9 @@ impl Routes {
     }
 
     fn climb<'a>(&'a self, id: RouterId, mut way: Way<'a>, ways: &mut Vec<Way<'a>>, budget: &mut usize) {
-        let Some(router) = self.routers.get(&id).filter(|_| *budget > 0 && ways.len() <= PATHS_PER_ROUTE) else { return };
+        let Some(router) = self.routers.get(&id).filter(|_| *budget > 0 && ways.len() <= PATHS_PER_ROUTE) else {
+            return;
+        };
         *budget -= 1;
         way.routers.push(id);
         let is_usable = |(mount, circumstances): &&(Mount, Circumstances)| {
@@ -255,7 +278,8 @@ impl Way<'_> {
                 }
                 (pieces, certainty)
             };
-            let all = combinations.iter().flat_map(|start| spellings.iter().map(move |spelling| extend(start, spelling)));
+            let all =
+                combinations.iter().flat_map(|start| spellings.iter().map(move |spelling| extend(start, spelling)));
             combinations = all.take(PATHS_PER_ROUTE).collect();
         }
         let defaults: Vec<&str> = self.patterns.iter().flat_map(|it| &it.defaults).map(String::as_str).collect();
@@ -299,7 +323,9 @@ fn join_canonical(prefix: &str, path: &str) -> String {
 
 fn method_name(method: &Value, certainty: &mut Certainty) -> String {
     // A constant of a library, such as `HTTPMethod.GET` or `Request::METHOD_GET`.
-    let constant = method.as_term().map(|term| term.name().trim_start_matches("METHOD_").trim_start_matches("METH_").to_lowercase());
+    let constant = method
+        .as_term()
+        .map(|term| term.name().trim_start_matches("METHOD_").trim_start_matches("METH_").to_lowercase());
     let constant = constant.filter(|name| VERBS.contains(&name.as_str()) || name == "all" || name == "any");
     let Some(name) = constant.or_else(|| method.as_str().map(str::to_lowercase)) else {
         certainty.doubt(Looseness::Tight, Some(Flag::new(ReviewCode::UNRESOLVED_PATH, "its method")));
@@ -322,7 +348,13 @@ fn handler_of(handler: &Value, label: &str, depth: u32) -> Option<Symbol> {
             }
         },
         Value::Term(wrapper) if depth < 3 => {
-            let given = wrapper.arguments().positional.iter().rev().filter(|it| it.as_function().is_some()).chain(wrapper.owner());
+            let given = wrapper
+                .arguments()
+                .positional
+                .iter()
+                .rev()
+                .filter(|it| it.as_function().is_some())
+                .chain(wrapper.owner());
             given.into_iter().find_map(|inner| handler_of(inner, label, depth + 1))
         }
         other => other.class().map(|class| Symbol::of_class(class)),

@@ -35,7 +35,10 @@ type Output = (Vec<Step>, Vec<Finding>);
 /// The findings of every unit, in the order of the units.
 pub fn find(project: &Project) -> Result<Vec<UnitFindings>, PackError> {
     static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> = LazyLock::new(|| {
-        rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(cr_resolve::STACK_SIZE).build()
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(rayon::current_num_threads())
+            .stack_size(cr_resolve::STACK_SIZE)
+            .build()
     });
     let pool = POOL.as_ref().map_err(|error| PackError { pack: RESOLVER.to_string(), message: error.to_string() })?;
     let jobs = jobs(project);
@@ -50,7 +53,10 @@ pub fn find(project: &Project) -> Result<Vec<UnitFindings>, PackError> {
         by_unit[*unit].0.extend(steps);
         by_unit[*unit].1.extend(findings);
     }
-    let finish = |(unit, (steps, findings)): (usize, Output)| UnitFindings { unit, findings: [findings, replay(steps)].concat() };
+    let finish = |(unit, (steps, findings)): (usize, Output)| UnitFindings {
+        unit,
+        findings: [findings, replay(steps)].concat(),
+    };
     let mut units: Vec<_> = by_unit.into_iter().enumerate().map(finish).collect();
     leave_libraries_the_rest(project, &mut units);
     hand_schemas_to_their_users(&mut units);
@@ -76,9 +82,12 @@ fn extractors(language: Language) -> &'static [Extractor] {
 fn jobs(project: &Project) -> Vec<(usize, Job)> {
     let mut jobs = Vec::new();
     for (index, unit) in project.units().iter().enumerate() {
-        let is_used = |language: &Language| unit.files.iter().any(|file| project.summary(*file).is_some_and(|it| it.language == *language));
+        let is_used = |language: &Language| {
+            unit.files.iter().any(|file| project.summary(*file).is_some_and(|it| it.language == *language))
+        };
         jobs.extend(LANGUAGES.into_iter().filter(is_used).map(|language| (index, Job::Evaluate(language))));
-        let scripts = unit.files.iter().filter(|file| paths::extension(project.path(**file)).eq_ignore_ascii_case("sql"));
+        let scripts =
+            unit.files.iter().filter(|file| paths::extension(project.path(**file)).eq_ignore_ascii_case("sql"));
         jobs.extend(scripts.map(|file| (index, Job::ReadSql(*file))));
     }
     jobs
@@ -161,7 +170,8 @@ fn hand_schemas_to_their_users(units: &mut [UnitFindings]) {
         }
         for definition in units[owner].findings.extract_if(.., |it| is_definition(it)).collect::<Vec<_>>() {
             let name = definition.table().map(TableName::folded);
-            let direct: Vec<_> = users.iter().filter(|user| name.as_ref().is_some_and(|it| used[**user].contains(it))).collect();
+            let direct: Vec<_> =
+                users.iter().filter(|user| name.as_ref().is_some_and(|it| used[**user].contains(it))).collect();
             let heirs = match (&direct[..], &users[..]) {
                 ([], [only]) => vec![only],
                 ([], _) => vec![&owner],
@@ -174,7 +184,8 @@ fn hand_schemas_to_their_users(units: &mut [UnitFindings]) {
 
 /// Gives each table one spelling, that of its definition, and drops repeats.
 fn tidy(findings: &mut Vec<Finding>) {
-    findings.sort_by_key(|finding| (!matches!(finding.kind, Kind::Table { .. }), finding.site, finding.conditions.len()));
+    findings
+        .sort_by_key(|finding| (!matches!(finding.kind, Kind::Table { .. }), finding.site, finding.conditions.len()));
     let mut spellings: FxHashMap<TableName, TableName> = FxHashMap::default();
     let mut seen = FxHashSet::default();
     findings.retain_mut(|finding| {

@@ -45,9 +45,11 @@ pub fn read(project: &Project, file: FileId) -> (Vec<Step>, Vec<Finding>) {
 fn history_of(path: &str) -> Option<&str> {
     let is_named_so = |folder: &&str| {
         let name = paths::file_name(folder).to_ascii_lowercase();
-        name.contains("migrat") || ["changelog", "changelogs", "evolutions", "upgrades", "patches"].contains(&name.as_str())
+        name.contains("migrat")
+            || ["changelog", "changelogs", "evolutions", "upgrades", "patches"].contains(&name.as_str())
     };
-    let is_numbered = |path: &str| paths::file_name(path).trim_start_matches(['V', 'v']).starts_with(|it: char| it.is_ascii_digit());
+    let is_numbered =
+        |path: &str| paths::file_name(path).trim_start_matches(['V', 'v']).starts_with(|it: char| it.is_ascii_digit());
     let folder = paths::parent(path);
     let by_number = [path, folder].into_iter().rfind(|it| is_numbered(it)).map(paths::parent);
     by_number.or_else(|| paths::ancestors(folder).find(is_named_so))

@@ -65,17 +65,25 @@ impl Table {
     /// A name as query builders take it: `table`, `schema.table`, `table as alias`.
     pub fn written(name: &Text) -> Self {
         let without_alias = name.map_literals(&|part, _, is_last| {
-            let alias = part.to_ascii_lowercase().find(" as ").or_else(|| part.trim_end().rfind(' ').filter(|_| is_last));
+            let alias =
+                part.to_ascii_lowercase().find(" as ").or_else(|| part.trim_end().rfind(' ').filter(|_| is_last));
             part[..alias.unwrap_or(part.len())].trim_end().replace(['"', '`'], "")
         });
         let parts: Vec<Part> = without_alias.parts().collect();
         let dotted = |(at, part): (usize, &Part)| match part {
-            Part::Literal(text) => text.rsplit_once('.').map(|(before, after)| (at, Part::Literal(before.into()), Part::Literal(after.into()))),
+            Part::Literal(text) => text
+                .rsplit_once('.')
+                .map(|(before, after)| (at, Part::Literal(before.into()), Part::Literal(after.into()))),
             _ => None,
         };
-        let Some((at, before, after)) = parts.iter().enumerate().rev().find_map(dotted) else { return Self::named(without_alias) };
+        let Some((at, before, after)) = parts.iter().enumerate().rev().find_map(dotted) else {
+            return Self::named(without_alias);
+        };
         let schema = Text::from_parts(parts[..at].iter().cloned().chain([before]));
-        Self { schema: Some(schema), ..Self::named(Text::from_parts([after].into_iter().chain(parts[at + 1..].iter().cloned()))) }
+        Self {
+            schema: Some(schema),
+            ..Self::named(Text::from_parts([after].into_iter().chain(parts[at + 1..].iter().cloned())))
+        }
     }
 
     #[must_use]
@@ -129,7 +137,9 @@ impl Cx<'_, '_> {
 
     /// The table that a model stands for. Call it no earlier than `Phase::Finish`, or from a namer.
     pub fn table_of(&self, model: &Value) -> Option<Table> {
-        let ask = |model: &Value| self.session.namers.borrow().iter().find_map(|(pack, namer)| namer(&Cx { pack, ..*self }, model));
+        let ask = |model: &Value| {
+            self.session.namers.borrow().iter().find_map(|(pack, namer)| namer(&Cx { pack, ..*self }, model))
+        };
         ask(model).or_else(|| ask(model.as_term()?.owner()?))
     }
 
@@ -168,7 +178,9 @@ impl Cx<'_, '_> {
             let kind = match &change {
                 Change::Create(table) => StepKind::Create(table.columns.clone()),
                 Change::Drop(_) => StepKind::Drop,
-                Change::Rename { to, .. } => to.settle().into_iter().flatten().next().map_or(StepKind::Drop, |(to, _)| StepKind::Rename(to)),
+                Change::Rename { to, .. } => {
+                    to.settle().into_iter().flatten().next().map_or(StepKind::Drop, |(to, _)| StepKind::Rename(to))
+                }
             };
             self.session.tables.borrow_mut().steps.push(Step {
                 history: Some(migration.history.clone()),
@@ -186,10 +198,19 @@ impl Cx<'_, '_> {
         let holes: Vec<Part> = text.parts().filter(|part| !matches!(part, Part::Literal(_))).collect();
         // A hole with a default is written with it, and marked, so that only a table named by it loses a tier.
         let written = text.render(|hole| match hole.default().map(Text::by_default) {
-            Some(default) if default.literal().contains(|it: char| !it.is_alphanumeric() && it != '_') => default.render(|_| HOLE.into()),
+            Some(default) if default.literal().contains(|it: char| !it.is_alphanumeric() && it != '_') => {
+                default.render(|_| HOLE.into())
+            }
             _ => format!("{HOLE}{}_", holes.iter().position(|it| it == hole).unwrap_or_default()),
         });
-        let script = self.session.tables.borrow_mut().scripts.entry(written).or_insert_with_key(|it| Rc::new(sql::read(it))).clone();
+        let script = self
+            .session
+            .tables
+            .borrow_mut()
+            .scripts
+            .entry(written)
+            .or_insert_with_key(|it| Rc::new(sql::read(it)))
+            .clone();
         if !script.unparsed.is_empty() && self.circumstances().mode::<Migration>().is_none() {
             self.blind_spot(self.site(), ReviewCode::UNPARSED_SQL, "");
         }
@@ -207,7 +228,9 @@ impl Cx<'_, '_> {
                     self.change(Change::Create(created), site);
                 }
                 Effect::Drop(name) => self.change(Change::Drop(table(name)), self.site()),
-                Effect::Rename { from, to } => self.change(Change::Rename { from: table(from), to: table(to) }, self.site()),
+                Effect::Rename { from, to } => {
+                    self.change(Change::Rename { from: table(from), to: table(to) }, self.site())
+                }
                 Effect::CreateView(_) | Effect::Alter { .. } => {}
             }
         }
@@ -222,8 +245,19 @@ impl Cx<'_, '_> {
             Subject::Named(table) => table.name.as_str().is_none(),
             Subject::Model(model) => model.is_vague(),
         };
-        if is_unknown { self.note_effect() } else { self.note_fact() }
-        self.session.tables.borrow_mut().uses.push(Use { verb, subject, actor, origin, pack: self.pack, circumstances });
+        if is_unknown {
+            self.note_effect()
+        } else {
+            self.note_fact()
+        }
+        self.session.tables.borrow_mut().uses.push(Use {
+            verb,
+            subject,
+            actor,
+            origin,
+            pack: self.pack,
+            circumstances,
+        });
     }
 
     /// Names every model that was used. A namer may evaluate more of the program, and so find more uses.
@@ -236,7 +270,9 @@ impl Cx<'_, '_> {
                 let table = match &used.subject {
                     Subject::Named(table) => Some(table.clone()),
                     Subject::Model(model) if model.is_vague() => Some(Table::named(Value::Unknown)),
-                    Subject::Model(Value::Class(class)) => named.entry(class.id()).or_insert_with(|| self.table_of(&Value::Class(class.clone()))).clone(),
+                    Subject::Model(Value::Class(class)) => {
+                        named.entry(class.id()).or_insert_with(|| self.table_of(&Value::Class(class.clone()))).clone()
+                    }
                     Subject::Model(model) => self.table_of(model),
                 };
                 let Some(table) = table else { continue };
@@ -273,7 +309,10 @@ impl Use {
             Some(Verb::Writes) => "the table that is written here",
             None => "the table that is defined here",
         };
-        Finding { origin: self.origin, ..Finding::blind_spot(&self.pack.id, self.actor.site, ReviewCode::UNRESOLVED_TABLE, detail) }
+        Finding {
+            origin: self.origin,
+            ..Finding::blind_spot(&self.pack.id, self.actor.site, ReviewCode::UNRESOLVED_TABLE, detail)
+        }
     }
 }
 
@@ -289,7 +328,9 @@ fn with_holes(name: &str, holes: &[Part]) -> Text {
     let mut pieces = name.split(HOLE);
     let mut parts = vec![Part::Literal(pieces.next().unwrap_or_default().into())];
     for piece in pieces {
-        let numbered = piece.split_once('_').and_then(|(number, rest)| Some((holes.get(number.parse::<usize>().ok()?)?.clone(), rest)));
+        let numbered = piece
+            .split_once('_')
+            .and_then(|(number, rest)| Some((holes.get(number.parse::<usize>().ok()?)?.clone(), rest)));
         let (hole, rest) = numbered.unwrap_or((Part::Unknown { name: "table".into(), default: None }, piece));
         parts.extend([hole, Part::Literal(rest.into())]);
     }

@@ -84,7 +84,8 @@ fn check(example: &Example) -> Result<(), Failed> {
     for finding in cr_extractors::find(&project)?.iter().flat_map(|unit| &unit.findings) {
         let place = format!("{}:{}", project.path(finding.site.file), finding.site.line);
         let spellings = [describe(finding, true), describe(finding, false)];
-        let matching = example.expected.iter().zip(&mut met).filter(|((at, mark), _)| *at == place && spellings.contains(mark));
+        let matching =
+            example.expected.iter().zip(&mut met).filter(|((at, mark), _)| *at == place && spellings.contains(mark));
         if matching.map(|(_, met)| *met = true).count() == 0 {
             faults.push(format!("unexpected at {place}: {}", spellings[0]));
         }
@@ -97,7 +98,8 @@ fn check(example: &Example) -> Result<(), Failed> {
 /// A finding as a mark. Naming its function is optional.
 fn describe(finding: &Finding, with_symbol: bool) -> String {
     let codes: Vec<&str> = finding.certainty.flags.iter().map(|flag| flag.code.as_str()).collect();
-    let table = |it: &cr_extractors::TableName| it.schema.iter().chain([&it.name]).cloned().collect::<Vec<_>>().join(".");
+    let table =
+        |it: &cr_extractors::TableName| it.schema.iter().chain([&it.name]).cloned().collect::<Vec<_>>().join(".");
     let (fact, link, symbol) = match &finding.kind {
         Kind::Endpoint { method, path, handler } => (format!("endpoint {method} {path}"), "->", handler),
         Kind::Table { table: name, model, .. } => (format!("table {}", table(name)), "by", model),

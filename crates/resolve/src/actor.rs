@@ -74,9 +74,13 @@ impl Resolver<'_> {
             return frame.stack().any(|caller| self.owns(caller.module.file));
         }
         let is_own_model = |class: &Rc<Class>| frame.this.class().is_some_and(|this| this.id() == class.id());
-        let names_model = subject.class().is_some_and(|class| is_annotated_with(definition, class) || is_own_model(class));
-        let takes_self = usize::from(definition.is_method && self.language == cr_syntax::Language::Python && !definition.syntax.is_static);
-        is_inherited(frame) || !names_model && frame.arguments.iter().skip(takes_self).any(|it| supplies(it, subject, 0))
+        let names_model =
+            subject.class().is_some_and(|class| is_annotated_with(definition, class) || is_own_model(class));
+        let takes_self = usize::from(
+            definition.is_method && self.language == cr_syntax::Language::Python && !definition.syntax.is_static,
+        );
+        is_inherited(frame)
+            || !names_model && frame.arguments.iter().skip(takes_self).any(|it| supplies(it, subject, 0))
     }
 }
 
@@ -101,7 +105,8 @@ fn symbol_of(definition: &Definition) -> Option<Symbol> {
 
 fn is_inherited(frame: &Frame) -> bool {
     let is_method = frame.definition.as_ref().is_some_and(|it| it.is_method && it.syntax.kind != FunctionKind::Arrow);
-    is_method && frame.class.as_ref().zip(frame.this.class()).is_some_and(|(written, actual)| written.id() != actual.id())
+    is_method
+        && frame.class.as_ref().zip(frame.this.class()).is_some_and(|(written, actual)| written.id() != actual.id())
 }
 
 fn is_annotated_with(definition: &Definition, class: &Class) -> bool {
@@ -131,7 +136,9 @@ fn supplies(argument: &Value, subject: &Value, depth: u32) -> bool {
 /// `Class.method`, `Class` or `function`, without a namespace.
 impl std::fmt::Display for Symbol {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let function = self.function.map(|name| name.as_str().rsplit_once('\\').filter(|_| !name.contains(' ')).map_or(name.as_str(), |it| it.1));
+        let function = self.function.map(|name| {
+            name.as_str().rsplit_once('\\').filter(|_| !name.contains(' ')).map_or(name.as_str(), |it| it.1)
+        });
         let names: Vec<&str> = self.class.map(|name| name.as_str()).into_iter().chain(function).collect();
         out.write_str(&names.join("."))
     }

@@ -90,7 +90,9 @@ impl Resolver<'_> {
     pub fn export_line(&self, module: &Module, name: &str) -> Option<cr_syntax::Line> {
         self.project.summary(module.file)?.body.iter().find_map(|statement| match statement {
             Stmt::Export(export) => match &**export {
-                Export::Local { exported, line, .. } | Export::From { exported, line, .. } => (exported == name).then_some(*line),
+                Export::Local { exported, line, .. } | Export::From { exported, line, .. } => {
+                    (exported == name).then_some(*line)
+                }
                 Export::Default { line, .. } => (name == "default").then_some(*line),
                 Export::Star { .. } => None,
             },
@@ -145,7 +147,8 @@ impl Resolver<'_> {
         let is_plain = matches!(env.scope.kind, ScopeKind::Module) && !self.is_conditional(&env.scope.slots);
         if is_plain && !env.scope.slots.has(local) {
             module.lazy.borrow_mut().insert(local, Lazy::Import { module: import.module, member });
-        } else if !module.lazy.borrow().contains_key(&local) || !matches!(env.scope.kind, ScopeKind::Module) || is_plain {
+        } else if !module.lazy.borrow().contains_key(&local) || !matches!(env.scope.kind, ScopeKind::Module) || is_plain
+        {
             self.assign_variable(local, self.imported(module.file, import.module, member), env);
         }
     }
@@ -252,13 +255,20 @@ impl Resolver<'_> {
 
     fn python_module(&self, found: PythonModule, importer: FileId) -> Value {
         match (found.file, found.folder) {
-            (Some(file), _) if self.project.summary(file).is_none() && !self.project.path(file).ends_with("__init__.py") => {
-                self.member(&Value::Term(self.import("unread".into())), paths::file_name(self.project.path(file)).trim_end_matches(".py").into())
+            (Some(file), _)
+                if self.project.summary(file).is_none() && !self.project.path(file).ends_with("__init__.py") =>
+            {
+                self.member(
+                    &Value::Term(self.import("unread".into())),
+                    paths::file_name(self.project.path(file)).trim_end_matches(".py").into(),
+                )
             }
             (Some(file), _) => Value::Module(self.module(file)),
             (None, Some(folder)) => {
                 let mut packages = self.packages.borrow_mut();
-                Value::Module(packages.entry(folder.clone()).or_insert_with(|| self.new_module(importer, Some(folder))).clone())
+                Value::Module(
+                    packages.entry(folder.clone()).or_insert_with(|| self.new_module(importer, Some(folder))).clone(),
+                )
             }
             (None, None) => Value::Unknown,
         }
@@ -290,20 +300,24 @@ impl Resolver<'_> {
             Json::Number(number) => number.as_f64().map(Value::Number).unwrap_or_default(),
             Json::String(text) => Value::text(text),
             Json::Array(items) => self.list(items.iter().map(|item| self.json_value(item))),
-            Json::Object(entries) => self.dictionary(entries.iter().map(|(key, it)| (Name::from(key), self.json_value(it)))),
+            Json::Object(entries) => {
+                self.dictionary(entries.iter().map(|(key, it)| (Name::from(key), self.json_value(it))))
+            }
         }
     }
 }
 
 /// Records what a top-level statement imports or exports, which holds before any statement runs.
 fn link(module: &Module, position: usize, statement: &Stmt) {
-    let bind = |name: Name, lazy: Lazy| drop(module.lazy.borrow_mut().insert(name, lazy));
+    let bind = |name: Name, lazy: Lazy| module.lazy.borrow_mut().extend([(name, lazy)]);
     let export = |name: Name, exported: Exported| module.exports.borrow_mut().push((name, exported));
     match statement {
         Stmt::TypeAlias { name, .. } => bind(*name, Lazy::Alias(position)),
         Stmt::Import(import) => match import.binding {
             ImportBinding::Module { local } => bind(local, Lazy::Import { module: import.module, member: None }),
-            ImportBinding::Member { name, local } => bind(local, Lazy::Import { module: import.module, member: Some(name) }),
+            ImportBinding::Member { name, local } => {
+                bind(local, Lazy::Import { module: import.module, member: Some(name) })
+            }
             ImportBinding::None | ImportBinding::Star => {}
         },
         Stmt::Export(statement) => match **statement {

@@ -50,7 +50,9 @@ impl Resolver<'_> {
     }
 
     fn run_included(&self, file: FileId, includer: Env) -> Value {
-        let Some(summary) = self.project.summary(file).filter(|it| it.language == Language::Php) else { return Value::Unknown };
+        let Some(summary) = self.project.summary(file).filter(|it| it.language == Language::Php) else {
+            return Value::Unknown;
+        };
         let module = self.module(file);
         let caller = self.frame.borrow().as_ref().map(|frame| (frame.clone(), frame.line.get()));
         let depth = caller.as_ref().map_or(0, |(frame, _)| frame.depth + 1);

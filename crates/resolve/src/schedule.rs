@@ -52,7 +52,11 @@ impl Resolver<'_> {
         let summaries = self.files().into_iter().filter_map(|file| self.project.summary(file));
         let called: FxHashSet<Name> = summaries.flat_map(|summary| summary.called.iter().copied()).collect();
         // A function whose name nothing calls is likely a starting point, and will call the others with real arguments.
-        let is_start = |it: &Definition| it.syntax.name.is_none_or(|name| !called.contains(&name.as_str().rsplit('\\').next().unwrap_or_default().into()));
+        let is_start = |it: &Definition| {
+            it.syntax
+                .name
+                .is_none_or(|name| !called.contains(&name.as_str().rsplit('\\').next().unwrap_or_default().into()))
+        };
         let (mut starts, mut others, mut classes) = (0, 0, 0);
         self.run_callbacks(0);
         loop {
@@ -150,7 +154,9 @@ impl Resolver<'_> {
         let function = match definition.usage.pruned.borrow().clone() {
             Some(pruned) => pruned,
             // It was defined in a branch that only a sweep has reached.
-            None if definition.usage.runs.get() == 0 => Rc::new(Function { definition: definition.clone(), this: None }),
+            None if definition.usage.runs.get() == 0 => {
+                Rc::new(Function { definition: definition.clone(), this: None })
+            }
             None => return,
         };
         if definition.usage.is_swept.replace(true) || definition.syntax.is_abstract || !self.is_in_scope(definition) {
@@ -166,7 +172,8 @@ impl Resolver<'_> {
         let file = definition.frame.module.file;
         let is_managed = |class: &Rc<Class>| !class.syntax().decorators.is_empty() && class.is_concrete();
         let is_reached = definition.frame.definition.is_some() || definition.usage.runs.get() > 0;
-        !self.is_excluded(file) && (self.owns(file) || is_reached || definition.frame.class.as_ref().is_some_and(is_managed))
+        !self.is_excluded(file)
+            && (self.owns(file) || is_reached || definition.frame.class.as_ref().is_some_and(is_managed))
     }
 
     fn is_excluded(&self, file: FileId) -> bool {
@@ -176,15 +183,19 @@ impl Resolver<'_> {
     /// What a method that nothing calls may be called on: its class, and each subclass that inherits it.
     fn receivers(&self, class: &Rc<Class>, method: &Rc<Definition>) -> Vec<Value> {
         let name = method.syntax.name.unwrap_or_default();
-        let inherits = |it: &Rc<Class>| self.find_method(it, &name).is_some_and(|it| Rc::ptr_eq(&it.definition, method));
+        let inherits =
+            |it: &Rc<Class>| self.find_method(it, &name).is_some_and(|it| Rc::ptr_eq(&it.definition, method));
         let mut classes: Vec<_> =
             self.descendants(class).into_iter().filter(|it| !self.is_abstract(it) && inherits(it)).collect();
-        let is_only_a_base = self.is_abstract(class) || self.language == Language::Python && class.instances.borrow().is_empty();
+        let is_only_a_base =
+            self.is_abstract(class) || self.language == Language::Python && class.instances.borrow().is_empty();
         if classes.is_empty() || !is_only_a_base {
             classes.insert(0, class.clone());
         }
         let receivers = |class: &Rc<Class>| match self.wired_instances(class) {
-            _ if method.syntax.is_static || method.syntax.kind == FunctionKind::ClassMethod => vec![Value::Class(class.clone())],
+            _ if method.syntax.is_static || method.syntax.kind == FunctionKind::ClassMethod => {
+                vec![Value::Class(class.clone())]
+            }
             wired if wired.is_empty() => vec![self.assumed_instance(class)],
             wired => wired,
         };

@@ -32,7 +32,10 @@ impl Resolver<'_> {
             "flatMap" => self.concatenated(&self.items(&self.map_items(&this, &given(0)))),
             "filter" => self.filter_items(&this, &given(0)),
             "find" => Value::either(self.items(&self.filter_items(&this, &given(0)))),
-            "reduce" => self.items(&this).into_iter().fold(given(1), |sum, item| self.call(&given(0), Arguments::of([sum, item]))),
+            "reduce" => self
+                .items(&this)
+                .into_iter()
+                .fold(given(1), |sum, item| self.call(&given(0), Arguments::of([sum, item]))),
             "at" => self.index(&this, &given(0)),
             "keys" => self.keys(&this),
             "values" => self.values(&this),
@@ -84,7 +87,11 @@ impl Resolver<'_> {
         let kept = self.new_object(Shape::List);
         kept.open.set(!elements.is_exact);
         for (_, item) in elements.keyed {
-            let answer = if test.as_function().is_some() { self.call(test, Arguments::of([item.clone()])) } else { item.clone() };
+            let answer = if test.as_function().is_some() {
+                self.call(test, Arguments::of([item.clone()]))
+            } else {
+                item.clone()
+            };
             if answer.truth() != Some(false) {
                 kept.push(item);
             }

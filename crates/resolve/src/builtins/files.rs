@@ -47,10 +47,15 @@ impl Resolver<'_> {
     pub fn join_paths(&self, segments: &[Value]) -> Value {
         self.join(&self.list(segments.iter().cloned()), &Value::text("/")).map(|joined| match joined.as_str() {
             Some(path) if path.contains("://") => joined.clone(),
-            Some(path) if let Some(absolute) = path.strip_prefix('/') => Value::text(format!("/{}", paths::join("", absolute.trim_start_matches('/')))),
+            Some(path) if let Some(absolute) = path.strip_prefix('/') => {
+                Value::text(format!("/{}", paths::join("", absolute.trim_start_matches('/'))))
+            }
             Some(path) if path.starts_with('.') => joined.clone(),
             Some(path) => Value::text(paths::join("", path)),
-            None => joined.to_text("path").map_literals(&|it, _, _| if it.contains("://") { it.into() } else { it.replace("//", "/") }).into(),
+            None => joined
+                .to_text("path")
+                .map_literals(&|it, _, _| if it.contains("://") { it.into() } else { it.replace("//", "/") })
+                .into(),
         })
     }
 
@@ -93,8 +98,12 @@ impl Resolver<'_> {
 
     /// The text of a small file of the repository, such as a query kept in a `.sql` file.
     pub(super) fn file_text(&self, path: &Value) -> Option<Value> {
-        let path = self.path_at(path).filter(|path| [".sql", ".graphql", ".gql"].iter().any(|it| path.ends_with(it)))?;
-        self.project.read(self.project.file(&path)?).filter(|text| text.len() <= crate::limits::TEXT_BYTES).map(Value::text)
+        let path =
+            self.path_at(path).filter(|path| [".sql", ".graphql", ".gql"].iter().any(|it| path.ends_with(it)))?;
+        self.project
+            .read(self.project.file(&path)?)
+            .filter(|text| text.len() <= crate::limits::TEXT_BYTES)
+            .map(Value::text)
     }
 
     /// A property of a `pathlib.Path`, which is a string to us.
@@ -104,7 +113,9 @@ impl Resolver<'_> {
             "parent" => folder_of(path),
             "parents" => Some(self.list(std::iter::successors(folder_of(path), folder_of))),
             "name" => base_name(path, None),
-            "stem" => Some(Value::text(paths::file_name(known).rsplit_once('.').map_or(paths::file_name(known), |it| it.0))),
+            "stem" => {
+                Some(Value::text(paths::file_name(known).rsplit_once('.').map_or(paths::file_name(known), |it| it.0)))
+            }
             "suffix" => extension(path),
             _ => None,
         }

@@ -62,7 +62,10 @@ impl Resolver<'_> {
             while let Some((before, after)) = rest.split_once(mark) {
                 let (value, name, after) = read(after).unwrap_or((Value::text(mark.to_string()), "", after));
                 let is_named = name.starts_with(|it: char| !it.is_ascii_digit());
-                parts.extend([(Value::text(before), String::new()), (value, if is_named { name } else { "value" }.into())]);
+                parts.extend([
+                    (Value::text(before), String::new()),
+                    (value, if is_named { name } else { "value" }.into()),
+                ]);
                 rest = after;
             }
             parts.push((Value::text(rest), String::new()));

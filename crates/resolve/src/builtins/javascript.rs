@@ -33,10 +33,14 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     (&["global.String.raw"], |_, given| given.at(0).cloned()),
     (&["global.{Number,parseInt}"], |_, given| given.at(0).filter(|value| value.as_str().is_none()).cloned()),
     (&["global.Array.isArray"], |_, given| {
-        let value = given.at(0).filter(|value| value.as_text().is_some() || value.as_object().is_some() || value.as_function().is_some())?;
+        let value = given.at(0).filter(|value| {
+            value.as_text().is_some() || value.as_object().is_some() || value.as_function().is_some()
+        })?;
         Some(Value::Bool(value.is_list()))
     }),
-    (&["global.Set", "global.Array.from"], |it, given| Some(given.at(0).map_or(it.list([]), |items| it.concatenated([items])))),
+    (&["global.Set", "global.Array.from"], |it, given| {
+        Some(given.at(0).map_or(it.list([]), |items| it.concatenated([items])))
+    }),
     (&["global.Map", "global.Object.fromEntries"], |it, given| {
         Some(it.dictionary_of_pairs(&given.at(0).map(|pairs| it.items(pairs)).unwrap_or_default()))
     }),
@@ -128,7 +132,8 @@ impl Resolver<'_> {
     /// Methods of promises and functions. A promise is the value that it resolves to.
     pub(super) fn script_method(&self, receiver: &Value, name: Name, arguments: &Arguments) -> Option<Value> {
         let is_own = || receiver.class().is_some_and(|class| self.find_method(class, &name).is_some());
-        let after_first = || Arguments { positional: arguments.positional.iter().skip(1).cloned().collect(), ..arguments.clone() };
+        let after_first =
+            || Arguments { positional: arguments.positional.iter().skip(1).cloned().collect(), ..arguments.clone() };
         let is_callable = matches!(receiver, Value::Function(_) | Value::Term(_));
         let bound = || match (receiver, arguments.at(0)) {
             (Value::Function(function), Some(this)) => Value::Function(function.bound_to(this.clone())),

@@ -62,7 +62,9 @@ impl Resolver<'_> {
     /// The source of a regular expression, if the value is one.
     pub fn regex_source(&self, value: &Value) -> Option<Text> {
         match value.as_term()?.step() {
-            Step::Owner(Value::Text(source)) if value.as_term()?.parent().is_none() && value.is_vague() => Some(source.clone()),
+            Step::Owner(Value::Text(source)) if value.as_term()?.parent().is_none() && value.is_vague() => {
+                Some(source.clone())
+            }
             _ => None,
         }
     }
@@ -76,13 +78,23 @@ impl Resolver<'_> {
         let path = self.project.path(module.file);
         match (self.language, name.as_str()) {
             (Language::TypeScript | Language::Php, "__dirname") => self.absolute(cr_project::paths::parent(path)),
-            (Language::TypeScript | Language::Php, "__filename") | (Language::Python, "__file__") => self.absolute(path),
+            (Language::TypeScript | Language::Php, "__filename") | (Language::Python, "__file__") => {
+                self.absolute(path)
+            }
             (Language::TypeScript, "import.meta" | "module" | "exports") => self.script_variable(module, name),
-            (Language::TypeScript, "global" | "globalThis" | "window" | "self") => Value::Term(self.import("global".into())),
-            (Language::Python, "__name__") => Text::unknown("__name__").with_default(&Text::from(&*self.project.python_name(module.file))).into(),
+            (Language::TypeScript, "global" | "globalThis" | "window" | "self") => {
+                Value::Term(self.import("global".into()))
+            }
+            (Language::Python, "__name__") => {
+                Text::unknown("__name__").with_default(&Text::from(&*self.project.python_name(module.file))).into()
+            }
             (Language::Python, "__package__") => {
                 let dotted = self.project.python_name(module.file);
-                Value::text(if module.folder.is_some() { &dotted } else { dotted.rsplit_once('.').map_or("", |it| it.0) })
+                Value::text(if module.folder.is_some() {
+                    &dotted
+                } else {
+                    dotted.rsplit_once('.').map_or("", |it| it.0)
+                })
             }
             (Language::Python, "__path__") => self.list([self.absolute(cr_project::paths::parent(path))]),
             (Language::Php, "_ENV" | "_SERVER") => Value::Term(self.import("_ENV".into())),
@@ -107,14 +119,20 @@ impl Resolver<'_> {
         if self.language == Language::Php {
             return None;
         }
-        if self.language == Language::TypeScript && let Some(result) = self.script_method(receiver, name, arguments) {
+        if self.language == Language::TypeScript
+            && let Some(result) = self.script_method(receiver, name, arguments)
+        {
             return Some(result);
         }
         match receiver {
-            Value::Text(text) => Some(self.string_method(text, &name, arguments).unwrap_or_else(|| self.call_unknown(arguments))),
+            Value::Text(text) => {
+                Some(self.string_method(text, &name, arguments).unwrap_or_else(|| self.call_unknown(arguments)))
+            }
             Value::Object(object) if object.class().is_none() => {
                 let has_own = self.language == Language::TypeScript && object.get(name).is_some();
-                (!has_own).then(|| self.collection_method(object, &name, arguments).unwrap_or_else(|| self.call_unknown(arguments)))
+                (!has_own).then(|| {
+                    self.collection_method(object, &name, arguments).unwrap_or_else(|| self.call_unknown(arguments))
+                })
             }
             _ => None,
         }

@@ -10,7 +10,9 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     (&["getenv"], |it, given| Some(it.env(given.at(0)?, None))),
     (&["getcwd"], |it, _| Some(it.working_folder())),
     (&["realpath"], |it, given| Some(it.join_paths(&given.positional))),
-    (&["strval", "urlencode", "rawurlencode", "array_unique", "array_reverse", "iterator_to_array"], |_, given| given.at(0).cloned()),
+    (&["strval", "urlencode", "rawurlencode", "array_unique", "array_reverse", "iterator_to_array"], |_, given| {
+        given.at(0).cloned()
+    }),
     (&["sprintf"], |it, given| {
         let (format, values) = given.positional.split_first()?;
         Some(it.format_percent(format, &it.list(values.iter().cloned())))
@@ -73,7 +75,9 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
         let (callee, rest) = given.positional.split_first()?;
         Some(it.call(callee, Arguments::of(rest.iter().cloned())))
     }),
-    (&["call_user_func_array"], |it, given| Some(it.call(given.at(0)?, Arguments::of(it.items(given.at(1)?)).and_unknown()))),
+    (&["call_user_func_array"], |it, given| {
+        Some(it.call(given.at(0)?, Arguments::of(it.items(given.at(1)?)).and_unknown()))
+    }),
     (&["dirname"], |_, given| {
         let levels = if let Some(Value::Number(levels)) = given.at(1) { *levels as usize } else { 1 };
         (0..levels.min(64)).try_fold(given.at(0)?.clone(), |path, _| folder_of(&path))

@@ -8,7 +8,9 @@ use crate::{Name, Resolver, Value};
 pub(super) const ENVIRONMENTS: &[&str] = &["os.environ.*!{get,setdefault,pop,items,keys,values,copy,update}"];
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
-    (&["os.getenv", "os.environ.{get,setdefault,pop}"], |it, given| Some(it.env(given.get(0, "key")?, given.get(1, "default")))),
+    (&["os.getenv", "os.environ.{get,setdefault,pop}"], |it, given| {
+        Some(it.env(given.get(0, "key")?, given.get(1, "default")))
+    }),
     (&["os.getcwd", "pathlib.Path.cwd"], |it, _| Some(it.working_folder())),
     (
         &[
@@ -35,16 +37,26 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     }),
     (&["global.{next,anext}"], |it, given| it.items(given.at(0)?).into_iter().next().filter(|_| given.at(1).is_none())),
     (&["global.dict", "collections.OrderedDict"], |it, given| {
-        let first = given.at(0).map(|first| if first.is_list() { it.dictionary_of_pairs(&it.items(first)) } else { first.clone() });
+        let first = given
+            .at(0)
+            .map(|first| if first.is_list() { it.dictionary_of_pairs(&it.items(first)) } else { first.clone() });
         let unknown = given.more_named.then_some(Value::Unknown);
-        Some(it.merged(&first.into_iter().chain(unknown).chain([it.dictionary(given.named.clone())]).collect::<Vec<_>>()))
+        Some(
+            it.merged(
+                &first.into_iter().chain(unknown).chain([it.dictionary(given.named.clone())]).collect::<Vec<_>>(),
+            ),
+        )
     }),
     (&["dataclasses.field", "attrs.field", "attr.ib"], |it, given| {
-        given.keyword("default").cloned().or_else(|| Some(it.call(given.keyword("default_factory")?, Default::default())))
+        given
+            .keyword("default")
+            .cloned()
+            .or_else(|| Some(it.call(given.keyword("default_factory")?, Default::default())))
     }),
     (&["global.enumerate"], |it, given| Some(it.pairs(given.at(0).filter(|items| items.is_list())?))),
     (&["global.zip"], |it, given| {
-        let lists: Option<Vec<_>> = given.positional.iter().map(|list| list.is_list().then(|| it.items(list))).collect();
+        let lists: Option<Vec<_>> =
+            given.positional.iter().map(|list| list.is_list().then(|| it.items(list))).collect();
         let lists = lists?;
         let length = lists.iter().map(Vec::len).min()?;
         Some(it.list((0..length).map(|at| it.list(lists.iter().map(|list| list[at].clone())))))
@@ -61,8 +73,12 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     (&["global.filter"], |it, given| Some(it.filter_items(given.at(1)?, given.positional.first()?))),
     (&["itertools.chain"], |it, given| Some(it.concatenated(&given.positional))),
     (&["global.getattr"], |it, given| {
-        let found = given.at(1)?.map(|name| name.to_key().zip(given.at(0)).map(|(key, of)| it.member(of, key)).unwrap_or_default());
-        Some(it.or_default(&found, given.at(1)?.as_str().unwrap_or("value"), false, &mut || given.at(2).cloned().unwrap_or(found.clone())))
+        let found = given
+            .at(1)?
+            .map(|name| name.to_key().zip(given.at(0)).map(|(key, of)| it.member(of, key)).unwrap_or_default());
+        Some(it.or_default(&found, given.at(1)?.as_str().unwrap_or("value"), false, &mut || {
+            given.at(2).cloned().unwrap_or(found.clone())
+        }))
     }),
     (&["global.setattr"], |it, given| {
         it.set_member(given.at(0)?, given.at(1)?.to_key()?, given.at(2)?.clone());
@@ -74,7 +90,8 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
         Some(given.at(0)?.map(|name| {
             let name = name.as_text().map(|name| name.by_default());
             let Some(name) = name.as_ref().and_then(|name| name.as_str()) else { return Value::Unknown };
-            let prefix = package.as_deref().filter(|_| name.starts_with('.') && !name.starts_with("..")).unwrap_or_default();
+            let prefix =
+                package.as_deref().filter(|_| name.starts_with('.') && !name.starts_with("..")).unwrap_or_default();
             it.import_module(it.site().file, &format!("{prefix}{name}"))
         }))
     }),
@@ -89,7 +106,9 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
             info
         })))
     }),
-    (&["os.path.join", "posixpath.join", "pathlib.{Path,PurePath}"], |it, given| Some(it.join_paths(&given.positional))),
+    (&["os.path.join", "posixpath.join", "pathlib.{Path,PurePath}"], |it, given| {
+        Some(it.join_paths(&given.positional))
+    }),
     (&["os.path.dirname"], |_, given| folder_of(given.at(0)?)),
     (&["os.path.basename"], |_, given| base_name(given.at(0)?, None)),
     (&["os.path.splitext"], |it, given| {

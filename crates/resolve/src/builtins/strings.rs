@@ -28,7 +28,8 @@ impl Resolver<'_> {
             "removeprefix" => Value::text(text.as_str()?.strip_prefix(word(0)?).unwrap_or(text.as_str()?)),
             "removesuffix" => {
                 let suffix = word(0)?;
-                text.map_literals(&|it, _, last| it.strip_suffix(suffix).filter(|_| last).unwrap_or(it).to_owned()).into()
+                text.map_literals(&|it, _, last| it.strip_suffix(suffix).filter(|_| last).unwrap_or(it).to_owned())
+                    .into()
             }
             "replace" | "replaceAll" => {
                 let is_global = name == "replaceAll" || self.language == Language::Python;
@@ -107,7 +108,8 @@ pub(super) fn replace_matches(text: &Text, pattern: &str, replacement: &str) -> 
     let regex = RegexBuilder::new(&pattern.replace("\\/", "/")).size_limit(1 << 18).build().ok()?;
     // `$1_` would name a group called `1_`.
     let replacement = (1..=9).fold(replacement.to_owned(), |all, group| {
-        all.replace(&format!("${group}"), &format!("${{{group}}}")).replace(&format!("\\{group}"), &format!("${{{group}}}"))
+        all.replace(&format!("${group}"), &format!("${{{group}}}"))
+            .replace(&format!("\\{group}"), &format!("${{{group}}}"))
     });
     let is_bounded = replacement.len() <= 64;
     let applies = |first: bool, last: bool| (first || !pattern.starts_with('^')) && (last || !pattern.ends_with('$'));

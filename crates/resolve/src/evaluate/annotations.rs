@@ -9,13 +9,40 @@ use crate::{Arguments, Resolver, Shape, Step, Term, Value};
 
 /// Types that are, for our purposes, their first argument.
 const WRAPPERS: &[&str] = &[
-    "Annotated", "Awaitable", "Awaited", "ClassVar", "Final", "Mapped", "NonNullable", "Omit", "Optional", "Partial",
-    "Pick", "Promise", "Readonly", "Required", "ContextManager", "AsyncContextManager",
+    "Annotated",
+    "Awaitable",
+    "Awaited",
+    "ClassVar",
+    "Final",
+    "Mapped",
+    "NonNullable",
+    "Omit",
+    "Optional",
+    "Partial",
+    "Pick",
+    "Promise",
+    "Readonly",
+    "Required",
+    "ContextManager",
+    "AsyncContextManager",
 ];
 /// Types that hold their last argument.
 const COLLECTIONS: &[&str] = &[
-    "Array", "ArrayCollection", "AsyncIterable", "AsyncIterator", "Collection", "Iterable", "Iterator", "List",
-    "ReadonlyArray", "Sequence", "Set", "array", "iterable", "list", "set",
+    "Array",
+    "ArrayCollection",
+    "AsyncIterable",
+    "AsyncIterator",
+    "Collection",
+    "Iterable",
+    "Iterator",
+    "List",
+    "ReadonlyArray",
+    "Sequence",
+    "Set",
+    "array",
+    "iterable",
+    "list",
+    "set",
 ];
 
 impl Resolver<'_> {

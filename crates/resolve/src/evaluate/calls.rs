@@ -28,7 +28,10 @@ impl Resolver<'_> {
                 self.call_method(callee, name.into(), arguments)
             }
             // PHP's `[$object, 'method']`.
-            Value::Object(pair) if let [object, Value::Text(method)] = &pair.items()[..] && self.language == Language::Php => {
+            Value::Object(pair)
+                if let [object, Value::Text(method)] = &pair.items()[..]
+                    && self.language == Language::Php =>
+            {
                 self.call_method(object, Name::from(&method.literal()), arguments)
             }
             _ => self.call_unknown(&arguments),
@@ -183,7 +186,12 @@ impl Resolver<'_> {
         }
     }
 
-    pub(crate) fn run_function(&self, function: &Function, mut arguments: Arguments, takes_every_branch: bool) -> Value {
+    pub(crate) fn run_function(
+        &self,
+        function: &Function,
+        mut arguments: Arguments,
+        takes_every_branch: bool,
+    ) -> Value {
         let definition = &function.definition;
         let this = self.receiver_of(function, &mut arguments);
         let key = self.fingerprint(&this, &arguments).filter(|_| !takes_every_branch);
@@ -237,7 +245,8 @@ impl Resolver<'_> {
             return if is_lexical { definition.frame.this.clone() } else { function.this.clone().unwrap_or_default() };
         };
         let is_for_class = syntax.is_static || syntax.kind == FunctionKind::ClassMethod;
-        let is_argument = self.language == Language::Python && (!syntax.is_static || syntax.kind == FunctionKind::ClassMethod);
+        let is_argument =
+            self.language == Language::Python && (!syntax.is_static || syntax.kind == FunctionKind::ClassMethod);
         let given = match &function.this {
             None if is_argument && !arguments.positional.is_empty() => Some(arguments.positional.remove(0)),
             bound => bound.clone(),
@@ -281,7 +290,8 @@ impl Resolver<'_> {
                 (None, _) => Value::Null,
             };
         }
-        let is_manager = |decorator: &Value| decorator.as_term().is_some_and(|it| it.name().ends_with("contextmanager"));
+        let is_manager =
+            |decorator: &Value| decorator.as_term().is_some_and(|it| it.name().ends_with("contextmanager"));
         let yielded = frame.yielded.take();
         match definition.decorators.get().is_some_and(|decorators| decorators.iter().any(is_manager)) {
             true => Value::either(yielded),

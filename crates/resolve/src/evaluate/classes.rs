@@ -16,7 +16,12 @@ const ANCESTORS: usize = 128;
 impl Resolver<'_> {
     /// Every class that has been defined so far: the unit's own, and those of the files that it imports.
     pub fn classes(&self) -> Vec<Rc<Class>> {
-        self.classes.borrow().iter().filter(|class| class.syntax.name.is_some() || class.is_concrete()).cloned().collect()
+        self.classes
+            .borrow()
+            .iter()
+            .filter(|class| class.syntax.name.is_some() || class.is_concrete())
+            .cloned()
+            .collect()
     }
 
     /// The class, then its traits and ancestors in the program, in the order in which members are looked up.
@@ -81,7 +86,9 @@ impl Resolver<'_> {
 
     /// The initial value of a field that `owner` declares, for the instance or class `this`.
     pub fn field_value(&self, owner: &Rc<Class>, field: &Field, this: &Value) -> Value {
-        if field.is_static && let Some(known) = owner.slots.get(field.name) {
+        if field.is_static
+            && let Some(known) = owner.slots.get(field.name)
+        {
             return known;
         }
         let Some(expression) = &field.value else { return Value::Null };
@@ -91,7 +98,10 @@ impl Resolver<'_> {
         });
         if let Some(value) = value.as_ref().filter(|_| field.is_static) {
             owner.slots.set(field.name, value.clone());
-            if let Value::Class(inner) = value && self.language == Language::Python && matches!(expression, Expr::Class(_)) {
+            if let Value::Class(inner) = value
+                && self.language == Language::Python
+                && matches!(expression, Expr::Class(_))
+            {
                 self.decorate_python_class(inner);
             }
         }

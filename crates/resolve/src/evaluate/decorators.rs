@@ -30,7 +30,9 @@ impl Resolver<'_> {
         if let Some(known) = definition.decorators.get() {
             return known.clone();
         }
-        let Some(class) = function.class().filter(|_| !definition.syntax.decorators.is_empty()) else { return Vec::new() };
+        let Some(class) = function.class().filter(|_| !definition.syntax.decorators.is_empty()) else {
+            return Vec::new();
+        };
         let this = Value::Class(class.clone());
         let decorators = self.in_class(class, this.clone(), definition.syntax.line, |env| {
             self.expand_decorators(self.evaluate_decorators(&definition.syntax.decorators, env), &this)
@@ -84,7 +86,9 @@ impl Resolver<'_> {
 
     /// Applies the decorators of a Python function where it is defined.
     pub(crate) fn decorate_function(&self, function: Value, env: Env) -> Value {
-        let Some(definition) = function.as_function().map(|function| function.definition.clone()) else { return function };
+        let Some(definition) = function.as_function().map(|function| function.definition.clone()) else {
+            return function;
+        };
         let decorators = self.evaluate_decorators(&definition.syntax.decorators, env);
         self.apply_decorators(definition.decorators.get_or_init(|| decorators), function, env)
     }
@@ -112,7 +116,9 @@ impl Resolver<'_> {
     /// unless a path says that the result is something else, such as a task that can be sent.
     fn apply_decorators(&self, decorators: &[Value], target: Value, env: Env) -> Value {
         decorators.iter().rev().fold(target, |target, decorator| {
-            if let Some(call) = decorator.as_term().filter(|term| term.is_call() && term.site().file == env.frame.module.file) {
+            if let Some(call) =
+                decorator.as_term().filter(|term| term.is_call() && term.site().file == env.frame.module.file)
+            {
                 env.frame.line.set(call.site().line);
             }
             match self.call(decorator, Arguments::of([target.clone()])) {

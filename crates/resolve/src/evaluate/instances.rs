@@ -47,7 +47,8 @@ impl Resolver<'_> {
         let library = self.library_class(class, this);
         if self.language == Language::Python {
             // A data class or a model, whose generated constructor takes its fields.
-            let fields = classes.iter().rev().flat_map(|class| &class.syntax.fields).filter(|it| it.annotation.is_some());
+            let fields =
+                classes.iter().rev().flat_map(|class| &class.syntax.fields).filter(|it| it.annotation.is_some());
             let positional = fields.map(|field| field.name).zip(arguments.positional.iter().cloned());
             for (name, value) in positional.chain(arguments.named.iter().cloned()) {
                 object.slots.set(name, value);
@@ -74,7 +75,11 @@ impl Resolver<'_> {
         };
         Value::either(candidates.iter().map(|class| {
             let wired = self.wired_instances(class);
-            if (1..=IMPLEMENTATIONS).contains(&wired.len()) { Value::either(wired) } else { self.assumed_instance(class) }
+            if (1..=IMPLEMENTATIONS).contains(&wired.len()) {
+                Value::either(wired)
+            } else {
+                self.assumed_instance(class)
+            }
         }))
     }
 
@@ -83,7 +88,9 @@ impl Resolver<'_> {
         let is_handle = |value: &Value| value.class().is_some() || value.as_term().is_some_and(|it| it.is_modelled());
         let is_service = constructor_in(&self.classes_of(class)).is_some();
         let is_wired = |instance: &&Value| {
-            instance.as_object().is_some_and(|it| it.entries().iter().any(|(_, it)| it.alternatives().iter().any(is_handle)))
+            instance
+                .as_object()
+                .is_some_and(|it| it.entries().iter().any(|(_, it)| it.alternatives().iter().any(is_handle)))
         };
         class.instances.borrow().iter().filter(|_| is_service).filter(is_wired).cloned().collect()
     }
@@ -94,7 +101,8 @@ impl Resolver<'_> {
 
     /// Whether the class is only there to be extended.
     pub fn is_abstract(&self, class: &Rc<Class>) -> bool {
-        let is_marker = |base: &Value| base.as_term().is_some_and(|it| matches!(it.name().as_str(), "ABC" | "Protocol"));
+        let is_marker =
+            |base: &Value| base.as_term().is_some_and(|it| matches!(it.name().as_str(), "ABC" | "Protocol"));
         !class.is_concrete() || self.language == Language::Python && self.lineage(class).bases.iter().any(is_marker)
     }
 

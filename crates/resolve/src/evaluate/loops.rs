@@ -71,7 +71,8 @@ impl Resolver<'_> {
             let mut turn = || {
                 let scope = self.block_scope(env);
                 let env = Env { scope: &scope, ..env };
-                let binding = if self.language == Language::TypeScript { Binding::Declare(&scope) } else { Binding::Assign };
+                let binding =
+                    if self.language == Language::TypeScript { Binding::Declare(&scope) } else { Binding::Assign };
                 each.key.iter().for_each(|pattern| self.bind(pattern, key.clone(), binding, env));
                 self.bind(&each.item, item.clone(), binding, env);
                 self.run_body(&each.body, env)

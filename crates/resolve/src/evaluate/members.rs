@@ -27,8 +27,11 @@ impl Resolver<'_> {
         match (self.language, value) {
             (Language::Php, Value::Text(_)) => self.look_up(&self.as_php_class(value), name, Wanted::Method),
             (Language::Php, _) => self.look_up(value, name, Wanted::Method),
-            (Language::TypeScript, Value::Object(object)) if object.class().is_none() => match self.member(value, name) {
-                Value::Function(function) if function.this.is_none() => Value::Function(function.bound_to(value.clone())),
+            (Language::TypeScript, Value::Object(object)) if object.class().is_none() => match self.member(value, name)
+            {
+                Value::Function(function) if function.this.is_none() => {
+                    Value::Function(function.bound_to(value.clone()))
+                }
                 other => other,
             },
             _ => self.member(value, name),
@@ -60,7 +63,9 @@ impl Resolver<'_> {
             // A generic class with its arguments.
             (Value::Class(_), _) if index.as_text().is_none() => value.clone(),
             (Value::Object(alias), _) if matches!(alias.shape, Shape::Type) && index.is_list() => value.clone(),
-            (Value::Term(term), Value::Either(all)) if all.iter().all(|it| it.as_text().is_none()) => self.term_index(term, index),
+            (Value::Term(term), Value::Either(all)) if all.iter().all(|it| it.as_text().is_none()) => {
+                self.term_index(term, index)
+            }
             (_, Value::Either(_)) => self.for_each_receiver(index, |index| self.index(value, index)),
             (Value::Term(term), _) if index.as_str().is_none() => self.term_index(term, index),
             (Value::Object(list), Value::Number(at)) if list.is_list() && !list.is_open() => {
@@ -71,7 +76,9 @@ impl Resolver<'_> {
             (Value::Object(object), _) if object.class().is_some() && self.language == Language::Python => {
                 self.call_method(value, "__getitem__".into(), Arguments::of([index.clone()]))
             }
-            (Value::Object(object), _) if object.class().is_none() && (index.to_key().is_none() || object.is_list()) => {
+            (Value::Object(object), _)
+                if object.class().is_none() && (index.to_key().is_none() || object.is_list()) =>
+            {
                 let values = object.values();
                 if values.len() > limits::ALTERNATIVES || index.as_str().is_some() && !object.is_open() {
                     return if index.as_str().is_some() { Value::Null } else { Value::Unknown };
@@ -100,7 +107,9 @@ impl Resolver<'_> {
                     continue;
                 }
                 // It stands for many instances, so what one of them is given says nothing of the others.
-                Value::Object(object) if object.is_assumed() && value.id().is_none() && !self.is_receiver(target) => continue,
+                Value::Object(object) if object.is_assumed() && value.id().is_none() && !self.is_receiver(target) => {
+                    continue;
+                }
                 Value::Object(object) => object.slots.clone(),
                 Value::Class(class) => class.slots.clone(),
                 Value::Function(function) => function.definition.slots.clone(),
@@ -172,18 +181,24 @@ impl Resolver<'_> {
             let Some(method) = owner.own_method(name).filter(|_| wanted != Wanted::Field) else { continue };
             let is_for_instances = !method.syntax.is_static && method.syntax.kind != FunctionKind::ClassMethod;
             return match self.language {
-                Language::Python if is_for_instances => Value::Function(Rc::new(Function { definition: method, this: None })),
+                Language::Python if is_for_instances => {
+                    Value::Function(Rc::new(Function { definition: method, this: None }))
+                }
                 _ => self.bound(method, &this),
             };
         }
         // PHP constants may come from an interface.
-        for interface in self.lineage(class).interfaces.iter().filter_map(Value::class).filter(|_| wanted == Wanted::Field) {
+        for interface in
+            self.lineage(class).interfaces.iter().filter_map(Value::class).filter(|_| wanted == Wanted::Field)
+        {
             if let Some(field) = interface.own_field(&name) {
                 return self.field_value(interface, field, &this);
             }
         }
         match (self.language, name.as_str()) {
-            (Language::TypeScript, "name") | (Language::Python, "__name__") => Value::Text(Text::from(class.short_name())),
+            (Language::TypeScript, "name") | (Language::Python, "__name__") => {
+                Value::Text(Text::from(class.short_name()))
+            }
             (Language::TypeScript, "prototype") => self.assumed_instance(class),
             (Language::Php, "class") => this,
             _ => self.library_member(&this, name),
@@ -195,7 +210,8 @@ impl Resolver<'_> {
         if !value.is_null() || self.loading.get() > 0 {
             return value;
         }
-        let is_inside = self.frame.borrow().as_ref().and_then(|it| it.class.as_ref()).is_some_and(|it| it.id() == owner.id());
+        let is_inside =
+            self.frame.borrow().as_ref().and_then(|it| it.class.as_ref()).is_some_and(|it| it.id() == owner.id());
         let annotated = owner.own_field(&name).filter(|field| field.annotation.is_some());
         match annotated.map(|field| self.promised_field(owner, field, &Value::Class(owner.clone()))) {
             Some(promised) if !promised.is_vague() && !is_inside => promised,
@@ -231,7 +247,9 @@ impl Resolver<'_> {
         if wanted != Wanted::Method {
             value = self.settle_field(object, name, value);
         }
-        if let Some((owner, field)) = annotated.filter(|_| value.as_ref().is_none_or(|it| it.is_null() || it.is_vague() || it.as_term().is_some())) {
+        if let Some((owner, field)) = annotated
+            .filter(|_| value.as_ref().is_none_or(|it| it.is_null() || it.is_vague() || it.as_term().is_some()))
+        {
             let promised = self.promised_field(owner, field, &this);
             match &value {
                 Some(Value::Term(term)) if term.is_modelled() && (promised.class().is_none() || !field.is_static) => {}
@@ -266,7 +284,8 @@ impl Resolver<'_> {
         let annotation = field.annotation.as_ref().map(|it| self.evaluate_in(owner, it)).unwrap_or_default();
         let decorators = if self.language == Language::Php { Vec::new() } else { self.field_decorators(owner, field) };
         let (name, default, class) = (field.name, &Value::Null, this.class());
-        let injected = self.inject(&Injection { name, decorators: &decorators, annotation: &annotation, default, class });
+        let injected =
+            self.inject(&Injection { name, decorators: &decorators, annotation: &annotation, default, class });
         injected.unwrap_or_else(|| self.instance_of(&annotation))
     }
 
@@ -280,7 +299,9 @@ impl Resolver<'_> {
             _ => return self.library_member(this, name),
         };
         match self.find_method(class, fallback) {
-            Some(getter) => self.call(&Value::Function(getter.bound_to(this.clone())), Arguments::of([Value::text(name)])),
+            Some(getter) => {
+                self.call(&Value::Function(getter.bound_to(this.clone())), Arguments::of([Value::text(name)]))
+            }
             None => self.library_member(this, name),
         }
     }

@@ -112,7 +112,9 @@ impl Resolver<'_> {
                 true => self.merged(&[right.clone(), left.clone()]),
                 false => Value::Unknown,
             },
-            _ if any(&|it| it.as_text().is_some()) => self.concat([(left.clone(), names[0]), (right.clone(), names[1])]),
+            _ if any(&|it| it.as_text().is_some()) => {
+                self.concat([(left.clone(), names[0]), (right.clone(), names[1])])
+            }
             _ if self.language == Language::Python && any(&Value::is_list) => {
                 let sum = self.new_object(Shape::List);
                 for operand in [left, right] {
@@ -124,7 +126,11 @@ impl Resolver<'_> {
                 }
                 Value::Object(sum)
             }
-            _ if self.language == Language::Python && !left.is_vague() && !right.is_vague() && any(&|it| it.as_term().is_some()) => {
+            _ if self.language == Language::Python
+                && !left.is_vague()
+                && !right.is_vague()
+                && any(&|it| it.as_term().is_some()) =>
+            {
                 self.list([left.clone(), right.clone()])
             }
             _ => Value::Unknown,

@@ -39,7 +39,14 @@ impl Resolver<'_> {
         }
     }
 
-    fn parameter_value(&self, parameter: &Parameter, name: Name, given: Option<Value>, is_open: bool, env: Env) -> Value {
+    fn parameter_value(
+        &self,
+        parameter: &Parameter,
+        name: Name,
+        given: Option<Value>,
+        is_open: bool,
+        env: Env,
+    ) -> Value {
         let default = || parameter.default.as_ref().map_or(Value::Null, |default| self.evaluate(default, env));
         let refined = |value: Value| match &parameter.annotation {
             Some(annotation) => self.refine(value, annotation, env),

@@ -129,7 +129,8 @@ impl Resolver<'_> {
                 .both_ways(condition, env, &mut || self.run_block(then, env), &mut || self.run_block(otherwise, env));
             return flow;
         };
-        let (taken, skipped) = if holds { (&branch.then, &branch.otherwise) } else { (&branch.otherwise, &branch.then) };
+        let (taken, skipped) =
+            if holds { (&branch.then, &branch.otherwise) } else { (&branch.otherwise, &branch.then) };
         let flow = self.run_block(taken, env);
         if flow != Flow::Next || !matches!(skipped[..], [] | [Stmt::Throw(_)]) {
             self.note_pruned(env);

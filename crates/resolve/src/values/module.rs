@@ -28,7 +28,10 @@ pub struct Module {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Lazy {
-    Import { module: Name, member: Option<Name> },
+    Import {
+        module: Name,
+        member: Option<Name>,
+    },
     /// The index of a type alias among the module's statements.
     Alias(usize),
 }

@@ -23,9 +23,15 @@ enum Repr {
 pub enum Part {
     Literal(Arc<str>),
     /// An environment variable, and what the code takes when it is unset.
-    Env { name: Name, default: Option<Text> },
+    Env {
+        name: Name,
+        default: Option<Text>,
+    },
     /// Something that could not be followed, named after the code, and what the code takes when it is absent.
-    Unknown { name: Name, default: Option<Text> },
+    Unknown {
+        name: Name,
+        default: Option<Text>,
+    },
 }
 
 impl Text {
@@ -109,7 +115,8 @@ impl Text {
     /// `self || default`, where this is one hole; anything else is not empty, and stays as it is.
     pub fn with_default(&self, default: &Text) -> Text {
         let Repr::Built(parts) = &self.0 else { return self.clone() };
-        let chained = |inner: &Option<Text>| Some(inner.as_ref().map_or(default.clone(), |it| it.with_default(default)));
+        let chained =
+            |inner: &Option<Text>| Some(inner.as_ref().map_or(default.clone(), |it| it.with_default(default)));
         match &parts[..] {
             [Part::Env { name, default }] => Self::from_parts([Part::Env { name: *name, default: chained(default) }]),
             [Part::Unknown { name, default }] => {
