@@ -152,3 +152,42 @@ fn unread(report: &RepositoryReport, show_skipped: bool) -> Vec<String> {
 fn tally(counts: &BTreeMap<impl std::fmt::Display, usize>) -> String {
     counts.iter().map(|(kind, number)| format!("{number} {kind}")).collect::<Vec<_>>().join(", ")
 }
+
+#[cfg(test)]
+mod tests {
+    use cr_graph::{Label, Origin, Scope, Urn, fold};
+    use cr_grounding::{Basis, ExtractorId, Grounding};
+
+    use super::*;
+
+    fn printed(facts: Vec<cr_graph::Fact>) -> String {
+        let analysis = Analysis { repositories: Vec::new(), facts };
+        anstream::adapter::strip_str(&overview(&Overview::new(&analysis, Vec::new()), false)).to_string()
+    }
+
+    #[test]
+    fn it_ends_with_a_row_for_each_inferred_label() {
+        let origin = Origin { repo: "shop".into(), commit: None };
+        let channel = |(name, basis)| {
+            let urn = Urn::channel(Scope { repo: "shop", service: "." }, None, name);
+            origin.node(urn, Label::MessageChannel, name, Grounding::observed(ExtractorId::new("t@v1"), basis, &[]))
+        };
+        let observations = [("a", Basis::Stated), ("b", Basis::Stated), ("c", Basis::Untagged)].map(channel);
+        let text = printed(fold(&observations).to_graph().facts);
+        let expected = "\
+GROUNDING
+──────────────────────────────────────────────────────────────────────────
+Entity          │ exact │ high │ medium │ low │ speculative │ review
+MessageChannel  │     2 │    0 │      0 │   0 │           1 │      1
+DataContainer   │     0 │    0 │      0 │   0 │           0 │      0
+";
+        let table = &text[text.find(expected).expect(&text)..];
+        assert_eq!(table.lines().count(), 3 + 9);
+        assert!(text.contains("shop\n    uses 3 channels: a, b, c\n"), "{text}");
+    }
+
+    #[test]
+    fn without_inferred_nodes_there_is_no_table() {
+        assert!(!printed(Vec::new()).contains("GROUNDING"));
+    }
+}
