@@ -4,10 +4,9 @@ use std::{env, path::Path};
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
-use cr_engine::{Extraction, Plan};
-use cr_graph::{Export, Fact, Label, Origin};
+use cr_engine::Plan;
+use cr_graph::{Export, Fact, Label};
 use cr_insight::Listed;
-use cr_project::Project;
 use cr_store::{Selection, Store};
 use serde_json::json;
 
@@ -57,19 +56,11 @@ fn analyze_code(args: &AnalyzeCode, db: Option<&Path>, format: Option<Format>) -
     }
     let mut store = db::open_or_create(db)?;
     let progress = Progress::start();
-    let analysis = cr_engine::analyze(&plan, &mut store, extract, &|repo, stage| progress.show(repo, stage))?;
+    let analysis = cr_engine::analyze(&plan, &mut store, &|repo, stage| progress.show(repo, stage))?;
     drop(progress);
 
     let overview = Overview::new(&analysis, next_commands(&store, &analysis.facts, db));
     render::print(format, &overview, || render::overview(&overview, args.show_skipped))
-}
-
-/// Records the repository alone.
-fn extract(_project: &Project, origin: &Origin) -> Extraction {
-    use cr_grounding::{Basis, ExtractorId, Grounding};
-    let grounding = Grounding::observed(const { ExtractorId::new("structure@v1") }, Basis::Stated, &[]);
-    let repository = origin.node(cr_graph::Urn::repository(&origin.repo), Label::Repository, &origin.repo, grounding);
-    Extraction { observations: vec![repository], unmodelled: Vec::new() }
 }
 
 /// Three commands that run as printed: they call the program as it was called, and name the same store.

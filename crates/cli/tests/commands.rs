@@ -7,10 +7,9 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use cr_engine::{Extraction, Plan};
-use cr_graph::{EdgeType, Label, Origin, Scope, Urn};
+use cr_graph::{EdgeType, Label, Observation, Origin, Scope, Urn};
 use cr_grounding::{Basis, ExtractorId, Grounding, Looseness, ReviewCode};
-use cr_store::SqliteStore;
+use cr_store::{Batch, NamedBy, SqliteStore, Store};
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
@@ -33,8 +32,16 @@ impl Workspace {
     fn analysed() -> Self {
         let workspace = Self::with(&["shop/app.js"]);
         let mut store = SqliteStore::open_or_create(&workspace.path(".coderadius/graph.db")).unwrap();
-        let plan = Plan::new(&[workspace.path("shop")], None).unwrap();
-        cr_engine::analyze(&plan, &mut store, |_, origin| observations(origin), &|_, _| {}).unwrap();
+        let origin = Origin { repo: "shop".into(), commit: None };
+        let batch = Batch {
+            observations: observations(&origin),
+            origin,
+            folder: workspace.path("shop").canonicalize().unwrap(),
+            named_by: NamedBy::Folder,
+            analysed_path: String::new(),
+            analysed_at: SystemTime::now(),
+        };
+        store.sync(&batch).unwrap();
         workspace
     }
 
@@ -62,7 +69,7 @@ impl Workspace {
     }
 }
 
-fn observations(origin: &Origin) -> Extraction {
+fn observations(origin: &Origin) -> Vec<Observation> {
     let scope = Scope { repo: &origin.repo, service: "." };
     let by = |basis| Grounding::observed(ExtractorId::new("test@v1"), basis, &[]);
     let endpoint = |method, basis| {
@@ -70,7 +77,7 @@ fn observations(origin: &Origin) -> Extraction {
         origin.node(urn, Label::ApiEndpoint, format!("{method} /users/{{id}}"), by(basis)).with("direction", "inbound")
     };
     let (show, users) = (Urn::function(scope, "app.js", "show"), Urn::table(scope, None, None, "users"));
-    let observations = vec![
+    vec![
         endpoint("GET", Basis::Stated).at("app.js", 1),
         endpoint("PUT", Basis::Naming(Looseness::Tight))
             .at("app.js", 3)
@@ -81,8 +88,7 @@ fn observations(origin: &Origin) -> Extraction {
             .edge(EdgeType::Reads, show, users, by(Basis::Stated))
             .at("app.js", 2)
             .flagged(ReviewCode::new("odd"), ""),
-    ];
-    Extraction { observations, unmodelled: Vec::new() }
+    ]
 }
 
 #[test]

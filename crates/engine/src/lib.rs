@@ -5,7 +5,8 @@ mod report;
 
 use std::time::SystemTime;
 
-use cr_graph::{Observation, Origin};
+use cr_extractors::Extraction;
+use cr_graph::Origin;
 use cr_project::Project;
 use cr_store::{Batch, Store};
 
@@ -13,12 +14,7 @@ pub use plan::{Duplicate, Plan};
 pub use report::{Analysis, RepositoryReport, SkippedFile};
 
 /// Each repository is a transaction of its own, so an error leaves the earlier ones stored and the later ones as they were.
-pub fn analyze(
-    plan: &Plan,
-    store: &mut dyn Store,
-    extract: impl Fn(&Project, &Origin) -> Extraction,
-    progress: &(dyn Fn(&str, Stage) + Sync),
-) -> Result<Analysis, Error> {
+pub fn analyze(plan: &Plan, store: &mut dyn Store, progress: &(dyn Fn(&str, Stage) + Sync)) -> Result<Analysis, Error> {
     let mut analysis = Analysis::default();
     for (location, named_by) in plan.repositories() {
         let analysed_at = SystemTime::now();
@@ -26,7 +22,7 @@ pub fn analyze(
         let project = Project::load(location, &|done, total| progress(&origin.repo, Stage::Parsing { done, total }))?;
 
         progress(&origin.repo, Stage::Extracting);
-        let Extraction { observations, unmodelled } = extract(&project, &origin);
+        let Extraction { observations, unmodelled } = cr_extractors::extract(&project, &origin)?;
 
         progress(&origin.repo, Stage::Storing);
         let (folder, analysed_path) = (location.root.clone(), location.scope.clone());
@@ -34,14 +30,6 @@ pub fn analyze(
         analysis.add(RepositoryReport::new(&project, unmodelled, synced.retracted), synced.facts);
     }
     Ok(analysis)
-}
-
-/// What the extractors found in one repository.
-#[derive(Debug, Default)]
-pub struct Extraction {
-    pub observations: Vec<Observation>,
-    /// Frameworks that were seen and have no rule.
-    pub unmodelled: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +43,8 @@ pub enum Stage {
 pub enum Error {
     #[error(transparent)]
     Project(#[from] cr_project::Error),
+    #[error(transparent)]
+    Rules(#[from] cr_extractors::PackError),
     #[error(transparent)]
     Store(#[from] cr_store::Error),
     #[error("--repo-name names one repository, but the paths hold {0}; analyse them one at a time")]
