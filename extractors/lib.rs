@@ -4,6 +4,8 @@
 //! An extractor sees values, never a syntax tree or a store. It states findings; their tier follows from how the values
 //! were obtained.
 
+mod contracts;
+mod deployment;
 mod machinery;
 mod php;
 mod python;
@@ -13,16 +15,19 @@ use cr_graph::{Observation, Origin};
 use cr_project::Project;
 pub use machinery::findings::{Finding, Kind, TableName, Verb};
 pub use machinery::pack::PackError;
-pub use machinery::run::{UnitFindings, find};
+pub use machinery::run::{Found, UnitFindings, find};
 
 /// What a repository's code states.
 pub struct Extraction {
     pub observations: Vec<Observation>,
     /// Frameworks that the repository depends on, and for which there is no rule.
     pub unmodelled: Vec<String>,
+    /// Manifests and contracts that could not be read.
+    pub warnings: Vec<String>,
 }
 
 pub fn extract(project: &Project, origin: &Origin) -> Result<Extraction, PackError> {
-    let observations = machinery::observe::observations(project, origin, &find(project)?);
-    Ok(Extraction { observations, unmodelled: machinery::unmodelled::in_project(project) })
+    let found = find(project)?;
+    let observations = machinery::observe::observations(project, origin, &found);
+    Ok(Extraction { observations, unmodelled: machinery::unmodelled::in_project(project), warnings: found.warnings })
 }

@@ -1,6 +1,7 @@
 //! What extractors state, once every value in it has been settled.
 
 use cr_formats::sql::Column;
+use cr_graph::claim::{About, Protocol};
 use cr_grounding::{Basis, ExtractorId, Fallback, Flag, Grounding, Looseness, ReviewCode};
 use cr_resolve::{Site, Symbol, Text};
 
@@ -34,8 +35,27 @@ pub enum Kind {
         table: TableName,
         by: Option<Symbol>,
     },
+    /// A gRPC method or a GraphQL field that the service implements.
+    Operation { protocol: Protocol, method: String, name: String, handler: Option<Symbol> },
+    /// Something that linking completes: a call, a message, a connection.
+    Claim { about: Box<About>, by: Option<Symbol>, payload: Option<Structure> },
+    /// A command that is spawned, or a job that runs on a schedule.
+    Process { name: String, schedule: Option<String>, by: Option<Symbol> },
+    /// The shape of a table's rows, as its model declares it.
+    Row { table: TableName, structure: Structure },
     /// Something in the file could not be followed; the certainty's flag says what.
     BlindSpot,
+}
+
+/// The shape of a payload or row.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Structure {
+    /// The class that declares it. An object literal has none.
+    pub class: Option<Symbol>,
+    /// Each name with its type, which may be empty.
+    pub fields: Vec<(String, String)>,
+    /// Where the service reads or assigns each field.
+    pub uses: Vec<(String, Site)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +92,12 @@ impl Finding {
 
     pub fn grounding(&self) -> Grounding {
         Grounding::observed(self.extractor.clone(), self.certainty.basis, &self.certainty.fallbacks)
+    }
+
+    /// The environment variables that it leaves open.
+    pub fn variables(&self) -> Vec<&str> {
+        let Kind::Claim { about, .. } = &self.kind else { return Vec::new() };
+        about.templates().into_iter().flat_map(|template| template.variables()).collect()
     }
 
     pub fn table(&self) -> Option<&TableName> {

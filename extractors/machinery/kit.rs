@@ -4,11 +4,15 @@ use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::ops::Deref;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use cr_grounding::{ExtractorId, ReviewCode};
 use cr_resolve::{Circumstances, Injection, Library, Resolver, Site, Term, Type, Value};
 use rustc_hash::FxHashMap;
 
+use crate::contracts::Contracts;
+use crate::deployment::Deployment;
+use super::claims::Claims;
 use super::findings::Finding;
 use super::pack::{Pack, PackError};
 use super::routes::Routes;
@@ -43,8 +47,11 @@ pub struct Session {
     pub(super) namers: RefCell<Vec<(&'static Pack, Namer)>>,
     pub(super) routes: RefCell<Routes>,
     pub(super) tables: RefCell<Tables>,
+    pub(super) claims: RefCell<Claims>,
+    pub(super) deployment: Arc<Deployment>,
+    pub(super) contracts: Arc<Contracts>,
     pub(super) blind_spots: RefCell<Vec<(Finding, Circumstances)>>,
-    states: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
+    pub(super) states: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
 }
 
 impl Session {

@@ -1,18 +1,20 @@
 //! Turns findings into observations, with the structure that holds them: repository, services, files and functions.
 
+use cr_graph::claim::{About, Access, Claim, Protocol, TableUse};
 use cr_graph::{EdgeType, Label, Observation, Origin, Scope, Urn};
 use cr_grounding::{Basis, ExtractorId, Grounding};
 use cr_project::{FileId, Project, UnitKind};
-use cr_resolve::{Site, Symbol};
+use cr_resolve::{Language, Site, Symbol};
 use rustc_hash::FxHashSet;
 
-use super::findings::{Finding, Kind, TableName, Verb};
-use super::run::UnitFindings;
+use super::findings::{Finding, Kind, Structure, TableName, Verb};
+use super::run::{Found, UnitFindings, packs};
 
 const STRUCTURE: ExtractorId = ExtractorId::new("structure@v1");
 
-pub fn observations(project: &Project, origin: &Origin, units: &[UnitFindings]) -> Vec<Observation> {
-    let mut observer = Observer { project, origin, observations: Vec::new(), known: FxHashSet::default() };
+pub fn observations(project: &Project, origin: &Origin, found: &Found) -> Vec<Observation> {
+    let units = &found.units;
+    let mut observer = Observer { project, origin, observations: Vec::new(), known: FxHashSet::default(), said: FxHashSet::default() };
     let repository = Urn::repository(&origin.repo);
     observer.observations.push(origin.node(repository.clone(), Label::Repository, &origin.repo, stated()));
     for unit in units {
@@ -23,6 +25,13 @@ pub fn observations(project: &Project, origin: &Origin, units: &[UnitFindings]) 
     for unit in units {
         unit.findings.iter().for_each(|finding| observer.finding(unit.unit, finding));
     }
+    let read: FxHashSet<&str> = units.iter().flat_map(|unit| &unit.findings).flat_map(Finding::variables).collect();
+    for statement in found.deployment.statements(project, &|name| read.contains(name)) {
+        let holder = statement.unit.map_or(repository.clone(), |unit| observer.unit_urn(unit));
+        let grounding = Grounding::observed(statement.extractor, Basis::Stated, &[]);
+        let claim = origin.claim(Claim { holder, actor: None, about: statement.about }, grounding);
+        observer.state(Observation { env: statement.environment.map(str::to_owned), ..claim }, statement.site);
+    }
     observer.observations
 }
 
@@ -31,6 +40,7 @@ struct Observer<'a> {
     origin: &'a Origin,
     observations: Vec<Observation>,
     known: FxHashSet<Urn>,
+    said: FxHashSet<(Urn, &'static str)>,
 }
 
 impl<'a> Observer<'a> {
@@ -48,30 +58,50 @@ impl<'a> Observer<'a> {
         let label = if unit.kind == UnitKind::Library { Label::Library } else { Label::Service };
         let node = self.origin.node(urn.clone(), label, &unit.name, stated()).with("path", path);
         let contains = self.origin.edge(EdgeType::Contains, repository.clone(), urn.clone(), stated());
+        let names = [&unit.name].into_iter().chain(&unit.package).cloned().collect();
+        let about = About::Service { folder: unit.path.clone(), names };
+        let claim = self.origin.claim(Claim { holder: urn.clone(), actor: None, about }, stated());
         let place = unit.manifest.or(unit.files.first().copied()).map(|file| self.project.path(file));
-        self.observations.extend([node, contains].map(|it| if let Some(file) = place { it.in_file(file) } else { it }));
+        self.observations.extend([node, contains, claim].map(|it| if let Some(file) = place { it.in_file(file) } else { it }));
         urn
     }
 
     fn finding(&mut self, unit: usize, finding: &Finding) {
         let (scope, origin) = (self.scope(unit), self.origin);
         match &finding.kind {
-            Kind::Endpoint { method, path, handler } => {
-                let urn = Urn::endpoint(scope, method, path);
-                let node =
-                    origin.node(urn.clone(), Label::ApiEndpoint, format!("{method} {path}"), finding.grounding());
-                let node = node.with("protocol", "http").with("direction", "inbound");
-                self.flagged(node.with("method", method.as_str()).with("path", path.as_str()), finding);
-                let interface = self.interface(unit, finding);
-                self.state(
-                    origin.edge(EdgeType::HasEndpoint, interface, urn.clone(), finding.grounding()),
-                    finding.site,
-                );
-                let handler = self.actor(unit, handler.as_ref(), finding.site);
-                self.state(origin.edge(EdgeType::HandledBy, urn, handler, finding.grounding()), finding.site);
+            Kind::Endpoint { method, path, handler } => self.endpoint(unit, Protocol::Http, method, path, handler, finding),
+            Kind::Operation { protocol, method, name, handler } => self.endpoint(unit, *protocol, method, name, handler, finding),
+            Kind::Claim { about, by, payload } => {
+                let mut about = (**about).clone();
+                if let (About::Message(message), Some(payload)) = (&mut about, payload) {
+                    message.payload = Some(self.structure(unit, payload, &format!("{} payload", message.name), finding));
+                }
+                let actor = self.actor(unit, by.as_ref(), finding.site);
+                self.claim(unit, Some(actor), about, finding);
             }
-            Kind::Table { table, model, .. } => {
+            Kind::Process { name, schedule, by } => {
+                let (urn, actor) = (Urn::new(Label::SystemProcess, scope, None, name), self.actor(unit, by.as_ref(), finding.site));
+                let node = origin.node(urn.clone(), Label::SystemProcess, name, finding.grounding());
+                let (node, from, to) = match schedule {
+                    Some(schedule) => (node.with("kind", "schedule").with("schedule", schedule.as_str()), urn, actor),
+                    None => (node.with("kind", "command"), actor, urn),
+                };
+                self.flagged(node, finding);
+                self.state(origin.edge(EdgeType::Runs, from, to, finding.grounding()), finding.site);
+            }
+            Kind::Row { table, structure } => {
+                let shape = self.structure(unit, structure, &table.name, finding);
+                let table = Urn::table(scope, None, table.schema.as_deref(), &table.name);
+                self.state(origin.edge(EdgeType::HasShape, table, shape, finding.grounding()), finding.site);
+            }
+            Kind::Table { table, model, columns } => {
                 let urn = self.table(unit, table, finding, true);
+                if model.is_none() && !columns.is_empty() {
+                    let fields = columns.iter().map(|column| (column.name.clone(), column.kind.clone())).collect();
+                    let structure = Structure { class: None, fields, uses: Vec::new() };
+                    let shape = self.structure(unit, &structure, &format!("{} row", table.name), finding);
+                    self.state(origin.edge(EdgeType::HasShape, urn.clone(), shape, finding.grounding()), finding.site);
+                }
                 let definer = self.actor(unit, model.as_ref(), finding.site);
                 self.state(origin.edge(EdgeType::Defines, definer, urn, finding.grounding()), finding.site);
             }
@@ -91,10 +121,64 @@ impl<'a> Observer<'a> {
         }
     }
 
+    fn endpoint(&mut self, unit: usize, protocol: Protocol, method: &str, path: &str, handler: &Option<Symbol>, finding: &Finding) {
+        let (urn, origin) = (Urn::endpoint(self.scope(unit), method, path), self.origin);
+        let node = origin.node(urn.clone(), Label::ApiEndpoint, format!("{method} {path}"), finding.grounding());
+        let node = node.with("protocol", protocol.as_str()).with("direction", "inbound");
+        self.flagged(node.with("method", method).with("path", path), finding);
+        let is_first = self.is_first(&urn, finding.grounding().quality().as_str());
+        if is_first {
+            let interface = self.interface(unit, protocol, finding);
+            self.state(origin.edge(EdgeType::HasEndpoint, interface, urn.clone(), finding.grounding()), finding.site);
+            let about = About::Serves { endpoint: urn.clone(), protocol, method: method.to_owned(), path: path.to_owned() };
+            self.claim(unit, None, about, finding);
+        }
+        // A contract states the endpoint, and handles nothing.
+        if handler.is_some() || is_first {
+            let handler = self.actor(unit, handler.as_ref(), finding.site);
+            self.state(origin.edge(EdgeType::HandledBy, urn, handler, finding.grounding()), finding.site);
+        }
+    }
+
+    fn structure(&mut self, unit: usize, structure: &Structure, unnamed: &str, finding: &Finding) -> Urn {
+        let name = structure.class.as_ref().map_or(unnamed.to_owned(), Symbol::to_string);
+        let site = structure.class.as_ref().map_or(finding.site, |class| class.site);
+        let declared_in = structure.class.as_ref().map(|_| format!("{}#", self.project.path(site.file))).unwrap_or_default();
+        let urn = Urn::new(Label::DataStructure, self.scope(unit), None, &(declared_in + &name));
+        if self.known.insert(urn.clone()) {
+            let field = |(name, kind): &(String, String)| if kind.is_empty() { name.clone() } else { format!("{name}: {kind}") };
+            let usage = |(name, site): &(String, Site)| format!("{name} {}:{}", self.project.path(site.file), site.line);
+            let node = self.origin.node(urn.clone(), Label::DataStructure, name, finding.grounding());
+            let node = node.with("fields", structure.fields.iter().map(field).collect::<Vec<_>>());
+            self.state(node.with("uses", structure.uses.iter().map(usage).collect::<Vec<_>>()), site);
+        }
+        urn
+    }
+
+    fn claim(&mut self, unit: usize, actor: Option<Urn>, about: About, finding: &Finding) {
+        let claim = Claim { holder: self.unit_urn(unit), actor, about };
+        self.state(self.origin.claim(claim, finding.grounding()), finding.site);
+    }
+
+    /// Whether this is the first time that something is said of a node.
+    fn is_first(&mut self, urn: &Urn, said: &'static str) -> bool {
+        self.said.insert((urn.clone(), said))
+    }
+
     /// A table's witnesses are its definitions. One that has none is witnessed by its first use at each tier.
     fn table(&mut self, unit: usize, table: &TableName, finding: &Finding, is_definition: bool) -> Urn {
         let urn = Urn::table(self.scope(unit), None, table.schema.as_deref(), &table.name);
-        let is_first = self.known.insert(Urn::verbatim(&format!("{urn} {:?}", finding.grounding().quality())));
+        let is_first = self.is_first(&urn, finding.grounding().quality().as_str());
+        let (access, said) = match finding.kind {
+            Kind::Access { verb: Verb::Reads, .. } => (Some(Access::Reads), "read"),
+            Kind::Access { verb: Verb::Writes, .. } => (Some(Access::Writes), "written"),
+            _ => (None, "defined"),
+        };
+        if finding.certainty.flags.is_empty() && self.is_first(&urn, said) {
+            let is_collection = is_for_collections(&finding.extractor);
+            let name = table.schema.iter().chain([&table.name]).cloned().collect::<Vec<_>>().join(".");
+            self.claim(unit, None, About::Table(TableUse { table: urn.clone(), name, is_collection, access }), finding);
+        }
         if is_definition || is_first {
             let node = self.origin.node(urn.clone(), Label::DataContainer, &table.name, finding.grounding());
             self.flagged(
@@ -106,12 +190,12 @@ impl<'a> Observer<'a> {
     }
 
     /// The service's own API, witnessed by its first endpoint at each tier.
-    fn interface(&mut self, unit: usize, finding: &Finding) -> Urn {
-        let urn = Urn::interface(self.scope(unit), "http");
-        if self.known.insert(Urn::verbatim(&format!("{urn} {:?}", finding.grounding().quality()))) {
-            let name = format!("{} HTTP API", self.project.units()[unit].name);
+    fn interface(&mut self, unit: usize, protocol: Protocol, finding: &Finding) -> Urn {
+        let urn = Urn::interface(self.scope(unit), protocol.as_str());
+        if self.is_first(&urn, finding.grounding().quality().as_str()) {
+            let name = format!("{} {} API", self.project.units()[unit].name, protocol.shown());
             let node = self.origin.node(urn.clone(), Label::ApiInterface, name, finding.grounding());
-            self.state(node.with("protocol", "http").with("direction", "inbound"), finding.site);
+            self.state(node.with("protocol", protocol.as_str()).with("direction", "inbound"), finding.site);
             self.state(
                 self.origin.edge(EdgeType::Exposes, self.unit_urn(unit), urn.clone(), finding.grounding()),
                 finding.site,
@@ -176,6 +260,17 @@ impl<'a> Observer<'a> {
             UnitKind::Library => Urn::new(Label::Library, scope, None, scope.service),
         }
     }
+}
+
+fn is_for_collections(extractor: &ExtractorId) -> bool {
+    let of_mongodb = |language| packs(language).is_ok_and(|packs| packs.iter().any(|it| it.id == *extractor && it.technology.as_deref() == Some("mongodb")));
+    let language = match extractor.name().rsplit('-').next() {
+        Some("ts") => Language::TypeScript,
+        Some("php") => Language::Php,
+        Some("py") => Language::Python,
+        _ => return false,
+    };
+    of_mongodb(language)
 }
 
 fn stated() -> Grounding {

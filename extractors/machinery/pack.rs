@@ -7,6 +7,7 @@ use cr_grounding::ExtractorId;
 use serde::Deserialize;
 
 use super::capture::Capture;
+use super::system_rules::{BindRule, CallRule, ConnectRule, MessageRule, ScheduleRule};
 
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("rule pack {pack}: {message}")]
@@ -24,6 +25,10 @@ pub struct Pack {
     #[serde(default)]
     pub libraries: Vec<String>,
     pub routes: Option<RouteStyle>,
+    /// The kind of database or broker that it talks to, such as `mongodb` or `rabbitmq`.
+    pub technology: Option<String>,
+    /// Where its rules about messages find the broker's address.
+    pub broker: Option<Capture>,
     /// Each type with the paths that lead to a value of it.
     #[serde(default)]
     pub types: BTreeMap<String, Vec<String>>,
@@ -72,6 +77,16 @@ pub struct Rule {
     pub writes: Option<TableRule>,
     /// Text that is sent to a database.
     pub sql: Option<Capture>,
+    pub declares: Option<MessageRule>,
+    pub publishes: Option<MessageRule>,
+    pub listens: Option<MessageRule>,
+    pub requests: Option<MessageRule>,
+    pub replies: Option<MessageRule>,
+    pub binds: Option<BindRule>,
+    pub calls: Option<CallRule>,
+    pub connects: Option<ConnectRule>,
+    pub spawns: Option<Capture>,
+    pub schedules: Option<ScheduleRule>,
     pub returns: Option<Capture>,
 }
 
@@ -108,7 +123,9 @@ pub struct MountRule {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TableRule {
-    pub table: Capture,
+    pub table: Option<Capture>,
+    /// Of the object store that the pack names as its technology, or else of S3.
+    pub bucket: Option<Capture>,
 }
 
 impl Pack {
@@ -139,7 +156,7 @@ impl Pack {
     /// Every type that the pack names outside a path.
     pub fn named_types(&self) -> impl Iterator<Item = &str> {
         let of_tables = self.tables.iter().flat_map(|table| [Some(&table.name), table.schema.as_ref()]).flatten();
-        let captures = self.rules.iter().flat_map(Rule::captures).chain(of_tables);
+        let captures = self.rules.iter().flat_map(Rule::captures).chain(of_tables).chain(&self.broker);
         let application = self.routes.iter().filter_map(|style| style.application.as_deref());
         captures.flat_map(Capture::types).chain(self.tables.iter().map(|table| table.of.as_str())).chain(application)
     }
@@ -155,7 +172,8 @@ impl Rule {
                 .flat_map(|it| [Some(&it.router), it.method.as_ref(), Some(&it.path), it.handler.as_ref()]),
         );
         all.extend(self.mount.iter().flat_map(|it| [Some(&it.on), Some(&it.router), it.prefix.as_ref()]));
-        all.extend([&self.defines, &self.reads, &self.writes].map(|it| it.as_ref().map(|it| &it.table)));
+        let tables = [&self.defines, &self.reads, &self.writes].into_iter().flatten();
+        all.extend(tables.flat_map(|it| [it.table.as_ref(), it.bucket.as_ref()]).chain(self.system_captures()));
         all.into_iter().flatten().collect()
     }
 }

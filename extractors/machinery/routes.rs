@@ -321,7 +321,7 @@ fn join_canonical(prefix: &str, path: &str) -> String {
     if path == "/" { prefix.to_owned() } else { [prefix.trim_end_matches('/'), path].concat() }
 }
 
-fn method_name(method: &Value, certainty: &mut Certainty) -> String {
+pub(super) fn method_name(method: &Value, certainty: &mut Certainty) -> String {
     // A constant of a library, such as `HTTPMethod.GET` or `Request::METHOD_GET`.
     let constant = method
         .as_term()
@@ -338,7 +338,7 @@ fn method_name(method: &Value, certainty: &mut Certainty) -> String {
     }
 }
 
-fn handler_of(handler: &Value, label: &str, depth: u32) -> Option<Symbol> {
+pub(super) fn handler_of(handler: &Value, label: &str, depth: u32) -> Option<Symbol> {
     handler.flatten().iter().rev().find_map(|handler| match handler {
         Value::Function(function) => match function.wrapped().filter(|_| depth < 3) {
             Some(inner) => handler_of(&inner, label, depth + 1),

@@ -9,6 +9,7 @@ use super::findings::Verb;
 use super::kit::{Cx, Kit};
 use super::pack::{MountRule, RouteRule, RouterRule, Rule, TableType};
 use super::routes::{Mount, Route};
+use super::system_rules;
 use super::tables::Table;
 
 pub fn install(kit: &mut Kit) {
@@ -40,17 +41,21 @@ fn apply(cx: &Cx, rule: &Rule, term: &Rc<Term>) -> Option<Value> {
     rule.router.as_ref().map(|router| make_router(cx, router, term));
     rule.route.as_ref().map(|route| add_route(cx, route, term));
     rule.mount.as_ref().map(|mount| add_mount(cx, mount, term));
-    if let Some(table) = rule.defines.as_ref().and_then(|defines| defines.table.value(cx, term)) {
+    if let Some(table) = rule.defines.as_ref().and_then(|defines| defines.table.as_ref()?.value(cx, term)) {
         cx.defines(&table, term.site());
     }
     for (verb, access) in [(Verb::Reads, &rule.reads), (Verb::Writes, &rule.writes)] {
-        if let Some(table) = access.as_ref().and_then(|access| access.table.value(cx, term)) {
+        if let Some(table) = access.as_ref().and_then(|access| access.table.as_ref()?.value(cx, term)) {
             cx.access(verb, &table);
+        }
+        if let Some(bucket) = access.as_ref().and_then(|access| access.bucket.as_ref()?.value(cx, term)) {
+            cx.bucket(verb, cx.pack.technology.as_deref().unwrap_or("s3"), &bucket);
         }
     }
     if let Some(sql) = rule.sql.as_ref().and_then(|sql| sql.value(cx, term)) {
         cx.sql(&sql);
     }
+    system_rules::apply(cx, rule, term);
     rule.returns.as_ref()?.value(cx, term)
 }
 

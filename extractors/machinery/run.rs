@@ -1,7 +1,7 @@
 //! Runs the extractors over a project: one evaluation for each unit and language, in parallel.
 
 use std::rc::Rc;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use cr_grounding::{ExtractorId, ReviewCode};
 use cr_project::{FileId, Project, UnitKind, paths};
@@ -9,6 +9,8 @@ use cr_resolve::{Language, Library, Resolver, Site};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::contracts::Contracts;
+use crate::deployment::Deployment;
 use super::findings::{Finding, Kind, TableName};
 use super::kit::{Cx, Extractor, Kit, Phase, Session};
 use super::pack::{Pack, PackError};
@@ -17,6 +19,14 @@ use super::{rules, sql_files};
 
 pub const RESOLVER: ExtractorId = ExtractorId::new("resolver@v1");
 const LANGUAGES: [Language; 3] = [Language::TypeScript, Language::Php, Language::Python];
+
+/// What was found in a project.
+pub struct Found {
+    /// In the order of the project's units.
+    pub units: Vec<UnitFindings>,
+    pub warnings: Vec<String>,
+    pub(super) deployment: Arc<Deployment>,
+}
 
 /// What was found in one unit of a project.
 pub struct UnitFindings {
@@ -32,8 +42,7 @@ enum Job {
 
 type Output = (Vec<Step>, Vec<Finding>);
 
-/// The findings of every unit, in the order of the units.
-pub fn find(project: &Project) -> Result<Vec<UnitFindings>, PackError> {
+pub fn find(project: &Project) -> Result<Found, PackError> {
     static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> = LazyLock::new(|| {
         rayon::ThreadPoolBuilder::new()
             .num_threads(rayon::current_num_threads())
@@ -42,8 +51,10 @@ pub fn find(project: &Project) -> Result<Vec<UnitFindings>, PackError> {
     });
     let pool = POOL.as_ref().map_err(|error| PackError { pack: RESOLVER.to_string(), message: error.to_string() })?;
     let jobs = jobs(project);
+    let (deployment, contracts) = pool.join(|| Arc::new(Deployment::read(project)), || Arc::new(Contracts::read(project)));
+    let session = || Session { deployment: deployment.clone(), contracts: contracts.clone(), ..Session::default() };
     let run = |(unit, job): &(usize, Job)| match job {
-        Job::Evaluate(language) => evaluate(project, *unit, *language),
+        Job::Evaluate(language) => evaluate(project, *unit, *language, session()),
         Job::ReadSql(file) => Ok(sql_files::read(project, *file)),
     };
     let outputs: Vec<Output> = pool.install(|| jobs.par_iter().with_max_len(1).map(run).collect::<Result<_, _>>())?;
@@ -60,8 +71,11 @@ pub fn find(project: &Project) -> Result<Vec<UnitFindings>, PackError> {
     let mut units: Vec<_> = by_unit.into_iter().enumerate().map(finish).collect();
     leave_libraries_the_rest(project, &mut units);
     hand_schemas_to_their_users(&mut units);
-    units.iter_mut().for_each(|unit| tidy(&mut unit.findings));
-    Ok(units)
+    for UnitFindings { unit, findings } in &mut units {
+        findings.extend(contracts.findings(project, &project.units()[*unit], findings));
+        tidy(findings);
+    }
+    Ok(Found { units, warnings: [&deployment.warnings[..], &contracts.warnings].concat(), deployment })
 }
 
 /// The packs of a language, read once.
@@ -93,9 +107,9 @@ fn jobs(project: &Project) -> Vec<(usize, Job)> {
     jobs
 }
 
-fn evaluate(project: &Project, unit: usize, language: Language) -> Result<Output, PackError> {
+fn evaluate(project: &Project, unit: usize, language: Language, session: Session) -> Result<Output, PackError> {
     let packs = packs(language)?;
-    let (library, session) = install(language, packs)?;
+    let (library, session) = install(language, packs, session)?;
     let resolver = Resolver::new(project, unit, language, library);
     let cx = |pack: &'static Pack| Cx { resolver: &resolver, session: &session, pack };
     let tasks = session.tasks.take();
@@ -113,6 +127,8 @@ fn evaluate(project: &Project, unit: usize, language: Language) -> Result<Output
 
     let mut findings = packs.first().map(|pack| resolver.afresh(|| cx(pack).table_findings())).unwrap_or_default();
     findings.extend(session.routes.take().findings(&resolver));
+    findings.extend(session.claims.take().findings());
+    packs.first().inspect(|pack| cx(pack).complete_structures(&mut findings));
     let blind_spots = session.blind_spots.take().into_iter();
     findings.extend(blind_spots.filter(|(_, circumstances)| !circumstances.is_superseded()).map(|(it, _)| it));
     let flag = |site: Site, code: ReviewCode| Finding::blind_spot(&RESOLVER, site, code, "");
@@ -124,10 +140,9 @@ fn evaluate(project: &Project, unit: usize, language: Language) -> Result<Output
     Ok((session.tables.take().steps, findings))
 }
 
-fn install(language: Language, packs: &'static [Pack]) -> Result<(Library, Rc<Session>), PackError> {
+fn install(language: Language, packs: &'static [Pack], mut session: Session) -> Result<(Library, Rc<Session>), PackError> {
     let builtins = |error: cr_resolve::PathError| PackError { pack: RESOLVER.to_string(), message: error.to_string() };
     let mut library = Library::new(language).map_err(builtins)?;
-    let mut session = Session::default();
     for pack in packs {
         session.types.extend(pack.types.keys().map(|name| ([pack.prefix(), name].join("::"), library.new_type())));
     }
@@ -189,7 +204,7 @@ fn tidy(findings: &mut Vec<Finding>) {
     let mut spellings: FxHashMap<TableName, TableName> = FxHashMap::default();
     let mut seen = FxHashSet::default();
     findings.retain_mut(|finding| {
-        if let Kind::Table { table, .. } | Kind::Access { table, .. } = &mut finding.kind {
+        if let Kind::Table { table, .. } | Kind::Access { table, .. } | Kind::Row { table, .. } = &mut finding.kind {
             *table = spellings.entry(table.folded()).or_insert_with(|| table.clone()).clone();
         }
         seen.insert((finding.site, finding.kind.clone(), finding.certainty.clone()))
@@ -203,7 +218,7 @@ mod tests {
     #[test]
     fn every_pack_is_valid() {
         for language in LANGUAGES {
-            let installed = packs(language).and_then(|packs| install(language, packs));
+            let installed = packs(language).and_then(|packs| install(language, packs, Session::default()));
             assert_eq!(installed.err().map(|error| error.to_string()), None);
         }
     }

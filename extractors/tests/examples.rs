@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use cr_extractors::{Finding, Kind, Verb};
+use cr_graph::claim::{About, Broker};
 use cr_project::Project;
 use libtest_mimic::{Arguments, Failed, Trial};
 use regex::Regex;
 
 static MARK: LazyLock<Regex> = LazyLock::new(|| {
-    let words = "endpoint|table|reads|writes|review|channel|publishes|listens|calls|serves|binds|connects|runs";
+    let words = "endpoint|table|reads|writes|review|declares|publishes|listens|requests|replies|calls|serves|binds|connects|runs|row";
     Regex::new(&format!(r"\s*(?://|#|--) ((?:{words}) .*)$")).unwrap()
 });
 
@@ -81,8 +82,13 @@ fn check(example: &Example) -> Result<(), Failed> {
     let project = Project::load(&cr_project::repositories(&[root])?[0], &|_, _| {})?;
     let mut faults = Vec::new();
     let mut met = vec![false; example.expected.len()];
-    for finding in cr_extractors::find(&project)?.iter().flat_map(|unit| &unit.findings) {
+    for finding in cr_extractors::find(&project)?.units.iter().flat_map(|unit| &unit.findings) {
         let place = format!("{}:{}", project.path(finding.site.file), finding.site.line);
+        // A connection and a row come with every example of a database, so only one that marks them checks them.
+        let word = describe(finding, false).split(' ').next().unwrap().to_owned();
+        if ["connects", "row"].contains(&word.as_str()) && !example.expected.iter().any(|(_, mark)| mark.starts_with(&word)) {
+            continue;
+        }
         let spellings = [describe(finding, true), describe(finding, false)];
         let matching =
             example.expected.iter().zip(&mut met).filter(|((at, mark), _)| *at == place && spellings.contains(mark));
@@ -105,9 +111,43 @@ fn describe(finding: &Finding, with_symbol: bool) -> String {
         Kind::Table { table: name, model, .. } => (format!("table {}", table(name)), "by", model),
         Kind::Access { verb: Verb::Reads, table: name, by } => (format!("reads {}", table(name)), "by", by),
         Kind::Access { verb: Verb::Writes, table: name, by } => (format!("writes {}", table(name)), "by", by),
+        Kind::Operation { method, name, handler, .. } => (format!("serves {method} {name}"), "->", handler),
+        Kind::Process { name, schedule: None, by } => (format!("runs {name}"), "by", by),
+        Kind::Process { name, schedule: Some(schedule), by } => (format!("runs {name} at {schedule}"), "by", by),
+        Kind::Row { table: name, structure } => {
+            let fields: Vec<_> = structure.fields.iter().map(|(name, _)| name.as_str()).collect();
+            return format!("row {} ({})", table(name), fields.join(", "));
+        }
+        // Linking gives a claim its tier.
+        Kind::Claim { about, by, payload } => {
+            let (fact, details) = describe_claim(about);
+            let by = by.iter().map(|by| format!(" by {by}"));
+            let payload = payload.iter().map(|it| format!(" with {}", it.fields.iter().map(|it| it.0.as_str()).collect::<Vec<_>>().join(",")));
+            return if with_symbol { [fact, details].into_iter().chain(by).chain(payload).collect() } else { fact };
+        }
         Kind::BlindSpot => return format!("review {}", codes.join(", ")),
     };
     let symbol = symbol.as_ref().filter(|_| with_symbol).map(|symbol| format!(" {link} {symbol}")).unwrap_or_default();
     let quality = finding.grounding().quality().to_string();
     format!("{fact}{symbol}: {}", [vec![quality.as_str()], codes].concat().join(", "))
+}
+
+/// What a mark must say, and the details that it may add.
+fn describe_claim(about: &About) -> (String, String) {
+    let after = |word: &str, it: &Option<cr_graph::Template>| it.as_ref().map(|it| format!(" {word} {it}")).unwrap_or_default();
+    let on = |broker: &Broker| format!(" on {}{}", broker.technology, after("at", &broker.address));
+    match about {
+        About::Message(it) => {
+            let role = format!("{:?}", it.role).to_lowercase();
+            (format!("{role} {} {}{}", it.kind.as_str(), it.name.to_string().split(' ').next().unwrap(), after("in", &it.within)), on(&it.broker))
+        }
+        About::Binding(it) => (format!("binds {} to {}{}", it.queue.to_string().split(' ').next().unwrap(), it.exchange, after("with", &it.key)), on(&it.broker)),
+        About::Call(it) => match &it.operation {
+            Some(operation) => (format!("calls {} {operation}", it.method), format!(" at {}", it.url)),
+            None => (format!("calls {} {}", it.method, it.url), String::new()),
+        },
+        About::Connection(it) => (format!("connects {}{}", it.technology, after("at", &it.address)), String::new()),
+        About::Bucket { name, access: Some(access), .. } => (format!("{} bucket {name}", format!("{access:?}").to_lowercase()), String::new()),
+        other => (format!("{other:?}"), String::new()),
+    }
 }

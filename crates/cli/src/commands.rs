@@ -58,6 +58,7 @@ fn analyze_code(args: &AnalyzeCode, db: Option<&Path>, format: Option<Format>) -
     let progress = Progress::start();
     let analysis = cr_engine::analyze(&plan, &mut store, &|repo, stage| progress.show(repo, stage))?;
     drop(progress);
+    analysis.warnings.iter().for_each(|warning| render::warning(warning));
 
     let overview = Overview::new(&analysis, next_commands(&store, &analysis.facts, db));
     render::print(format, &overview, || render::overview(&overview, args.show_skipped))

@@ -22,11 +22,12 @@ pub fn analyze(plan: &Plan, store: &mut dyn Store, progress: &(dyn Fn(&str, Stag
         let project = Project::load(location, &|done, total| progress(&origin.repo, Stage::Parsing { done, total }))?;
 
         progress(&origin.repo, Stage::Extracting);
-        let Extraction { observations, unmodelled } = cr_extractors::extract(&project, &origin)?;
+        let Extraction { observations, unmodelled, warnings } = cr_extractors::extract(&project, &origin)?;
 
         progress(&origin.repo, Stage::Storing);
         let (folder, analysed_path) = (location.root.clone(), location.scope.clone());
         let synced = store.sync(&Batch { origin, folder, named_by, analysed_path, analysed_at, observations })?;
+        analysis.warnings.extend(warnings);
         analysis.add(RepositoryReport::new(&project, unmodelled, synced.retracted), synced.facts);
     }
     Ok(analysis)

@@ -11,6 +11,7 @@ pub struct Analysis {
     pub repositories: Vec<RepositoryReport>,
     /// The services, the nodes that are not structural, and whatever else needs review.
     pub facts: Vec<Fact>,
+    pub warnings: Vec<String>,
 }
 
 impl Analysis {

@@ -1,7 +1,13 @@
 //! Pure readers of outside formats. Nothing here does I/O or knows of a repository.
 
+pub mod dotenv;
+pub mod graphql;
+pub mod helm;
 pub mod inflect;
+pub mod nginx;
 pub mod prisma;
+pub mod protobuf;
 pub mod route;
 pub mod sql;
+mod tokens;
 pub mod yaml;

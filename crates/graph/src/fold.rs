@@ -83,7 +83,7 @@ impl<'a> FactKey<'a> {
         match subject {
             Subject::Node(node) => Some(Self::Node(&node.urn)),
             Subject::Edge(edge) => Some(edge.key()),
-            Subject::Weld(_) => None,
+            Subject::Weld(_) | Subject::Claim(_) => None,
         }
     }
 

@@ -170,6 +170,18 @@ vocabulary! {
         Writes = "WRITES",
         PublishesTo = "PUBLISHES_TO",
         ListensTo = "LISTENS_TO",
+        /// From a service to a datastore or broker, and from a datastore to its database or cache.
+        ConnectsTo = "CONNECTS_TO",
+        /// From a table to its datastore, and from a channel to its broker.
+        HostedOn = "HOSTED_ON",
+        /// From an exchange, routing key or topic to a queue that is bound to it.
+        RoutesTo = "ROUTES_TO",
+        /// From a channel or table to the DataStructure of its payloads or rows.
+        HasShape = "HAS_SHAPE",
+        /// From a function to the command that it starts, and from a scheduled job to its function.
+        Runs = "RUNS",
+        /// From a service or library to a package.
+        Uses = "USES",
         /// Derived, between services, with one edge for each `via`.
         DependsOn = "DEPENDS_ON",
     }
@@ -188,6 +200,7 @@ impl EdgeType {
                 | Self::Defines
                 | Self::HasLink
                 | Self::IncludesComponent
+                | Self::Uses
         )
     }
 }

@@ -1,12 +1,15 @@
 //! The graph's vocabulary and identity, and the pure fold from observations to facts. This crate does no I/O.
 
+pub mod claim;
 mod export;
 mod fact;
 mod fold;
 mod label;
 mod merge;
 mod observation;
+pub mod secrets;
 mod short_name;
+mod template;
 #[cfg(test)]
 mod tests;
 mod urn;
@@ -19,5 +22,6 @@ pub use fold::{FactKey, Folded, Ruling, fold};
 pub use label::{EdgeType, Family, Label};
 pub use observation::{Edge, Node, Observation, Origin, Subject, Weld};
 pub use short_name::{canonical_name, index_name};
+pub use template::{Piece, Template};
 pub use urn::{DEFAULT_CONNECTION, Scope, Urn, positional};
 pub use value::{Properties, Value};

@@ -3,6 +3,7 @@
 use cr_grounding::{Flag, Grounding, ReviewCode, Stance};
 use serde::{Deserialize, Serialize};
 
+use crate::claim::Claim;
 use crate::{EdgeType, Label, Properties, Urn, Value};
 
 /// Built from an [`Origin`]: `origin.node(urn, label, name, grounding).at(file, line).with("method", "GET")`.
@@ -34,6 +35,7 @@ pub enum Subject {
     Node(Node),
     Edge(Edge),
     Weld(Weld),
+    Claim(Box<Claim>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -87,6 +89,10 @@ impl Origin {
     /// It welds only if `grounding` is Strong or better.
     pub fn weld(&self, from: Urn, to: Urn, reason: impl Into<String>, grounding: Grounding) -> Observation {
         self.observe(Subject::Weld(Weld { from, to, reason: reason.into() }), grounding)
+    }
+
+    pub fn claim(&self, claim: Claim, grounding: Grounding) -> Observation {
+        self.observe(Subject::Claim(Box::new(claim)), grounding)
     }
 
     fn observe(&self, subject: Subject, grounding: Grounding) -> Observation {
@@ -147,6 +153,7 @@ impl Subject {
     pub fn anchor(&self) -> &Urn {
         match self {
             Self::Node(node) => &node.urn,
+            Self::Claim(claim) => &claim.holder,
             Self::Edge(Edge { from, .. }) | Self::Weld(Weld { from, .. }) => from,
         }
     }
@@ -154,7 +161,7 @@ impl Subject {
     /// Where the edge or weld ends.
     pub fn target(&self) -> Option<&Urn> {
         match self {
-            Self::Node(_) => None,
+            Self::Node(_) | Self::Claim(_) => None,
             Self::Edge(Edge { to, .. }) | Self::Weld(Weld { to, .. }) => Some(to),
         }
     }
@@ -162,7 +169,7 @@ impl Subject {
     pub fn properties(&self) -> Option<&Properties> {
         match self {
             Self::Node(Node { properties, .. }) | Self::Edge(Edge { properties, .. }) => Some(properties),
-            Self::Weld(_) => None,
+            Self::Weld(_) | Self::Claim(_) => None,
         }
     }
 }

@@ -25,6 +25,14 @@ impl ReviewCode {
     pub const SYNTAX_ERROR: Self = Self::new("syntax-error");
     pub const ANALYSIS_LIMIT: Self = Self::new("analysis-limit");
     pub const COMPETING_WELDS: Self = Self::new("competing-welds");
+    pub const UNRESOLVED_CHANNEL: Self = Self::new("unresolved-channel");
+    pub const UNRESOLVED_CALL: Self = Self::new("unresolved-call");
+    pub const UNRESOLVED_COMMAND: Self = Self::new("unresolved-command");
+    pub const UNRESOLVED_HOST: Self = Self::new("unresolved-host");
+    pub const UNCONFIRMED_BROKER: Self = Self::new("unconfirmed-broker");
+    pub const SEVERAL_BROKERS: Self = Self::new("several-brokers");
+    pub const DYNAMIC_ROUTING: Self = Self::new("dynamic-routing");
+    pub const CONTRACT_WITHOUT_CODE: Self = Self::new("contract-without-code");
     pub const UNTAGGED: Self = Self::new("untagged");
 
     pub const fn new(tag: &'static str) -> Self {

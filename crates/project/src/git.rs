@@ -49,6 +49,18 @@ impl GitDir {
         remotes.into_iter().min_by_key(|(is_other, _)| *is_other).map(|(_, name)| name)
     }
 
+    /// The names of the tags, in order.
+    pub fn tags(&self) -> Vec<String> {
+        let packed = read(&self.common.join("packed-refs")).unwrap_or_default();
+        let mut tags: Vec<String> = packed.lines().filter_map(|line| Some(line.split_once(" refs/tags/")?.1.to_owned())).collect();
+        let folder = self.common.join("refs/tags");
+        let loose = ignore::WalkBuilder::new(&folder).standard_filters(false).build().flatten().filter(|it| it.path().is_file());
+        tags.extend(loose.filter_map(|it| Some(it.path().strip_prefix(&folder).ok()?.to_str()?.replace('\\', "/"))));
+        tags.sort();
+        tags.dedup();
+        tags
+    }
+
     fn packed(&self, name: &str) -> Option<String> {
         let refs = read(&self.common.join("packed-refs"))?;
         let (id, _) = refs.lines().filter_map(|line| line.split_once(' ')).find(|(_, packed)| *packed == name)?;

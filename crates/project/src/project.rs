@@ -68,6 +68,10 @@ impl Project {
     }
 
     /// One more than the largest [`FileId::index`].
+    pub fn tags(&self) -> Vec<String> {
+        crate::git::GitDir::of(&self.location().root).map(|git| git.tags()).unwrap_or_default()
+    }
+
     pub fn file_count(&self) -> usize {
         self.tree.len()
     }

@@ -16,6 +16,10 @@ pub struct Unit {
     pub name: String,
     pub kind: UnitKind,
     pub manifest: Option<FileId>,
+    /// The name that its manifest gives it.
+    pub package: Option<String>,
+    /// The packages that its own manifests declare, each with its manifest.
+    pub requires: Vec<(String, FileId)>,
     /// Where the application's own layout starts. It is `path`, unless a Dockerfile there wraps one package below it.
     pub base: String,
     /// Every file that is not excluded and whose nearest unit this is, of any kind.
@@ -53,6 +57,8 @@ impl Layout {
                 name: if path.is_empty() { paths::file_name(repository) } else { name }.to_owned(),
                 kind: if !runs && survey.is_library(base) { UnitKind::Library } else { UnitKind::Service },
                 manifest: manifests.at(base).first().map(|manifest| manifest.file),
+                package: manifests.at(base).iter().find_map(|manifest| manifest.name.clone()),
+                requires: manifests.at(base).iter().flat_map(|it| it.dependencies.iter().map(|name| (name.clone(), it.file))).collect(),
                 base: base.clone(),
                 files: Vec::new(),
                 dependencies: survey.dependencies(base),

@@ -96,6 +96,7 @@ impl Resolver<'_> {
     /// `target.name = value`.
     pub fn set_member(&self, target: &Value, name: Name, value: Value) {
         for target in target.alternatives() {
+            target.as_object().and_then(|object| object.class()).inspect(|class| self.note_field_use(class, name));
             let slots = match target {
                 Value::Object(object) if object.class().is_none() => {
                     self.oldest_change.set(self.oldest_change.get().min(object.id()));
@@ -167,6 +168,13 @@ impl Resolver<'_> {
     fn static_member(&self, class: &Rc<Class>, name: Name, wanted: Wanted) -> Value {
         let this = Value::Class(class.clone());
         for owner in &self.lineage(class).classes {
+            // TypeScript's `Event['data']`.
+            if let Some(annotation) = owner.own_field(&name).and_then(|field| field.annotation.as_ref())
+                && owner.syntax().kind == cr_syntax::ClassKind::Interface
+                && self.language == Language::TypeScript
+            {
+                return self.acyclic(owner.id(), name, || self.evaluate_in(owner, annotation)).unwrap_or_default();
+            }
             if wanted != Wanted::Method {
                 if let Some(value) = owner.slots.get(name) {
                     return self.settle_static(owner, name, value);
@@ -222,6 +230,9 @@ impl Resolver<'_> {
 
     fn instance_member(&self, object: &Rc<Object>, class: &Rc<Class>, name: Name, wanted: Wanted) -> Value {
         let this = Value::Object(object.clone());
+        if wanted != Wanted::Method {
+            self.note_field_use(class, name);
+        }
         let mut value = object.get(name).filter(|_| wanted != Wanted::Method);
         if let Some(known @ (Value::Text(_) | Value::Object(_) | Value::Function(_) | Value::Class(_))) = &value {
             return known.clone();

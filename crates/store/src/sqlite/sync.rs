@@ -86,6 +86,7 @@ fn insert_observations(db: &Connection, repo: i64, new: &[Observation], anchors:
             Subject::Node(_) => "node",
             Subject::Edge(_) => "edge",
             Subject::Weld(_) => "weld",
+            Subject::Claim(_) => "claim",
         };
         body.clear();
         serde_json::to_writer(&mut body, observation)?;

@@ -1,0 +1,234 @@
+//! What a repository knows and cannot settle alone. A claim is no fact: linking turns claims into observations.
+//!
+//! Claims are stored, so their serialised form is part of the store's format.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Template, Urn};
+
+macro_rules! stored {
+    ($($item:item)*) => {
+        $(
+            #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+            #[serde(rename_all = "kebab-case")]
+            $item
+        )*
+    };
+}
+
+stored! {
+    pub struct Claim {
+        /// The service that it is about; for a manifest or a declaration, the repository.
+        pub holder: Urn,
+        /// The function or file that acts.
+        pub actor: Option<Urn>,
+        pub about: About,
+    }
+
+    pub enum About {
+        /// The holder is a service with this folder. The first name is its own, the rest its packages' and images'.
+        Service { folder: String, names: Vec<String> },
+        Serves { endpoint: Urn, protocol: Protocol, method: String, path: String },
+        Call(Call),
+        Message(Message),
+        Binding(Binding),
+        Connection(Connection),
+        Table(TableUse),
+        Bucket { technology: String, name: Template, access: Option<Access> },
+        /// Variables that the holder has wherever it runs; for a repository, all its services.
+        Variables(Variables),
+        Workload(Workload),
+        Proxy(Proxy),
+        Declared(Declaration),
+    }
+
+    #[derive(Copy)]
+    pub enum Protocol {
+        Http,
+        Graphql,
+        Grpc,
+    }
+
+    pub struct Call {
+        pub protocol: Protocol,
+        pub method: String,
+        /// The whole URL for HTTP; the server's address otherwise.
+        pub url: Template,
+        /// `package.Service/Method`, or a field of a GraphQL root type.
+        pub operation: Option<String>,
+    }
+
+    pub struct Message {
+        pub role: Role,
+        pub broker: Broker,
+        pub kind: ChannelKind,
+        pub name: Template,
+        /// What the name is a name within: the exchange of a routing key, the queue or service of a pattern.
+        pub within: Option<Template>,
+        /// For an exchange that is declared: `direct`, `topic`, `fanout` or `headers`.
+        pub routing: Option<String>,
+        /// The DataStructure that it carries.
+        pub payload: Option<Urn>,
+    }
+
+    #[derive(Copy)]
+    pub enum Role {
+        /// It creates or names the channel, and does no more.
+        Declares,
+        Publishes,
+        Listens,
+        /// It sends and awaits a reply.
+        Requests,
+        Replies,
+    }
+
+    #[derive(Copy)]
+    pub enum ChannelKind {
+        Queue,
+        Topic,
+        Exchange,
+        Subject,
+        Stream,
+        RoutingKey,
+        /// The name by which a framework dispatches within one queue or connection.
+        Pattern,
+    }
+
+    pub struct Broker {
+        /// `rabbitmq`, `kafka`, `nats`, `redis`, `sqs`, …; empty where only the address can tell.
+        pub technology: String,
+        pub address: Option<Template>,
+    }
+
+    /// A queue receives what is sent to an exchange or topic with a matching key.
+    pub struct Binding {
+        pub broker: Broker,
+        pub queue: Template,
+        pub exchange: Template,
+        pub key: Option<Template>,
+    }
+
+    pub struct Connection {
+        /// Empty where only the address can tell.
+        pub technology: String,
+        /// The code's own name for it.
+        pub name: Option<String>,
+        pub address: Option<Template>,
+    }
+
+    pub struct TableUse {
+        pub table: Urn,
+        pub name: String,
+        pub is_collection: bool,
+        pub access: Option<Access>,
+    }
+
+    #[derive(Copy)]
+    pub enum Access {
+        Reads,
+        Writes,
+    }
+
+    pub struct Variable {
+        pub value: String,
+        pub set_by: SetBy,
+    }
+
+    /// From the weakest to the one that overrides all others.
+    #[derive(Copy)]
+    pub enum SetBy {
+        Example,
+        Image,
+        EnvFile,
+        Manifest,
+        Declaration,
+    }
+
+    /// A container that a manifest runs.
+    pub struct Workload {
+        /// The manifests within which its bare host names hold.
+        pub network: String,
+        pub name: String,
+        pub hosts: Vec<String>,
+        pub image: Option<String>,
+        /// Where it is built from, most telling first, relative to the manifest's repository.
+        pub folders: Vec<String>,
+        /// Ports that it publishes on the machine.
+        pub ports: Vec<u16>,
+        pub variables: Variables,
+    }
+
+    /// A route of an ingress or a reverse proxy.
+    pub struct Proxy {
+        /// An ingress belongs to a network. A proxy's configuration belongs to the holder, wherever that runs.
+        pub network: Option<String>,
+        pub host: Option<String>,
+        pub prefix: String,
+        /// The upstream's URL. If it has a path, that takes the place of the prefix.
+        pub target: Template,
+    }
+
+    /// An entry of `coderadius.yaml` that bears on linking. It holds for the holder's repository.
+    pub enum Declaration {
+        Broker { id: String, technology: String, host: Option<String>, vhost: Option<String> },
+        Database { id: String, technology: String, is_shared: bool, tables: Vec<String> },
+        Alias { from: String, name: String, kind: Option<ChannelKind>, technology: Option<String> },
+        /// Each broker's id and channel's name carries the one logical channel.
+        Mirror { logical: String, physical: Vec<(String, String)> },
+    }
+}
+
+pub type Variables = BTreeMap<String, Variable>;
+
+/// Starts the name of a queue that the broker names. It joins a binding to its consumer, and is no channel.
+pub const ANONYMOUS_QUEUE: &str = "(anonymous)";
+
+impl About {
+    /// The strings in it that have holes.
+    pub fn templates(&self) -> Vec<&Template> {
+        let optional = match self {
+            Self::Call(call) => vec![Some(&call.url)],
+            Self::Message(it) => vec![Some(&it.name), it.within.as_ref(), it.broker.address.as_ref()],
+            Self::Binding(it) => vec![Some(&it.queue), Some(&it.exchange), it.key.as_ref(), it.broker.address.as_ref()],
+            Self::Connection(connection) => vec![connection.address.as_ref()],
+            Self::Bucket { name, .. } => vec![Some(name)],
+            Self::Proxy(proxy) => vec![Some(&proxy.target)],
+            _ => Vec::new(),
+        };
+        optional.into_iter().flatten().collect()
+    }
+}
+
+impl Protocol {
+    pub const fn shown(self) -> &'static str {
+        match self {
+            Self::Http => "HTTP",
+            Self::Graphql => "GraphQL",
+            Self::Grpc => "gRPC",
+        }
+    }
+
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Http => "http",
+            Self::Graphql => "graphql",
+            Self::Grpc => "grpc",
+        }
+    }
+}
+
+impl ChannelKind {
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Queue => "queue",
+            Self::Topic => "topic",
+            Self::Exchange => "exchange",
+            Self::Subject => "subject",
+            Self::Stream => "stream",
+            Self::RoutingKey => "routing-key",
+            Self::Pattern => "pattern",
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! OpenAPI 2 and 3.
+
+use cr_formats::route::{self, Syntax};
+use cr_formats::yaml::Node;
+use cr_graph::positional;
+use cr_grounding::{ExtractorId, Flag, Looseness, ReviewCode};
+use cr_project::{FileId, Project, Unit, paths};
+use cr_resolve::Site;
+
+use super::resolve;
+use crate::machinery::findings::{Finding, Kind};
+
+const ID: ExtractorId = ExtractorId::new("openapi@v1");
+const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+/// Libraries that make a service's routes from its contract.
+const CONTRACT_FIRST: [&str; 6] = ["connexion", "express-openapi", "openapi-backend", "oas3-tools", "swagger-express-mw", "fastify-openapi-glue"];
+const UNREAD_LANGUAGES: [&str; 9] = ["go", "java", "kt", "cs", "rb", "rs", "scala", "ex", "cpp"];
+
+pub fn findings(project: &Project, unit: &Unit, file: FileId, document: &Node, found: &[Finding]) -> Vec<Finding> {
+    let served = found.iter().filter_map(|finding| match &finding.kind {
+        Kind::Endpoint { method, path, .. } => Some((method.as_str(), positional(path), path)),
+        _ => None,
+    });
+    let served: Vec<_> = served.collect();
+    let (base, mut matched, mut unmatched) = (base_path(document), Vec::new(), Vec::new());
+    for (pattern, item) in document.get("paths").into_iter().flat_map(Node::entries).filter(|(it, _)| it.starts_with('/')) {
+        let canonical = |pattern: &str| route::expand(pattern, Syntax::Braces).pop().unwrap_or_default();
+        let (whole, relative) = (canonical(&format!("{base}{pattern}")), positional(&canonical(pattern)));
+        for (method, operation) in resolve(document, item).entries().filter(|(method, _)| METHODS.contains(method)) {
+            let method = method.to_uppercase();
+            let at = |wanted: &str| served.iter().find(|(its, path, _)| (*its == method || *its == "*") && path == wanted);
+            let endpoint = |method: &str, path: &str| {
+                let kind = Kind::Endpoint { method: method.to_owned(), path: path.to_owned(), handler: None };
+                Finding::new(kind, &ID, Site { file, line: operation.key_line })
+            };
+            // A gateway may add the base path, so that the code never sees it.
+            match at(&positional(&whole)).or_else(|| at(&relative)) {
+                Some((method, _, path)) => matched.push(endpoint(method, path)),
+                None => unmatched.push(endpoint(&method, &whole)),
+            }
+        }
+    }
+    let is_unread = served.is_empty() && unit.files.iter().any(|file| UNREAD_LANGUAGES.contains(&paths::extension(project.path(*file))));
+    if is_unread || CONTRACT_FIRST.iter().any(|library| unit.dependencies.contains(*library)) {
+        return [matched, unmatched].concat();
+    }
+    // A contract that the code mostly does not serve is another service's.
+    if matched.len() < unmatched.len() {
+        return Vec::new();
+    }
+    for finding in &mut unmatched {
+        finding.certainty.doubt(Looseness::Loose, Some(Flag::new(ReviewCode::CONTRACT_WITHOUT_CODE, "")));
+    }
+    [matched, unmatched].concat()
+}
+
+fn base_path(document: &Node) -> String {
+    let server = document.get("servers").and_then(|servers| servers.items().next());
+    let url = server.and_then(|it| it.get("url")).or(document.get("basePath")).and_then(Node::as_str).unwrap_or_default();
+    let variables = server.and_then(|it| it.get("variables")).into_iter().flat_map(Node::entries);
+    let url = variables.fold(url.to_owned(), |url, (name, variable)| {
+        url.replace(&format!("{{{name}}}"), variable.get("default").and_then(Node::scalar_text).unwrap_or_default())
+    });
+    let after_scheme = url.split_once("//").map_or(&*url, |(_, rest)| rest);
+    after_scheme.find('/').map_or("", |at| &after_scheme[at..]).trim_end_matches('/').to_owned()
+}

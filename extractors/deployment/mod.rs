@@ -1,0 +1,103 @@
+//! How services are deployed: the manifests and env files that complete what their code leaves open.
+
+mod compose;
+mod env_files;
+mod images;
+mod kubernetes;
+mod proxies;
+mod stored;
+
+use cr_formats::yaml::{self, Node};
+use cr_graph::claim::{Proxy, SetBy, Variable, Variables, Workload};
+use cr_graph::secrets::words_of;
+use cr_grounding::ExtractorId;
+use cr_project::{FileId, Project, Unit, paths};
+use cr_resolve::Site;
+
+/// Values are as the files have them, credentials included. `stored` decides what may leave.
+#[derive(Default)]
+pub struct Deployment {
+    workloads: Vec<Placed<Workload>>,
+    /// What env files and images set, each for the folder that it lies in.
+    variables: Vec<Placed<(String, Variables)>>,
+    proxies: Vec<Placed<Proxy>>,
+    /// Each command line with the folders of what it starts.
+    commands: Vec<(Vec<String>, String, Site)>,
+    pub warnings: Vec<String>,
+}
+
+struct Placed<T> {
+    item: T,
+    site: Site,
+    environment: Option<&'static str>,
+    extractor: ExtractorId,
+}
+
+impl Deployment {
+    pub fn read(project: &Project) -> Self {
+        let mut files: Vec<FileId> = project.units().iter().flat_map(|unit| unit.files.iter().copied()).collect();
+        files.sort_unstable();
+        let mut deployment = Self::default();
+        env_files::read(project, &files, &mut deployment);
+        images::read(project, &files, &mut deployment);
+        compose::read(project, &files, &mut deployment);
+        kubernetes::read(project, &files, &mut deployment);
+        proxies::read(project, &files, &mut deployment);
+        deployment
+    }
+
+    /// The value that prevails for a unit, outside any particular environment if there is such a one.
+    pub fn value_for(&self, unit: &Unit, name: &str) -> Option<&Variable> {
+        let of_workloads = self.workloads.iter().filter(|it| builds(&it.item.folders, unit));
+        let of_folders = self.variables.iter().filter(|it| it.item.0 == unit.base || paths::is_under(&unit.path, &it.item.0));
+        let all = of_workloads.map(|it| (it.environment, &it.item.variables)).chain(of_folders.map(|it| (it.environment, &it.item.1)));
+        let found = all.filter_map(|(environment, variables)| Some((environment.is_none(), variables.get(name)?)));
+        found.max_by_key(|(is_general, variable)| (*is_general, variable.set_by)).map(|(_, variable)| variable)
+    }
+
+    pub fn commands_of(&self, project: &Project, unit: &Unit) -> Vec<(String, Site)> {
+        let is_own = |site: &Site| project.unit_of(site.file).is_some_and(|it| project.units()[it].path == unit.path);
+        let commands = self.commands.iter().filter(|(folders, _, site)| if folders.is_empty() { is_own(site) } else { builds(folders, unit) });
+        commands.map(|(_, command, site)| (command.clone(), *site)).collect()
+    }
+
+    /// A file that cannot be read is a warning, and the rest goes on.
+    fn documents(&mut self, path: &str, text: &str) -> Vec<Node> {
+        yaml::documents(text).unwrap_or_else(|error| {
+            self.warnings.push(format!("{path}:{}: {}; the file is left out until its YAML is mended", error.line, error.message));
+            Vec::new()
+        })
+    }
+}
+
+fn builds(folders: &[String], unit: &Unit) -> bool {
+    folders.iter().any(|folder| *folder == unit.path || *folder == unit.base)
+}
+
+fn is_yaml(path: &str) -> bool {
+    matches!(paths::extension(path), "yaml" | "yml")
+}
+
+/// The environment that a file's name, or else a folder above it, names.
+fn environment_of(path: &str) -> Option<&'static str> {
+    words_of(path).iter().rev().find_map(|word| match word.as_str() {
+        "PROD" | "PRODUCTION" => Some("production"),
+        "STAGE" | "STAGING" => Some("staging"),
+        "DEV" | "DEVELOPMENT" | "DEVCONTAINER" => Some("development"),
+        "TEST" | "TESTS" | "TESTING" | "CI" | "E2E" => Some(TEST),
+        "QA" => Some("qa"),
+        _ => None,
+    })
+}
+
+/// What runs the tests says nothing about the system.
+const TEST: &str = "test";
+
+fn set(variables: &mut Variables, name: &str, value: &str, set_by: SetBy) {
+    variables.insert(name.to_owned(), Variable { value: value.to_owned(), set_by });
+}
+
+/// A string, or a list of them as one line.
+fn command_line(node: &Node) -> String {
+    node.scalar_text().map_or_else(|| node.items().filter_map(Node::scalar_text).collect::<Vec<_>>().join(" "), str::to_owned)
+}

@@ -1,0 +1,123 @@
+//! What calls, messages, connections and processes have in common: how they are recorded, and their addresses.
+
+use cr_graph::claim::About;
+use cr_graph::{Piece, Template};
+use cr_resolve::{Actor, Circumstances, Part, Site, Symbol, Text, Value};
+use rustc_hash::FxHashSet;
+
+use super::findings::{Finding, Kind};
+use super::kit::Cx;
+
+/// Options that hold a whole address, and then those that hold further options.
+const ADDRESS_KEYS: [&str; 16] = [
+    "url", "uri", "connectionString", "dsn", "conninfo", "urls", "brokers", "servers", "bootstrap.servers",
+    "bootstrap_servers", "metadata.broker.list", "broker", "broker_url", "target", "endpoint", "endpoint_url",
+];
+const NESTED_KEYS: [&str; 9] = ["connection", "redis", "options", "socket", "client", "parameters", "pool", "dialect", "config"];
+const HOST_KEYS: [&str; 4] = ["host", "hostname", "HOST", "server"];
+const DATABASE_KEYS: [&str; 8] = ["database", "dbname", "dbName", "db", "NAME", "vhost", "virtual_host", "virtualhost"];
+
+#[derive(Default)]
+pub struct Claims {
+    stated: Vec<(Finding, Circumstances)>,
+}
+
+impl Cx<'_, '_> {
+    /// The address in whatever a library takes for one: a URL, a host, a list of them, options such as
+    /// `{host, port, database}`, or a library value that was made from any of those.
+    pub fn address(&self, settings: &Value) -> Option<Value> {
+        self.address_within(settings, 0)
+    }
+
+    /// `host:port/database`, of which only the host must be given.
+    pub fn address_of(&self, host: &Value, port: Option<&Value>, database: Option<&Value>) -> Value {
+        let is_usable = |value: &&Value| value.alternatives().iter().any(|it| matches!(it, Value::Text(_) | Value::Number(_)));
+        let mut parts = vec![(host.clone(), "host")];
+        if !host.as_text().is_some_and(|host| host.literal().contains(':')) {
+            parts.extend(port.filter(is_usable).into_iter().flat_map(|port| [(Value::text(":"), ""), (port.clone(), "port")]));
+        }
+        parts.extend(database.filter(is_usable).into_iter().flat_map(|name| [(Value::text("/"), ""), (name.clone(), "database")]));
+        self.concat(parts)
+    }
+
+    /// The command lines that start this service: those of its manifests, Dockerfiles, Procfile and supervisor files.
+    pub fn launch_commands(&self) -> Vec<(String, Site)> {
+        self.session.deployment.commands_of(self.project(), self.unit())
+    }
+
+    /// What this repository's own manifests and env files, examples too, set a variable to. It serves to choose, say,
+    /// a transport. A name or an address must keep its hole, so that linking can fill it and give the tier.
+    pub fn setting(&self, variable: &str) -> Option<String> {
+        self.session.deployment.value_for(self.unit(), variable).map(|found| found.value.clone())
+    }
+
+    fn address_within(&self, settings: &Value, depth: u32) -> Option<Value> {
+        let found = settings.alternatives().iter().filter(|_| depth < 6).filter_map(|settings| match settings {
+            Value::Text(_) => Some(settings.clone()),
+            Value::Object(list) if list.is_list() => self.address_within(list.items().first()?, depth + 1),
+            Value::Object(options) if options.class().is_none() => self.address_in_options(settings, depth),
+            _ => self.as_library(settings)?.chain().filter(|term| term.is_call()).find_map(|call| {
+                let given = call.arguments();
+                let by_keyword = self.address_in_options(&self.dictionary(given.named.iter().cloned()), depth);
+                by_keyword.or_else(|| self.address_within(given.at(0)?, depth + 1))
+            }),
+        });
+        Some(Value::either(found)).filter(|address| !address.is_vague())
+    }
+
+    fn address_in_options(&self, options: &Value, depth: u32) -> Option<Value> {
+        let first = |keys: &[&str]| keys.iter().find_map(|key| options.get(key));
+        let within = |keys: &[&str]| keys.iter().find_map(|key| self.address_within(&options.get(key)?, depth + 1));
+        let by_host = || Some(self.address_of(&first(&HOST_KEYS)?, first(&["port", "PORT"]).as_ref(), first(&DATABASE_KEYS).as_ref()));
+        within(&ADDRESS_KEYS).or_else(by_host).or_else(|| within(&NESTED_KEYS))
+    }
+
+    pub(super) fn claim(&self, about: About, actor: &Actor) {
+        self.state_kind(Kind::Claim { about: Box::new(about), by: actor.symbol.clone(), payload: None }, actor.site);
+    }
+
+    pub(super) fn state_kind(&self, kind: Kind, site: Site) {
+        self.state_finding(Finding::new(kind, self.extractor(), site));
+    }
+
+    pub(super) fn state_finding(&self, finding: Finding) {
+        self.note_effect();
+        let origin = if self.is_evaluating() { self.site() } else { finding.site };
+        self.session.claims.borrow_mut().stated.push((Finding { origin, ..finding }, self.circumstances()));
+    }
+
+    /// Who acts: at `site` if the extractor knows better than the call stack, and as `handler` if that is the service's.
+    pub(super) fn acting(&self, subject: &Value, site: Option<Site>, handler: Option<Symbol>) -> Actor {
+        let actor = site.map_or_else(|| self.actor(subject), |site| Actor { site, symbol: None });
+        let handler = handler.filter(|handler| site.is_some() || self.owns(handler.site.file));
+        Actor { symbol: handler.or(actor.symbol), site: actor.site }
+    }
+}
+
+impl Claims {
+    /// What was stated with guessed arguments counts only where nothing was stated with real ones.
+    pub fn findings(self) -> Vec<Finding> {
+        let (guessed, firm): (Vec<_>, Vec<_>) = self.stated.into_iter().partition(|(_, it)| it.is_superseded());
+        let is_sighted = |finding: &Finding| finding.kind != Kind::BlindSpot;
+        let covered: FxHashSet<Site> = firm.iter().map(|(finding, _)| finding.origin).collect();
+        let guessed = guessed.into_iter().filter(|(finding, _)| is_sighted(finding) && !covered.contains(&finding.origin));
+        let mut findings: Vec<Finding> = firm.iter().cloned().chain(guessed).map(|(finding, _)| finding).collect();
+        let resolved: FxHashSet<Site> = findings.iter().filter(|it| is_sighted(it)).map(|it| it.origin).collect();
+        findings.retain(|finding| is_sighted(finding) || !resolved.contains(&finding.origin));
+        findings
+    }
+}
+
+pub fn template(text: &Text) -> Template {
+    Template::new(text.parts().map(|part| match part {
+        Part::Literal(text) => Piece::Text(text.to_string()),
+        Part::Env { name, default } => Piece::Env(name.to_string(), default.as_ref().map(template)),
+        Part::Unknown { name, default } => Piece::Unknown(name.to_string(), default.as_ref().map(template)),
+    }))
+}
+
+/// One template for each string that the value is or lists; one that is nothing if the value is absent.
+pub(super) fn templates(value: Option<&Value>, name: &str) -> Vec<Option<Template>> {
+    let values = value.map(Value::flatten).unwrap_or_default();
+    if values.is_empty() { vec![None] } else { values.iter().map(|it| Some(template(&it.to_text(name)))).collect() }
+}

@@ -1,0 +1,80 @@
+//! What a service uses beside tables and channels: connections, buckets and processes.
+
+use cr_graph::claim::{self, About, Access};
+use cr_graph::secrets;
+use cr_grounding::{Looseness, ReviewCode};
+use cr_resolve::{Site, Value};
+
+use super::claims::templates;
+use super::findings::{Finding, Kind, Verb};
+use super::kit::Cx;
+use super::routes::handler_of;
+
+#[derive(Default)]
+pub struct Connection {
+    /// `postgres`, `mysql`, `sqlite`, `mongodb`, `redis`, `rabbitmq`, `kafka`, …; the pack's if this is nothing. Empty
+    /// leaves it to the scheme of the address.
+    pub technology: Option<String>,
+    /// The code's own name for it, where there are several.
+    pub name: Option<String>,
+    /// Anything that [`Cx::address`] reads.
+    pub settings: Value,
+    /// For what a configuration file states. Otherwise it is the current call.
+    pub site: Option<Site>,
+}
+
+impl Cx<'_, '_> {
+    /// States that the service opens a connection to a database, a cache or a broker.
+    pub fn connects(&self, connection: Connection) {
+        let technology = connection.technology.or(self.pack.technology.clone()).unwrap_or_default();
+        let actor = self.acting(&Value::Unknown, connection.site, None);
+        for address in templates(self.address(&connection.settings).as_ref(), "address") {
+            let (technology, name, address) = (technology.clone(), connection.name.clone(), address.filter(|it| !it.is_blank()));
+            self.claim(About::Connection(claim::Connection { technology, name, address }), &actor);
+        }
+    }
+
+    /// States that the current call reads or writes a bucket of an object store.
+    pub fn bucket(&self, verb: Verb, technology: &str, name: &Value) {
+        let actor = self.actor(name);
+        let access = Some(if verb == Verb::Reads { Access::Reads } else { Access::Writes });
+        for name in templates(Some(name), "bucket").into_iter().flatten() {
+            match name.is_blank() {
+                true => self.state_finding(Finding::blind_spot(self.extractor(), actor.site, ReviewCode::UNRESOLVED_TABLE, "the bucket")),
+                false => self.claim(About::Bucket { technology: technology.to_owned(), name, access }, &actor),
+            }
+        }
+    }
+
+    /// States that the current call starts a program. `command` is a command line, or a list that starts with the
+    /// program. Only the program's name is kept, as arguments may hold credentials.
+    pub fn spawns(&self, command: &Value) {
+        for command in command.alternatives() {
+            let first = command.flatten().into_iter().next().unwrap_or_default();
+            let line = first.to_text("command").by_default().to_string();
+            let program = line.split_whitespace().find(|word| !word.contains('=')).unwrap_or_default();
+            let name = program.trim_matches(['"', '\'']).rsplit('/').next().unwrap_or_default();
+            let actor = self.actor(&first);
+            if name.is_empty() || name.contains('{') {
+                self.state_finding(Finding::blind_spot(self.extractor(), actor.site, ReviewCode::UNRESOLVED_COMMAND, ""));
+            } else {
+                self.state_kind(Kind::Process { name: name.to_owned(), schedule: None, by: actor.symbol }, actor.site);
+            }
+        }
+    }
+
+    /// States that a job runs on a schedule. `job` is a function, a class or a name; `schedule` as the code writes it.
+    pub fn schedules(&self, job: &Value, schedule: &Value, site: Site) {
+        let constant = schedule.as_term().map(|term| term.name().to_string());
+        let schedule = constant.unwrap_or_else(|| schedule.to_text("schedule").by_default().to_string());
+        let by = handler_of(job, &format!("every {schedule}"), 0);
+        let written = job.as_text().map(|name| name.by_default().to_string());
+        let written = written.map(|name| secrets::without_credentials(name.split_whitespace().next().unwrap_or_default()));
+        let name = written.or(by.as_ref().map(ToString::to_string));
+        let is_named = name.is_some();
+        let kind = Kind::Process { name: name.unwrap_or_else(|| format!("every {schedule}")), schedule: Some(schedule), by };
+        let mut finding = Finding::new(kind, self.extractor(), site);
+        (!is_named).then(|| finding.certainty.doubt(Looseness::Tight, None));
+        self.state_finding(finding);
+    }
+}
