@@ -1,10 +1,17 @@
 format: 1
 id: express-ts@v1
-libraries: [express, express-promise-router]
+libraries: [express, express-promise-router, express-ws]
 routes: {syntax: express, application: App}
 types:
-  App: [express(), express.Express(), express.Application()]
-  Router: [App, express.Router(), express.IRouter(), express-promise-router()]
+  App:
+    - express()
+    - express.{Express,Application}()
+    - express-serve-static-core.{Express,Application}()
+  Router:
+    - App
+    - express.{Router,IRouter}()
+    - express-serve-static-core.{Router,IRouter}()
+    - express-promise-router()
   Path: [Router.route()]
 rules:
   - call: express
@@ -14,7 +21,7 @@ rules:
   - call: express-promise-router
     router: {}
   # With one argument, `app.get` reads a setting.
-  - call: Router.{get,post,put,patch,delete,head,options,all}
+  - call: Router.{get,post,put,patch,delete,del,head,options,all}
     when: $1
     route: {router: Router, method: name, path: $0, handler: $last}
     returns: receiver
@@ -23,3 +30,7 @@ rules:
     returns: receiver
   - call: Router.{set,enable,disable,engine,param}
     returns: receiver
+  - member: express-ws().app
+    returns: receiver.$0
+  - call: express-async-handler
+    returns: $0

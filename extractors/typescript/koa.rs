@@ -1,0 +1,28 @@
+//! Koa: routes that may have a name before their path, and `koa-mount`.
+
+use super::express;
+use crate::machinery::prelude::*;
+
+pub fn install(kit: &mut Kit) {
+    kit.on("App.use()", express::use_on_receiver);
+    kit.on("Router.use()", express::use_on_receiver);
+    kit.on("Router.{get,post,put,patch,delete,del,head,options,all}()", route);
+    kit.on("Mounted", |cx, call| {
+        express::mount_arguments(cx, cx.router(&Value::Term(call.clone()))?, call);
+        None
+    });
+}
+
+fn route(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
+    let (receiver, arguments) = (Value::Term(call.receiver()?.clone()), call.arguments());
+    let is_path = |value: &&Value| value.flatten().iter().any(|it| it.as_text().is_some() || cx.regex_source(it).is_some());
+    let path = arguments.at(1).filter(is_path).or(arguments.at(0))?;
+    cx.route(Route {
+        router: cx.router(&receiver)?,
+        methods: Value::text(call.name()),
+        path: cx.pattern(path.clone()),
+        handler: arguments.positional.last()?.clone(),
+        site: call.site(),
+    });
+    Some(receiver)
+}

@@ -1,0 +1,31 @@
+format: 1
+id: koa-ts@v1
+libraries: [koa, "@koa/router", koa-router, koa-mount, koa-compose]
+routes: {syntax: express, application: App}
+types:
+  App: [koa()]
+  Router: [koa-router(), "@koa/router()", "@koa/router.Router()"]
+  Mounted: [koa-mount()]
+rules:
+  - call: koa
+    router: {}
+  - call: koa-router
+    router: {prefix: $0.prefix}
+  - call: "@koa/router"
+    router: {prefix: $0.prefix}
+  - call: "@koa/router.Router"
+    router: {prefix: $0.prefix}
+  - call: Router.prefix
+    router: {of: receiver, prefix: $0}
+    returns: receiver
+  - call: Router.{routes,middleware,param}
+    returns: receiver
+  - call: Router.register
+    route: {router: Router, method: $1, path: $0, handler: $2}
+  - call: Router.redirect
+    route: {router: Router, method: =all, path: $0}
+    returns: receiver
+  - call: koa-compose
+    returns: $0
+  - call: koa-combine-routers()
+    returns: callee.$0..

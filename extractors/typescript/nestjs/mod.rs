@@ -1,0 +1,72 @@
+//! NestJS: applications and the modules that they reach, controllers, injection and configuration.
+
+mod config;
+mod controllers;
+pub mod injection;
+mod modules;
+
+use cr_resolve::Circumstances;
+
+use crate::machinery::prelude::*;
+
+/// The applications that the program makes, and the calls of their methods.
+#[derive(Default)]
+struct Bootstrap {
+    made: Vec<(Rc<Term>, Circumstances)>,
+    calls: Vec<(Rc<Term>, Circumstances)>,
+}
+
+/// An application that serves requests.
+struct Application {
+    root: Value,
+    calls: Vec<(Rc<Term>, Circumstances)>,
+}
+
+pub fn install(kit: &mut Kit) {
+    // The modules must have declared their providers and configuration before the next line asks for them.
+    kit.on("Context", |cx, call| {
+        modules::Graph::from(cx, call.arguments().at(0)?);
+        None
+    });
+    kit.on("Made", |cx, call| {
+        cx.note_effect();
+        cx.state::<RefCell<Bootstrap>>().borrow_mut().made.push((call.clone(), cx.circumstances()));
+        None
+    });
+    kit.on("App.{setGlobalPrefix,enableVersioning,listen,init}()", |cx, call| {
+        cx.note_effect();
+        cx.state::<RefCell<Bootstrap>>().borrow_mut().calls.push((call.clone(), cx.circumstances()));
+        call.receiver().cloned().map(Value::Term)
+    });
+    kit.on("App.use()", |cx, call| {
+        super::express::mount_arguments(cx, cx.new_application(), call);
+        call.receiver().cloned().map(Value::Term)
+    });
+    kit.on("@nestjs/common.forwardRef()", |cx, call| Some(cx.call(call.arguments().at(0)?, Arguments::default())));
+    config::install(kit);
+    injection::install(kit);
+    kit.at(Phase::Finish, |cx| controllers::serve(cx, &applications(cx)));
+}
+
+/// Beside one that listens, an application that does not is there to read configuration or to print documentation.
+fn applications(cx: &Cx) -> Vec<Application> {
+    let Bootstrap { made, calls } = cx.state::<RefCell<Bootstrap>>().take();
+    let is_real = |(_, it): &&(Rc<Term>, Circumstances)| !it.is_sweep() && !it.is_superseded();
+    let application = |(app, _): &(Rc<Term>, Circumstances)| {
+        let is_own = |it: &Rc<Term>| it.id() == app.id() || matches!(it.step(), Step::Typed);
+        let calls = calls.iter().filter(is_real).filter(|(call, _)| call.receiver().is_some_and(is_own));
+        Application { root: app.arguments().at(0).cloned().unwrap_or_default(), calls: calls.cloned().collect() }
+    };
+    let mut all: Vec<Application> = made.iter().filter(is_real).map(application).collect();
+    let listens = |it: &Application| it.last("listen").or(it.last("init")).is_some();
+    if all.iter().any(listens) {
+        all.retain(listens);
+    }
+    all
+}
+
+impl Application {
+    fn last(&self, method: &str) -> Option<&(Rc<Term>, Circumstances)> {
+        self.calls.iter().rfind(|(call, _)| call.name() == method)
+    }
+}
