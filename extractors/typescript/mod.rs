@@ -1,25 +1,86 @@
 //! Extractors for TypeScript and JavaScript.
 
+mod builders;
+mod drizzle;
 mod express;
 mod fastify;
 mod hono;
+mod knex;
 mod koa;
+mod kysely;
+mod migrations;
+mod mongodb;
+mod mongoose;
 mod nestjs;
 mod nextjs;
+mod pg;
+mod postgres;
+mod prisma;
+mod schema_changes;
+mod sequelize;
+mod typeorm;
 
 use crate::machinery::prelude::*;
 
+/// Knex comes first for the sake of [`builders::install`].
 pub const EXTRACTORS: &[Extractor] = &[
+    Extractor { pack: include_str!("knex.yaml"), code: Some(knex::install) },
+    Extractor { pack: include_str!("clickhouse.yaml"), code: None },
+    Extractor { pack: include_str!("drizzle.yaml"), code: Some(drizzle::install) },
     Extractor { pack: include_str!("express.yaml"), code: Some(express::install) },
     Extractor { pack: include_str!("fastify.yaml"), code: Some(fastify::install) },
     Extractor { pack: include_str!("hono.yaml"), code: Some(hono::install) },
     Extractor { pack: include_str!("koa.yaml"), code: Some(koa::install) },
+    Extractor { pack: include_str!("kysely.yaml"), code: Some(kysely::install) },
+    Extractor { pack: include_str!("mongodb.yaml"), code: Some(mongodb::install) },
+    Extractor { pack: include_str!("mongoose.yaml"), code: Some(mongoose::install) },
+    Extractor { pack: include_str!("mysql.yaml"), code: None },
     Extractor { pack: include_str!("nestjs.yaml"), code: Some(nestjs::install) },
     Extractor { pack: include_str!("nextjs.yaml"), code: Some(nextjs::install) },
-    Extractor { pack: include_str!("pg.yaml"), code: None },
+    Extractor { pack: include_str!("pg.yaml"), code: Some(pg::install) },
+    Extractor { pack: include_str!("pg-promise.yaml"), code: None },
+    Extractor { pack: include_str!("postgres.yaml"), code: Some(postgres::install) },
+    Extractor { pack: include_str!("prisma.yaml"), code: Some(prisma::install) },
+    Extractor { pack: include_str!("sequelize.yaml"), code: Some(sequelize::install) },
+    Extractor { pack: include_str!("sqlite.yaml"), code: None },
+    Extractor { pack: include_str!("typeorm.yaml"), code: Some(typeorm::install) },
 ];
 
 /// Has a function evaluated as a callback that a library calls on `this`.
 fn run_later(cx: &Cx, function: &Function, this: &Value) {
     cx.call(&Value::Unknown, Arguments::of([Value::Function(function.bound_to(this.clone()))]));
+}
+
+/// The entries of each plain object that the value may be.
+fn entries(value: &Value) -> Vec<(Name, Value)> {
+    let objects = value.alternatives().iter().filter_map(Value::as_object);
+    objects.filter(|object| object.class().is_none()).flat_map(|object| object.entries()).collect()
+}
+
+/// Sends text to the database if it is a whole statement or subquery, not a piece of one such as `count(*)`.
+fn statement_or_fragment(cx: &Cx, text: &Value) -> bool {
+    const STARTS: [&str; 12] =
+        ["select", "insert", "update", "delete", "with", "create", "drop", "alter", "truncate", "replace", "merge", "rename"];
+    let is_statement = |text: &&Value| {
+        let known = text.as_text().map(Text::literal).unwrap_or_default().to_lowercase();
+        let start = known.trim_start_matches(|it: char| it.is_whitespace() || it == '(');
+        start.starts_with("--") || start.split_once(char::is_whitespace).is_some_and(|(word, _)| STARTS.contains(&word))
+    };
+    text.alternatives().iter().filter(is_statement).map(|statement| cx.sql(statement)).count() > 0
+}
+
+/// `HTMLPageView` as `html_page_view`. Unlike `heck`, it keeps every other character.
+fn snake_case(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let mut snake = String::new();
+    for (position, letter) in letters.iter().enumerate() {
+        let (before, after) = (position.checked_sub(1).and_then(|it| letters.get(it)), letters.get(position + 1));
+        let ends_word = |it: &char| it.is_ascii_lowercase() || it.is_ascii_digit();
+        let ends_acronym = |it: &char| it.is_ascii_uppercase() && after.is_some_and(char::is_ascii_lowercase);
+        if letter.is_ascii_uppercase() && before.is_some_and(|it| ends_word(it) || ends_acronym(it)) {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+    }
+    snake
 }

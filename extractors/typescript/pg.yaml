@@ -1,8 +1,28 @@
 format: 1
 id: pg-ts@v1
-libraries: [pg]
+libraries: [pg, pg-pool, node-pg-migrate, "@fastify/postgres", "@neondatabase/serverless", "@vercel/postgres"]
 types:
-  Client: ["pg.{Pool,Client,PoolClient,ClientBase}()", Client.connect(), Client.connect().<1>]
+  Package: [pg, pg.native, "@neondatabase/serverless"]
+  Client:
+    - Package.{Pool,Client,PoolClient,ClientBase}()
+    - pg-pool()
+    - "@vercel/postgres.{createPool,createClient}()"
+    - "@vercel/postgres.{db,sql}"
+    - "@neondatabase/serverless.neon()"
+    - fastify::Instance.pg
+    - fastify::Instance.pg.pool
+    - fastify::Instance.pg.transact().<0>
+    - Client.connect()
+    - Client.connect().<1>
+  Migration: [node-pg-migrate.MigrationBuilder()]
 rules:
-  - call: Client.query
+  - call: Client.{query,sql}
     sql: $0.text|$0
+  - call: Client
+    sql: $0
+  - call: Migration.{sql,runSql}
+    sql: $0
+  - call: sql-template-strings
+    returns: $0
+  - call: sql-template-strings.SQL
+    returns: $0

@@ -1,0 +1,81 @@
+format: 1
+id: drizzle-ts@v1
+libraries: [drizzle-orm]
+types:
+  Creator:
+    - drizzle-orm/pg-core.pgTableCreator()
+    - drizzle-orm/mysql-core.mysqlTableCreator()
+    - drizzle-orm/sqlite-core.sqliteTableCreator()
+  Namespace: [drizzle-orm/pg-core.pgSchema(), drizzle-orm/mysql-core.mysqlSchema()]
+  Maker:
+    - drizzle-orm/pg-core.pgTable
+    - drizzle-orm/mysql-core.mysqlTable
+    - drizzle-orm/sqlite-core.sqliteTable
+    - drizzle-orm/singlestore-core.singlestoreTable
+    - Creator
+    - Namespace.table
+    - Maker.withRLS
+  Table: [Maker()]
+  View:
+    - drizzle-orm/pg-core.{pgView,pgMaterializedView}()
+    - drizzle-orm/mysql-core.mysqlView()
+    - drizzle-orm/sqlite-core.sqliteView()
+    - Namespace.{view,materializedView}()
+    - View.*()
+  Driver:
+    - drizzle-orm/aws-data-api/pg
+    - drizzle-orm/better-sqlite3
+    - drizzle-orm/bun-sql
+    - drizzle-orm/bun-sqlite
+    - drizzle-orm/d1
+    - drizzle-orm/durable-sqlite
+    - drizzle-orm/expo-sqlite
+    - drizzle-orm/libsql
+    - drizzle-orm/libsql/node
+    - drizzle-orm/libsql/web
+    - drizzle-orm/mysql2
+    - drizzle-orm/neon-http
+    - drizzle-orm/neon-serverless
+    - drizzle-orm/node-postgres
+    - drizzle-orm/pglite
+    - drizzle-orm/planetscale-serverless
+    - drizzle-orm/postgres-js
+    - drizzle-orm/singlestore
+    - drizzle-orm/sqlite-proxy
+    - drizzle-orm/tidb-serverless
+    - drizzle-orm/vercel-postgres
+  Made: [Driver.drizzle()]
+  Db:
+    - Made
+    - Driver.{NodePgDatabase,PostgresJsDatabase,NeonHttpDatabase,NeonDatabase,VercelPgDatabase,PgliteDatabase}()
+    - Driver.{MySql2Database,PlanetScaleDatabase,BetterSQLite3Database,BunSQLiteDatabase,LibSQLDatabase,DrizzleD1Database}()
+    - drizzle-orm/pg-core.{PgDatabase,PgTransaction}()
+    - drizzle-orm/mysql-core.{MySqlDatabase,MySqlTransaction}()
+    - drizzle-orm/sqlite-core.{BaseSQLiteDatabase,SQLiteTransaction}()
+    - Db.transaction().<0>
+    - Db.{with,$withCache}()
+    - Db.$primary
+  Query:
+    - Db.{select,selectDistinct,selectDistinctOn,update,$with}()
+    - Query.*!{map,filter,find,reduce}()
+  Sql: [drizzle-orm.sql(), drizzle-orm.sql.raw(), drizzle-orm/sql.sql()]
+  Relation: []
+rules:
+  - call: Maker
+    defines: {table: this}
+  - call: Table.enableRLS
+    returns: receiver
+  - call: Query.{from,leftJoin,rightJoin,innerJoin,fullJoin,crossJoin}
+    reads: {table: $0}
+  - call: Db.$count
+    reads: {table: $0}
+  - call: Db.{insert,update,delete}
+    writes: {table: $0}
+  - call: drizzle-orm.{aliasedTable,alias}
+    returns: $0
+  - call: drizzle-orm/pg-core.{alias,withReplicas}
+    returns: $0
+  - call: drizzle-orm/mysql-core.{alias,withReplicas}
+    returns: $0
+  - call: drizzle-orm/sqlite-core.{alias,withReplicas}
+    returns: $0

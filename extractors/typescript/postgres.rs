@@ -1,0 +1,10 @@
+//! Postgres.js, where one function takes statements, fragments, identifiers and values.
+
+use crate::machinery::prelude::*;
+
+pub fn install(kit: &mut Kit) {
+    kit.on("Sql()", |cx, call| {
+        let given = call.arguments().at(0).filter(|it| it.as_text().is_some())?;
+        (!super::statement_or_fragment(cx, given)).then(|| given.clone())
+    });
+}

@@ -1,0 +1,8 @@
+format: 1
+id: postgres-ts@v1
+libraries: [postgres]
+types:
+  Sql: [postgres(), "postgres.{Sql,TransactionSql}()", Sql.begin().<0>, Sql.savepoint().<0>, Sql.reserve()]
+rules:
+  - call: Sql.unsafe
+    sql: $0

@@ -1,0 +1,28 @@
+format: 1
+id: prisma-ts@v1
+libraries: ["@prisma/client", prisma, nestjs-prisma]
+types:
+  # A client that is generated into the repository is not read.
+  Package:
+    - "@prisma/client"
+    - "@prisma/client/edge"
+    - "@prisma/client/extension"
+    - "@prisma/client/wasm"
+    - "'.prisma/client'"
+    - unread
+  Client:
+    - Package.PrismaClient()
+    - Package.Prisma.TransactionClient()
+    - nestjs-prisma.PrismaService()
+    - Client.{$extends,$primary,$replica}()
+    - Client.$transaction().<0>
+  Delegate: [Client.*]
+rules:
+  - call: Client.{$queryRaw,$executeRaw,$queryRawUnsafe,$executeRawUnsafe}
+    sql: $0
+  - call: Package.Prisma.{sql,raw}
+    returns: $0
+  - member: Package.Prisma.empty
+    returns: "="
+  - call: Package.Prisma.validator()
+    returns: $last

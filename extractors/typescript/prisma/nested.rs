@@ -1,0 +1,69 @@
+//! The other tables that a query reaches through relations: in `include`, `select`, filters and nested writes.
+
+use cr_formats::prisma::{Field, Model};
+
+use super::{Source, join_table, table};
+use crate::machinery::prelude::*;
+use crate::typescript::entries;
+
+const DEPTH: u32 = 16;
+
+pub struct Walk<'a, 'c, 'p> {
+    pub cx: &'a Cx<'c, 'p>,
+    pub source: &'a Source,
+}
+
+impl Walk<'_, '_, '_> {
+    pub fn arguments(&self, model: &Model, arguments: &Value, depth: u32) {
+        for (key, value) in entries(arguments) {
+            match key.as_str() {
+                "data" | "create" | "update" => self.data(model, &value, depth + 1),
+                "include" | "select" | "where" | "orderBy" => self.reads(model, &value, depth + 1),
+                _ => {}
+            }
+        }
+    }
+
+    /// Every key that is no field, such as `some`, `OR` or `_count`, leads on within the same model.
+    fn reads(&self, model: &Model, selection: &Value, depth: u32) {
+        for (key, value) in selection.flatten().iter().filter(|_| depth < DEPTH).flat_map(entries) {
+            match model.fields.iter().find(|field| key == field.name.as_str()) {
+                Some(field) if value.truth() != Some(false) => {
+                    let Some(related) = self.source.schema.model(&field.kind) else { continue };
+                    self.cx.access_table(Verb::Reads, table(related));
+                    self.link(model, field).into_iter().for_each(|join| self.cx.access_table(Verb::Reads, join));
+                    self.reads(related, &value, depth + 1);
+                }
+                Some(_) => {}
+                None => self.reads(model, &value, depth + 1),
+            }
+        }
+    }
+
+    fn data(&self, model: &Model, data: &Value, depth: u32) {
+        for (key, value) in data.flatten().iter().filter(|_| depth < DEPTH).flat_map(entries) {
+            let Some(field) = model.fields.iter().find(|field| key == field.name.as_str()) else { continue };
+            let Some(related) = self.source.schema.model(&field.kind) else { continue };
+            for (operation, inner) in entries(&value).into_iter().filter(|(_, it)| !it.is_null()) {
+                let is_link = matches!(operation.as_str(), "connect" | "disconnect" | "set");
+                let link = self.link(model, field);
+                // Linking changes the side that holds the foreign key.
+                if !is_link || link.is_none() && !field.has_fields {
+                    self.cx.access_table(Verb::Writes, table(related));
+                }
+                if let Some(join) = link.filter(|_| !operation.starts_with("update")) {
+                    self.cx.access_table(Verb::Writes, join);
+                }
+                for inner in inner.flatten().iter().filter(|_| !is_link) {
+                    self.data(related, inner, depth + 1);
+                    self.arguments(related, inner, depth + 1);
+                }
+            }
+        }
+    }
+
+    fn link(&self, model: &Model, field: &Field) -> Option<Table> {
+        let is_side = |(owner, name): (&String, &String)| *owner == model.name && *name == field.name;
+        self.source.joins.iter().find(|join| join.models.iter().zip(&join.fields).any(is_side)).map(join_table)
+    }
+}

@@ -1,0 +1,27 @@
+format: 1
+id: sequelize-ts@v1
+libraries: [sequelize, sequelize-typescript, "@nestjs/sequelize"]
+types:
+  Package: [sequelize, sequelize.Sequelize, sequelize-typescript, "@sequelize/core"]
+  New: [sequelize(), Package.Sequelize()]
+  Connection: [New, Interface.sequelize, Model.sequelize, Row.sequelize]
+  Interface: [Package.QueryInterface(), Connection.getQueryInterface(), Interface.context]
+  Defined: [Connection.define()]
+  Model: [Defined, Package.Model, "Package.{ModelStatic,ModelCtor}()"]
+  Rows: ["Model.{findAll,bulkCreate,findOrCreate,findOrBuild,upsert}()", Model.findAndCountAll().rows]
+  Row:
+    - Model()
+    - Model.{findOne,findByPk,findById,find,create,build}()
+    - Row.{save,update,reload,set}()
+    - Rows.*
+    - Rows.{map,forEach}().<0>
+  Table: [sequelize-typescript.Table(), "@sequelize/core/decorators-legacy.Table()"]
+  Association: ["sequelize-typescript.{HasOne,HasMany,BelongsTo,BelongsToMany}()"]
+  Inject: ["@nestjs/sequelize.InjectModel()"]
+rules:
+  - call: Connection.query
+    sql: $0.query|$0
+  - call: Model.{scope,unscoped,schema,withScope}
+    returns: receiver
+  - call: Interface.{bulkInsert,bulkUpdate,bulkDelete}
+    writes: {table: $0.tableName|$0}

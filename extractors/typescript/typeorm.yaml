@@ -1,0 +1,41 @@
+format: 1
+id: typeorm-ts@v1
+libraries: [typeorm, "@nestjs/typeorm"]
+types:
+  Entity: [typeorm.Entity()]
+  View: [typeorm.ViewEntity()]
+  Child: [typeorm.ChildEntity()]
+  Tree: [typeorm.Tree()]
+  Described: [typeorm.EntitySchema()]
+  Relation: ["typeorm.{OneToOne,OneToMany,ManyToOne,ManyToMany}()"]
+  JoinTable: [typeorm.JoinTable()]
+  Custom: [typeorm.EntityRepository()]
+  Inject: ["@nestjs/typeorm.InjectRepository()", typeorm-typedi-extensions.InjectRepository()]
+  Source: ["typeorm.{DataSource,Connection,createConnection,getConnection}()", "Source.{initialize,connect}()"]
+  Runner: [typeorm.QueryRunner(), Source.createQueryRunner()]
+  Manager:
+    - typeorm.{EntityManager,getManager}()
+    - Source.manager
+    - Runner.manager
+    - Repository.manager
+    - Source.createEntityManager()
+    - Access.transaction().<0>
+  Access: [Source, Manager, Runner.connection, Manager.connection]
+  Registry: [typeorm, Access]
+  Repository:
+    - typeorm.{Repository,TreeRepository,MongoRepository}()
+    - Registry.{getRepository,getTreeRepository,getMongoRepository}()
+    - typeorm.BaseEntity.getRepository()
+  # An active record's class has the methods of a repository.
+  Store: [Repository, typeorm.BaseEntity]
+  Builder: ["typeorm.{SelectQueryBuilder,QueryBuilder,UpdateQueryBuilder,DeleteQueryBuilder}()"]
+  Related: []
+rules:
+  - call: Access.query
+    sql: $0
+  - call: Runner.query
+    sql: $0
+  - call: Store.query
+    sql: $0
+  - call: Manager.withRepository
+    returns: $0

@@ -1,0 +1,222 @@
+//! Entities, their relations, and the names of their tables.
+
+use crate::machinery::prelude::*;
+use crate::typescript::{entries, snake_case};
+
+#[derive(Default)]
+struct Naming {
+    /// The options of each data source.
+    options: Vec<Value>,
+    described: Vec<Rc<Term>>,
+}
+
+/// A field of an entity that leads to another.
+pub struct Relation {
+    pub target: Value,
+    owner: Value,
+    property: Name,
+    is_many_to_many: bool,
+    is_eager: bool,
+    /// The options of `JoinTable`, on the side that has it.
+    join: Option<Value>,
+    site: Site,
+}
+
+pub fn install(kit: &mut Kit) {
+    kit.names_tables(table);
+    kit.on("Described", |cx, call| {
+        cx.state::<RefCell<Naming>>().borrow_mut().described.push(call.clone());
+        None
+    });
+    kit.on("typeorm.DefaultNamingStrategy().tableName()", |_, call| {
+        Some(default_name(call.arguments().at(0)?, call.arguments().at(1)))
+    });
+    kit.on("typeorm/util/StringUtils.snakeCase()", |_, call| Some(default_name(call.arguments().at(0)?, None)));
+    kit.at(Phase::Finish, |cx| {
+        let described = cx.state::<RefCell<Naming>>().borrow().described.clone();
+        let classes = cx.classes().into_iter().filter(|it| decorator(cx, it, "Entity").is_some());
+        let classes = classes.map(|it| (it.site(), Value::Class(it)));
+        for (site, entity) in classes.chain(described.into_iter().map(|it| (it.site(), Value::Term(it)))) {
+            define(cx, &entity, site);
+        }
+    });
+}
+
+pub fn configure(cx: &Cx, options: &Value) -> Option<Value> {
+    cx.state::<RefCell<Naming>>().borrow_mut().options.push(options.clone());
+    None
+}
+
+/// The entity that a class, an instance, a schema or a name stands for. A name that no entity has is a table's.
+pub fn target(cx: &Cx, given: &Value) -> Value {
+    let is_entity = |class: &Rc<Class>| ["Entity", "Child", "View"].iter().any(|it| decorator(cx, class, it).is_some());
+    let one = |given: &Value| match given {
+        Value::Text(name) => {
+            let class = cx.classes().into_iter().find(|it| Some(it.short_name()) == name.as_str() && is_entity(it));
+            let is_named = |it: &&Rc<Term>| it.arguments().at(0).and_then(|it| it.get("name")).is_some_and(|it| it.same(given));
+            let described = cx.state::<RefCell<Naming>>().borrow().described.iter().find(is_named).cloned();
+            class.map(Value::Class).or(described.map(Value::Term)).unwrap_or(given.clone())
+        }
+        Value::Term(_) if cx.typed(given, "Described").is_some() => given.clone(),
+        _ => given.class().filter(|it| is_entity(it)).cloned().map(Value::Class).unwrap_or_default(),
+    };
+    let all: Vec<Value> = given.flatten().iter().map(one).filter(|it| !matches!(it, Value::Unknown)).collect();
+    Value::either(all)
+}
+
+/// Reads the relations that `['a', 'a.b']` or `{a: {b: true}}` names.
+pub fn read_relations(cx: &Cx, entity: &Value, wanted: &Value, depth: u32) {
+    for wanted in wanted.flatten().iter().filter(|_| depth < 8) {
+        if let Some(path) = wanted.as_str() {
+            path.split('.').try_fold(entity.clone(), |entity, property| read_relation(cx, &entity, property));
+        }
+        for (property, inner) in entries(wanted).into_iter().filter(|(_, it)| it.as_text().is_none() && it.truth() != Some(false)) {
+            read_relation(cx, entity, &property).inspect(|related| read_relations(cx, related, &inner, depth + 1));
+        }
+    }
+}
+
+pub fn read_eager(cx: &Cx, entity: &Value) {
+    relations(cx, entity, None).iter().filter(|it| it.is_eager).for_each(|it| it.read(cx));
+}
+
+/// Reads a relation, and returns the entity at its other end.
+pub fn read_relation(cx: &Cx, entity: &Value, property: &str) -> Option<Value> {
+    let relation = relations(cx, entity, Some(property)).pop()?;
+    relation.read(cx);
+    Some(relation.target)
+}
+
+pub fn relations(cx: &Cx, entity: &Value, only: Option<&str>) -> Vec<Relation> {
+    let is_wanted = |name: Name| only.is_none_or(|only| name == only);
+    let lazy = |it: &Value| target(cx, &if it.as_function().is_some() { cx.call(it, Arguments::default()) } else { it.clone() });
+    let is_eager = |options: &Value| options.get("eager").is_some_and(|it| it.as_bool() == Some(true));
+    let mut found = Vec::new();
+    for class in entity.class().map(|it| cx.ancestry(it)).unwrap_or_default() {
+        for field in class.syntax().fields.iter().filter(|it| is_wanted(it.name)) {
+            let decorators = cx.field_decorators(&class, field);
+            let Some(declared) = cx.of_type(&decorators, cx.type_named("Relation")).pop() else { continue };
+            let join = cx.of_type(&decorators, cx.type_named("JoinTable")).pop();
+            found.push(Relation {
+                target: declared.arguments().at(0).map(lazy).unwrap_or_default(),
+                owner: entity.clone(),
+                property: field.name,
+                is_many_to_many: declared.name() == "ManyToMany",
+                is_eager: declared.arguments().values().any(is_eager),
+                site: join.as_ref().map_or(declared.site(), |it| it.site()),
+                join: join.map(|it| it.arguments().at(0).cloned().unwrap_or(Value::Null)),
+            });
+        }
+    }
+    let described = entity.as_term().and_then(|it| Some((it.site(), it.arguments().at(0)?.get("relations")?)));
+    for (site, declared) in described {
+        found.extend(entries(&declared).into_iter().filter(|it| is_wanted(it.0)).map(|(property, options)| Relation {
+            target: options.get("target").as_ref().map(lazy).unwrap_or_default(),
+            owner: entity.clone(),
+            property,
+            is_many_to_many: options.get("type").is_some_and(|it| it.as_str() == Some("many-to-many")),
+            is_eager: is_eager(&options),
+            join: options.get("joinTable"),
+            site,
+        }));
+    }
+    found
+}
+
+impl Relation {
+    fn read(&self, cx: &Cx) {
+        cx.access(Verb::Reads, &self.target);
+        self.link(cx).into_iter().for_each(|join| cx.access_table(Verb::Reads, join));
+    }
+
+    /// The join table of a many-to-many relation, whichever side declares it.
+    pub fn link(&self, cx: &Cx) -> Option<Table> {
+        if self.join.is_some() || !self.is_many_to_many {
+            return self.join_table(cx);
+        }
+        let others = relations(cx, &self.target, None);
+        let back: Vec<_> = others.iter().filter(|it| it.join.is_some() && it.target.same(&self.owner)).collect();
+        if let [only] = back[..] { only.join_table(cx) } else { None }
+    }
+
+    fn join_table(&self, cx: &Cx) -> Option<Table> {
+        let options = self.join.as_ref().filter(|_| self.is_many_to_many)?;
+        let (own, other) = (bare_table(cx, &self.owner)?, bare_table(cx, &self.target).map(|it| it.name).unwrap_or_default());
+        let by_rule = || {
+            let given = [own.name.clone(), other.clone(), Value::text(self.property)];
+            by_strategy(cx, "joinTableName", &given).unwrap_or_else(|| {
+                let parts = cx.list([own.name.clone(), Value::text(self.property), other.clone()]);
+                default_name(&cx.join(&parts, &Value::text("_")), None)
+            })
+        };
+        let name = options.get("name").unwrap_or_else(by_rule);
+        Some(prefixed(cx, Table { name, ..own }.in_schema(options.get("schema").as_ref())))
+    }
+}
+
+fn define(cx: &Cx, entity: &Value, site: Site) {
+    cx.defines(entity, site);
+    for relation in relations(cx, entity, None) {
+        relation.join_table(cx).into_iter().for_each(|table| cx.defines_table(table, relation.site, None));
+    }
+    let tree = entity.class().and_then(|it| decorator(cx, it, "Tree"));
+    let tree = tree.filter(|it| it.arguments().at(0).and_then(Value::as_str) == Some("closure-table"));
+    if let Some((tree, own)) = tree.zip(bare_table(cx, entity)) {
+        let base = tree.arguments().at(1).and_then(|it| it.get("closureTableName")).unwrap_or(own.name.clone());
+        let name = cx.concat([(base, "table"), (Value::text("_closure"), "")]);
+        cx.defines_table(prefixed(cx, Table { name, ..own }), tree.site(), None);
+    }
+}
+
+fn table(cx: &Cx, entity: &Value) -> Option<Table> {
+    bare_table(cx, entity).map(|table| prefixed(cx, table))
+}
+
+fn bare_table(cx: &Cx, entity: &Value) -> Option<Table> {
+    let (name, stated, options) = match entity.class() {
+        Some(class) => {
+            let is_child = decorator(cx, class, "Child").is_some();
+            let candidates = if is_child { cx.ancestry(class) } else { vec![class.clone()] };
+            let (class, declared) = candidates.iter().find_map(|it| Some((it, decorator(cx, it, "Entity")?)))?;
+            let options = declared.arguments().values().find(|it| it.as_object().is_some()).cloned().unwrap_or(Value::Null);
+            let stated = declared.arguments().at(0).filter(|it| it.as_object().is_none()).cloned();
+            (Value::text(class.short_name()), stated.or(options.get("name")), options)
+        }
+        None => {
+            let options = cx.typed(entity, "Described")?.arguments().at(0)?.clone();
+            let of_class = options.get("target").and_then(|it| Some(Value::text(it.class()?.short_name())));
+            (of_class.or(options.get("name"))?, options.get("tableName"), options)
+        }
+    };
+    let custom = by_strategy(cx, "tableName", &[name.clone(), stated.clone().unwrap_or(Value::Null)]);
+    let name = custom.unwrap_or_else(|| default_name(&name, stated.as_ref()));
+    Some(Table::named(name).in_schema(options.get("schema").as_ref()))
+}
+
+fn default_name(name: &Value, stated: Option<&Value>) -> Value {
+    let snake = |name: &Value| name.as_text().map(|it| it.map_literals(&|it, _, _| snake_case(it)).into()).unwrap_or_default();
+    stated.cloned().unwrap_or_else(|| name.map(snake))
+}
+
+/// What the program's own naming strategy answers, if it overrides the method.
+fn by_strategy(cx: &Cx, method: &str, given: &[Value]) -> Option<Value> {
+    let strategy = setting(cx, "namingStrategy")?;
+    let strategy = strategy.alternatives().iter().find(|it| it.class().is_some())?;
+    let method = cx.find_method(strategy.class()?, method)?.bound_to(strategy.clone());
+    Some(cx.call(&Value::Function(method), Arguments::of(given.iter().cloned())))
+}
+
+/// A variable that is unset leaves the prefix empty.
+fn prefixed(cx: &Cx, table: Table) -> Table {
+    let Some(prefix) = setting(cx, "entityPrefix") else { return table };
+    let prefix = prefix.map(|it| it.to_text("entityPrefix").with_default(&Text::from("")).into());
+    Table { name: cx.concat([(prefix, "entityPrefix"), (table.name.clone(), "table")]), ..table }
+}
+
+fn setting(cx: &Cx, key: &str) -> Option<Value> {
+    cx.state::<RefCell<Naming>>().borrow().options.iter().find_map(|options| options.get(key))
+}
+
+fn decorator(cx: &Cx, class: &Rc<Class>, kind: &str) -> Option<Rc<Term>> {
+    cx.of_type(&cx.class_decorators(class), cx.type_named(kind)).pop()
+}
