@@ -1,0 +1,42 @@
+format: 1
+id: doctrine-php@v1
+libraries: [doctrine/orm, doctrine/doctrine-bundle, doctrine/persistence, laravel-doctrine/orm]
+types:
+  Entity: [Doctrine\ORM\Mapping\Entity()]
+  TableAttribute: [Doctrine\ORM\Mapping\Table()]
+  InheritanceType: [Doctrine\ORM\Mapping\InheritanceType()]
+  Association: [Doctrine\ORM\Mapping\ManyToMany(), Doctrine\ORM\Mapping\ManyToOne(), Doctrine\ORM\Mapping\OneToMany(), Doctrine\ORM\Mapping\OneToOne()]
+  JoinTable: [Doctrine\ORM\Mapping\JoinTable()]
+  Registry:
+    - Doctrine\Persistence\ManagerRegistry()
+    - Doctrine\Common\Persistence\ManagerRegistry()
+    - Doctrine\Bundle\DoctrineBundle\Registry()
+    - Symfony\Bridge\Doctrine\RegistryInterface()
+    - Symfony\Bridge\Doctrine\ManagerRegistry()
+    - symfony::Controller.getDoctrine()
+  Manager:
+    - Doctrine\ORM\EntityManagerInterface()
+    - Doctrine\ORM\EntityManager()
+    - Doctrine\ORM\EntityManager.create()
+    - Doctrine\ORM\Decorator\EntityManagerDecorator()
+    - Doctrine\Persistence\ObjectManager()
+    - Doctrine\Common\Persistence\ObjectManager()
+    - LaravelDoctrine\ORM\Facades\EntityManager
+    - Registry.{getManager,getManagerForClass,getEntityManager,resetManager}()
+    - Repository.getEntityManager()
+    - Repository._em
+    - Manager.{wrapInTransaction,transactional}().<0>
+  Repository:
+    - Doctrine\ORM\EntityRepository()
+    - Doctrine\Bundle\DoctrineBundle\Repository\ServiceEntityRepository()
+    - Doctrine\Persistence\ObjectRepository()
+    - Doctrine\Common\Persistence\ObjectRepository()
+    - Gedmo\Tree\Entity\Repository\NestedTreeRepository()
+    - Gedmo\Sortable\Entity\Repository\SortableRepository()
+  Builder: [Doctrine\ORM\QueryBuilder()]
+  Query: []
+  # The read of a builder's root entity, which counts only if the builder is handed on without being run or changed.
+  PendingRead: []
+rules:
+  - call: Manager.createNativeQuery
+    sql: $0|$sql

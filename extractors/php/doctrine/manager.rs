@@ -1,0 +1,79 @@
+//! The entity manager and repositories.
+
+use super::dql;
+use super::mapping::{Mapping, entities, entity};
+use crate::machinery::prelude::*;
+use crate::php::callables::{attribute_arguments, class_name, own_class};
+
+pub fn install(kit: &mut Kit) {
+    for path in ["Manager.getRepository()", "Registry.getRepository()"] {
+        kit.on(path, |cx, call| Some(call.arguments().values().next()?.map(|class| repository(cx, class))));
+    }
+    kit.on("Manager.{persist,remove,merge}()", |cx, call| {
+        access(cx, Verb::Writes, call.arguments().values().next()?);
+        Some(Value::Null)
+    });
+    kit.on("Manager.{find,refresh,getReference,getPartialReference}()", |cx, call| {
+        let subject = call.arguments().values().next()?;
+        if !call.name().ends_with("Reference") {
+            access(cx, Verb::Reads, subject);
+        }
+        Some(subject.map(|class| entity(cx, class).map(|it| it.instance(cx)).unwrap_or_default()))
+    });
+    kit.on("Repository.*()", repository_method);
+}
+
+/// Reads or writes the table of each entity that a value may be.
+pub fn access(cx: &Cx, verb: Verb, subject: &Value) {
+    let known: Vec<_> = subject.alternatives().iter().filter_map(|it| entity(cx, it)).collect();
+    known.iter().for_each(|mapping| access_entity(cx, verb, mapping));
+    // A class that is named and not mapped here is a dependency's.
+    let is_foreign = |value: &Value| value.is_null() || value.class().is_none() && class_name(value).is_some();
+    if known.is_empty() && !subject.alternatives().iter().all(is_foreign) {
+        cx.access(verb, &Value::Unknown);
+    }
+}
+
+pub fn access_entity(cx: &Cx, verb: Verb, mapping: &Rc<Mapping>) {
+    match mapping.subject(cx) {
+        class @ Value::Class(_) => cx.access(verb, &class),
+        _ => cx.table_of(&Value::text(mapping.class)).into_iter().for_each(|table| cx.access_table(verb, table)),
+    }
+}
+
+fn repository(cx: &Cx, class: &Value) -> Value {
+    match entity(cx, class).and_then(|mapping| own_class(cx, &Value::text(mapping.repository?))) {
+        Some(own) if entities(cx).iter().filter(|it| it.repository == Some(own.name())).count() == 1 => cx.assumed_instance(&own),
+        // Several entities share the class, so each needs an instance of its own.
+        Some(own) => {
+            let instance = cx.call(&Value::Class(own), Arguments::unknown());
+            cx.set_member(&instance, "_entityName".into(), class.clone());
+            instance
+        }
+        None => cx.wrap(class.clone(), cx.type_named("Repository")),
+    }
+}
+
+/// The class of the entity that a repository holds.
+fn held_by(cx: &Cx, repository: &Rc<Term>) -> Value {
+    let owner = repository.owner().cloned().unwrap_or_default();
+    let Some(class) = owner.as_object().and_then(|instance| instance.class()) else {
+        return repository.type_arguments().first().cloned().unwrap_or(owner);
+    };
+    let constructed = attribute_arguments(repository).get(1, "entityClass").filter(|it| class_name(it).is_some());
+    let mapped = || entities(cx).iter().find(|it| it.repository == Some(class.name())).map(|it| it.subject(cx));
+    owner.get("_entityName").or(constructed.cloned()).or_else(mapped).unwrap_or_default()
+}
+
+fn repository_method(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
+    let (name, held) = (call.name(), held_by(cx, call.receiver()?));
+    match name.as_str() {
+        "createQueryBuilder" => return Some(dql::builder_from(cx, &held, call.arguments().get(0, "alias"))),
+        "getClassName" | "getEntityName" => return Some(held),
+        _ if name.starts_with("find") || name.starts_with("count") || name == "matching" => access(cx, Verb::Reads, &held),
+        _ => return None,
+    }
+    let row = entity(cx, &held).filter(|_| !name.starts_with("count")).map(|it| it.instance(cx));
+    let is_one = name == "find" || name.starts_with("findOneBy");
+    Some(row.map(|row| if is_one { row } else { cx.list_of(row) }).unwrap_or_default())
+}

@@ -1,0 +1,16 @@
+//! Doctrine: the ORM's mapping and queries, and below it DBAL and its migrations.
+
+pub mod dbal;
+mod dql;
+mod manager;
+mod mapping;
+mod mapping_files;
+mod naming;
+
+use crate::machinery::prelude::*;
+
+pub fn install(kit: &mut Kit) {
+    dql::install(kit);
+    manager::install(kit);
+    naming::install(kit);
+}

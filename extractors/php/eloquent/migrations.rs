@@ -1,0 +1,59 @@
+//! Migrations, and the schema builder.
+
+use cr_syntax::Stmt;
+use rustc_hash::FxHashSet;
+
+use crate::machinery::prelude::*;
+use crate::php::callables::service_method;
+
+/// Every name that the schema builder has given to a table.
+#[derive(Default)]
+pub struct Created(pub RefCell<FxHashSet<String>>);
+
+pub fn install(kit: &mut Kit) {
+    kit.at(Phase::Start, replay);
+    kit.on("SchemaBuilder.{create,drop,dropIfExists,rename}()", |cx, call| change(cx, call, call.arguments().values()));
+    kit.on("Alteration.<0>.{create,drop,dropIfExists,rename}()", |cx, call| {
+        let altered = cx.nearest(call, cx.type_named("Alteration"))?.arguments().at(0);
+        change(cx, call, altered.into_iter().chain(call.arguments().values()))
+    });
+}
+
+fn replay(cx: &Cx) {
+    let is_migration = |class: &Rc<Class>| cx.inherits(class, cx.type_named("Migration"));
+    let run = |file: FileId, class: &Rc<Class>| {
+        cx.exclude(file);
+        cx.migrate("laravel", paths::file_name(cx.project().path(file)), || {
+            if let Some(up) = service_method(cx, class, "up").filter(|_| class.is_concrete()) {
+                cx.invoke(&up, Arguments::default());
+            }
+        });
+    };
+    for class in cx.classes().iter().filter(|class| is_migration(class) && cx.owns(class.site().file)) {
+        run(class.site().file, class);
+    }
+    for file in cx.files().into_iter().filter(|file| may_return_migration(cx, *file)) {
+        cx.afresh(|| cx.include(file, &[])).class().filter(|class| is_migration(class)).inspect(|class| run(file, class));
+    }
+}
+
+fn may_return_migration(cx: &Cx, file: FileId) -> bool {
+    let path = cx.project().path(file);
+    let is_placed = path.to_lowercase().contains("migration") || paths::file_name(path).starts_with(char::is_numeric);
+    is_placed && cx.project().summary(file).is_some_and(|it| it.body.iter().any(|it| matches!(it, Stmt::Return(_))))
+}
+
+fn change<'a>(cx: &Cx, call: &Rc<Term>, mut names: impl Iterator<Item = &'a Value>) -> Option<Value> {
+    let table = |name: &Value| name.as_text().map_or_else(|| Table::named(name.clone()), Table::written);
+    let first = table(names.next()?);
+    let change = match call.name().as_str() {
+        "create" => Change::Create(first),
+        "rename" => Change::Rename { from: first, to: table(names.next()?) },
+        _ => Change::Drop(first),
+    };
+    if let Change::Create(named) | Change::Rename { to: named, .. } = &change {
+        cx.state::<Created>().0.borrow_mut().extend(named.name.as_str().map(str::to_owned));
+    }
+    cx.change(change, call.site());
+    None
+}

@@ -1,0 +1,17 @@
+//! Laravel's database layer: Eloquent, the query builder and migrations.
+
+mod builder;
+mod migrations;
+mod models;
+mod naming;
+mod query;
+mod relations;
+
+use crate::machinery::prelude::*;
+
+pub fn install(kit: &mut Kit) {
+    builder::install(kit);
+    migrations::install(kit);
+    models::install(kit);
+    naming::install(kit);
+}

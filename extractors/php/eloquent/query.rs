@@ -1,0 +1,136 @@
+//! What a builder or a relation is about. Builders that are about the same are one value, so that a function which is
+//! handed one is evaluated once for each table.
+
+use rustc_hash::FxHashMap;
+
+use super::naming::is_model;
+use crate::machinery::prelude::*;
+use crate::php::callables::own_class;
+use crate::php::laravel::collections::collection;
+
+#[derive(Clone, Default)]
+pub struct Query {
+    pub model: Option<Rc<Class>>,
+    /// Where it is not the model's. Null if the rows come from a subquery, or no table has been named yet.
+    pub table: Option<Value>,
+    pub role: Role,
+}
+
+#[derive(Clone, Default)]
+pub enum Role {
+    #[default]
+    Statement,
+    /// Part of another statement, so naming its table is reading it.
+    Subquery,
+    ToOne,
+    ToMany,
+    /// A relation by way of this model.
+    Through(Value),
+    /// A relation by way of this table.
+    Pivot(Value),
+}
+
+#[derive(Default)]
+struct Queries {
+    by_term: RefCell<FxHashMap<u64, Query>>,
+    by_key: RefCell<FxHashMap<String, Value>>,
+}
+
+impl Query {
+    pub fn of_model(model: &Rc<Class>) -> Self {
+        Self { model: Some(model.clone()), ..Self::default() }
+    }
+
+    pub fn blank(role: Role) -> Self {
+        Self { model: None, table: Some(Value::Null), role }
+    }
+
+    /// The query that a builder, a relation or a model stands for.
+    pub fn of(cx: &Cx, value: &Value) -> Option<Self> {
+        if let Some(model) = value.class().filter(|class| is_model(cx, class)) {
+            let own_table = value.as_object().filter(|it| !it.is_assumed()).and_then(|_| value.get("table"));
+            return Some(Self { table: own_table, ..Self::of_model(model) });
+        }
+        let term = cx.typed(value, "Query")?;
+        let known = cx.state::<Queries>().by_term.borrow().get(&term.id()).cloned();
+        known.or_else(|| {
+            let annotated = term.type_arguments().first().and_then(|model| own_class(cx, model));
+            let model = annotated.or_else(|| model_of_builder(cx, term.owner()?.class()?));
+            Some(Self { model: model.filter(|class| is_model(cx, class)), ..Self::default() })
+        })
+    }
+
+    pub fn value(&self, cx: &Cx) -> Value {
+        let role = match &self.role {
+            Role::Through(by) | Role::Pivot(by) => format!("{by:?}"),
+            other => format!("{:?}", std::mem::discriminant(other)),
+        };
+        let key = format!("{:?} {:?} {role}", self.model.as_ref().map(|it| it.id()), self.table);
+        let queries = cx.state::<Queries>();
+        let mut by_key = queries.by_key.borrow_mut();
+        let made = by_key.entry(key).or_insert_with(|| {
+            let value = cx.wrap(Value::Null, cx.type_named("Query"));
+            queries.by_term.borrow_mut().extend(value.id().map(|id| (id, self.clone())));
+            value
+        });
+        made.clone()
+    }
+
+    pub fn read(&self, cx: &Cx) {
+        cx.access(Verb::Reads, &self.subject());
+        if let Role::Through(by) | Role::Pivot(by) = &self.role {
+            cx.access(Verb::Reads, by);
+        }
+    }
+
+    pub fn write(&self, cx: &Cx) {
+        cx.access(Verb::Writes, &self.subject());
+    }
+
+    pub fn write_pivot(&self, cx: &Cx) {
+        if let Role::Pivot(table) = &self.role {
+            cx.access(Verb::Writes, table);
+        }
+    }
+
+    /// One of its results.
+    pub fn row(&self, cx: &Cx) -> Value {
+        self.model.as_ref().map(|model| cx.assumed_instance(model)).unwrap_or_default()
+    }
+
+    pub fn rows(&self, cx: &Cx) -> Value {
+        let Some(model) = &self.model else { return Value::Unknown };
+        let queries = cx.state::<Queries>();
+        let row = self.row(cx);
+        let mut by_key = queries.by_key.borrow_mut();
+        by_key.entry(format!("rows {}", model.id())).or_insert_with(|| collection(cx, cx.list_of(row))).clone()
+    }
+
+    fn subject(&self) -> Value {
+        self.table.clone().or(self.model.clone().map(Value::Class)).unwrap_or_default()
+    }
+}
+
+/// The builder class that a model has in place of Eloquent's.
+pub fn custom_builder(cx: &Cx, model: &Rc<Class>) -> Option<Rc<Class>> {
+    let Some(factory) = cx.find_method(model, "newEloquentBuilder") else {
+        let attributes = cx.class_decorators(model);
+        let attribute = attributes.iter().filter_map(Value::as_term).find(|it| it.name().ends_with(r"\UseEloquentBuilder"));
+        let named = attribute.and_then(|it| it.arguments().at(0).cloned()).or_else(|| cx.declared_value(model, "builder"));
+        return own_class(cx, &named?);
+    };
+    cx.call(&Value::Function(factory), Arguments::unknown()).class().cloned()
+}
+
+fn model_of_builder(cx: &Cx, builder: &Rc<Class>) -> Option<Rc<Class>> {
+    #[derive(Default)]
+    struct Users(std::cell::OnceCell<Vec<(u64, Rc<Class>)>>);
+    let users = cx.state::<Users>();
+    if users.0.get().is_none() {
+        let models = cx.classes().into_iter().filter(|class| class.is_concrete() && is_model(cx, class));
+        let found = models.filter_map(|model| Some((custom_builder(cx, &model)?.id(), model))).collect();
+        users.0.set(found).ok();
+    }
+    let mut models = users.0.get()?.iter().filter(|(used, _)| *used == builder.id());
+    models.next().filter(|_| models.next().is_none()).map(|(_, model)| model.clone())
+}

@@ -1,0 +1,175 @@
+//! Routes and groups. As in Laravel, a route belongs to the groups whose closures or files are running.
+
+use std::cell::{Cell, OnceCell};
+
+use cr_grounding::ReviewCode;
+use rustc_hash::FxHashMap;
+
+use crate::machinery::prelude::*;
+use crate::php::callables::{action, callable, class_name, elements, own_class};
+
+/// What a group adds to its routes.
+#[derive(Default)]
+pub struct Attributes {
+    pub prefix: Option<Value>,
+    pub namespace: Option<Value>,
+    pub controller: Option<Value>,
+}
+
+#[derive(Clone)]
+pub struct Group {
+    pub router: RouterId,
+    namespace: String,
+    controller: Option<Value>,
+}
+
+#[derive(Default)]
+struct Routing {
+    application: OnceCell<RouterId>,
+    open: RefCell<Vec<Group>>,
+    is_booting: Cell<bool>,
+    has_routes: Cell<bool>,
+    is_lumen: Cell<bool>,
+    macros: RefCell<FxHashMap<Name, Rc<Function>>>,
+}
+
+pub fn install(kit: &mut Kit) {
+    kit.on("Lumen", |cx, _| {
+        cx.state::<Routing>().is_lumen.set(true);
+        None
+    });
+    let verbs = "get,post,put,patch,delete,options,any,match,addRoute";
+    kit.on(&format!("Registrar.{{{verbs},redirect,permanentRedirect,view,inertia,livewire,fallback}}()"), route);
+    kit.on(r"Livewire\Volt\Volt.route()", route);
+    kit.on("Registrar.group()", |cx, call| {
+        let given = call.arguments();
+        let routes = given.keyword("routes").or(given.keyword("callback")).or(given.positional.last())?;
+        let array = given.keyword("attributes").or(given.at(0).filter(|_| given.positional.len() > 1));
+        within(cx, call, || group(cx, array.map(|it| Attributes::of_array(cx, it)).unwrap_or_default(), || load(cx, routes)));
+        call.receiver().cloned().map(Value::Term)
+    });
+    kit.on("Router.macro()", |cx, call| {
+        let (name, body) = (call.arguments().at(0)?.to_key()?, call.arguments().at(1)?.as_function()?);
+        cx.state::<Routing>().macros.borrow_mut().insert(name, body.clone());
+        None
+    });
+    kit.on("Registrar.*()", |cx, call| {
+        let body = cx.state::<Routing>().macros.borrow().get(&call.name())?.bound_to(router(cx));
+        Some(within(cx, call, || cx.call(&Value::Function(body), call.arguments().clone())))
+    });
+}
+
+/// Runs the work in which routes reach the application. Any other route is in code that nothing was seen to load.
+pub fn while_booting(cx: &Cx, work: impl FnOnce()) {
+    cx.state::<Routing>().is_booting.set(true);
+    work();
+    cx.state::<Routing>().is_booting.set(false);
+}
+
+pub fn has_routes(cx: &Cx) -> bool {
+    cx.state::<Routing>().has_routes.get()
+}
+
+/// Runs route files or closures.
+pub fn load(cx: &Cx, routes: &Value) {
+    for routes in routes.flatten() {
+        let path = routes.as_text().map(|path| cx.join_paths(&[path.by_default().into()]));
+        match path.as_ref().and_then(|path| cx.file_at(path)) {
+            Some(file) => drop(cx.include(file, &[("router", router(cx))])),
+            None if routes.as_function().is_some() => drop(cx.call(&routes, Arguments::of([router(cx)]))),
+            // The file is a dependency's, or is not in the repository.
+            None if routes.as_str().is_some() || cx.circumstances().is_sweep() => {}
+            None => cx.blind_spot(cx.site(), ReviewCode::UNRESOLVED_PATH, "the route file that is loaded here"),
+        }
+    }
+}
+
+pub fn group<T>(cx: &Cx, attributes: Attributes, work: impl FnOnce() -> T) -> T {
+    let outer = current(cx);
+    let namespace = match attributes.namespace.as_ref().and_then(Value::as_str) {
+        Some(inner) if inner.starts_with('\\') || outer.namespace.is_empty() => inner.trim_matches('\\').to_owned(),
+        Some(inner) => format!("{}\\{}", outer.namespace, inner.trim_matches('\\')),
+        None => outer.namespace,
+    };
+    let router = cx.group(outer.router, attributes.prefix.map(|prefix| pattern(cx, prefix)));
+    let state = cx.state::<Routing>();
+    state.open.borrow_mut().push(Group { router, namespace, controller: attributes.controller.or(outer.controller) });
+    let result = work();
+    state.open.borrow_mut().pop();
+    result
+}
+
+/// Runs `work` in the group that the fluent calls before this one describe.
+pub fn within<T>(cx: &Cx, call: &Rc<Term>, work: impl FnOnce() -> T) -> T {
+    let given = |name: &str| call.chain().find(|it| it.is_call() && it.name() == name)?.arguments().values().next().cloned();
+    group(cx, Attributes { prefix: given("prefix"), namespace: given("namespace"), controller: given("controller") }, work)
+}
+
+pub fn current(cx: &Cx) -> Group {
+    let state = cx.state::<Routing>();
+    let open = state.open.borrow().last().cloned();
+    open.unwrap_or_else(|| {
+        let is_served = state.is_booting.get() || state.is_lumen.get() && cx.circumstances().conditions().is_empty();
+        state.has_routes.set(true);
+        let router = if is_served { *state.application.get_or_init(|| cx.new_application()) } else { cx.new_router() };
+        Group { router, namespace: String::new(), controller: None }
+    })
+}
+
+pub fn add(cx: &Cx, methods: Value, path: Value, handler: Value, site: Site) {
+    cx.route(Route { router: current(cx).router, methods, path: pattern(cx, path), handler, site });
+}
+
+fn route(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
+    let given = call.arguments();
+    let uri = |position: usize| given.get(position, "uri").cloned();
+    let (methods, path, target) = match call.name().as_str() {
+        "match" | "addRoute" => (given.get(0, "methods")?.clone(), uri(1)?, given.get(2, "action")),
+        "redirect" | "permanentRedirect" => (Value::text("any"), uri(0)?, None),
+        "view" | "inertia" | "livewire" | "route" => (Value::text("get"), uri(0)?, None),
+        "fallback" => (Value::text("get"), Value::text("{fallbackPlaceholder}"), given.get(0, "action")),
+        verb => (Value::text(verb), uri(0)?, given.get(1, "action")),
+    };
+    within(cx, call, || {
+        let handler = target.map(|target| current(cx).handler(cx, target)).unwrap_or_default();
+        let own_prefix = target.and_then(|target| target.get("prefix"));
+        group(cx, Attributes { prefix: own_prefix, ..Attributes::default() }, || add(cx, methods, path, handler, call.site()));
+    });
+    None
+}
+
+fn router(cx: &Cx) -> Value {
+    cx.wrap(Value::Null, cx.type_named("Router"))
+}
+
+fn pattern(cx: &Cx, path: Value) -> Pattern {
+    let syntax = if cx.state::<Routing>().is_lumen.get() { Syntax::Slim } else { Syntax::Laravel };
+    Pattern { syntax, ..cx.pattern(path) }
+}
+
+impl Attributes {
+    fn of_array(cx: &Cx, array: &Value) -> Self {
+        let [prefix, namespace, controller] = ["prefix", "namespace", "controller"].map(|key| cx.option(array, key));
+        Self { prefix, namespace, controller }
+    }
+}
+
+impl Group {
+    /// The controller that a class or a name stands for in this group.
+    pub fn controller(&self, cx: &Cx, given: &Value) -> Value {
+        let Some(name) = class_name(given).filter(|_| given.as_text().is_some()) else { return given.clone() };
+        let candidates = [format!("{}\\{name}", self.namespace), name.to_string(), format!(r"App\Http\Controllers\{name}")];
+        candidates.iter().find_map(|name| own_class(cx, &Value::text(name))).map(Value::Class).unwrap_or_default()
+    }
+
+    fn handler(&self, cx: &Cx, target: &Value) -> Value {
+        let closure = || elements(target).into_iter().map(|(_, it)| it).find(|it| it.as_function().is_some());
+        let target = target.get("uses").or_else(closure).unwrap_or_else(|| target.clone());
+        let Some(text) = target.as_str() else { return callable(cx, &target) };
+        match (text.split_once('@'), &self.controller) {
+            (Some((class, method)), _) => action(cx, &self.controller(cx, &Value::text(class)), method),
+            (None, Some(class)) if !text.contains('\\') => action(cx, &self.controller(cx, class), text),
+            (None, _) => action(cx, &self.controller(cx, &target), "__invoke"),
+        }
+    }
+}

@@ -1,0 +1,10 @@
+format: 1
+id: phinx-php@v1
+libraries: [robmorgan/phinx, cakephp/migrations]
+types:
+  Migration: [Phinx\Migration\AbstractMigration, Migrations\AbstractMigration, Migrations\BaseMigration]
+  Handle: [Migration.table()]
+  Table: [Handle, "Table.*!{exists,hasColumn,hasIndex,hasForeignKey,getName}()"]
+rules:
+  - call: Migration.{execute,query}
+    sql: $0

@@ -1,0 +1,32 @@
+format: 1
+id: symfony-php@v1
+libraries: [symfony/framework-bundle, symfony/routing, symfony/symfony, sensio/framework-extra-bundle, friendsofsymfony/rest-bundle]
+routes: {syntax: symfony}
+types:
+  Kernel: [Symfony\Component\HttpKernel\Kernel, Symfony\Bundle\FrameworkBundle\Kernel\MicroKernelTrait]
+  Controller:
+    - Symfony\Bundle\FrameworkBundle\Controller\AbstractController
+    - Symfony\Bundle\FrameworkBundle\Controller\Controller
+    - FOS\RestBundle\Controller\AbstractFOSRestController
+  Parameters:
+    - Symfony\Component\DependencyInjection\ParameterBag\ParameterBagInterface()
+    - Symfony\Component\DependencyInjection\ParameterBag\ContainerBagInterface()
+  Autowire: [Symfony\Component\DependencyInjection\Attribute\Autowire()]
+  VerbAttribute:
+    - FOS\RestBundle\Controller\Annotations\Get()
+    - FOS\RestBundle\Controller\Annotations\Post()
+    - FOS\RestBundle\Controller\Annotations\Put()
+    - FOS\RestBundle\Controller\Annotations\Patch()
+    - FOS\RestBundle\Controller\Annotations\Delete()
+    - FOS\RestBundle\Controller\Annotations\Head()
+    - FOS\RestBundle\Controller\Annotations\Options()
+  RouteAttribute:
+    - Symfony\Component\Routing\Attribute\Route()
+    - Symfony\Component\Routing\Annotation\Route()
+    - Sensio\Bundle\FrameworkExtraBundle\Configuration\Route()
+    - FOS\RestBundle\Controller\Annotations\Route()
+    - VerbAttribute
+  MethodAttribute: [Sensio\Bundle\FrameworkExtraBundle\Configuration\Method()]
+  Loader: [Symfony\Component\Config\Loader\Loader, Symfony\Component\Config\Loader\LoaderInterface]
+  # A route, an import or a collection while PHP builds it.
+  Entry: []

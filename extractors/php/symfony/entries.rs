@@ -1,0 +1,95 @@
+//! Routes as every loader gives them: a tree of routes and of collections that add to the routes inside them.
+
+use rustc_hash::FxHashMap;
+
+use super::config::resolve;
+use crate::machinery::prelude::*;
+use crate::php::callables::elements;
+
+const DEPTH: u32 = 32;
+
+pub type Shared = Rc<RefCell<Entry>>;
+
+/// A route, or a collection. A collection's name and paths are prefixes.
+#[derive(Clone)]
+pub struct Entry {
+    pub name: String,
+    pub paths: Paths,
+    pub methods: Vec<Value>,
+    pub handler: Option<Value>,
+    /// The parameters that have a default.
+    pub defaults: Vec<String>,
+    pub site: Site,
+    /// Nothing for a route.
+    pub children: Option<Vec<Shared>>,
+}
+
+/// One path, or one for each locale.
+#[derive(Clone, Default)]
+pub struct Paths(pub Vec<(Option<Name>, Text)>);
+
+impl Entry {
+    pub fn route(name: &str, paths: Paths, site: Site) -> Self {
+        Self { name: name.to_owned(), paths, methods: Vec::new(), handler: None, defaults: Vec::new(), site, children: None }
+    }
+
+    pub fn collection(children: Vec<Shared>, site: Site) -> Self {
+        Self { children: Some(children), ..Self::route("", Paths::default(), site) }
+    }
+
+    pub fn shared(self) -> Shared {
+        Rc::new(RefCell::new(self))
+    }
+
+    fn flatten(&self, depth: u32) -> Vec<Entry> {
+        let Some(children) = &self.children else { return vec![self.clone()] };
+        let inner = children.iter().filter(|_| depth < DEPTH).flat_map(|child| child.borrow().flatten(depth + 1));
+        let extend = |route: Entry| Entry {
+            name: format!("{}{}", self.name, route.name),
+            paths: self.paths.before(&route.paths, "/"),
+            methods: if self.methods.is_empty() { route.methods } else { self.methods.clone() },
+            handler: self.handler.clone().or(route.handler),
+            defaults: [route.defaults, self.defaults.clone()].concat(),
+            ..route
+        };
+        inner.map(extend).collect()
+    }
+}
+
+impl Paths {
+    pub fn of(value: &Value) -> Self {
+        Self(elements(value).into_iter().map(|(locale, path)| (locale, path.to_text("path"))).collect())
+    }
+
+    /// These as prefixes of the others. A prefix for one locale goes only with that locale's path.
+    pub fn before(&self, others: &Paths, separator: &str) -> Paths {
+        if self.0.is_empty() || others.0.is_empty() {
+            return Paths([&self.0[..], &others.0[..]].concat());
+        }
+        let pairs = self.0.iter().flat_map(|prefix| others.0.iter().map(move |path| (prefix, path)));
+        let pairs = pairs.filter(|((a, _), (b, _))| a.is_none() || b.is_none() || a == b);
+        Paths(pairs.map(|((a, prefix), (b, path))| (a.or(*b), Text::concat([prefix, &Text::from(separator), path]))).collect())
+    }
+}
+
+/// States the routes. Of two with one name, the later replaces the earlier.
+pub fn add_routes(cx: &Cx, router: RouterId, root: &Entry) {
+    let routes = root.flatten(0);
+    let last: FxHashMap<&str, usize> = routes.iter().enumerate().map(|(at, route)| (route.name.as_str(), at)).collect();
+    for (_, route) in routes.iter().enumerate().filter(|(at, it)| it.name.is_empty() || last.get(it.name.as_str()) == Some(at)) {
+        let has_get = route.methods.iter().any(|method| is_method(method, "GET"));
+        let methods = route.methods.iter().filter(|method| !(has_get && is_method(method, "HEAD"))).cloned();
+        let paths = route.paths.0.iter().map(|(_, path)| path.as_str().map_or(path.clone(), |it| resolve(cx, it)).into());
+        cx.route(Route {
+            router,
+            methods: if route.methods.is_empty() { Value::text("*") } else { cx.list(methods) },
+            path: Pattern { defaults: route.defaults.clone(), ..cx.pattern(cx.list(paths)) },
+            handler: route.handler.clone().unwrap_or_default(),
+            site: route.site,
+        });
+    }
+}
+
+fn is_method(method: &Value, name: &str) -> bool {
+    method.as_str().is_some_and(|it| it.eq_ignore_ascii_case(name)) || method.as_term().is_some_and(|it| it.name().ends_with(name))
+}

@@ -1,0 +1,16 @@
+//! Symfony: its configuration, and the routes that its loaders find in the production environment.
+
+mod attributes;
+pub mod config;
+mod configurator;
+mod entries;
+mod files;
+mod loader;
+
+use crate::machinery::prelude::*;
+
+pub fn install(kit: &mut Kit) {
+    config::install(kit);
+    configurator::install(kit);
+    kit.at(Phase::Start, loader::load_application);
+}
