@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use cr_syntax::Pattern as Binding;
+use cr_syntax::{Expr, Pattern as Binding};
 
 use super::mapping_files;
 use crate::machinery::prelude::*;
@@ -134,27 +134,29 @@ fn of_attributes(cx: &Cx, class: &Rc<Class>) -> Mapping {
         table: stated_table(first("TableAttribute")),
         is_single_table: strategy.is_some_and(|it| it.eq_ignore_ascii_case("SINGLE_TABLE")),
         repository: repository.map(|name| Mapping::neighbour(class.name(), name)),
-        associations: fields(class).iter().filter_map(|field| association(cx, class, field)).collect(),
+        associations: associations(cx, class),
     }
 }
 
-/// The declared properties, and those that the constructor promotes.
-fn fields(class: &Class) -> Vec<cr_syntax::Field> {
-    let parameters = class.syntax().methods.iter().flat_map(|it| it.parameters.iter().map(|parameter| (it.line, parameter)));
-    let promoted = parameters.filter(|(_, it)| it.promoted).filter_map(|(line, parameter)| {
-        let Binding::Name(name) = parameter.pattern else { return None };
-        let (annotation, decorators) = (parameter.annotation.clone(), parameter.decorators.clone());
-        Some(cr_syntax::Field { name, annotation, value: None, decorators, is_static: false, line })
+/// Those of the declared properties, and of the ones that the constructor promotes.
+fn associations(cx: &Cx, class: &Rc<Class>) -> Vec<Association> {
+    let declared = class.syntax().fields.iter().filter_map(|field| {
+        association(cx, class, field.name, field.annotation.as_ref(), &cx.field_decorators(class, field))
     });
-    class.syntax().fields.iter().cloned().chain(promoted).filter(|field| !field.decorators.is_empty()).collect()
+    let parameters = class.syntax().methods.iter().flat_map(|method| &method.parameters);
+    let promoted = parameters.filter(|parameter| parameter.promoted).filter_map(|parameter| {
+        let Binding::Name(name) = parameter.pattern else { return None };
+        let attributes: Vec<_> = parameter.decorators.iter().map(|it| cx.evaluate_in(class, it)).collect();
+        association(cx, class, name, parameter.annotation.as_ref(), &attributes)
+    });
+    declared.chain(promoted).collect()
 }
 
-fn association(cx: &Cx, class: &Rc<Class>, field: &cr_syntax::Field) -> Option<Association> {
-    let attributes = cx.field_decorators(class, field);
-    let first = |name: &str| cx.of_type(&attributes, cx.type_named(name)).into_iter().next();
+fn association(cx: &Cx, class: &Rc<Class>, field: Name, annotation: Option<&Expr>, attributes: &[Value]) -> Option<Association> {
+    let first = |name: &str| cx.of_type(attributes, cx.type_named(name)).into_iter().next();
     let attribute = first("Association")?;
     let given = attribute_arguments(&attribute);
-    let annotated = || cx.evaluate_in(class, field.annotation.as_ref()?).alternatives().iter().find_map(Value::class).map(|it| it.name());
+    let annotated = || cx.evaluate_in(class, annotation?).alternatives().iter().find_map(Value::class).map(|it| it.name());
     let target = given.get(0, "targetEntity").and_then(class_name).or_else(annotated);
     let link = match given.get(1, "mappedBy").and_then(Value::to_key) {
         _ if !attribute.name().ends_with("ManyToMany") => Link::ForeignKey,
@@ -162,7 +164,7 @@ fn association(cx: &Cx, class: &Rc<Class>, field: &cr_syntax::Field) -> Option<A
         None => Link::JoinTable(stated_table(first("JoinTable"))),
     };
     let target = target.map(|name| Mapping::neighbour(class.name(), name));
-    Some(Association { field: field.name, target, link, site: attribute.site() })
+    Some(Association { field, target, link, site: attribute.site() })
 }
 
 fn stated_table(attribute: Option<Rc<Term>>) -> StatedTable {

@@ -241,7 +241,9 @@ impl Resolver<'_> {
     fn receiver_of(&self, function: &Function, arguments: &mut Arguments) -> Value {
         let (definition, syntax) = (&function.definition, function.syntax());
         let Some(class) = function.class() else {
-            let is_lexical = syntax.kind == FunctionKind::Arrow || self.language == Language::Python;
+            // A PHP closure can be bound to another object.
+            let is_rebound = self.language == Language::Php && function.this.is_some();
+            let is_lexical = syntax.kind == FunctionKind::Arrow && !is_rebound || self.language == Language::Python;
             return if is_lexical { definition.frame.this.clone() } else { function.this.clone().unwrap_or_default() };
         };
         let is_for_class = syntax.is_static || syntax.kind == FunctionKind::ClassMethod;
