@@ -13,7 +13,8 @@ use crate::machinery::findings::{Finding, Kind};
 const ID: ExtractorId = ExtractorId::new("asyncapi@v1");
 
 pub fn findings(file: FileId, document: &Node) -> Vec<Finding> {
-    let server = document.get("servers").and_then(|servers| servers.entries().next()).map(|(_, it)| resolve(document, it));
+    let server =
+        document.get("servers").and_then(|servers| servers.entries().next()).map(|(_, it)| resolve(document, it));
     let protocol = server.and_then(|it| it.get("protocol")?.as_str()).unwrap_or_default();
     let (technology, kind) = match protocol {
         "amqp" | "amqps" => ("rabbitmq", ChannelKind::Queue),
@@ -27,12 +28,15 @@ pub fn findings(file: FileId, document: &Node) -> Vec<Finding> {
     let mut state = |role: Role, name: &str, node: &Node| {
         // The servers of a contract are examples as often as not, so they identify no broker.
         let broker = Broker { technology: technology.to_owned(), address: None };
-        let message = Message { role, broker, kind, name: Template::text(name), within: None, routing: None, payload: None };
+        let message =
+            Message { role, broker, kind, name: Template::text(name), within: None, routing: None, payload: None };
         let kind = Kind::Claim { about: Box::new(About::Message(message)), by: None, payload: None };
         findings.push(Finding::new(kind, &ID, Site { file, line: node.key_line }));
     };
     let channels: Vec<_> = document.get("channels").into_iter().flat_map(Node::entries).collect();
-    let address = |key: &str, channel: &Node| resolve(document, channel).get("address").and_then(Node::as_str).unwrap_or(key).to_owned();
+    let address = |key: &str, channel: &Node| {
+        resolve(document, channel).get("address").and_then(Node::as_str).unwrap_or(key).to_owned()
+    };
     for (key, channel) in &channels {
         state(Role::Declares, &address(key, channel), channel);
         // Version 2 says what others may do: they subscribe to what the service publishes.
@@ -41,7 +45,11 @@ pub fn findings(file: FileId, document: &Node) -> Vec<Finding> {
         }
     }
     for (_, operation) in document.get("operations").into_iter().flat_map(Node::entries) {
-        let role = if operation.get("action").and_then(Node::as_str) == Some("send") { Role::Publishes } else { Role::Listens };
+        let role = if operation.get("action").and_then(Node::as_str) == Some("send") {
+            Role::Publishes
+        } else {
+            Role::Listens
+        };
         let target = operation.get("channel").map(|channel| resolve(document, channel));
         if let Some((key, channel)) = channels.iter().find(|(_, channel)| Some(*channel) == target) {
             state(role, &address(key, channel), operation);

@@ -18,8 +18,18 @@ use crate::machinery::findings::{Finding, Kind};
 const PROTOBUF: ExtractorId = ExtractorId::new("protobuf@v1");
 const SDL: ExtractorId = ExtractorId::new("graphql-sdl@v1");
 const GRAPHQL_SERVERS: [&str; 12] = [
-    "@apollo/server", "apollo-server", "apollo-server-express", "graphql-yoga", "mercurius", "express-graphql", "@nestjs/graphql",
-    "ariadne", "strawberry-graphql", "graphene", "nuwave/lighthouse", "webonyx/graphql-php",
+    "@apollo/server",
+    "apollo-server",
+    "apollo-server-express",
+    "graphql-yoga",
+    "mercurius",
+    "express-graphql",
+    "@nestjs/graphql",
+    "ariadne",
+    "strawberry-graphql",
+    "graphene",
+    "nuwave/lighthouse",
+    "webonyx/graphql-php",
 ];
 
 #[derive(Default)]
@@ -35,7 +45,11 @@ impl Contracts {
         let mut contracts = Self::default();
         for file in project.units().iter().flat_map(|unit| unit.files.iter().copied()) {
             let (path, text) = (project.path(file), || project.read(file).unwrap_or_default());
-            let is_named_so = || ["api", "swagger", "spec"].iter().any(|word| path.to_ascii_lowercase().rsplit('/').take(2).any(|it| it.contains(word)));
+            let is_named_so = || {
+                ["api", "swagger", "spec"]
+                    .iter()
+                    .any(|word| path.to_ascii_lowercase().rsplit('/').take(2).any(|it| it.contains(word)))
+            };
             match paths::extension(path) {
                 "proto" => contracts.services.extend(protobuf::services(&text()).into_iter().map(|it| (file, it))),
                 "graphql" | "graphqls" | "gql" => contracts.add_schema(file, path, &text()),
@@ -53,7 +67,9 @@ impl Contracts {
             return Some(format!("{service}/{}", heck::AsUpperCamelCase(method)));
         }
         let is_same = |name: &str| name.replace('_', "").eq_ignore_ascii_case(&method.replace('_', ""));
-        known.find_map(|it| it.methods.iter().find(|(name, _)| is_same(name)).map(|(name, _)| format!("{}/{name}", it.name)))
+        known.find_map(|it| {
+            it.methods.iter().find(|(name, _)| is_same(name)).map(|(name, _)| format!("{}/{name}", it.name))
+        })
     }
 
     pub fn grpc_methods(&self, service: &str) -> Option<Vec<String>> {
@@ -68,9 +84,15 @@ impl Contracts {
         };
         let mut findings = Vec::new();
         let mut operation = |protocol: Protocol, method: &str, name: String, extractor: &ExtractorId, site: Site| {
-            findings.push(Finding::new(Kind::Operation { protocol, method: method.to_owned(), name, handler: None }, extractor, site));
+            findings.push(Finding::new(
+                Kind::Operation { protocol, method: method.to_owned(), name, handler: None },
+                extractor,
+                site,
+            ));
         };
-        let has_own_copy = |service: &protobuf::Service| self.services.iter().any(|(file, it)| is_own(file) && it.name == service.name);
+        let has_own_copy = |service: &protobuf::Service| {
+            self.services.iter().any(|(file, it)| is_own(file) && it.name == service.name)
+        };
         for (file, service) in self.services.iter().filter(|(file, service)| is_own(file) || !has_own_copy(service)) {
             for (method, line) in &service.methods {
                 let name = format!("{}/{method}", service.name);
@@ -82,7 +104,13 @@ impl Contracts {
         let is_server = GRAPHQL_SERVERS.iter().any(|name| unit.dependencies.contains(*name));
         for (file, fields) in self.schemas.iter().filter(|(file, _)| is_own(file)) {
             for field in fields.iter().filter(|field| is_server || served(Protocol::Graphql, &field.name)) {
-                operation(Protocol::Graphql, field.root.as_str(), field.name.clone(), &SDL, Site { file: *file, line: field.line });
+                operation(
+                    Protocol::Graphql,
+                    field.root.as_str(),
+                    field.name.clone(),
+                    &SDL,
+                    Site { file: *file, line: field.line },
+                );
             }
         }
         for (file, document) in self.documents.iter().filter(|(file, _)| is_own(file)) {
@@ -96,13 +124,18 @@ impl Contracts {
 
     fn grpc_services(&self, name: &str) -> impl Iterator<Item = &protobuf::Service> {
         let suffix = format!(".{name}");
-        self.services.iter().map(|(_, service)| service).filter(move |it| it.name == suffix[1..] || it.name.ends_with(&suffix))
+        self.services
+            .iter()
+            .map(|(_, service)| service)
+            .filter(move |it| it.name == suffix[1..] || it.name.ends_with(&suffix))
     }
 
     fn add_schema(&mut self, file: FileId, path: &str, text: &str) {
         match graphql::root_fields(text) {
             Ok(fields) => self.schemas.push((file, fields)),
-            Err(error) if text.contains("type Query") => self.warnings.push(format!("{path}: {error}; the schema is left out until it is mended")),
+            Err(error) if text.contains("type Query") => {
+                self.warnings.push(format!("{path}: {error}; the schema is left out until it is mended"))
+            }
             // A file of operations.
             Err(_) => {}
         }
@@ -110,16 +143,22 @@ impl Contracts {
 
     fn add_document(&mut self, file: FileId, path: &str, text: &str) {
         const KEYS: [&str; 3] = ["openapi", "swagger", "asyncapi"];
-        let has_key = |key: &&str| text.contains(&format!("\"{key}\"")) || text.lines().any(|line| line.starts_with(&format!("{key}:")));
+        let has_key = |key: &&str| {
+            text.contains(&format!("\"{key}\"")) || text.lines().any(|line| line.starts_with(&format!("{key}:")))
+        };
         if !KEYS.iter().any(has_key) {
             return;
         }
         match yaml::documents(text) {
             Ok(documents) => {
-                let is_contract = |document: &Node| KEYS.iter().any(|key| document.get(key).is_some_and(|it| it.scalar_text().is_some()));
+                let is_contract = |document: &Node| {
+                    KEYS.iter().any(|key| document.get(key).is_some_and(|it| it.scalar_text().is_some()))
+                };
                 self.documents.extend(documents.into_iter().filter(is_contract).map(|document| (file, document)));
             }
-            Err(error) => self.warnings.push(format!("{path}:{}: {}; the contract is left out until it is mended", error.line, error.message)),
+            Err(error) => self
+                .warnings
+                .push(format!("{path}:{}: {}; the contract is left out until it is mended", error.line, error.message)),
         }
     }
 }
@@ -127,6 +166,8 @@ impl Contracts {
 /// What a `$ref` within the document points at; any other node is itself.
 fn resolve<'a>(document: &'a Node, node: &'a Node) -> &'a Node {
     let pointer = node.get("$ref").and_then(Node::as_str).and_then(|it| it.strip_prefix("#/"));
-    let target = pointer.and_then(|it| it.split('/').try_fold(document, |node, key| node.get(&key.replace("~1", "/").replace("~0", "~"))));
+    let target = pointer.and_then(|it| {
+        it.split('/').try_fold(document, |node, key| node.get(&key.replace("~1", "/").replace("~0", "~")))
+    });
     target.unwrap_or(node)
 }

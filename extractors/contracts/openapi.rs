@@ -13,7 +13,8 @@ use crate::machinery::findings::{Finding, Kind};
 const ID: ExtractorId = ExtractorId::new("openapi@v1");
 const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 /// Libraries that make a service's routes from its contract.
-const CONTRACT_FIRST: [&str; 6] = ["connexion", "express-openapi", "openapi-backend", "oas3-tools", "swagger-express-mw", "fastify-openapi-glue"];
+const CONTRACT_FIRST: [&str; 6] =
+    ["connexion", "express-openapi", "openapi-backend", "oas3-tools", "swagger-express-mw", "fastify-openapi-glue"];
 const UNREAD_LANGUAGES: [&str; 9] = ["go", "java", "kt", "cs", "rb", "rs", "scala", "ex", "cpp"];
 
 pub fn findings(project: &Project, unit: &Unit, file: FileId, document: &Node, found: &[Finding]) -> Vec<Finding> {
@@ -23,12 +24,15 @@ pub fn findings(project: &Project, unit: &Unit, file: FileId, document: &Node, f
     });
     let served: Vec<_> = served.collect();
     let (base, mut matched, mut unmatched) = (base_path(document), Vec::new(), Vec::new());
-    for (pattern, item) in document.get("paths").into_iter().flat_map(Node::entries).filter(|(it, _)| it.starts_with('/')) {
+    for (pattern, item) in
+        document.get("paths").into_iter().flat_map(Node::entries).filter(|(it, _)| it.starts_with('/'))
+    {
         let canonical = |pattern: &str| route::expand(pattern, Syntax::Braces).pop().unwrap_or_default();
         let (whole, relative) = (canonical(&format!("{base}{pattern}")), positional(&canonical(pattern)));
         for (method, operation) in resolve(document, item).entries().filter(|(method, _)| METHODS.contains(method)) {
             let method = method.to_uppercase();
-            let at = |wanted: &str| served.iter().find(|(its, path, _)| (*its == method || *its == "*") && path == wanted);
+            let at =
+                |wanted: &str| served.iter().find(|(its, path, _)| (*its == method || *its == "*") && path == wanted);
             let endpoint = |method: &str, path: &str| {
                 let kind = Kind::Endpoint { method: method.to_owned(), path: path.to_owned(), handler: None };
                 Finding::new(kind, &ID, Site { file, line: operation.key_line })
@@ -40,7 +44,8 @@ pub fn findings(project: &Project, unit: &Unit, file: FileId, document: &Node, f
             }
         }
     }
-    let is_unread = served.is_empty() && unit.files.iter().any(|file| UNREAD_LANGUAGES.contains(&paths::extension(project.path(*file))));
+    let is_unread = served.is_empty()
+        && unit.files.iter().any(|file| UNREAD_LANGUAGES.contains(&paths::extension(project.path(*file))));
     if is_unread || CONTRACT_FIRST.iter().any(|library| unit.dependencies.contains(*library)) {
         return [matched, unmatched].concat();
     }
@@ -56,7 +61,8 @@ pub fn findings(project: &Project, unit: &Unit, file: FileId, document: &Node, f
 
 fn base_path(document: &Node) -> String {
     let server = document.get("servers").and_then(|servers| servers.items().next());
-    let url = server.and_then(|it| it.get("url")).or(document.get("basePath")).and_then(Node::as_str).unwrap_or_default();
+    let url =
+        server.and_then(|it| it.get("url")).or(document.get("basePath")).and_then(Node::as_str).unwrap_or_default();
     let variables = server.and_then(|it| it.get("variables")).into_iter().flat_map(Node::entries);
     let url = variables.fold(url.to_owned(), |url, (name, variable)| {
         url.replace(&format!("{{{name}}}"), variable.get("default").and_then(Node::scalar_text).unwrap_or_default())

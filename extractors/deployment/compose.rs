@@ -31,11 +31,22 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
                 let workload = place(deployment, &network, name, environment_of(paths::file_name(path)), site);
                 reader.lay_over(service, workload);
                 let (folders, links) = (workload.folders.clone(), reader.list(service.get("links")));
-                for command in ["entrypoint", "command"].into_iter().filter_map(|key| service.get(key)).filter(|_| !folders.is_empty()) {
-                    deployment.commands.push((folders.clone(), command_line(command), Site { file, line: command.line }));
+                for command in ["entrypoint", "command"]
+                    .into_iter()
+                    .filter_map(|key| service.get(key))
+                    .filter(|_| !folders.is_empty())
+                {
+                    deployment.commands.push((
+                        folders.clone(),
+                        command_line(command),
+                        Site { file, line: command.line },
+                    ));
                 }
                 for (target, alias) in links.iter().filter_map(|link| link.split_once(':')) {
-                    let linked = deployment.workloads.iter_mut().filter(|it| it.item.network == network && it.item.name == target);
+                    let linked = deployment
+                        .workloads
+                        .iter_mut()
+                        .filter(|it| it.item.network == network && it.item.name == target);
                     linked.for_each(|it| it.item.hosts.push(alias.to_owned()));
                 }
             }
@@ -44,9 +55,19 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
 }
 
 /// The workload that a file adds to. In an environment it starts as a copy of the general one.
-pub fn place<'a>(deployment: &'a mut Deployment, network: &str, name: &str, environment: Option<&'static str>, site: Site) -> &'a mut Workload {
+pub fn place<'a>(
+    deployment: &'a mut Deployment,
+    network: &str,
+    name: &str,
+    environment: Option<&'static str>,
+    site: Site,
+) -> &'a mut Workload {
     let workloads = &mut deployment.workloads;
-    let find = |environment| workloads.iter().position(|it| it.item.network == network && it.item.name == name && it.environment == environment);
+    let find = |environment| {
+        workloads
+            .iter()
+            .position(|it| it.item.network == network && it.item.name == name && it.environment == environment)
+    };
     let position = find(environment).unwrap_or(workloads.len());
     if position == workloads.len() {
         let item = find(None).map(|general| workloads[general].item.clone()).unwrap_or_else(|| Workload {
@@ -82,14 +103,22 @@ impl Reader<'_> {
         }
         workload.image = self.text(service.get("image")).or(workload.image.take());
         workload.folders.extend(self.folders(service));
-        workload.ports.extend(self.list(service.get("ports")).iter().filter_map(|port| port.rsplit(':').nth(1)?.parse::<u16>().ok()));
+        workload.ports.extend(
+            self.list(service.get("ports")).iter().filter_map(|port| port.rsplit(':').nth(1)?.parse::<u16>().ok()),
+        );
 
-        let listed = service.get("env_file").into_iter().flat_map(|it| it.items().map(|file| file.get("path").unwrap_or(file)).chain([it]));
+        let listed = service
+            .get("env_file")
+            .into_iter()
+            .flat_map(|it| it.items().map(|file| file.get("path").unwrap_or(file)).chain([it]));
         for path in listed.filter_map(|file| self.text(Some(file))) {
             workload.variables.extend(env_files::variables_at(self.project, &paths::join(self.folder, &path)));
         }
         let Some(environment) = service.get("environment") else { return };
-        let listed = environment.items().filter_map(Node::scalar_text).map(|it| it.split_once('=').map_or((it, None), |(name, value)| (name, Some(value))));
+        let listed = environment
+            .items()
+            .filter_map(Node::scalar_text)
+            .map(|it| it.split_once('=').map_or((it, None), |(name, value)| (name, Some(value))));
         for (name, value) in listed.chain(environment.entries().map(|(name, value)| (name, value.scalar_text()))) {
             // A name without a value is passed on from the shell, or from `.env`.
             let (value, set_by) = self.interpolate(value.unwrap_or(&format!("${{{name}}}")));
@@ -102,11 +131,18 @@ impl Reader<'_> {
     /// The Dockerfile's folder says more than a context that is the whole repository.
     fn folders(&self, service: &Node) -> Vec<String> {
         let build = service.get("build");
-        let context = build.map(|build| self.text(build.get("context").or(Some(build))).unwrap_or_default()).map(|it| paths::join(self.folder, &it));
-        let dockerfile = context.as_ref().zip(self.text(build.and_then(|it| it.get("dockerfile")))).map(|(context, it)| paths::join(context, &it));
+        let context = build
+            .map(|build| self.text(build.get("context").or(Some(build))).unwrap_or_default())
+            .map(|it| paths::join(self.folder, &it));
+        let dockerfile = context
+            .as_ref()
+            .zip(self.text(build.and_then(|it| it.get("dockerfile"))))
+            .map(|(context, it)| paths::join(context, &it));
         let volumes = self.list(service.get("volumes"));
-        let mounted = volumes.iter().filter_map(|volume| volume.split(':').next()).filter(|source| source.starts_with('.'));
-        let is_unit = |folder: &String| self.project.units().iter().any(|unit| unit.path == *folder || unit.base == *folder);
+        let mounted =
+            volumes.iter().filter_map(|volume| volume.split(':').next()).filter(|source| source.starts_with('.'));
+        let is_unit =
+            |folder: &String| self.project.units().iter().any(|unit| unit.path == *folder || unit.base == *folder);
         let mounted = mounted.map(|source| paths::join(self.folder, source)).filter(is_unit);
         let of_dockerfile = dockerfile.map(|it| paths::parent(&it).to_owned()).filter(|it| !it.is_empty());
         let mut folders: Vec<String> = of_dockerfile.into_iter().chain(context).chain(mounted).collect();

@@ -15,7 +15,8 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
     for file in files {
         let path = project.path(*file);
         let name = paths::file_name(path);
-        let is_env_file = [".env", "env.", "env-", "env_"].iter().any(|start| name.starts_with(start)) || name.ends_with(".env");
+        let is_env_file =
+            [".env", "env.", "env-", "env_"].iter().any(|start| name.starts_with(start)) || name.ends_with(".env");
         let environment = environment_of(name);
         if is_env_file && project.summary(*file).is_none() && name != ".envrc" && environment != Some(TEST) {
             let item = (paths::parent(path).to_owned(), variables_in(project, *file));
@@ -26,7 +27,8 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
 
 /// The variables of the env file at `path`, or else of the example that it is to be copied from.
 pub fn variables_at(project: &Project, path: &str) -> Variables {
-    let candidates = ["", ".example", ".sample", ".dist", ".template", "-example"].map(|suffix| project.file(&[path, suffix].concat()));
+    let candidates = ["", ".example", ".sample", ".dist", ".template", "-example"]
+        .map(|suffix| project.file(&[path, suffix].concat()));
     candidates.into_iter().flatten().next().map(|file| variables_in(project, file)).unwrap_or_default()
 }
 

@@ -15,7 +15,9 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
         let path = project.path(*file);
         let name = paths::file_name(path);
         let is_dockerfile = name.starts_with("Dockerfile") || name.to_ascii_lowercase().ends_with(".dockerfile");
-        let starts_programs = name == "Procfile" || name.contains("entrypoint") || path.contains("supervisor") && project.summary(*file).is_none();
+        let starts_programs = name == "Procfile"
+            || name.contains("entrypoint")
+            || path.contains("supervisor") && project.summary(*file).is_none();
         if !(is_dockerfile || starts_programs) || environment_of(name) == Some(TEST) {
             continue;
         }
@@ -31,7 +33,12 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
         }
         if let Some(unit) = project.unit_of(*file).filter(|_| !variables.is_empty()) {
             let item = (project.units()[unit].path.clone(), variables);
-            deployment.variables.push(Placed { item, site: Site { file: *file, line: 1 }, environment: environment_of(name), extractor: ID });
+            deployment.variables.push(Placed {
+                item,
+                site: Site { file: *file, line: 1 },
+                environment: environment_of(name),
+                extractor: ID,
+            });
         }
     }
 }
@@ -57,7 +64,9 @@ fn assign(text: &str, variables: &mut Variables) {
 
 fn logical_lines(text: &str) -> Vec<(u32, String)> {
     let (mut lines, mut is_continued) = (Vec::<(u32, String)>::new(), false);
-    for (number, line) in (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', ';'])) {
+    for (number, line) in
+        (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', ';']))
+    {
         let content = line.trim_end_matches('\\').replace('\t', " ");
         match lines.last_mut().filter(|_| is_continued) {
             Some((_, earlier)) => earlier.extend([" ", &content]),

@@ -12,7 +12,8 @@ use super::compose::place;
 use super::{Deployment, Placed, TEST, command_line, environment_of, is_yaml, set};
 
 pub const ID: ExtractorId = ExtractorId::new("kubernetes@v1");
-const WORKLOADS: [&str; 8] = ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob", "Rollout", "DeploymentConfig"];
+const WORKLOADS: [&str; 8] =
+    ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob", "Rollout", "DeploymentConfig"];
 
 struct Object {
     node: Node,
@@ -39,12 +40,21 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
 
 fn objects_in(project: &Project, file: FileId, deployment: &mut Deployment) -> Vec<Object> {
     let path = project.path(file);
-    let is_data = path.split('/').any(|part| ["translations", "locales", "lang", "i18n", ".github"].contains(&part)) || path.contains("-lock.");
-    let Some(text) = (!is_data).then(|| project.read(file)).flatten().filter(|it| it.contains("apiVersion") && it.contains("kind")) else { return Vec::new() };
-    let chart = paths::ancestors(paths::parent(path)).find(|folder| project.file(&paths::join(folder, "Chart.yaml")).is_some());
+    let is_data = path.split('/').any(|part| ["translations", "locales", "lang", "i18n", ".github"].contains(&part))
+        || path.contains("-lock.");
+    let Some(text) =
+        (!is_data).then(|| project.read(file)).flatten().filter(|it| it.contains("apiVersion") && it.contains("kind"))
+    else {
+        return Vec::new();
+    };
+    let chart =
+        paths::ancestors(paths::parent(path)).find(|folder| project.file(&paths::join(folder, "Chart.yaml")).is_some());
     let renderings = match chart.filter(|_| text.contains("{{")) {
         // What our small renderer gets wrong is no fault of the chart's, so it is no warning.
-        Some(chart) => render_chart(project, chart, &text).into_iter().map(|(it, text)| (it, yaml::documents(&text).unwrap_or_default())).collect(),
+        Some(chart) => render_chart(project, chart, &text)
+            .into_iter()
+            .map(|(it, text)| (it, yaml::documents(&text).unwrap_or_default()))
+            .collect(),
         None => vec![(environment_of(path), deployment.documents(path, &text))],
     };
     let mut objects = Vec::new();
@@ -68,7 +78,10 @@ fn render_chart(project: &Project, chart: &str, template: &str) -> Vec<(Option<&
         let inside = paths::relative_to(project.path(file), chart).unwrap_or_default();
         if let Some(environment) = environment_of(inside).filter(|_| inside.contains("values") && is_yaml(inside)) {
             let overlay = load(file);
-            renderings.push((Some(environment), helm::render(template, &name, &general.iter().chain(&overlay).collect::<Vec<_>>())));
+            renderings.push((
+                Some(environment),
+                helm::render(template, &name, &general.iter().chain(&overlay).collect::<Vec<_>>()),
+            ));
         }
     }
     renderings
@@ -77,14 +90,16 @@ fn render_chart(project: &Project, chart: &str, template: &str) -> Vec<(Option<&
 fn add_workload(project: &Project, object: &Object, objects: &[Object], network: &str, deployment: &mut Deployment) {
     let Some(pod) = object.at("spec.template").or_else(|| object.at("spec.jobTemplate.spec.template")) else { return };
     let Some(container) = at(pod, "spec.containers").and_then(|containers| containers.items().next()) else { return };
-    let visible = || objects.iter().filter(|other| other.environment.is_none() || other.environment == object.environment);
+    let visible =
+        || objects.iter().filter(|other| other.environment.is_none() || other.environment == object.environment);
     let site = Site { file: object.file, line: object.node.line };
     let workload = place(deployment, network, object.name(), object.environment, site);
 
     let labels = at(pod, "metadata.labels");
     let selects = |service: &&Object| {
         let mut selector = service.at("spec.selector").into_iter().flat_map(Node::entries).peekable();
-        selector.peek().is_some() && selector.all(|(key, value)| labels.and_then(|it| it.get(key)?.scalar_text()) == value.scalar_text())
+        selector.peek().is_some()
+            && selector.all(|(key, value)| labels.and_then(|it| it.get(key)?.scalar_text()) == value.scalar_text())
     };
     for service in visible().filter(|other| other.kind() == "Service").filter(selects) {
         let namespace = service.at("metadata.namespace").and_then(Node::as_str).unwrap_or("default");
@@ -115,24 +130,37 @@ fn add_workload(project: &Project, object: &Object, objects: &[Object], network:
     }
     for entry in container.get("env").into_iter().flat_map(Node::items) {
         let reference = at(entry, "valueFrom.configMapKeyRef").or(at(entry, "valueFrom.secretKeyRef"));
-        let referred = reference.and_then(|it| data(it.get("name")).into_iter().rfind(|(key, _)| Some(*key) == it.get("key").and_then(Node::as_str)));
+        let referred = reference.and_then(|it| {
+            data(it.get("name")).into_iter().rfind(|(key, _)| Some(*key) == it.get("key").and_then(Node::as_str))
+        });
         let value = entry.get("value").and_then(Node::scalar_text).or(referred.map(|(_, value)| value));
         if let Some((name, value)) = entry.get("name").and_then(Node::as_str).zip(value) {
             let value = expand(value, &workload.variables);
             set(&mut workload.variables, name, &value, SetBy::Manifest);
         }
     }
-    let folders = if workload.folders.is_empty() { vec![paths::parent(project.path(object.file)).to_owned()] } else { workload.folders.clone() };
-    let command: Vec<_> = ["command", "args"].into_iter().filter_map(|key| container.get(key)).map(command_line).collect();
+    let folders = if workload.folders.is_empty() {
+        vec![paths::parent(project.path(object.file)).to_owned()]
+    } else {
+        workload.folders.clone()
+    };
+    let command: Vec<_> =
+        ["command", "args"].into_iter().filter_map(|key| container.get(key)).map(command_line).collect();
     deployment.commands.extend((!command.is_empty()).then(|| (folders, command.join(" "), site)));
 }
 
 fn add_ingress(object: &Object, network: &str, deployment: &mut Deployment) {
     let annotations = object.at("metadata.annotations").into_iter().flat_map(Node::entries);
-    let rewrite = annotations.filter(|(key, _)| key.ends_with("/rewrite-target")).find_map(|(_, target)| target.as_str()?.split('$').next());
+    let rewrite = annotations
+        .filter(|(key, _)| key.ends_with("/rewrite-target"))
+        .find_map(|(_, target)| target.as_str()?.split('$').next());
     for rule in object.at("spec.rules").into_iter().flat_map(Node::items) {
         for route in at(rule, "http.paths").into_iter().flat_map(Node::items) {
-            let Some(service) = at(route, "backend.service.name").or(at(route, "backend.serviceName")).and_then(Node::as_str) else { continue };
+            let Some(service) =
+                at(route, "backend.service.name").or(at(route, "backend.serviceName")).and_then(Node::as_str)
+            else {
+                continue;
+            };
             let item = Proxy {
                 network: Some(network.to_owned()),
                 host: rule.get("host").and_then(Node::as_str).map(str::to_owned),
@@ -150,7 +178,9 @@ fn expand(value: &str, earlier: &Variables) -> String {
     if !value.contains("$(") {
         return value.to_owned();
     }
-    dotenv::interpolate(&value.replace("$(", "${").replace(')', "}"), &|name| earlier.get(name).map(|it| it.value.clone()))
+    dotenv::interpolate(&value.replace("$(", "${").replace(')', "}"), &|name| {
+        earlier.get(name).map(|it| it.value.clone())
+    })
 }
 
 impl Object {

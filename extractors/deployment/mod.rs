@@ -49,22 +49,31 @@ impl Deployment {
     /// The value that prevails for a unit, outside any particular environment if there is such a one.
     pub fn value_for(&self, unit: &Unit, name: &str) -> Option<&Variable> {
         let of_workloads = self.workloads.iter().filter(|it| builds(&it.item.folders, unit));
-        let of_folders = self.variables.iter().filter(|it| it.item.0 == unit.base || paths::is_under(&unit.path, &it.item.0));
-        let all = of_workloads.map(|it| (it.environment, &it.item.variables)).chain(of_folders.map(|it| (it.environment, &it.item.1)));
+        let of_folders =
+            self.variables.iter().filter(|it| it.item.0 == unit.base || paths::is_under(&unit.path, &it.item.0));
+        let all = of_workloads
+            .map(|it| (it.environment, &it.item.variables))
+            .chain(of_folders.map(|it| (it.environment, &it.item.1)));
         let found = all.filter_map(|(environment, variables)| Some((environment.is_none(), variables.get(name)?)));
         found.max_by_key(|(is_general, variable)| (*is_general, variable.set_by)).map(|(_, variable)| variable)
     }
 
     pub fn commands_of(&self, project: &Project, unit: &Unit) -> Vec<(String, Site)> {
         let is_own = |site: &Site| project.unit_of(site.file).is_some_and(|it| project.units()[it].path == unit.path);
-        let commands = self.commands.iter().filter(|(folders, _, site)| if folders.is_empty() { is_own(site) } else { builds(folders, unit) });
+        let commands = self
+            .commands
+            .iter()
+            .filter(|(folders, _, site)| if folders.is_empty() { is_own(site) } else { builds(folders, unit) });
         commands.map(|(_, command, site)| (command.clone(), *site)).collect()
     }
 
     /// A file that cannot be read is a warning, and the rest goes on.
     fn documents(&mut self, path: &str, text: &str) -> Vec<Node> {
         yaml::documents(text).unwrap_or_else(|error| {
-            self.warnings.push(format!("{path}:{}: {}; the file is left out until its YAML is mended", error.line, error.message));
+            self.warnings.push(format!(
+                "{path}:{}: {}; the file is left out until its YAML is mended",
+                error.line, error.message
+            ));
             Vec::new()
         })
     }
@@ -99,5 +108,6 @@ fn set(variables: &mut Variables, name: &str, value: &str, set_by: SetBy) {
 
 /// A string, or a list of them as one line.
 fn command_line(node: &Node) -> String {
-    node.scalar_text().map_or_else(|| node.items().filter_map(Node::scalar_text).collect::<Vec<_>>().join(" "), str::to_owned)
+    node.scalar_text()
+        .map_or_else(|| node.items().filter_map(Node::scalar_text).collect::<Vec<_>>().join(" "), str::to_owned)
 }

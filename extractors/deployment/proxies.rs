@@ -20,8 +20,14 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
             continue;
         }
         for route in nginx::routes(&project.read(*file).unwrap_or_default()) {
-            let item = Proxy { network: None, host: route.host, prefix: route.prefix, target: with_variables(&route.target) };
-            deployment.proxies.push(Placed { item, site: Site { file: *file, line: route.line }, environment, extractor: ID });
+            let item =
+                Proxy { network: None, host: route.host, prefix: route.prefix, target: with_variables(&route.target) };
+            deployment.proxies.push(Placed {
+                item,
+                site: Site { file: *file, line: route.line },
+                environment,
+                extractor: ID,
+            });
         }
     }
 }
@@ -31,5 +37,9 @@ fn with_variables(target: &str) -> Template {
     let mut pieces = target.split("${");
     let first = Piece::Text(pieces.next().unwrap_or_default().to_owned());
     let others = pieces.map(|piece| piece.split_once('}').unwrap_or((piece, "")));
-    Template::new([first].into_iter().chain(others.flat_map(|(name, text)| [Piece::Env(name.to_owned(), None), Piece::Text(text.to_owned())])))
+    Template::new(
+        [first]
+            .into_iter()
+            .chain(others.flat_map(|(name, text)| [Piece::Env(name.to_owned(), None), Piece::Text(text.to_owned())])),
+    )
 }

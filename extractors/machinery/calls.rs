@@ -36,17 +36,33 @@ impl Cx<'_, '_> {
             let actor = self.actor(&relative);
             for url in templates(Some(&self.whole_url(&call, &relative)), "url").into_iter().flatten() {
                 let text = url.to_string();
-                if ["data:", "blob:", "file:", "mailto:", "php:", "/repository/"].iter().any(|local| text.starts_with(local)) {
+                if ["data:", "blob:", "file:", "mailto:", "php:", "/repository/"]
+                    .iter()
+                    .any(|local| text.starts_with(local))
+                {
                     continue;
                 }
                 if url.is_blank() && text != "/" {
-                    self.state_finding(Finding::blind_spot(self.extractor(), actor.site, ReviewCode::UNRESOLVED_CALL, ""));
+                    self.state_finding(Finding::blind_spot(
+                        self.extractor(),
+                        actor.site,
+                        ReviewCode::UNRESOLVED_CALL,
+                        "",
+                    ));
                     continue;
                 }
                 for method in call.method.flatten() {
                     let method = method.as_text().map_or(method.clone(), |it| it.by_default().into());
                     let method = method_name(&method, &mut Certainty::stated());
-                    self.claim(About::Call(claim::Call { protocol: Protocol::Http, method, url: url.clone(), operation: None }), &actor);
+                    self.claim(
+                        About::Call(claim::Call {
+                            protocol: Protocol::Http,
+                            method,
+                            url: url.clone(),
+                            operation: None,
+                        }),
+                        &actor,
+                    );
                 }
             }
         }
@@ -98,7 +114,14 @@ impl Cx<'_, '_> {
         self.state_kind(Kind::Operation { protocol, method: method.to_owned(), name, handler }, site);
     }
 
-    fn operation_call(&self, protocol: Protocol, method: &str, operation: &str, address: Option<&Value>, subject: &Value) {
+    fn operation_call(
+        &self,
+        protocol: Protocol,
+        method: &str,
+        operation: &str,
+        address: Option<&Value>,
+        subject: &Value,
+    ) {
         let (actor, address) = (self.actor(subject), address.and_then(|it| self.address(it)));
         for url in templates(address.as_ref(), "address") {
             let url = url.unwrap_or_else(|| template(&Text::unknown("address")));
@@ -119,8 +142,11 @@ impl Cx<'_, '_> {
             (Value::Null, _) => relative.clone(),
             (_, Joining::Resolve) => self.resolve_url(&base.to_text("base").into(), relative),
             (_, Joining::Append) => {
-                let base = base.to_text("base").map_literals(&|it, _, last| if last { it.trim_end_matches('/') } else { it }.to_owned());
-                let path = text.map_literals(&|it, first, _| if first { it.trim_start_matches('/') } else { it }.to_owned());
+                let base = base
+                    .to_text("base")
+                    .map_literals(&|it, _, last| if last { it.trim_end_matches('/') } else { it }.to_owned());
+                let path =
+                    text.map_literals(&|it, first, _| if first { it.trim_start_matches('/') } else { it }.to_owned());
                 Text::concat([&base, &Text::from("/"), &path]).into()
             }
         })

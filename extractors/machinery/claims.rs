@@ -10,10 +10,25 @@ use super::kit::Cx;
 
 /// Options that hold a whole address, and then those that hold further options.
 const ADDRESS_KEYS: [&str; 16] = [
-    "url", "uri", "connectionString", "dsn", "conninfo", "urls", "brokers", "servers", "bootstrap.servers",
-    "bootstrap_servers", "metadata.broker.list", "broker", "broker_url", "target", "endpoint", "endpoint_url",
+    "url",
+    "uri",
+    "connectionString",
+    "dsn",
+    "conninfo",
+    "urls",
+    "brokers",
+    "servers",
+    "bootstrap.servers",
+    "bootstrap_servers",
+    "metadata.broker.list",
+    "broker",
+    "broker_url",
+    "target",
+    "endpoint",
+    "endpoint_url",
 ];
-const NESTED_KEYS: [&str; 9] = ["connection", "redis", "options", "socket", "client", "parameters", "pool", "dialect", "config"];
+const NESTED_KEYS: [&str; 9] =
+    ["connection", "redis", "options", "socket", "client", "parameters", "pool", "dialect", "config"];
 const HOST_KEYS: [&str; 4] = ["host", "hostname", "HOST", "server"];
 const DATABASE_KEYS: [&str; 8] = ["database", "dbname", "dbName", "db", "NAME", "vhost", "virtual_host", "virtualhost"];
 
@@ -31,12 +46,20 @@ impl Cx<'_, '_> {
 
     /// `host:port/database`, of which only the host must be given.
     pub fn address_of(&self, host: &Value, port: Option<&Value>, database: Option<&Value>) -> Value {
-        let is_usable = |value: &&Value| value.alternatives().iter().any(|it| matches!(it, Value::Text(_) | Value::Number(_)));
+        let is_usable =
+            |value: &&Value| value.alternatives().iter().any(|it| matches!(it, Value::Text(_) | Value::Number(_)));
         let mut parts = vec![(host.clone(), "host")];
         if !host.as_text().is_some_and(|host| host.literal().contains(':')) {
-            parts.extend(port.filter(is_usable).into_iter().flat_map(|port| [(Value::text(":"), ""), (port.clone(), "port")]));
+            parts.extend(
+                port.filter(is_usable).into_iter().flat_map(|port| [(Value::text(":"), ""), (port.clone(), "port")]),
+            );
         }
-        parts.extend(database.filter(is_usable).into_iter().flat_map(|name| [(Value::text("/"), ""), (name.clone(), "database")]));
+        parts.extend(
+            database
+                .filter(is_usable)
+                .into_iter()
+                .flat_map(|name| [(Value::text("/"), ""), (name.clone(), "database")]),
+        );
         self.concat(parts)
     }
 
@@ -68,7 +91,13 @@ impl Cx<'_, '_> {
     fn address_in_options(&self, options: &Value, depth: u32) -> Option<Value> {
         let first = |keys: &[&str]| keys.iter().find_map(|key| options.get(key));
         let within = |keys: &[&str]| keys.iter().find_map(|key| self.address_within(&options.get(key)?, depth + 1));
-        let by_host = || Some(self.address_of(&first(&HOST_KEYS)?, first(&["port", "PORT"]).as_ref(), first(&DATABASE_KEYS).as_ref()));
+        let by_host = || {
+            Some(self.address_of(
+                &first(&HOST_KEYS)?,
+                first(&["port", "PORT"]).as_ref(),
+                first(&DATABASE_KEYS).as_ref(),
+            ))
+        };
         within(&ADDRESS_KEYS).or_else(by_host).or_else(|| within(&NESTED_KEYS))
     }
 
@@ -100,7 +129,8 @@ impl Claims {
         let (guessed, firm): (Vec<_>, Vec<_>) = self.stated.into_iter().partition(|(_, it)| it.is_superseded());
         let is_sighted = |finding: &Finding| finding.kind != Kind::BlindSpot;
         let covered: FxHashSet<Site> = firm.iter().map(|(finding, _)| finding.origin).collect();
-        let guessed = guessed.into_iter().filter(|(finding, _)| is_sighted(finding) && !covered.contains(&finding.origin));
+        let guessed =
+            guessed.into_iter().filter(|(finding, _)| is_sighted(finding) && !covered.contains(&finding.origin));
         let mut findings: Vec<Finding> = firm.iter().cloned().chain(guessed).map(|(finding, _)| finding).collect();
         let resolved: FxHashSet<Site> = findings.iter().filter(|it| is_sighted(it)).map(|it| it.origin).collect();
         findings.retain(|finding| is_sighted(finding) || !resolved.contains(&finding.origin));

@@ -36,13 +36,29 @@ pub enum Kind {
         by: Option<Symbol>,
     },
     /// A gRPC method or a GraphQL field that the service implements.
-    Operation { protocol: Protocol, method: String, name: String, handler: Option<Symbol> },
+    Operation {
+        protocol: Protocol,
+        method: String,
+        name: String,
+        handler: Option<Symbol>,
+    },
     /// Something that linking completes: a call, a message, a connection.
-    Claim { about: Box<About>, by: Option<Symbol>, payload: Option<Structure> },
+    Claim {
+        about: Box<About>,
+        by: Option<Symbol>,
+        payload: Option<Structure>,
+    },
     /// A command that is spawned, or a job that runs on a schedule.
-    Process { name: String, schedule: Option<String>, by: Option<Symbol> },
+    Process {
+        name: String,
+        schedule: Option<String>,
+        by: Option<Symbol>,
+    },
     /// The shape of a table's rows, as its model declares it.
-    Row { table: TableName, structure: Structure },
+    Row {
+        table: TableName,
+        structure: Structure,
+    },
     /// Something in the file could not be followed; the certainty's flag says what.
     BlindSpot,
 }

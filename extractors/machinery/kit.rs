@@ -10,13 +10,13 @@ use cr_grounding::{ExtractorId, ReviewCode};
 use cr_resolve::{Circumstances, Injection, Library, Resolver, Site, Term, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::contracts::Contracts;
-use crate::deployment::Deployment;
 use super::claims::Claims;
 use super::findings::Finding;
 use super::pack::{Pack, PackError};
 use super::routes::Routes;
 use super::tables::{Table, Tables};
+use crate::contracts::Contracts;
+use crate::deployment::Deployment;
 
 /// A rule pack, and the Rust that it needs beside its rules.
 pub struct Extractor {

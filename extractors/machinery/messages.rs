@@ -48,7 +48,19 @@ pub struct Binding {
 impl Message {
     pub fn new(role: Role, kind: ChannelKind, name: Value) -> Self {
         let (handler, payload) = (Value::Unknown, Value::Unknown);
-        Self { role, kind, name, within: None, routing: None, technology: None, broker: None, handler, payload, site: None, fallback: None }
+        Self {
+            role,
+            kind,
+            name,
+            within: None,
+            routing: None,
+            technology: None,
+            broker: None,
+            handler,
+            payload,
+            site: None,
+            fallback: None,
+        }
     }
 }
 
@@ -58,7 +70,10 @@ impl Cx<'_, '_> {
     pub fn message(&self, message: Message) {
         let names = message.name.flatten();
         let brokers = self.brokers(message.technology.as_deref(), message.broker.as_ref());
-        let routing = message.routing.as_ref().and_then(|it| it.as_str().map(str::to_lowercase).or(it.as_term().map(|it| it.name().to_lowercase())));
+        let routing = message
+            .routing
+            .as_ref()
+            .and_then(|it| it.as_str().map(str::to_lowercase).or(it.as_term().map(|it| it.name().to_lowercase())));
         let payload = self.structure_of(&message.payload);
         for name in if names.is_empty() { vec![Value::text("")] } else { names } {
             let text = self.regex_source(&name).map_or_else(|| name.to_text("channel"), |source| wildcard_of(&source));
@@ -66,22 +81,47 @@ impl Cx<'_, '_> {
             let actor = self.acting(&name, message.site, handler);
             for within in templates(message.within.as_ref(), "exchange") {
                 let (kind, name, within) = match (message.kind, template(&text), within) {
-                    (ChannelKind::RoutingKey, key, Some(exchange)) if key.pieces().is_empty() => (ChannelKind::Exchange, exchange, None),
-                    (ChannelKind::RoutingKey, key, exchange) if exchange.as_ref().is_none_or(|it| it.pieces().is_empty()) => (ChannelKind::Queue, key, None),
-                    (ChannelKind::RoutingKey, key, Some(exchange)) if key.is_blank() && !exchange.is_blank() => (ChannelKind::RoutingKey, key, Some(exchange)),
+                    (ChannelKind::RoutingKey, key, Some(exchange)) if key.pieces().is_empty() => {
+                        (ChannelKind::Exchange, exchange, None)
+                    }
+                    (ChannelKind::RoutingKey, key, exchange)
+                        if exchange.as_ref().is_none_or(|it| it.pieces().is_empty()) =>
+                    {
+                        (ChannelKind::Queue, key, None)
+                    }
+                    (ChannelKind::RoutingKey, key, Some(exchange)) if key.is_blank() && !exchange.is_blank() => {
+                        (ChannelKind::RoutingKey, key, Some(exchange))
+                    }
                     other => other,
                 };
-                let is_hopeless = name.is_blank() && within.as_ref().is_none_or(Template::is_blank) && !name.to_string().contains(['*', '>', '#']);
+                let is_hopeless = name.is_blank()
+                    && within.as_ref().is_none_or(Template::is_blank)
+                    && !name.to_string().contains(['*', '>', '#']);
                 if is_hopeless {
                     if message.role != Role::Declares && !name.pieces().is_empty() {
-                        self.state_finding(Finding::blind_spot(self.extractor(), actor.site, ReviewCode::UNRESOLVED_CHANNEL, ""));
+                        self.state_finding(Finding::blind_spot(
+                            self.extractor(),
+                            actor.site,
+                            ReviewCode::UNRESOLVED_CHANNEL,
+                            "",
+                        ));
                     }
                     continue;
                 }
                 for broker in &brokers {
-                    let (name, within, routing, broker) = (name.clone(), within.clone(), routing.clone(), broker.clone());
-                    let about = About::Message(claim::Message { role: message.role, broker, kind, name, within, routing, payload: None });
-                    let kind = Kind::Claim { about: Box::new(about), by: actor.symbol.clone(), payload: payload.clone() };
+                    let (name, within, routing, broker) =
+                        (name.clone(), within.clone(), routing.clone(), broker.clone());
+                    let about = About::Message(claim::Message {
+                        role: message.role,
+                        broker,
+                        kind,
+                        name,
+                        within,
+                        routing,
+                        payload: None,
+                    });
+                    let kind =
+                        Kind::Claim { about: Box::new(about), by: actor.symbol.clone(), payload: payload.clone() };
                     let mut finding = Finding::new(kind, self.extractor(), actor.site);
                     finding.certainty.fallbacks.extend(message.fallback.clone());
                     self.state_finding(finding);
@@ -116,7 +156,10 @@ impl Cx<'_, '_> {
     fn brokers(&self, technology: Option<&str>, settings: Option<&Value>) -> Vec<Broker> {
         let technology = technology.or(self.pack.technology.as_deref()).unwrap_or_default();
         let address = settings.and_then(|settings| self.address(settings));
-        let broker = |address: Option<Template>| Broker { technology: technology.to_owned(), address: address.filter(|it| !it.is_blank()) };
+        let broker = |address: Option<Template>| Broker {
+            technology: technology.to_owned(),
+            address: address.filter(|it| !it.is_blank()),
+        };
         templates(address.as_ref(), "address").into_iter().map(broker).collect()
     }
 }

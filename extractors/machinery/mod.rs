@@ -31,9 +31,9 @@ pub mod prelude {
 
     pub use super::calls::{HttpCall, Joining};
     pub use super::findings::Verb;
+    pub use super::kit::{Cx, Extractor, Kit, Phase};
     pub use super::messages::{Binding, Message};
     pub use super::resources::Connection;
-    pub use super::kit::{Cx, Extractor, Kit, Phase};
     pub use super::routes::{Mount, Pattern, Route, RouterId};
     pub use super::tables::{Change, Table};
 }

@@ -14,7 +14,8 @@ const STRUCTURE: ExtractorId = ExtractorId::new("structure@v1");
 
 pub fn observations(project: &Project, origin: &Origin, found: &Found) -> Vec<Observation> {
     let units = &found.units;
-    let mut observer = Observer { project, origin, observations: Vec::new(), known: FxHashSet::default(), said: FxHashSet::default() };
+    let mut observer =
+        Observer { project, origin, observations: Vec::new(), known: FxHashSet::default(), said: FxHashSet::default() };
     let repository = Urn::repository(&origin.repo);
     observer.observations.push(origin.node(repository.clone(), Label::Repository, &origin.repo, stated()));
     for unit in units {
@@ -62,25 +63,32 @@ impl<'a> Observer<'a> {
         let about = About::Service { folder: unit.path.clone(), names };
         let claim = self.origin.claim(Claim { holder: urn.clone(), actor: None, about }, stated());
         let place = unit.manifest.or(unit.files.first().copied()).map(|file| self.project.path(file));
-        self.observations.extend([node, contains, claim].map(|it| if let Some(file) = place { it.in_file(file) } else { it }));
+        self.observations
+            .extend([node, contains, claim].map(|it| if let Some(file) = place { it.in_file(file) } else { it }));
         urn
     }
 
     fn finding(&mut self, unit: usize, finding: &Finding) {
         let (scope, origin) = (self.scope(unit), self.origin);
         match &finding.kind {
-            Kind::Endpoint { method, path, handler } => self.endpoint(unit, Protocol::Http, method, path, handler, finding),
-            Kind::Operation { protocol, method, name, handler } => self.endpoint(unit, *protocol, method, name, handler, finding),
+            Kind::Endpoint { method, path, handler } => {
+                self.endpoint(unit, Protocol::Http, method, path, handler, finding)
+            }
+            Kind::Operation { protocol, method, name, handler } => {
+                self.endpoint(unit, *protocol, method, name, handler, finding)
+            }
             Kind::Claim { about, by, payload } => {
                 let mut about = (**about).clone();
                 if let (About::Message(message), Some(payload)) = (&mut about, payload) {
-                    message.payload = Some(self.structure(unit, payload, &format!("{} payload", message.name), finding));
+                    message.payload =
+                        Some(self.structure(unit, payload, &format!("{} payload", message.name), finding));
                 }
                 let actor = self.actor(unit, by.as_ref(), finding.site);
                 self.claim(unit, Some(actor), about, finding);
             }
             Kind::Process { name, schedule, by } => {
-                let (urn, actor) = (Urn::new(Label::SystemProcess, scope, None, name), self.actor(unit, by.as_ref(), finding.site));
+                let (urn, actor) =
+                    (Urn::new(Label::SystemProcess, scope, None, name), self.actor(unit, by.as_ref(), finding.site));
                 let node = origin.node(urn.clone(), Label::SystemProcess, name, finding.grounding());
                 let (node, from, to) = match schedule {
                     Some(schedule) => (node.with("kind", "schedule").with("schedule", schedule.as_str()), urn, actor),
@@ -121,7 +129,15 @@ impl<'a> Observer<'a> {
         }
     }
 
-    fn endpoint(&mut self, unit: usize, protocol: Protocol, method: &str, path: &str, handler: &Option<Symbol>, finding: &Finding) {
+    fn endpoint(
+        &mut self,
+        unit: usize,
+        protocol: Protocol,
+        method: &str,
+        path: &str,
+        handler: &Option<Symbol>,
+        finding: &Finding,
+    ) {
         let (urn, origin) = (Urn::endpoint(self.scope(unit), method, path), self.origin);
         let node = origin.node(urn.clone(), Label::ApiEndpoint, format!("{method} {path}"), finding.grounding());
         let node = node.with("protocol", protocol.as_str()).with("direction", "inbound");
@@ -130,7 +146,8 @@ impl<'a> Observer<'a> {
         if is_first {
             let interface = self.interface(unit, protocol, finding);
             self.state(origin.edge(EdgeType::HasEndpoint, interface, urn.clone(), finding.grounding()), finding.site);
-            let about = About::Serves { endpoint: urn.clone(), protocol, method: method.to_owned(), path: path.to_owned() };
+            let about =
+                About::Serves { endpoint: urn.clone(), protocol, method: method.to_owned(), path: path.to_owned() };
             self.claim(unit, None, about, finding);
         }
         // A contract states the endpoint, and handles nothing.
@@ -143,11 +160,15 @@ impl<'a> Observer<'a> {
     fn structure(&mut self, unit: usize, structure: &Structure, unnamed: &str, finding: &Finding) -> Urn {
         let name = structure.class.as_ref().map_or(unnamed.to_owned(), Symbol::to_string);
         let site = structure.class.as_ref().map_or(finding.site, |class| class.site);
-        let declared_in = structure.class.as_ref().map(|_| format!("{}#", self.project.path(site.file))).unwrap_or_default();
+        let declared_in =
+            structure.class.as_ref().map(|_| format!("{}#", self.project.path(site.file))).unwrap_or_default();
         let urn = Urn::new(Label::DataStructure, self.scope(unit), None, &(declared_in + &name));
         if self.known.insert(urn.clone()) {
-            let field = |(name, kind): &(String, String)| if kind.is_empty() { name.clone() } else { format!("{name}: {kind}") };
-            let usage = |(name, site): &(String, Site)| format!("{name} {}:{}", self.project.path(site.file), site.line);
+            let field = |(name, kind): &(String, String)| {
+                if kind.is_empty() { name.clone() } else { format!("{name}: {kind}") }
+            };
+            let usage =
+                |(name, site): &(String, Site)| format!("{name} {}:{}", self.project.path(site.file), site.line);
             let node = self.origin.node(urn.clone(), Label::DataStructure, name, finding.grounding());
             let node = node.with("fields", structure.fields.iter().map(field).collect::<Vec<_>>());
             self.state(node.with("uses", structure.uses.iter().map(usage).collect::<Vec<_>>()), site);
@@ -263,7 +284,11 @@ impl<'a> Observer<'a> {
 }
 
 fn is_for_collections(extractor: &ExtractorId) -> bool {
-    let of_mongodb = |language| packs(language).is_ok_and(|packs| packs.iter().any(|it| it.id == *extractor && it.technology.as_deref() == Some("mongodb")));
+    let of_mongodb = |language| {
+        packs(language).is_ok_and(|packs| {
+            packs.iter().any(|it| it.id == *extractor && it.technology.as_deref() == Some("mongodb"))
+        })
+    };
     let language = match extractor.name().rsplit('-').next() {
         Some("ts") => Language::TypeScript,
         Some("php") => Language::Php,

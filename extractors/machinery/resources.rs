@@ -29,7 +29,8 @@ impl Cx<'_, '_> {
         let technology = connection.technology.or(self.pack.technology.clone()).unwrap_or_default();
         let actor = self.acting(&Value::Unknown, connection.site, None);
         for address in templates(self.address(&connection.settings).as_ref(), "address") {
-            let (technology, name, address) = (technology.clone(), connection.name.clone(), address.filter(|it| !it.is_blank()));
+            let (technology, name, address) =
+                (technology.clone(), connection.name.clone(), address.filter(|it| !it.is_blank()));
             self.claim(About::Connection(claim::Connection { technology, name, address }), &actor);
         }
     }
@@ -40,7 +41,12 @@ impl Cx<'_, '_> {
         let access = Some(if verb == Verb::Reads { Access::Reads } else { Access::Writes });
         for name in templates(Some(name), "bucket").into_iter().flatten() {
             match name.is_blank() {
-                true => self.state_finding(Finding::blind_spot(self.extractor(), actor.site, ReviewCode::UNRESOLVED_TABLE, "the bucket")),
+                true => self.state_finding(Finding::blind_spot(
+                    self.extractor(),
+                    actor.site,
+                    ReviewCode::UNRESOLVED_TABLE,
+                    "the bucket",
+                )),
                 false => self.claim(About::Bucket { technology: technology.to_owned(), name, access }, &actor),
             }
         }
@@ -56,7 +62,12 @@ impl Cx<'_, '_> {
             let name = program.trim_matches(['"', '\'']).rsplit('/').next().unwrap_or_default();
             let actor = self.actor(&first);
             if name.is_empty() || name.contains('{') {
-                self.state_finding(Finding::blind_spot(self.extractor(), actor.site, ReviewCode::UNRESOLVED_COMMAND, ""));
+                self.state_finding(Finding::blind_spot(
+                    self.extractor(),
+                    actor.site,
+                    ReviewCode::UNRESOLVED_COMMAND,
+                    "",
+                ));
             } else {
                 self.state_kind(Kind::Process { name: name.to_owned(), schedule: None, by: actor.symbol }, actor.site);
             }
@@ -69,10 +80,12 @@ impl Cx<'_, '_> {
         let schedule = constant.unwrap_or_else(|| schedule.to_text("schedule").by_default().to_string());
         let by = handler_of(job, &format!("every {schedule}"), 0);
         let written = job.as_text().map(|name| name.by_default().to_string());
-        let written = written.map(|name| secrets::without_credentials(name.split_whitespace().next().unwrap_or_default()));
+        let written =
+            written.map(|name| secrets::without_credentials(name.split_whitespace().next().unwrap_or_default()));
         let name = written.or(by.as_ref().map(ToString::to_string));
         let is_named = name.is_some();
-        let kind = Kind::Process { name: name.unwrap_or_else(|| format!("every {schedule}")), schedule: Some(schedule), by };
+        let kind =
+            Kind::Process { name: name.unwrap_or_else(|| format!("every {schedule}")), schedule: Some(schedule), by };
         let mut finding = Finding::new(kind, self.extractor(), site);
         (!is_named).then(|| finding.certainty.doubt(Looseness::Tight, None));
         self.state_finding(finding);

@@ -9,13 +9,13 @@ use cr_resolve::{Language, Library, Resolver, Site};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::contracts::Contracts;
-use crate::deployment::Deployment;
 use super::findings::{Finding, Kind, TableName};
 use super::kit::{Cx, Extractor, Kit, Phase, Session};
 use super::pack::{Pack, PackError};
 use super::replay::{Step, replay};
 use super::{rules, sql_files};
+use crate::contracts::Contracts;
+use crate::deployment::Deployment;
 
 pub const RESOLVER: ExtractorId = ExtractorId::new("resolver@v1");
 const LANGUAGES: [Language; 3] = [Language::TypeScript, Language::Php, Language::Python];
@@ -51,7 +51,8 @@ pub fn find(project: &Project) -> Result<Found, PackError> {
     });
     let pool = POOL.as_ref().map_err(|error| PackError { pack: RESOLVER.to_string(), message: error.to_string() })?;
     let jobs = jobs(project);
-    let (deployment, contracts) = pool.join(|| Arc::new(Deployment::read(project)), || Arc::new(Contracts::read(project)));
+    let (deployment, contracts) =
+        pool.join(|| Arc::new(Deployment::read(project)), || Arc::new(Contracts::read(project)));
     let session = || Session { deployment: deployment.clone(), contracts: contracts.clone(), ..Session::default() };
     let run = |(unit, job): &(usize, Job)| match job {
         Job::Evaluate(language) => evaluate(project, *unit, *language, session()),
@@ -140,7 +141,11 @@ fn evaluate(project: &Project, unit: usize, language: Language, session: Session
     Ok((session.tables.take().steps, findings))
 }
 
-fn install(language: Language, packs: &'static [Pack], mut session: Session) -> Result<(Library, Rc<Session>), PackError> {
+fn install(
+    language: Language,
+    packs: &'static [Pack],
+    mut session: Session,
+) -> Result<(Library, Rc<Session>), PackError> {
     let builtins = |error: cr_resolve::PathError| PackError { pack: RESOLVER.to_string(), message: error.to_string() };
     let mut library = Library::new(language).map_err(builtins)?;
     for pack in packs {

@@ -16,13 +16,19 @@ impl Cx<'_, '_> {
     pub(super) fn structure_of(&self, payload: &Value) -> Option<Structure> {
         let mut payload = payload.alternatives().iter().find(|it| it.id().is_some())?.clone();
         for _ in 0..3 {
-            let Some(call) = payload.as_term().and_then(|term| term.chain().find(|it| it.is_call() && it.arguments().at(0).is_some())) else { break };
+            let Some(call) = payload
+                .as_term()
+                .and_then(|term| term.chain().find(|it| it.is_call() && it.arguments().at(0).is_some()))
+            else {
+                break;
+            };
             payload = call.arguments().at(0)?.clone();
         }
         let structure = match payload.class() {
             Some(class) => self.structure_of_class(class),
             None => {
-                let fields = payload.as_object()?.entries().into_iter().map(|(name, _)| (name.to_string(), String::new()));
+                let fields =
+                    payload.as_object()?.entries().into_iter().map(|(name, _)| (name.to_string(), String::new()));
                 Structure { class: None, fields: fields.collect(), uses: Vec::new() }
             }
         };
@@ -31,7 +37,8 @@ impl Cx<'_, '_> {
 
     /// Adds the row of each table that a class models, and to every class's structure the places that use it.
     pub(super) fn complete_structures(&self, findings: &mut Vec<Finding>) {
-        let classes: rustc_hash::FxHashMap<Symbol, Rc<Class>> = self.classes().into_iter().map(|it| (Symbol::of_class(&it), it)).collect();
+        let classes: rustc_hash::FxHashMap<Symbol, Rc<Class>> =
+            self.classes().into_iter().map(|it| (Symbol::of_class(&it), it)).collect();
         let row = |finding: &Finding| {
             let Kind::Table { table, model: Some(model), .. } = &finding.kind else { return None };
             let structure = Some(self.structure_of_class(classes.get(model)?)).filter(|it| !it.fields.is_empty())?;
@@ -55,12 +62,21 @@ impl Cx<'_, '_> {
         for owner in self.ancestry(class).iter().rev() {
             let syntax = owner.syntax();
             let is_data = |it: &&cr_syntax::Field| match self.language() {
-                cr_resolve::Language::Python => !it.name.starts_with('_') && !matches!(it.value, Some(Expr::Class(_))) && (it.annotation.is_some() || matches!(it.value, Some(Expr::Call(_)))),
+                cr_resolve::Language::Python => {
+                    !it.name.starts_with('_')
+                        && !matches!(it.value, Some(Expr::Class(_)))
+                        && (it.annotation.is_some() || matches!(it.value, Some(Expr::Call(_))))
+                }
                 // An active record's own properties configure it; they are no columns.
-                _ => !it.is_static && (it.annotation.is_some() || !it.decorators.is_empty()) && !matches!(it.value, Some(Expr::List(_) | Expr::Object(_) | Expr::Function(_))),
+                _ => {
+                    !it.is_static
+                        && (it.annotation.is_some() || !it.decorators.is_empty())
+                        && !matches!(it.value, Some(Expr::List(_) | Expr::Object(_) | Expr::Function(_)))
+                }
             };
             let declared = syntax.fields.iter().filter(is_data).map(|field| (field.name, field.annotation.as_ref()));
-            let parameters = syntax.methods.iter().filter(|it| it.kind == FunctionKind::Constructor).flat_map(|it| &it.parameters);
+            let parameters =
+                syntax.methods.iter().filter(|it| it.kind == FunctionKind::Constructor).flat_map(|it| &it.parameters);
             let promoted = parameters.filter(|it| it.promoted).filter_map(|it| match it.pattern {
                 Pattern::Name(name) => Some((name, it.annotation.as_ref())),
                 _ => None,

@@ -105,7 +105,9 @@ pub fn apply(cx: &Cx, rule: &Rule, term: &Rc<Term>) {
     if let Some(connect) = &rule.connects {
         let (address, port, database) = (connect.address.value(cx, term), get(&connect.port), get(&connect.database));
         let settings = match address.unwrap_or_default() {
-            host @ Value::Text(_) if port.is_some() || database.is_some() => cx.address_of(&host, port.as_ref(), database.as_ref()),
+            host @ Value::Text(_) if port.is_some() || database.is_some() => {
+                cx.address_of(&host, port.as_ref(), database.as_ref())
+            }
             whole => whole,
         };
         cx.connects(Connection { technology: connect.technology.clone(), settings, ..Connection::default() });
@@ -132,7 +134,18 @@ impl Rule {
     pub(super) fn system_captures(&self) -> Vec<Option<&Capture>> {
         let mut all = vec![self.spawns.as_ref()];
         for (_, it) in self.messages() {
-            let captures = [&it.queue, &it.topic, &it.subject, &it.stream, &it.exchange, &it.key, &it.routing, &it.broker, &it.handler, &it.payload];
+            let captures = [
+                &it.queue,
+                &it.topic,
+                &it.subject,
+                &it.stream,
+                &it.exchange,
+                &it.key,
+                &it.routing,
+                &it.broker,
+                &it.handler,
+                &it.payload,
+            ];
             all.extend(captures.map(Option::as_ref));
         }
         all.extend(self.binds.iter().flat_map(|it| [Some(&it.queue), Some(&it.exchange), it.key.as_ref()]));

@@ -100,11 +100,14 @@ fn defined(cx: &Cx, key: Name) -> Option<Value> {
     services.made.borrow_mut().insert(key, Value::Unknown);
     let made = definition.map(|definition| match definition {
         Value::Function(_) => {
-            let container = if cx.depends_on("laravel/framework") { service(cx, &Value::text("app")) } else { container(cx) };
+            let container =
+                if cx.depends_on("laravel/framework") { service(cx, &Value::text("app")) } else { container(cx) };
             cx.afresh(|| cx.call(definition, Arguments::of([container]).and_unknown()))
         }
         Value::Class(_) => service(cx, definition),
-        Value::Text(name) if cx.as_php_class(definition).class().is_some() || name.literal().contains('\\') => service(cx, definition),
+        Value::Text(name) if cx.as_php_class(definition).class().is_some() || name.literal().contains('\\') => {
+            service(cx, definition)
+        }
         Value::Term(class) if class.imported().is_some() => service(cx, definition),
         instance => instance.clone(),
     });

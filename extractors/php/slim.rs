@@ -17,7 +17,8 @@ pub fn install(kit: &mut Kit) {
     kit.on("App.{add,addMiddleware}()", |_, call| call.receiver().cloned().map(Value::Term));
     kit.on("App.setBasePath()", |cx, call| {
         // A base path that is worked out from the request says where the application is deployed.
-        let path = call.arguments().at(0).filter(|it| it.as_text().is_some_and(|it| it.by_default().as_str().is_some()));
+        let path =
+            call.arguments().at(0).filter(|it| it.as_text().is_some_and(|it| it.by_default().as_str().is_some()));
         cx.set_prefix(cx.router(&Value::Term(call.receiver()?.clone()))?, cx.pattern(path?.clone()));
         None
     });

@@ -30,6 +30,7 @@ fn convert(element: roxmltree::Node, line_starts: &[usize], depth: u32) -> Node 
     let mut entries: Vec<_> = element.attributes().map(|it| entry(it.name(), it.value())).collect();
     entries.extend([entry("#name", element.tag_name().name()), entry("#text", element.text().unwrap_or_default())]);
     let inner = element.children().filter(|child| child.is_element() && depth < DEPTH);
-    entries.push(("#children".into(), node(Value::List(inner.map(|it| convert(it, line_starts, depth + 1)).collect()))));
+    entries
+        .push(("#children".into(), node(Value::List(inner.map(|it| convert(it, line_starts, depth + 1)).collect()))));
     node(Value::Map(entries.into()))
 }

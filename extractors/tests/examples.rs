@@ -86,7 +86,9 @@ fn check(example: &Example) -> Result<(), Failed> {
         let place = format!("{}:{}", project.path(finding.site.file), finding.site.line);
         // A connection and a row come with every example of a database, so only one that marks them checks them.
         let word = describe(finding, false).split(' ').next().unwrap().to_owned();
-        if ["connects", "row"].contains(&word.as_str()) && !example.expected.iter().any(|(_, mark)| mark.starts_with(&word)) {
+        if ["connects", "row"].contains(&word.as_str())
+            && !example.expected.iter().any(|(_, mark)| mark.starts_with(&word))
+        {
             continue;
         }
         let spellings = [describe(finding, true), describe(finding, false)];
@@ -122,7 +124,9 @@ fn describe(finding: &Finding, with_symbol: bool) -> String {
         Kind::Claim { about, by, payload } => {
             let (fact, details) = describe_claim(about);
             let by = by.iter().map(|by| format!(" by {by}"));
-            let payload = payload.iter().map(|it| format!(" with {}", it.fields.iter().map(|it| it.0.as_str()).collect::<Vec<_>>().join(",")));
+            let payload = payload
+                .iter()
+                .map(|it| format!(" with {}", it.fields.iter().map(|it| it.0.as_str()).collect::<Vec<_>>().join(",")));
             return if with_symbol { [fact, details].into_iter().chain(by).chain(payload).collect() } else { fact };
         }
         Kind::BlindSpot => return format!("review {}", codes.join(", ")),
@@ -134,20 +138,39 @@ fn describe(finding: &Finding, with_symbol: bool) -> String {
 
 /// What a mark must say, and the details that it may add.
 fn describe_claim(about: &About) -> (String, String) {
-    let after = |word: &str, it: &Option<cr_graph::Template>| it.as_ref().map(|it| format!(" {word} {it}")).unwrap_or_default();
+    let after =
+        |word: &str, it: &Option<cr_graph::Template>| it.as_ref().map(|it| format!(" {word} {it}")).unwrap_or_default();
     let on = |broker: &Broker| format!(" on {}{}", broker.technology, after("at", &broker.address));
     match about {
         About::Message(it) => {
             let role = format!("{:?}", it.role).to_lowercase();
-            (format!("{role} {} {}{}", it.kind.as_str(), it.name.to_string().split(' ').next().unwrap(), after("in", &it.within)), on(&it.broker))
+            (
+                format!(
+                    "{role} {} {}{}",
+                    it.kind.as_str(),
+                    it.name.to_string().split(' ').next().unwrap(),
+                    after("in", &it.within)
+                ),
+                on(&it.broker),
+            )
         }
-        About::Binding(it) => (format!("binds {} to {}{}", it.queue.to_string().split(' ').next().unwrap(), it.exchange, after("with", &it.key)), on(&it.broker)),
+        About::Binding(it) => (
+            format!(
+                "binds {} to {}{}",
+                it.queue.to_string().split(' ').next().unwrap(),
+                it.exchange,
+                after("with", &it.key)
+            ),
+            on(&it.broker),
+        ),
         About::Call(it) => match &it.operation {
             Some(operation) => (format!("calls {} {operation}", it.method), format!(" at {}", it.url)),
             None => (format!("calls {} {}", it.method, it.url), String::new()),
         },
         About::Connection(it) => (format!("connects {}{}", it.technology, after("at", &it.address)), String::new()),
-        About::Bucket { name, access: Some(access), .. } => (format!("{} bucket {name}", format!("{access:?}").to_lowercase()), String::new()),
+        About::Bucket { name, access: Some(access), .. } => {
+            (format!("{} bucket {name}", format!("{access:?}").to_lowercase()), String::new())
+        }
         other => (format!("{other:?}"), String::new()),
     }
 }

@@ -34,7 +34,8 @@ pub fn install(kit: &mut Kit) {
         Some(Value::Unknown)
     });
     kit.on("Db.{execute,run,all,get,values}()", |cx, call| {
-        let text = |it: &Value| cx.typed(it, "Sql").and_then(|sql| sql.arguments().at(0).cloned()).unwrap_or(it.clone());
+        let text =
+            |it: &Value| cx.typed(it, "Sql").and_then(|sql| sql.arguments().at(0).cloned()).unwrap_or(it.clone());
         cx.sql(&call.arguments().at(0)?.map(text));
         None
     });

@@ -15,7 +15,8 @@ pub fn install(kit: &mut Kit) {
 
 fn route(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let (receiver, arguments) = (Value::Term(call.receiver()?.clone()), call.arguments());
-    let is_path = |value: &&Value| value.flatten().iter().any(|it| it.as_text().is_some() || cx.regex_source(it).is_some());
+    let is_path =
+        |value: &&Value| value.flatten().iter().any(|it| it.as_text().is_some() || cx.regex_source(it).is_some());
     let path = arguments.at(1).filter(is_path).or(arguments.at(0))?;
     cx.route(Route {
         router: cx.router(&receiver)?,

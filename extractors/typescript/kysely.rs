@@ -12,7 +12,9 @@ struct Naming {
 
 pub fn install(kit: &mut Kit) {
     kit.on("Source.selectFrom()", |cx, call| access(cx, Verb::Reads, call));
-    kit.on("Query.{innerJoin,leftJoin,rightJoin,fullJoin,crossJoin,from,using}()", |cx, call| access(cx, Verb::Reads, call));
+    kit.on("Query.{innerJoin,leftJoin,rightJoin,fullJoin,crossJoin,from,using}()", |cx, call| {
+        access(cx, Verb::Reads, call)
+    });
     kit.on("Db.{insertInto,replaceInto,updateTable,deleteFrom,mergeInto}()", |cx, call| access(cx, Verb::Writes, call));
     kit.on("Db.{with,withRecursive}()", |cx, call| {
         let bound = (cx.actor(&Value::Unknown).symbol, bound_by(call)?.to_owned());

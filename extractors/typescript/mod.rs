@@ -59,8 +59,10 @@ fn entries(value: &Value) -> Vec<(Name, Value)> {
 
 /// Sends text to the database if it is a whole statement or subquery, not a piece of one such as `count(*)`.
 fn statement_or_fragment(cx: &Cx, text: &Value) -> bool {
-    const STARTS: [&str; 12] =
-        ["select", "insert", "update", "delete", "with", "create", "drop", "alter", "truncate", "replace", "merge", "rename"];
+    const STARTS: [&str; 12] = [
+        "select", "insert", "update", "delete", "with", "create", "drop", "alter", "truncate", "replace", "merge",
+        "rename",
+    ];
     let is_statement = |text: &&Value| {
         let known = text.as_text().map(Text::literal).unwrap_or_default().to_lowercase();
         let start = known.trim_start_matches(|it: char| it.is_whitespace() || it == '(');

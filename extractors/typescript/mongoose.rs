@@ -25,7 +25,10 @@ pub fn install(kit: &mut Kit) {
     kit.on("Schema.plugin()", |cx, call| {
         let schema = Value::Term(call.receiver()?.clone());
         let given = [schema.clone()].into_iter().chain(call.arguments().at(1).cloned());
-        call.arguments().at(0)?.as_function().inspect(|it| drop(cx.call(&Value::Function((*it).clone()), Arguments::of(given))));
+        call.arguments()
+            .at(0)?
+            .as_function()
+            .inspect(|it| drop(cx.call(&Value::Function((*it).clone()), Arguments::of(given))));
         Some(schema)
     });
     kit.on("Model.*", |cx, member| given_by_schema(cx, member, "statics"));
@@ -70,7 +73,10 @@ fn define(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
 
 fn configure(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let (schema, given) = (Value::Term(call.receiver()?.clone()), call.arguments());
-    let holder = cx.member(&schema, if call.name() == "set" { "options".into() } else { Name::from(&format!("{}s", call.name())) });
+    let holder = cx.member(
+        &schema,
+        if call.name() == "set" { "options".into() } else { Name::from(&format!("{}s", call.name())) },
+    );
     let single = given.at(0).and_then(Value::to_key).zip(given.at(1).cloned());
     for (key, value) in single.into_iter().chain(super::entries(given.at(0)?)) {
         cx.set_member(&holder, key, value);
@@ -90,7 +96,8 @@ fn functions(cx: &Cx, schema: &Value, kind: &str) -> Vec<(Name, Value)> {
 
 fn given_by_schema(cx: &Cx, member: &Rc<Term>, kind: &str) -> Option<Value> {
     let definition = definition(cx, cx.nearest(member, cx.type_named("Model"))?)?;
-    let (_, function) = functions(cx, definition.arguments().at(1)?, kind).into_iter().find(|it| it.0 == member.name())?;
+    let (_, function) =
+        functions(cx, definition.arguments().at(1)?, kind).into_iter().find(|it| it.0 == member.name())?;
     Some(Value::Function(function.as_function()?.bound_to(Value::Term(member.parent()?.clone()))))
 }
 
@@ -120,7 +127,9 @@ fn option(cx: &Cx, schema: &Value, key: &str) -> Option<Value> {
     let set = cx.member(&Value::Term(made.clone()), "options".into());
     let later = set.as_term().and_then(|it| cx.assigned_to(it).into_iter().find(|(name, _)| name == key));
     later.map(|(_, value)| value).or_else(|| match made.arguments().at(0).and_then(Value::class) {
-        Some(class) => cx.of_type(&cx.class_decorators(class), cx.type_named("Options")).first()?.arguments().at(0)?.get(key),
+        Some(class) => {
+            cx.of_type(&cx.class_decorators(class), cx.type_named("Options")).first()?.arguments().at(0)?.get(key)
+        }
         None => made.arguments().at(1)?.get(key),
     })
 }

@@ -64,7 +64,13 @@ fn api_page(cx: &Cx, router: RouterId, file: FileId, stem: &str) {
     let (line, handler) = (cx.export_line(&module, "default"), cx.member(&Value::Module(module), "default".into()));
     if line.is_some() || handler.as_function().is_some() {
         let path = cx.pattern(Value::text(format!("/{}", stem.strip_suffix("/index").unwrap_or(stem))));
-        cx.route(Route { router, methods: Value::text("*"), path, handler, site: Site { file, line: line.unwrap_or(1) } });
+        cx.route(Route {
+            router,
+            methods: Value::text("*"),
+            path,
+            handler,
+            site: Site { file, line: line.unwrap_or(1) },
+        });
     }
 }
 

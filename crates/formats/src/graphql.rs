@@ -35,7 +35,9 @@ pub fn operations(text: &str) -> Vec<Field> {
             query::Definition::Operation(OperationDefinition::SelectionSet(set)) => (Root::Query, set),
             query::Definition::Operation(OperationDefinition::Query(it)) => (Root::Query, it.selection_set),
             query::Definition::Operation(OperationDefinition::Mutation(it)) => (Root::Mutation, it.selection_set),
-            query::Definition::Operation(OperationDefinition::Subscription(it)) => (Root::Subscription, it.selection_set),
+            query::Definition::Operation(OperationDefinition::Subscription(it)) => {
+                (Root::Subscription, it.selection_set)
+            }
             query::Definition::Fragment(_) => continue,
         };
         fields.extend(selected.items.iter().filter_map(|selection| match selection {

@@ -39,7 +39,8 @@ fn render_lines(mut lines: &[&str], scope: Scope, output: &mut String) {
         let (then, otherwise) = (&rest[..middle], rest.get(middle + 1..end).unwrap_or_default());
         let (variables, subject) = subject.split_once(":=").unwrap_or(("", subject));
         let value = look_up(subject.trim(), scope);
-        let is_off = subject.trim().starts_with(".Values") && value.is_none_or(|it| it.is_null() || it.as_bool() == Some(false));
+        let is_off =
+            subject.trim().starts_with(".Values") && value.is_none_or(|it| it.is_null() || it.as_bool() == Some(false));
         let (inner, start) = (Scope { depth: scope.depth + 1, ..scope }, output.len());
         output.push('\n');
         match (keyword, value) {
@@ -90,15 +91,23 @@ fn fill(line: &str, scope: Scope) -> String {
         let value = look_up(rest.split('|').next().unwrap_or_default().trim(), scope).filter(|_| keyword == "toYaml");
         let indent = rest.rsplit("indent").next().and_then(|it| it.trim().parse::<usize>().ok()).unwrap_or(0).min(64);
         return match value {
-            Some(list) if list.items().len() > 0 => list.items().map(|it| format!("{:indent$}- {}", "", flow(it))).collect::<Vec<_>>().join("\n"),
-            Some(map) => map.entries().map(|(key, it)| format!("{:indent$}{key:?}: {}", "", flow(it))).collect::<Vec<_>>().join("\n"),
+            Some(list) if list.items().len() > 0 => {
+                list.items().map(|it| format!("{:indent$}- {}", "", flow(it))).collect::<Vec<_>>().join("\n")
+            }
+            Some(map) => map
+                .entries()
+                .map(|(key, it)| format!("{:indent$}{key:?}: {}", "", flow(it)))
+                .collect::<Vec<_>>()
+                .join("\n"),
             // The labels of a named template, by which a service finds its pods.
             None if rest.contains("abels") && indent > 0 => format!("{:indent$}chart-labels: {}", "", scope.chart),
             None => String::new(),
         };
     }
     let (mut filled, mut rest) = (String::new(), line);
-    while let Some((before, (pipeline, after))) = rest.split_once("{{").and_then(|(before, it)| Some((before, it.split_once("}}")?))) {
+    while let Some((before, (pipeline, after))) =
+        rest.split_once("{{").and_then(|(before, it)| Some((before, it.split_once("}}")?)))
+    {
         filled.extend([before, &evaluate(pipeline.trim_matches('-').trim(), scope)]);
         rest = after;
     }
@@ -111,7 +120,12 @@ fn evaluate(pipeline: &str, scope: Scope) -> String {
     let default = stages.find_map(|stage| stage.strip_prefix("default ")).map(|it| it.trim_matches('"'));
     let value = match scope.current {
         Some((key, _, name)) if first == name => Some(key),
-        _ if [".Chart.Name", ".Release.Name"].contains(&first) || first.starts_with("include ") || first.starts_with("template ") => Some(scope.chart),
+        _ if [".Chart.Name", ".Release.Name"].contains(&first)
+            || first.starts_with("include ")
+            || first.starts_with("template ") =>
+        {
+            Some(scope.chart)
+        }
         _ => look_up(first, scope).and_then(Node::scalar_text).filter(|it| !it.is_empty()),
     };
     let is_control = ["if ", "else", "end", "/*"].iter().any(|start| first.starts_with(start));
@@ -120,7 +134,9 @@ fn evaluate(pipeline: &str, scope: Scope) -> String {
 }
 
 fn look_up<'a>(path: &str, scope: Scope<'a>) -> Option<&'a Node> {
-    let walk = |start: &'a Node, keys: &str| keys.split('.').filter(|key| !key.is_empty()).try_fold(start, |node, key| node.get(key));
+    let walk = |start: &'a Node, keys: &str| {
+        keys.split('.').filter(|key| !key.is_empty()).try_fold(start, |node, key| node.get(key))
+    };
     match path.trim_start_matches('$').strip_prefix(".Values") {
         Some(keys) => scope.values.iter().rev().find_map(|values| walk(values, keys)),
         None if path.starts_with('$') => walk(scope.current?.1, path.split_once('.').map_or("", |(_, keys)| keys)),
@@ -134,6 +150,9 @@ fn flow(node: &Node) -> String {
         Value::Literal(text) => text.to_string(),
         Value::Text(text) => format!("{text:?}"),
         Value::List(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),
-        Value::Map(entries) => format!("{{{}}}", entries.iter().map(|(key, it)| format!("{key:?}: {}", flow(it))).collect::<Vec<_>>().join(", ")),
+        Value::Map(entries) => format!(
+            "{{{}}}",
+            entries.iter().map(|(key, it)| format!("{key:?}: {}", flow(it))).collect::<Vec<_>>().join(", ")
+        ),
     }
 }

@@ -29,9 +29,17 @@ pub fn routes(text: &str) -> Vec<Route> {
                 (["rewrite", _, to, ..], Some(["location", ..])) => rewritten = to.split('$').next(),
                 (["proxy_pass" | "grpc_pass", target], Some(["location", .., pattern])) => {
                     // What follows a variable in the path, as in `/$1`, is the rest of the request's.
-                    let target = target.find("/$").filter(|at| !target[..*at].ends_with(":/")).map_or(*target, |at| &target[..=at]);
+                    let target = target
+                        .find("/$")
+                        .filter(|at| !target[..*at].ends_with(":/"))
+                        .map_or(*target, |at| &target[..=at]);
                     let target = [target, rewritten.unwrap_or_default()].concat();
-                    routes.push(Route { line: token.line, host: host.clone(), prefix: literal_prefix(pattern), target });
+                    routes.push(Route {
+                        line: token.line,
+                        host: host.clone(),
+                        prefix: literal_prefix(pattern),
+                        target,
+                    });
                 }
                 _ => {}
             },

@@ -12,7 +12,8 @@ pub struct Service {
 
 pub fn services(text: &str) -> Vec<Service> {
     let tokens = tokens(text, "//", "{}();=");
-    let (mut services, mut package, mut depth, mut is_in_service) = (Vec::<Service>::new(), String::new(), 0_u32, false);
+    let (mut services, mut package, mut depth, mut is_in_service) =
+        (Vec::<Service>::new(), String::new(), 0_u32, false);
     for window in tokens.windows(2) {
         let [Token { text: keyword, line }, Token { text: name, .. }] = window else { continue };
         match (*keyword, depth) {
@@ -26,7 +27,9 @@ pub fn services(text: &str) -> Vec<Service> {
                 is_in_service = true;
                 services.push(Service { name: format!("{package}{name}"), line: *line, methods: Vec::new() });
             }
-            ("rpc", 1) if is_in_service => services.last_mut().into_iter().for_each(|it| it.methods.push(((*name).to_owned(), *line))),
+            ("rpc", 1) if is_in_service => {
+                services.last_mut().into_iter().for_each(|it| it.methods.push(((*name).to_owned(), *line)))
+            }
             _ => {}
         }
     }

@@ -1,16 +1,36 @@
 //! Keeps passwords and tokens out of what is stored.
 
 const SECRET_WORDS: [&str; 18] = [
-    "PASSWORD", "PASSWD", "PASS", "PASSPHRASE", "PWD", "PW", "SECRET", "TOKEN", "KEY", "APIKEY", "CREDENTIAL",
-    "CREDENTIALS", "SALT", "AUTH", "SIGNATURE", "USER", "USERNAME", "CERT",
+    "PASSWORD",
+    "PASSWD",
+    "PASS",
+    "PASSPHRASE",
+    "PWD",
+    "PW",
+    "SECRET",
+    "TOKEN",
+    "KEY",
+    "APIKEY",
+    "CREDENTIAL",
+    "CREDENTIALS",
+    "SALT",
+    "AUTH",
+    "SIGNATURE",
+    "USER",
+    "USERNAME",
+    "CERT",
 ];
 
 /// Whether a variable or field of this name holds a credential. The last word decides: `TOKEN_SERVICE_HOST` is a host.
 pub fn is_secret_name(name: &str) -> bool {
     let words = words_of(name);
     match &words[..] {
-        [.., before, last] if last == "KEY" && ["ROUTING", "BINDING", "STREAM", "QUEUE"].contains(&before.as_str()) => false,
-        [.., last] => SECRET_WORDS.contains(&last.as_str()) || words.iter().any(|it| it == "PASSWORD" || it == "SECRET"),
+        [.., before, last] if last == "KEY" && ["ROUTING", "BINDING", "STREAM", "QUEUE"].contains(&before.as_str()) => {
+            false
+        }
+        [.., last] => {
+            SECRET_WORDS.contains(&last.as_str()) || words.iter().any(|it| it == "PASSWORD" || it == "SECRET")
+        }
         [] => false,
     }
 }
@@ -39,7 +59,11 @@ pub fn without_credentials(text: &str) -> String {
     let (scheme, rest) = text.find("://").map_or(("", text), |at| text.split_at(at + 3));
     let rest = &rest[user_length(rest, !scheme.is_empty())..];
     let is_url = !scheme.is_empty() || rest.contains('/');
-    let rest = if is_url { rest.split(['?', '#', ';']).next().unwrap_or(rest) } else { rest.split('?').next().unwrap_or(rest) };
+    let rest = if is_url {
+        rest.split(['?', '#', ';']).next().unwrap_or(rest)
+    } else {
+        rest.split('?').next().unwrap_or(rest)
+    };
     let segments = rest.split('/').enumerate().map(|(at, it)| if at > 0 && is_token(it) { "{token}" } else { it });
     [scheme, &segments.collect::<Vec<_>>().join("/")].concat()
 }
@@ -48,7 +72,8 @@ pub fn without_credentials(text: &str) -> String {
 fn user_length(rest: &str, has_scheme: bool) -> usize {
     let authority = rest.split(['/', '?']).next().unwrap_or(rest);
     let is_port = |it: &str| it.chars().all(|it| it.is_ascii_digit() || !it.is_ascii());
-    let has_password = authority.split('@').next().and_then(|it| it.split_once(':')).is_some_and(|(_, it)| !is_port(it));
+    let has_password =
+        authority.split('@').next().and_then(|it| it.split_once(':')).is_some_and(|(_, it)| !is_port(it));
     let has_user = authority.contains('@') && (has_scheme || authority.contains(':'));
     match (has_password, has_user) {
         (true, _) => rest.rfind('@'),

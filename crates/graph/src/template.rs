@@ -72,7 +72,9 @@ impl Template {
     /// Whether nothing in it is known, and nothing could come to be.
     pub fn is_blank(&self) -> bool {
         self.0.iter().all(|piece| match piece {
-            Piece::Text(text) => !text.contains(char::is_alphanumeric) || ["http://", "https://"].contains(&text.as_str()),
+            Piece::Text(text) => {
+                !text.contains(char::is_alphanumeric) || ["http://", "https://"].contains(&text.as_str())
+            }
             Piece::Env(..) => false,
             Piece::Unknown(_, default) => default.as_ref().is_none_or(Self::is_blank),
         })

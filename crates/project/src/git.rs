@@ -52,9 +52,14 @@ impl GitDir {
     /// The names of the tags, in order.
     pub fn tags(&self) -> Vec<String> {
         let packed = read(&self.common.join("packed-refs")).unwrap_or_default();
-        let mut tags: Vec<String> = packed.lines().filter_map(|line| Some(line.split_once(" refs/tags/")?.1.to_owned())).collect();
+        let mut tags: Vec<String> =
+            packed.lines().filter_map(|line| Some(line.split_once(" refs/tags/")?.1.to_owned())).collect();
         let folder = self.common.join("refs/tags");
-        let loose = ignore::WalkBuilder::new(&folder).standard_filters(false).build().flatten().filter(|it| it.path().is_file());
+        let loose = ignore::WalkBuilder::new(&folder)
+            .standard_filters(false)
+            .build()
+            .flatten()
+            .filter(|it| it.path().is_file());
         tags.extend(loose.filter_map(|it| Some(it.path().strip_prefix(&folder).ok()?.to_str()?.replace('\\', "/"))));
         tags.sort();
         tags.dedup();

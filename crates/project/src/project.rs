@@ -67,11 +67,12 @@ impl Project {
         &self.location
     }
 
-    /// One more than the largest [`FileId::index`].
+    /// The names of the repository's git tags.
     pub fn tags(&self) -> Vec<String> {
         crate::git::GitDir::of(&self.location().root).map(|git| git.tags()).unwrap_or_default()
     }
 
+    /// One more than the largest [`FileId::index`].
     pub fn file_count(&self) -> usize {
         self.tree.len()
     }

@@ -58,7 +58,11 @@ impl Layout {
                 kind: if !runs && survey.is_library(base) { UnitKind::Library } else { UnitKind::Service },
                 manifest: manifests.at(base).first().map(|manifest| manifest.file),
                 package: manifests.at(base).iter().find_map(|manifest| manifest.name.clone()),
-                requires: manifests.at(base).iter().flat_map(|it| it.dependencies.iter().map(|name| (name.clone(), it.file))).collect(),
+                requires: manifests
+                    .at(base)
+                    .iter()
+                    .flat_map(|it| it.dependencies.iter().map(|name| (name.clone(), it.file)))
+                    .collect(),
                 base: base.clone(),
                 files: Vec::new(),
                 dependencies: survey.dependencies(base),

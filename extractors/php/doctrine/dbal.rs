@@ -9,7 +9,9 @@ pub fn install(kit: &mut Kit) {
         let is_target = call.chain().any(|step| step.name() == "delete");
         source(cx, if is_target { Verb::Writes } else { Verb::Reads }, call.arguments().get(0, "table")?)
     });
-    kit.on("Builder.{join,innerJoin,leftJoin,rightJoin}()", |cx, call| source(cx, Verb::Reads, call.arguments().get(1, "join")?));
+    kit.on("Builder.{join,innerJoin,leftJoin,rightJoin}()", |cx, call| {
+        source(cx, Verb::Reads, call.arguments().get(1, "join")?)
+    });
     kit.on("Schema.{createTable,dropTable,renameTable}()", |cx, call| {
         let table = |position: usize| {
             let name = call.arguments().at(position)?;

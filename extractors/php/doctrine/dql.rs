@@ -61,7 +61,10 @@ fn select_from(cx: &Cx, statement: &Rc<Statement>, root: &Value, alias: Option<&
     statement.add_root(cx, root, alias);
     // A paginator, or the statement around a subquery, runs it out of sight.
     let pending = cx.wrap(Value::Null, cx.type_named("PendingRead"));
-    cx.state::<Statements>().pending.borrow_mut().extend(pending.id().map(|id| (id, (statement.clone(), root.clone()))));
+    cx.state::<Statements>()
+        .pending
+        .borrow_mut()
+        .extend(pending.id().map(|id| (id, (statement.clone(), root.clone()))));
     cx.access(Verb::Reads, &pending);
 }
 
@@ -91,7 +94,9 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
             return Some(handle(cx, &statement, "Query"));
         }
         "getEntityManager" => return Some(cx.wrap(Value::Null, cx.type_named("Manager"))),
-        "getRootAliases" => return Some(cx.list(statement.aliases.borrow().first().map(|(alias, _)| Value::text(alias)))),
+        "getRootAliases" => {
+            return Some(cx.list(statement.aliases.borrow().first().map(|(alias, _)| Value::text(alias))));
+        }
         name if name == "expr" || name.starts_with("get") => return None,
         name if name.starts_with("set") => {}
         _ => given.values().flat_map(Value::flatten).for_each(|part| drop(statement.read(cx, &part))),
@@ -139,7 +144,8 @@ impl Statement {
 
     fn read_whole(&self, cx: &Cx, dql: &Value) {
         for dql in dql.alternatives().iter().filter(|dql| self.read(cx, dql).is_none()) {
-            let is_select = dql.as_text().is_none_or(|text| text.literal().trim_start().to_lowercase().starts_with("select"));
+            let is_select =
+                dql.as_text().is_none_or(|text| text.literal().trim_start().to_lowercase().starts_with("select"));
             cx.access(if is_select { Verb::Reads } else { Verb::Writes }, &Value::Unknown);
         }
     }
@@ -147,7 +153,8 @@ impl Statement {
     /// Reads a statement or a part of one. Nothing if it names no entity.
     fn read(&self, cx: &Cx, dql: &Value) -> Option<()> {
         let text = dql.as_text()?.by_default().render(|_| "?".to_owned()).replace(',', " , ");
-        let words: Vec<&str> = text.split(|it: char| it.is_whitespace() || "()".contains(it)).filter(|it| !it.is_empty()).collect();
+        let words: Vec<&str> =
+            text.split(|it: char| it.is_whitespace() || "()".contains(it)).filter(|it| !it.is_empty()).collect();
         let word = |at: usize| words.get(at).copied().unwrap_or_default();
         let mut found = None;
         for at in 1..words.len() {

@@ -43,7 +43,9 @@ pub fn access_entity(cx: &Cx, verb: Verb, mapping: &Rc<Mapping>) {
 
 fn repository(cx: &Cx, class: &Value) -> Value {
     match entity(cx, class).and_then(|mapping| own_class(cx, &Value::text(mapping.repository?))) {
-        Some(own) if entities(cx).iter().filter(|it| it.repository == Some(own.name())).count() == 1 => cx.assumed_instance(&own),
+        Some(own) if entities(cx).iter().filter(|it| it.repository == Some(own.name())).count() == 1 => {
+            cx.assumed_instance(&own)
+        }
         // Several entities share the class, so each needs an instance of its own.
         Some(own) => {
             let instance = cx.call(&Value::Class(own), Arguments::unknown());
@@ -70,7 +72,9 @@ fn repository_method(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     match name.as_str() {
         "createQueryBuilder" => return Some(dql::builder_from(cx, &held, call.arguments().get(0, "alias"))),
         "getClassName" | "getEntityName" => return Some(held),
-        _ if name.starts_with("find") || name.starts_with("count") || name == "matching" => access(cx, Verb::Reads, &held),
+        _ if name.starts_with("find") || name.starts_with("count") || name == "matching" => {
+            access(cx, Verb::Reads, &held)
+        }
         _ => return None,
     }
     let row = entity(cx, &held).filter(|_| !name.starts_with("count")).map(|it| it.instance(cx));

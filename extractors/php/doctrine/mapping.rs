@@ -57,7 +57,8 @@ pub fn entities(cx: &Cx) -> Rc<[Rc<Mapping>]> {
     if let Some(known) = &*mappings.entities.borrow() {
         return known.clone();
     }
-    let decorated = cx.classes().into_iter().filter(|class| !class.syntax().decorators.is_empty()).map(|class| class.name());
+    let decorated =
+        cx.classes().into_iter().filter(|class| !class.syntax().decorators.is_empty()).map(|class| class.name());
     let mut names: Vec<Name> = mappings.files(cx).iter().map(|it| it.class).chain(decorated).collect();
     names.sort_by_key(|name| name.as_str());
     names.dedup();
@@ -152,11 +153,18 @@ fn associations(cx: &Cx, class: &Rc<Class>) -> Vec<Association> {
     declared.chain(promoted).collect()
 }
 
-fn association(cx: &Cx, class: &Rc<Class>, field: Name, annotation: Option<&Expr>, attributes: &[Value]) -> Option<Association> {
+fn association(
+    cx: &Cx,
+    class: &Rc<Class>,
+    field: Name,
+    annotation: Option<&Expr>,
+    attributes: &[Value],
+) -> Option<Association> {
     let first = |name: &str| cx.of_type(attributes, cx.type_named(name)).into_iter().next();
     let attribute = first("Association")?;
     let given = attribute_arguments(&attribute);
-    let annotated = || cx.evaluate_in(class, annotation?).alternatives().iter().find_map(Value::class).map(|it| it.name());
+    let annotated =
+        || cx.evaluate_in(class, annotation?).alternatives().iter().find_map(Value::class).map(|it| it.name());
     let target = given.get(0, "targetEntity").and_then(class_name).or_else(annotated);
     let link = match given.get(1, "mappedBy").and_then(Value::to_key) {
         _ if !attribute.name().ends_with("ManyToMany") => Link::ForeignKey,

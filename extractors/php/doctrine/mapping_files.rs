@@ -34,9 +34,15 @@ fn of_xml(file: FileId, root: &Node) -> Vec<Mapping> {
         let class = Name::from(attribute(element, "name")?.trim_start_matches('\\'));
         let association = |field: &Node| {
             let kind = attribute(field, "#name").filter(|kind| kind.contains("-to-"))?;
-            let link = link(kind == "many-to-many", attribute(field, "mapped-by"), children(field, "join-table").next());
+            let link =
+                link(kind == "many-to-many", attribute(field, "mapped-by"), children(field, "join-table").next());
             let target = attribute(field, "target-entity").map(|name| target(class, name));
-            Some(Association { field: attribute(field, "field")?.into(), target, link, site: Site { file, line: field.line } })
+            Some(Association {
+                field: attribute(field, "field")?.into(),
+                target,
+                link,
+                site: Site { file, line: field.line },
+            })
         };
         Some(Mapping {
             class,

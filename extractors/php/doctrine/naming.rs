@@ -11,7 +11,9 @@ use crate::php::symfony::config::{setting, settings};
 enum Strategy {
     #[default]
     Default,
-    Underscore { splits_after_digits: bool },
+    Underscore {
+        splits_after_digits: bool,
+    },
     Own(Rc<Class>),
 }
 
@@ -32,8 +34,11 @@ pub fn install(kit: &mut Kit) {
             cx.defines_table(entity_table(cx, mapping), mapping.site, model);
             // An association of a parent entity is that entity's.
             let own = lineage(cx, mapping).into_iter().take_while(|it| !it.is_entity || it.class == mapping.class);
-            for association in own.flat_map(|it| it.associations.clone()).filter(|it| matches!(it.link, Link::JoinTable(_))) {
-                join_table(cx, mapping, &association).inspect(|table| cx.defines_table(table.clone(), association.site, None));
+            for association in
+                own.flat_map(|it| it.associations.clone()).filter(|it| matches!(it.link, Link::JoinTable(_)))
+            {
+                join_table(cx, mapping, &association)
+                    .inspect(|table| cx.defines_table(table.clone(), association.site, None));
             }
         }
     });
@@ -82,7 +87,8 @@ fn table(stated: &StatedTable, implied: impl FnOnce() -> Value) -> Table {
 
 fn strategy(cx: &Cx) -> Strategy {
     let of_managers = settings(cx, &["doctrine", "orm", "entity_managers"]);
-    let of_manager = of_managers.iter().flat_map(|(_, it)| it.entries()).find_map(|(_, it)| it.get("naming_strategy").cloned());
+    let of_manager =
+        of_managers.iter().flat_map(|(_, it)| it.entries()).find_map(|(_, it)| it.get("naming_strategy").cloned());
     let configured = setting(cx, &["doctrine", "orm", "naming_strategy"]).or(of_manager);
     let Some(service) = configured.as_ref().and_then(Node::as_str) else {
         return cx.state::<Configured>().0.borrow().clone().or_else(|| in_php_configuration(cx)).unwrap_or_default();

@@ -35,30 +35,54 @@ pub enum Method {
 
 const METHODS: [(Method, &str); 16] = [
     (Method::ReadRow, "first firstOrFail firstOr firstWhere firstOrNew find findOrFail findOr findOrNew findSole sole"),
-    (Method::ReadRows, "get all findMany paginate simplePaginate cursorPaginate fastPaginate jsonPaginate cursor lazy lazyById \
-        lazyByIdDesc getResults findWhere findWhereIn findWhereNotIn findByField"),
-    (Method::ReadValue, "count exists doesntExist existsOr doesntExistOr pluck lists value valueOrFail soleValue rawValue sum avg \
-        average min max aggregate implode getCountForPagination allRelatedIds"),
+    (
+        Method::ReadRows,
+        "get all findMany paginate simplePaginate cursorPaginate fastPaginate jsonPaginate cursor lazy lazyById \
+        lazyByIdDesc getResults findWhere findWhereIn findWhereNotIn findByField",
+    ),
+    (
+        Method::ReadValue,
+        "count exists doesntExist existsOr doesntExistOr pluck lists value valueOrFail soleValue rawValue sum avg \
+        average min max aggregate implode getCountForPagination allRelatedIds",
+    ),
     (Method::ReadChunks, "chunk chunkById chunkByIdDesc each eachById chunkMap"),
     (Method::ReadOrCreate, "firstOrCreate"),
-    (Method::Create, "create forceCreate createQuietly forceCreateQuietly createOrFirst updateOrCreate createMany \
-        createManyQuietly save saveQuietly saveMany saveManyQuietly"),
-    (Method::Write, "insert insertGetId insertOrIgnore insertUsing insertOrIgnoreUsing update updateFrom updateOrInsert upsert \
-        delete deleteWhere forceDelete destroy forceDestroy restore truncate increment decrement incrementEach decrementEach touch"),
+    (
+        Method::Create,
+        "create forceCreate createQuietly forceCreateQuietly createOrFirst updateOrCreate createMany \
+        createManyQuietly save saveQuietly saveMany saveManyQuietly",
+    ),
+    (
+        Method::Write,
+        "insert insertGetId insertOrIgnore insertUsing insertOrIgnoreUsing update updateFrom updateOrInsert upsert \
+        delete deleteWhere forceDelete destroy forceDestroy restore truncate increment decrement incrementEach decrementEach touch",
+    ),
     (Method::WritePivot, "attach detach sync syncWithoutDetaching syncWithPivotValues toggle updateExistingPivot"),
     (Method::From, "from fromSub fromRaw"),
     (Method::Join, "join leftJoin rightJoin crossJoin joinWhere leftJoinWhere rightJoinWhere"),
-    (Method::Relations, "with withOnly withCount withSum withAvg withMin withMax withExists withAggregate has orHas doesntHave \
-        orDoesntHave whereHas orWhereHas withWhereHas whereDoesntHave orWhereDoesntHave whereRelation orWhereRelation"),
-    (Method::Subquery, "whereExists orWhereExists whereNotExists orWhereNotExists whereIn orWhereIn whereNotIn orWhereNotIn \
-        selectSub joinSub leftJoinSub rightJoinSub crossJoinSub joinLateral leftJoinLateral union unionAll"),
+    (
+        Method::Relations,
+        "with withOnly withCount withSum withAvg withMin withMax withExists withAggregate has orHas doesntHave \
+        orDoesntHave whereHas orWhereHas withWhereHas whereDoesntHave orWhereDoesntHave whereRelation orWhereRelation",
+    ),
+    (
+        Method::Subquery,
+        "whereExists orWhereExists whereNotExists orWhereNotExists whereIn orWhereIn whereNotIn orWhereNotIn \
+        selectSub joinSub leftJoinSub rightJoinSub crossJoinSub joinLateral leftJoinLateral union unionAll",
+    ),
     (Method::Conditional, "when unless tap"),
     (Method::Instantiate, "make getModel getRelated newModelInstance"),
-    (Method::Fluent, "query newQuery newModelQuery newQueryWithoutScopes newQueryWithoutRelationships on onWriteConnection select \
+    (
+        Method::Fluent,
+        "query newQuery newModelQuery newQueryWithoutScopes newQueryWithoutRelationships on onWriteConnection select \
         selectRaw addSelect distinct orderBy orderByDesc orderByRaw latest oldest inRandomOrder groupBy having limit take skip \
-        offset withTrashed onlyTrashed withoutTrashed withoutGlobalScope withoutGlobalScopes without lockForUpdate sharedLock scopes"),
-    (Method::Other, "toSql toRawSql getBindings getRawBindings qualifyColumn getTable associate dissociate is isNot \
-        getForeignKeyName getQualifiedForeignKeyName getMorphType getMorphClass getGrammar"),
+        offset withTrashed onlyTrashed withoutTrashed withoutGlobalScope withoutGlobalScopes without lockForUpdate sharedLock scopes",
+    ),
+    (
+        Method::Other,
+        "toSql toRawSql getBindings getRawBindings qualifyColumn getTable associate dissociate is isNot \
+        getForeignKeyName getQualifiedForeignKeyName getMorphType getMorphClass getGrammar",
+    ),
 ];
 
 pub fn install(kit: &mut Kit) {
@@ -106,7 +130,9 @@ pub fn apply(cx: &Cx, query: &Query, call: &Rc<Term>) -> Value {
         closures.for_each(|closure| drop(cx.call(closure, Arguments::of([value.clone()]).and_unknown())));
     };
     match method {
-        Method::ReadRow | Method::ReadRows | Method::ReadValue | Method::ReadChunks | Method::ReadOrCreate => query.read(cx),
+        Method::ReadRow | Method::ReadRows | Method::ReadValue | Method::ReadChunks | Method::ReadOrCreate => {
+            query.read(cx)
+        }
         _ => {}
     }
     match method {
@@ -150,7 +176,9 @@ pub fn apply(cx: &Cx, query: &Query, call: &Rc<Term>) -> Value {
             ("getConnection", _) => return cx.wrap(Value::Null, cx.type_named("Connection")),
             ("scopes", _) => apply_scopes(cx, query, &first),
             _ if first.as_function().is_some() && given.positional.len() == 1 => pass(query.value(cx)),
-            _ => given.values().flat_map(crate::php::callables::elements).for_each(|(_, part)| read_subquery(cx, &part)),
+            _ => {
+                given.values().flat_map(crate::php::callables::elements).for_each(|(_, part)| read_subquery(cx, &part))
+            }
         },
     }
     query.value(cx)
@@ -160,9 +188,13 @@ pub fn apply(cx: &Cx, query: &Query, call: &Rc<Term>) -> Value {
 fn own_method(cx: &Cx, query: &Query, model: &Rc<Class>, call: &Rc<Term>) -> Option<Value> {
     let mut given = call.arguments().clone();
     let is_marked = |method: &Rc<Function>| {
-        cx.function_decorators(method).iter().filter_map(Value::as_term).any(|it| it.name().ends_with(r"Attributes\Scope"))
+        cx.function_decorators(method)
+            .iter()
+            .filter_map(Value::as_term)
+            .any(|it| it.name().ends_with(r"Attributes\Scope"))
     };
-    let marked = || cx.find_method(model, &call.name()).filter(is_marked).map(|it| Value::Function(it.bound_to(query.row(cx))));
+    let marked =
+        || cx.find_method(model, &call.name()).filter(is_marked).map(|it| Value::Function(it.bound_to(query.row(cx))));
     if let Some(scope) = scope(cx, model, &call.name()).or_else(marked) {
         given.positional.insert(0, query.value(cx));
         let result = cx.call(&scope, given);
@@ -170,7 +202,8 @@ fn own_method(cx: &Cx, query: &Query, model: &Rc<Class>, call: &Rc<Term>) -> Opt
         return Some(if is_other { result } else { query.value(cx) });
     }
     // The builder's own call of a method that it overrides is Eloquent's.
-    let builder = custom_builder(cx, model).filter(|it| call.owner().and_then(Value::class).is_none_or(|own| own.id() != it.id()))?;
+    let builder = custom_builder(cx, model)
+        .filter(|it| call.owner().and_then(Value::class).is_none_or(|own| own.id() != it.id()))?;
     let result = cx.call(&service_method(cx, &builder, &call.name())?, given);
     Some(if cx.typed(&result, "Query").is_some() { query.value(cx) } else { result })
 }

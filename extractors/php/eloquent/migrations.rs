@@ -33,7 +33,10 @@ fn replay(cx: &Cx) {
         run(class.site().file, class);
     }
     for file in cx.files().into_iter().filter(|file| may_return_migration(cx, *file)) {
-        cx.afresh(|| cx.include(file, &[])).class().filter(|class| is_migration(class)).inspect(|class| run(file, class));
+        cx.afresh(|| cx.include(file, &[]))
+            .class()
+            .filter(|class| is_migration(class))
+            .inspect(|class| run(file, class));
     }
 }
 

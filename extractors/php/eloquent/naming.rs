@@ -21,7 +21,8 @@ pub struct PivotModels(pub RefCell<FxHashMap<u64, Value>>);
 
 pub fn install(kit: &mut Kit) {
     kit.names_tables(|cx, value| {
-        let class = value.class().filter(|class| is_model(cx, class) && !cx.inherits(class, cx.type_named("Tableless")))?;
+        let class =
+            value.class().filter(|class| is_model(cx, class) && !cx.inherits(class, cx.type_named("Tableless")))?;
         let name = table_name(cx, class).unwrap_or_default();
         Some(name.as_text().map_or_else(|| Table::named(name.clone()), Table::written))
     });
@@ -51,18 +52,23 @@ fn table_name(cx: &Cx, class: &Rc<Class>) -> Option<Value> {
 
 /// What Eloquent's own `getTable` gives. Nothing for a class that is only there to be extended.
 pub fn inherited_name(cx: &Cx, class: &Rc<Class>) -> Option<Value> {
-    if let Some(name) = stated_name(cx, class).or_else(|| cx.state::<PivotModels>().0.borrow().get(&class.id()).cloned()) {
+    if let Some(name) =
+        stated_name(cx, class).or_else(|| cx.state::<PivotModels>().0.borrow().get(&class.id()).cloned())
+    {
         return Some(name);
     }
     if cx.inherits(class, cx.type_named("ChildModel")) {
-        let root = cx.ancestry(class).into_iter().find(|it| is_model(cx, it) && !cx.inherits(it, cx.type_named("ChildModel")));
+        let root =
+            cx.ancestry(class).into_iter().find(|it| is_model(cx, it) && !cx.inherits(it, cx.type_named("ChildModel")));
         return Some(Value::text(conventional_name(cx, &root?)));
     }
     let mut bases = cx.ancestry(class).into_iter().flat_map(|it| cx.bases(&it));
     if let Some(package) = bases.find_map(|base| cx.typed(&base, "PackageModel").filter(|_| base.as_term().is_some())) {
         let model = short_name(package.name().as_str());
         let listed = PACKAGE_TABLES.iter().find(|(name, _)| *name == model);
-        return Some(listed.map_or_else(|| Value::text(laravel_snake(&laravel_plural_studly(model))), |it| Value::text(it.1)));
+        return Some(
+            listed.map_or_else(|| Value::text(laravel_snake(&laravel_plural_studly(model))), |it| Value::text(it.1)),
+        );
     }
     (!is_base(cx, class)).then(|| Value::text(conventional_name(cx, class)))
 }
@@ -70,7 +76,8 @@ pub fn inherited_name(cx: &Cx, class: &Rc<Class>) -> Option<Value> {
 /// `$table`, as it is declared or as the constructor sets it.
 fn stated_name(cx: &Cx, class: &Rc<Class>) -> Option<Value> {
     let constructed = cx.assumed_instance(class).get("table");
-    let declared = || ["table", "collection"].iter().find_map(|name| cx.declared_value(class, name).filter(|it| !it.is_null()));
+    let declared =
+        || ["table", "collection"].iter().find_map(|name| cx.declared_value(class, name).filter(|it| !it.is_null()));
     constructed.or_else(declared)
 }
 
@@ -90,6 +97,7 @@ pub fn is_base(cx: &Cx, class: &Rc<Class>) -> bool {
     }
     let name = class.short_name();
     let is_named_as_one = matches!(name, "Model" | "BaseModel" | "AbstractModel" | "Eloquent");
-    let is_likely = !created.is_empty() || name.ends_with("Model") || name.starts_with("Base") || name.starts_with("Abstract");
+    let is_likely =
+        !created.is_empty() || name.ends_with("Model") || name.starts_with("Base") || name.starts_with("Abstract");
     is_named_as_one || is_likely && !cx.descendants(class).is_empty()
 }

@@ -115,8 +115,10 @@ impl Query {
 pub fn custom_builder(cx: &Cx, model: &Rc<Class>) -> Option<Rc<Class>> {
     let Some(factory) = cx.find_method(model, "newEloquentBuilder") else {
         let attributes = cx.class_decorators(model);
-        let attribute = attributes.iter().filter_map(Value::as_term).find(|it| it.name().ends_with(r"\UseEloquentBuilder"));
-        let named = attribute.and_then(|it| it.arguments().at(0).cloned()).or_else(|| cx.declared_value(model, "builder"));
+        let attribute =
+            attributes.iter().filter_map(Value::as_term).find(|it| it.name().ends_with(r"\UseEloquentBuilder"));
+        let named =
+            attribute.and_then(|it| it.arguments().at(0).cloned()).or_else(|| cx.declared_value(model, "builder"));
         return own_class(cx, &named?);
     };
     cx.call(&Value::Function(factory), Arguments::unknown()).class().cloned()

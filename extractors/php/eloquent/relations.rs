@@ -8,8 +8,7 @@ use super::query::{Query, Role};
 use crate::machinery::prelude::*;
 use crate::php::callables::{class_name, elements, own_class, short_name, strings};
 
-pub const KINDS: &str =
-    "hasOne hasMany belongsTo morphOne morphMany morphTo hasOneThrough hasManyThrough belongsToMany morphToMany morphedByMany";
+pub const KINDS: &str = "hasOne hasMany belongsTo morphOne morphMany morphTo hasOneThrough hasManyThrough belongsToMany morphToMany morphedByMany";
 
 /// The relation that one of [`KINDS`] makes.
 pub fn declare(cx: &Cx, owner: &Rc<Class>, call: &Rc<Term>) -> Option<Value> {
@@ -66,13 +65,17 @@ pub fn use_pivot_model(cx: &Cx, model: &Value, table: &Value) {
 
 fn read_all(cx: &Cx, query: &Query, relations: &Value, constraint: Option<&Value>, depth: u32) {
     for (key, value) in elements(relations) {
-        let (names, constraint) = key.map_or((strings(&value), constraint), |key| (vec![key.to_string()], Some(&value)));
+        let (names, constraint) =
+            key.map_or((strings(&value), constraint), |key| (vec![key.to_string()], Some(&value)));
         for name in names {
             // `author.team:id,name`, `comments as approved`
             let mut path = name.split([':', ' ']).next().unwrap_or_default().split('.');
-            let step = |from: Query, name: &str| named(cx, &from.row(cx), name).into_iter().next().inspect(|it| it.read(cx));
+            let step =
+                |from: Query, name: &str| named(cx, &from.row(cx), name).into_iter().next().inspect(|it| it.read(cx));
             match (path.try_fold(query.clone(), step), constraint) {
-                (Some(last), Some(closure @ Value::Function(_))) => drop(cx.call(closure, Arguments::of([last.value(cx)]))),
+                (Some(last), Some(closure @ Value::Function(_))) => {
+                    drop(cx.call(closure, Arguments::of([last.value(cx)])))
+                }
                 (Some(last), Some(nested)) if depth < 4 => read_all(cx, &last, nested, None, depth + 1),
                 _ => {}
             }
@@ -94,5 +97,8 @@ fn morph_table(name: &Value) -> Option<Value> {
 }
 
 fn pivot_model(cx: &Cx, table: &Value) -> Option<Rc<Class>> {
-    class_name(table).filter(|name| name.contains('\\')).and_then(|_| own_class(cx, table)).filter(|it| is_model(cx, it))
+    class_name(table)
+        .filter(|name| name.contains('\\'))
+        .and_then(|_| own_class(cx, table))
+        .filter(|it| is_model(cx, it))
 }

@@ -45,7 +45,8 @@ pub fn install(kit: &mut Kit) {
 fn boot(cx: &Cx) {
     let state = cx.state::<Boot>();
     let include = |path: &str| app_file(cx, path).map(|file| cx.include(file, &[]));
-    let is_laravel = |file: FileId| cx.project().read(file).is_some_and(|it| it.contains("Illuminate") || it.contains("Lumen"));
+    let is_laravel =
+        |file: FileId| cx.project().read(file).is_some_and(|it| it.contains("Illuminate") || it.contains("Lumen"));
     if app_file(cx, "bootstrap/app.php").is_some_and(is_laravel) {
         include("bootstrap/app.php");
     }
@@ -97,7 +98,8 @@ fn discovered_providers(cx: &Cx) -> Vec<String> {
     let project = cx.project();
     let is_manifest = |file: &FileId| matches!(paths::file_name(project.path(*file)), "composer.json" | "module.json");
     let has_application = app_file(cx, "bootstrap/app.php").is_some();
-    let files = project.files_under(&cx.unit().base).filter(is_manifest).filter(|file| has_application || cx.owns(*file));
+    let files =
+        project.files_under(&cx.unit().base).filter(is_manifest).filter(|file| has_application || cx.owns(*file));
     let manifests = files.filter_map(|file| serde_json::from_str::<serde_json::Value>(&project.read(file)?).ok());
     let listed = |manifest: serde_json::Value| {
         let list = manifest.pointer("/extra/laravel/providers").or(manifest.get("providers"))?.as_array()?;

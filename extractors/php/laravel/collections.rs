@@ -21,7 +21,9 @@ pub fn install(kit: &mut Kit) {
         _ => None,
     });
     // `$posts->each->delete()`
-    kit.on("Collection.{each,map}.*", |cx, member| Some(cx.method(&any_item(cx, member.parent()?.parent()?), member.name())));
+    kit.on("Collection.{each,map}.*", |cx, member| {
+        Some(cx.method(&any_item(cx, member.parent()?.parent()?), member.name()))
+    });
     kit.on("Collection.*()", |cx, call| Some(apply(cx, call).unwrap_or_default()));
 }
 
@@ -47,7 +49,10 @@ fn apply(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let items = items_of(cx, receiver);
     let is_exact = items.as_object().is_some_and(|array| !array.is_open());
     let callback = call.arguments().at(0).filter(|it| it.as_function().is_some());
-    let takes_items = is_among("each map flatMap mapWithKeys transform filter reject first every contains sum groupBy keyBy sortBy", &name);
+    let takes_items = is_among(
+        "each map flatMap mapWithKeys transform filter reject first every contains sum groupBy keyBy sortBy",
+        &name,
+    );
     let apply_to = |(key, item): (Option<Name>, Value)| {
         Some(cx.call(callback?, Arguments::of([item, key.map(Value::text).unwrap_or_default()])))
     };
@@ -57,14 +62,21 @@ fn apply(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         "map" => Some(collection(cx, cx.list_of(Value::either(results)))),
         "all" | "items" => Some(items),
         "toArray" if is_exact => Some(items),
-        "keys" => Some(collection(cx, cx.list(elements(&items).into_iter().map(|(key, _)| key.map(Value::text).unwrap_or_default())))),
+        "keys" => Some(collection(
+            cx,
+            cx.list(elements(&items).into_iter().map(|(key, _)| key.map(Value::text).unwrap_or_default())),
+        )),
         "chunk" | "groupBy" => Some(collection(cx, cx.list_of(Value::Term(receiver.clone())))),
         "filter" if is_exact && items.is_list() && callback.is_some() => {
             let kept = elements(&items).into_iter().zip(results).filter(|(_, test)| test.truth() != Some(false));
             Some(collection(cx, cx.list(kept.map(|((_, item), _)| item))))
         }
         // Which of a known list's items are left is not worked out, and all of them would be a guess.
-        _ if is_exact && is_among("reject where whereIn whereNotIn take skip slice only except diff intersect", &name) => None,
+        _ if is_exact
+            && is_among("reject where whereIn whereNotIn take skip slice only except diff intersect", &name) =>
+        {
+            None
+        }
         _ if is_among(KEEPING, &name) => Some(Value::Term(receiver.clone())),
         _ if is_among(PICKING, &name) && !is_exact => Some(any_item(cx, receiver)),
         _ => None,

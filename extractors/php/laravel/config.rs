@@ -23,7 +23,9 @@ pub fn install(kit: &mut Kit) {
         None => Some(cx.wrap(Value::Null, cx.type_named("Settings"))),
     });
     kit.on("Settings.{get,string,array,integer,boolean}()", get);
-    kit.on("Settings.*!{get,string,array,integer,boolean}", |cx, member| Some(stated(cx, &member.name()).unwrap_or_default()));
+    kit.on("Settings.*!{get,string,array,integer,boolean}", |cx, member| {
+        Some(stated(cx, &member.name()).unwrap_or_default())
+    });
     kit.on("Provider.mergeConfigFrom()", |cx, call| {
         let (file, key) = (cx.file_at(call.arguments().at(0)?)?, call.arguments().at(1)?.as_str()?);
         let defaults = cx.include(file, &[]);
@@ -73,7 +75,8 @@ fn file(cx: &Cx, name: &str) -> Option<Value> {
     }
     config.files.borrow_mut().insert(name.to_owned(), None);
     let path = name.replace('.', "/");
-    let found = ["config", "app/Config", "app/config"].iter().find_map(|folder| app_file(cx, &format!("{folder}/{path}.php")));
+    let found =
+        ["config", "app/Config", "app/config"].iter().find_map(|folder| app_file(cx, &format!("{folder}/{path}.php")));
     let settings = found.map(|file| cx.afresh(|| cx.include(file, &[])));
     config.files.borrow_mut().insert(name.to_owned(), settings.clone());
     settings

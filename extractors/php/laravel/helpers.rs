@@ -19,7 +19,9 @@ const FOLDERS: [(&str, &str, &str); 5] = [
 pub fn install(kit: &mut Kit) {
     for (helper, method, folder) in FOLDERS {
         for path in [format!("{helper}()"), format!("Application.{method}()")] {
-            kit.on(&path, move |cx, call| Some(below(cx, &paths::join(&cx.unit().base, folder), call.arguments().at(0))));
+            kit.on(&path, move |cx, call| {
+                Some(below(cx, &paths::join(&cx.unit().base, folder), call.arguments().at(0)))
+            });
         }
     }
     kit.on("module_path()", |cx, call| {
@@ -38,7 +40,9 @@ pub fn install(kit: &mut Kit) {
         define(cx, call.arguments().at(1)?, &service(cx, call.arguments().at(0)?));
         None
     });
-    kit.on("Application.call()", |cx, call| Some(cx.call(&callable(cx, call.arguments().at(0)?), Arguments::unknown())));
+    kit.on("Application.call()", |cx, call| {
+        Some(cx.call(&callable(cx, call.arguments().at(0)?), Arguments::unknown()))
+    });
     kit.on("Facade.*", through_facade);
     for path in ["Guard.user()", "Request.user()"] {
         kit.on(path, |cx, _| Some(signed_in_user(cx).unwrap_or_default()));
@@ -55,7 +59,9 @@ pub fn install(kit: &mut Kit) {
         });
     }
     kit.on("class_basename()", |_, call| Some(Value::text(short_name(&class_name(call.arguments().at(0)?)?))));
-    kit.on("Strings.*()", |_, call| Some(call.arguments().at(0)?.map(|text| inflect(&call.name(), text).unwrap_or_default())));
+    kit.on("Strings.*()", |_, call| {
+        Some(call.arguments().at(0)?.map(|text| inflect(&call.name(), text).unwrap_or_default()))
+    });
     kit.on("Files.{files,allFiles,glob}()", |cx, call| {
         let suffix = match call.name().as_str() {
             "files" => "/*",

@@ -39,7 +39,13 @@ pub fn install(kit: &mut Kit) {
     });
     kit.on("Registrar.{resources,apiResources,softDeletableResources,singletons,apiSingletons}()", |cx, call| {
         for (name, controller) in elements(call.arguments().at(0)?) {
-            declare(cx, call, &name.map(Value::text).unwrap_or_default(), &controller, call.arguments().get(1, "options"));
+            declare(
+                cx,
+                call,
+                &name.map(Value::text).unwrap_or_default(),
+                &controller,
+                call.arguments().get(1, "options"),
+            );
         }
         None
     });
@@ -136,7 +142,12 @@ impl Resource {
     }
 
     fn parameter(&self, segment: &str) -> String {
-        let renamed = self.options.iter().filter(|(key, _)| key == "parameters").rev().find_map(|(_, it)| it.get(segment));
-        renamed.as_ref().and_then(Value::as_str).map_or_else(|| laravel_singular(segment), str::to_owned).replace('-', "_")
+        let renamed =
+            self.options.iter().filter(|(key, _)| key == "parameters").rev().find_map(|(_, it)| it.get(segment));
+        renamed
+            .as_ref()
+            .and_then(Value::as_str)
+            .map_or_else(|| laravel_singular(segment), str::to_owned)
+            .replace('-', "_")
     }
 }

@@ -45,7 +45,9 @@ pub fn install(kit: &mut Kit) {
         let given = call.arguments();
         let routes = given.keyword("routes").or(given.keyword("callback")).or(given.positional.last())?;
         let array = given.keyword("attributes").or(given.at(0).filter(|_| given.positional.len() > 1));
-        within(cx, call, || group(cx, array.map(|it| Attributes::of_array(cx, it)).unwrap_or_default(), || load(cx, routes)));
+        within(cx, call, || {
+            group(cx, array.map(|it| Attributes::of_array(cx, it)).unwrap_or_default(), || load(cx, routes))
+        });
         call.receiver().cloned().map(Value::Term)
     });
     kit.on("Router.macro()", |cx, call| {
@@ -101,8 +103,13 @@ pub fn group<T>(cx: &Cx, attributes: Attributes, work: impl FnOnce() -> T) -> T 
 
 /// Runs `work` in the group that the fluent calls before this one describe.
 pub fn within<T>(cx: &Cx, call: &Rc<Term>, work: impl FnOnce() -> T) -> T {
-    let given = |name: &str| call.chain().find(|it| it.is_call() && it.name() == name)?.arguments().values().next().cloned();
-    group(cx, Attributes { prefix: given("prefix"), namespace: given("namespace"), controller: given("controller") }, work)
+    let given =
+        |name: &str| call.chain().find(|it| it.is_call() && it.name() == name)?.arguments().values().next().cloned();
+    group(
+        cx,
+        Attributes { prefix: given("prefix"), namespace: given("namespace"), controller: given("controller") },
+        work,
+    )
 }
 
 pub fn current(cx: &Cx) -> Group {
@@ -133,7 +140,9 @@ fn route(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     within(cx, call, || {
         let handler = target.map(|target| current(cx).handler(cx, target)).unwrap_or_default();
         let own_prefix = target.and_then(|target| target.get("prefix"));
-        group(cx, Attributes { prefix: own_prefix, ..Attributes::default() }, || add(cx, methods, path, handler, call.site()));
+        group(cx, Attributes { prefix: own_prefix, ..Attributes::default() }, || {
+            add(cx, methods, path, handler, call.site())
+        });
     });
     None
 }
@@ -158,7 +167,8 @@ impl Group {
     /// The controller that a class or a name stands for in this group.
     pub fn controller(&self, cx: &Cx, given: &Value) -> Value {
         let Some(name) = class_name(given).filter(|_| given.as_text().is_some()) else { return given.clone() };
-        let candidates = [format!("{}\\{name}", self.namespace), name.to_string(), format!(r"App\Http\Controllers\{name}")];
+        let candidates =
+            [format!("{}\\{name}", self.namespace), name.to_string(), format!(r"App\Http\Controllers\{name}")];
         candidates.iter().find_map(|name| own_class(cx, &Value::text(name))).map(Value::Class).unwrap_or_default()
     }
 

@@ -20,10 +20,14 @@ pub fn routes_of(cx: &Cx, class: &Rc<Class>) -> Vec<Shared> {
     let mut routes = Vec::new();
     for method in cx.methods(class).iter().filter(|method| !method.syntax().decorators.is_empty()) {
         let own = declared(cx, &cx.function_decorators(method)).into_iter().flatten();
-        routes.extend(own.enumerate().map(|(position, route)| complete(class, method, on_class.first(), route, position)));
+        routes.extend(
+            own.enumerate().map(|(position, route)| complete(class, method, on_class.first(), route, position)),
+        );
     }
     if let Some(method) = cx.find_method(class, "__invoke").filter(|_| routes.is_empty()) {
-        routes.extend(on_class.into_iter().enumerate().map(|(position, route)| complete(class, &method, None, route, position)));
+        routes.extend(
+            on_class.into_iter().enumerate().map(|(position, route)| complete(class, &method, None, route, position)),
+        );
     }
     routes
 }
@@ -44,9 +48,15 @@ fn declared(cx: &Cx, attributes: &[Value]) -> Vec<Option<Entry>> {
             methods = vec![Value::text(short_name(&attribute.name()))];
         }
         let defaults = given.get(4, "defaults").map(elements).unwrap_or_default();
-        let implied = [("locale", "_locale"), ("format", "_format")].into_iter().filter(|(key, _)| given.keyword(key).is_some());
-        let defaults = defaults.iter().filter_map(|(key, _)| Some(key.as_ref()?.as_str())).chain(implied.map(|it| it.1));
-        Some(Entry { methods, defaults: defaults.map(str::to_owned).collect(), ..Entry::route(&name, paths, attribute.site()) })
+        let implied =
+            [("locale", "_locale"), ("format", "_format")].into_iter().filter(|(key, _)| given.keyword(key).is_some());
+        let defaults =
+            defaults.iter().filter_map(|(key, _)| Some(key.as_ref()?.as_str())).chain(implied.map(|it| it.1));
+        Some(Entry {
+            methods,
+            defaults: defaults.map(str::to_owned).collect(),
+            ..Entry::route(&name, paths, attribute.site())
+        })
     };
     cx.of_type(attributes, cx.type_named("RouteAttribute")).into_iter().map(route).collect()
 }

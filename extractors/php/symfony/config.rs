@@ -35,8 +35,10 @@ pub fn install(kit: &mut Kit) {
         let attribute = cx.of_type(injection.decorators, cx.type_named("Autowire")).into_iter().next()?;
         let given = attribute_arguments(&attribute);
         let text = |name: &str| given.keyword(name)?.as_str();
-        let written = text("env").map(|name| format!("%env({name})%")).or(text("param").map(|name| format!("%{name}%")));
-        let written = written.or_else(|| Some(given.get(0, "value")?.as_str().filter(|it| !it.starts_with('@'))?.to_owned()))?;
+        let written =
+            text("env").map(|name| format!("%env({name})%")).or(text("param").map(|name| format!("%{name}%")));
+        let written =
+            written.or_else(|| Some(given.get(0, "value")?.as_str().filter(|it| !it.starts_with('@'))?.to_owned()))?;
         Some(resolve(cx, &written).into())
     });
 }
@@ -50,7 +52,8 @@ pub fn settings(cx: &Cx, keys: &[&str]) -> Vec<(FileId, Node)> {
         files.for_each(|file| read(cx, file, &mut documents, 0));
         documents
     });
-    let at = |(file, root): &(FileId, Node)| Some((*file, keys.iter().try_fold(root, |node, key| node.get(key))?.clone()));
+    let at =
+        |(file, root): &(FileId, Node)| Some((*file, keys.iter().try_fold(root, |node, key| node.get(key))?.clone()));
     documents.iter().filter_map(at).collect()
 }
 

@@ -73,7 +73,8 @@ fn configure(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let (entry, collection) = entry_of(cx, &Value::Term(call.receiver()?.clone()))?;
     let (given, site) = (call.arguments(), call.site());
     let first = given.values().next();
-    let name = first.map(|name| name.to_text("name")).and_then(|name| Some(name.as_str()?.to_owned())).unwrap_or_default();
+    let name =
+        first.map(|name| name.to_text("name")).and_then(|name| Some(name.as_str()?.to_owned())).unwrap_or_default();
     let attach = |child: &Shared| collection.borrow_mut().children.get_or_insert_default().push(child.clone());
     cx.note_effect();
     match call.name().as_str() {
@@ -93,7 +94,11 @@ fn configure(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         // These reach only the routes that have been added so far.
         "addPrefix" | "addNamePrefix" => {
             let mut inner = Entry::collection(entry.borrow_mut().children.take()?, site);
-            if call.name() == "addPrefix" { inner.paths = Paths::of(first?) } else { inner.name = name }
+            if call.name() == "addPrefix" {
+                inner.paths = Paths::of(first?)
+            } else {
+                inner.name = name
+            }
             entry.borrow_mut().children = Some(vec![inner.shared()]);
         }
         "prefix" => {
@@ -105,7 +110,9 @@ fn configure(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         "methods" | "setMethods" => entry.borrow_mut().methods = first?.flatten(),
         "controller" => entry.borrow_mut().handler = Some(controller(cx, first?)),
         "defaults" | "setDefaults" | "addDefaults" => set_defaults(cx, &mut entry.borrow_mut(), first?),
-        "setDefault" => set_defaults(cx, &mut entry.borrow_mut(), &cx.dictionary([(name.as_str().into(), given.at(1)?.clone())])),
+        "setDefault" => {
+            set_defaults(cx, &mut entry.borrow_mut(), &cx.dictionary([(name.as_str().into(), given.at(1)?.clone())]))
+        }
         "format" | "locale" => entry.borrow_mut().defaults.push(format!("_{}", call.name())),
         _ => {}
     }

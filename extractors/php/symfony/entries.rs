@@ -30,7 +30,15 @@ pub struct Paths(pub Vec<(Option<Name>, Text)>);
 
 impl Entry {
     pub fn route(name: &str, paths: Paths, site: Site) -> Self {
-        Self { name: name.to_owned(), paths, methods: Vec::new(), handler: None, defaults: Vec::new(), site, children: None }
+        Self {
+            name: name.to_owned(),
+            paths,
+            methods: Vec::new(),
+            handler: None,
+            defaults: Vec::new(),
+            site,
+            children: None,
+        }
     }
 
     pub fn collection(children: Vec<Shared>, site: Site) -> Self {
@@ -68,7 +76,11 @@ impl Paths {
         }
         let pairs = self.0.iter().flat_map(|prefix| others.0.iter().map(move |path| (prefix, path)));
         let pairs = pairs.filter(|((a, _), (b, _))| a.is_none() || b.is_none() || a == b);
-        Paths(pairs.map(|((a, prefix), (b, path))| (a.or(*b), Text::concat([prefix, &Text::from(separator), path]))).collect())
+        Paths(
+            pairs
+                .map(|((a, prefix), (b, path))| (a.or(*b), Text::concat([prefix, &Text::from(separator), path])))
+                .collect(),
+        )
     }
 }
 
@@ -76,10 +88,13 @@ impl Paths {
 pub fn add_routes(cx: &Cx, router: RouterId, root: &Entry) {
     let routes = root.flatten(0);
     let last: FxHashMap<&str, usize> = routes.iter().enumerate().map(|(at, route)| (route.name.as_str(), at)).collect();
-    for (_, route) in routes.iter().enumerate().filter(|(at, it)| it.name.is_empty() || last.get(it.name.as_str()) == Some(at)) {
+    for (_, route) in
+        routes.iter().enumerate().filter(|(at, it)| it.name.is_empty() || last.get(it.name.as_str()) == Some(at))
+    {
         let has_get = route.methods.iter().any(|method| is_method(method, "GET"));
         let methods = route.methods.iter().filter(|method| !(has_get && is_method(method, "HEAD"))).cloned();
-        let paths = route.paths.0.iter().map(|(_, path)| path.as_str().map_or(path.clone(), |it| resolve(cx, it)).into());
+        let paths =
+            route.paths.0.iter().map(|(_, path)| path.as_str().map_or(path.clone(), |it| resolve(cx, it)).into());
         cx.route(Route {
             router,
             methods: if route.methods.is_empty() { Value::text("*") } else { cx.list(methods) },
@@ -91,5 +106,6 @@ pub fn add_routes(cx: &Cx, router: RouterId, root: &Entry) {
 }
 
 fn is_method(method: &Value, name: &str) -> bool {
-    method.as_str().is_some_and(|it| it.eq_ignore_ascii_case(name)) || method.as_term().is_some_and(|it| it.name().ends_with(name))
+    method.as_str().is_some_and(|it| it.eq_ignore_ascii_case(name))
+        || method.as_term().is_some_and(|it| it.name().ends_with(name))
 }

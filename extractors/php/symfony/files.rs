@@ -27,9 +27,12 @@ pub fn read_xml(cx: &Cx, file: FileId) -> Vec<Shared> {
 /// The action behind `Class::method`, `service::method` or `Bundle:Controller:action`.
 pub fn controller(cx: &Cx, written: &Value) -> Value {
     let Some(text) = written.as_str() else { return callable(cx, written) };
-    if let [bundle, name, method] = text.split(':').collect::<Vec<_>>()[..] && !name.is_empty() {
+    if let [bundle, name, method] = text.split(':').collect::<Vec<_>>()[..]
+        && !name.is_empty()
+    {
         let ending = format!(r"\Controller\{}Controller", name.replace('/', r"\"));
-        let is_named = |class: &Rc<Class>| class.name().strip_suffix(&ending).is_some_and(|it| it.replace('\\', "") == bundle);
+        let is_named =
+            |class: &Rc<Class>| class.name().strip_suffix(&ending).is_some_and(|it| it.replace('\\', "") == bundle);
         let class = cx.classes().into_iter().find(is_named).map(Value::Class).unwrap_or_default();
         return action(cx, &class, &format!("{method}Action"));
     }
@@ -60,7 +63,11 @@ fn yaml_entry(cx: &Cx, site: Site, name: &str, node: &Node) -> Option<Shared> {
             let excluded = node.get("exclude").map(scalars).unwrap_or_default();
             let children = import(cx, &Import { resource, kind: text("type"), excluded, site });
             let paths = node.get("prefix").map(yaml_paths).unwrap_or_default();
-            Entry { name: text("name_prefix").unwrap_or_default().to_owned(), paths, ..Entry::collection(children, site) }
+            Entry {
+                name: text("name_prefix").unwrap_or_default().to_owned(),
+                paths,
+                ..Entry::collection(children, site)
+            }
         }
         None => Entry::route(name, yaml_paths(node.get("path").or(node.get("pattern"))?), site),
     };
@@ -74,7 +81,8 @@ fn yaml_entry(cx: &Cx, site: Site, name: &str, node: &Node) -> Option<Shared> {
 }
 
 fn yaml_paths(node: &Node) -> Paths {
-    let localised = node.entries().filter_map(|(locale, path)| Some((Some(locale.into()), Text::from(path.scalar_text()?))));
+    let localised =
+        node.entries().filter_map(|(locale, path)| Some((Some(locale.into()), Text::from(path.scalar_text()?))));
     Paths(node.scalar_text().map(|path| (None, Text::from(path))).into_iter().chain(localised).collect())
 }
 
@@ -99,13 +107,23 @@ fn xml_entries(cx: &Cx, file: FileId, parent: &Node) -> Vec<Shared> {
 fn xml_entry(cx: &Cx, site: Site, element: &Node) -> Option<Shared> {
     let text = |key: &str| attribute(element, key);
     let paths = |key: &str| {
-        let localised = children(element, key).filter_map(|it| Some((attribute(it, "locale").map(Name::from), attribute(it, "#text")?)));
-        Paths(text(key).map(|path| (None, path)).into_iter().chain(localised).map(|(locale, it)| (locale, Text::from(it))).collect())
+        let localised = children(element, key)
+            .filter_map(|it| Some((attribute(it, "locale").map(Name::from), attribute(it, "#text")?)));
+        Paths(
+            text(key)
+                .map(|path| (None, path))
+                .into_iter()
+                .chain(localised)
+                .map(|(locale, it)| (locale, Text::from(it)))
+                .collect(),
+        )
     };
     let mut entry = if text("#name") == Some("import") {
         let resource = text("resource").or_else(|| attribute(children(element, "resource").next()?, "path"))?;
-        let excluded = text("exclude").into_iter().chain(children(element, "exclude").filter_map(|it| attribute(it, "#text")));
-        let children = import(cx, &Import { resource, kind: text("type"), excluded: excluded.map(str::to_owned).collect(), site });
+        let excluded =
+            text("exclude").into_iter().chain(children(element, "exclude").filter_map(|it| attribute(it, "#text")));
+        let children =
+            import(cx, &Import { resource, kind: text("type"), excluded: excluded.map(str::to_owned).collect(), site });
         let name = text("name-prefix").unwrap_or_default().to_owned();
         Entry { name, paths: paths("prefix"), ..Entry::collection(children, site) }
     } else {

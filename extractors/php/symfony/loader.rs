@@ -56,7 +56,9 @@ pub fn load_application(cx: &Cx) {
     add_routes(cx, cx.new_application(), &Entry::collection(entries, site));
 
     // Without any route configuration, an application's controllers are served as the standard recipe has it.
-    let is_standard = !state.has_configuration.get() && cx.unit().kind != UnitKind::Library && cx.depends_on("symfony/framework-bundle");
+    let is_standard = !state.has_configuration.get()
+        && cx.unit().kind != UnitKind::Library
+        && cx.depends_on("symfony/framework-bundle");
     let is_loaded = |class: &Rc<Class>| state.controllers.borrow().contains(&class.id());
     let rest = own.iter().filter(|class| !is_loaded(class) && !cx.descendants(class).iter().any(is_loaded));
     let rest = Entry::collection(rest.flat_map(|class| attributes::routes_of(cx, class)).collect(), site);
@@ -94,7 +96,10 @@ fn locate(cx: &Cx, resource: &str, site: Site) -> Vec<FileId> {
     let candidates = match resource.strip_prefix('@').map(|it| it.split_once('/').unwrap_or((it, ""))) {
         Some((bundle, path)) => {
             let folder = bundle_folder(cx, bundle);
-            folder.iter().flat_map(|folder| [paths::join(folder, path), paths::join(paths::parent(folder), path)]).collect()
+            folder
+                .iter()
+                .flat_map(|folder| [paths::join(folder, path), paths::join(paths::parent(folder), path)])
+                .collect()
         }
         None if resource.starts_with('/') => Vec::from_iter(cx.path_at(&Value::text(resource))),
         None => vec![paths::join(paths::parent(cx.project().path(site.file)), resource)],
@@ -121,7 +126,9 @@ fn read_file(cx: &Cx, file: FileId) -> Vec<Shared> {
     state.open.borrow_mut().push(file);
     let site = Site { file, line: 1 };
     let entries = match paths::extension(cx.project().path(file)) {
-        "php" if declares_class(cx, file) => classes_in(cx, file).iter().flat_map(|class| controller(cx, class)).collect(),
+        "php" if declares_class(cx, file) => {
+            classes_in(cx, file).iter().flat_map(|class| controller(cx, class)).collect()
+        }
         "php" => configurator::run(cx, &cx.include(file, &[]), site),
         "yaml" | "yml" => files::read_yaml(cx, file),
         "xml" => files::read_xml(cx, file),

@@ -18,10 +18,12 @@ pub fn load(cx: &Cx, instance: &Value, options: &Value) {
     let Some(root) = folder else {
         return cx.blind_spot(cx.site(), ReviewCode::UNRESOLVED_PATH, "the folder that is loaded here");
     };
-    let scripts: Vec<FileId> = cx.project().files_under(&root).filter(|it| cx.project().summary(*it).is_some()).collect();
+    let scripts: Vec<FileId> =
+        cx.project().files_under(&root).filter(|it| cx.project().summary(*it).is_some()).collect();
     let mut waiting: Vec<Found> = scripts.iter().filter_map(|file| find(cx, *file, &root, &scripts, options)).collect();
     waiting.sort_by_key(|it| (it.folders.clone(), !is_hook(cx.project().path(it.file))));
-    let meta = |it: &Found, key: &str| cx.member(&it.plugin, PLUGIN_META.into()).get(key).unwrap_or(Value::Null).flatten();
+    let meta =
+        |it: &Found, key: &str| cx.member(&it.plugin, PLUGIN_META.into()).get(key).unwrap_or(Value::Null).flatten();
     while !waiting.is_empty() {
         let names: Vec<Value> = waiting.iter().flat_map(|it| meta(it, "name")).collect();
         let is_ready = |it: &Found| !meta(it, "dependencies").iter().any(|need| names.iter().any(|it| it.same(need)));
@@ -39,7 +41,8 @@ fn find(cx: &Cx, file: FileId, root: &str, scripts: &[FileId], options: &Value) 
         let name = paths::file_name(path);
         matches("indexPattern", name).unwrap_or(name.rsplit_once('.').is_some_and(|it| it.0 == "index"))
     };
-    let mut beside = scripts.iter().map(|it| cx.project().path(*it)).filter(|it| paths::parent(it) == paths::parent(path));
+    let mut beside =
+        scripts.iter().map(|it| cx.project().path(*it)).filter(|it| paths::parent(it) == paths::parent(path));
     let is_hidden = !is_index(path) && beside.any(is_index);
     let is_ignored = paths::ancestors(relative).any(|it| !it.is_empty() && matches("ignorePattern", it) == Some(true))
         || matches("scriptPattern", paths::file_name(path)) == Some(false)

@@ -62,7 +62,11 @@ fn register(cx: &Cx, instance: &Value, plugin: &Value, options: &Value) {
         return autoload::load(cx, instance, options);
     }
     if matches!(plugin, Value::Unknown) {
-        return cx.blind_spot(cx.site(), cr_grounding::ReviewCode::UNRESOLVED_PATH, "the plugin that is registered here");
+        return cx.blind_spot(
+            cx.site(),
+            cr_grounding::ReviewCode::UNRESOLVED_PATH,
+            "the plugin that is registered here",
+        );
     }
     let (Some(_), Some(parent)) = (plugin.as_function(), cx.router(instance)) else { return };
     let mut scope = instance.clone();

@@ -20,7 +20,11 @@ pub fn serve(cx: &Cx, applications: &[Application]) {
         let (graph, router) = (Graph::from(cx, &application.root), cx.new_application());
         for (class, module) in &graph.controllers {
             listed.extend(cx.ancestry(class).iter().map(|it| it.id()));
-            controller(cx, class, &Place { router, application: Some(application), module_path: graph.paths.get(module) });
+            controller(
+                cx,
+                class,
+                &Place { router, application: Some(application), module_path: graph.paths.get(module) },
+            );
         }
     }
     let application = applications.first().filter(|_| applications.len() == 1);
@@ -42,7 +46,8 @@ fn controller(cx: &Cx, class: &Rc<Class>, place: &Place) {
         let decorators = cx.function_decorators(&method);
         // Decorators are applied from the bottom up, and each verb replaces the one before it.
         let Some(verb) = cx.of_type(&decorators, cx.type_named("Verb")).into_iter().next() else { continue };
-        let own_version = cx.of_type(&decorators, cx.type_named("Version")).first().and_then(|it| it.arguments().at(0).cloned());
+        let own_version =
+            cx.of_type(&decorators, cx.type_named("Version")).first().and_then(|it| it.arguments().at(0).cloned());
         let version = own_version.or_else(|| given.as_ref()?.get("version"));
         let (name, own_path) = verb_and_path(&verb);
         for path in joined([place.module_path.cloned(), base.clone(), own_path]) {
@@ -50,7 +55,13 @@ fn controller(cx: &Cx, class: &Rc<Class>, place: &Place) {
             let versions = place.application.and_then(|it| versions(cx, it, version.clone()));
             let whole = joined([prefix, versions, Some(path.into())]).into_iter().map(Value::from);
             let (methods, handler) = (Value::text(&name), Value::Function(method.clone()));
-            cx.route(Route { router: place.router, methods, path: cx.pattern(cx.list(whole)), handler, site: verb.site() });
+            cx.route(Route {
+                router: place.router,
+                methods,
+                path: cx.pattern(cx.list(whole)),
+                handler,
+                site: verb.site(),
+            });
         }
     }
 }

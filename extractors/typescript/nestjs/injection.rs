@@ -57,7 +57,8 @@ fn inject(cx: &Cx, wanted: &Injection) -> Option<Value> {
 }
 
 fn resolve(cx: &Cx, token: &Value) -> Value {
-    provided(cx, token).unwrap_or_else(|| if token.as_text().is_some() { Value::Unknown } else { cx.instance_of(token) })
+    provided(cx, token)
+        .unwrap_or_else(|| if token.as_text().is_some() { Value::Unknown } else { cx.instance_of(token) })
 }
 
 fn provided(cx: &Cx, token: &Value) -> Option<Value> {

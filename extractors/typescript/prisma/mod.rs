@@ -9,8 +9,10 @@ use cr_formats::sql::Column;
 
 use crate::machinery::prelude::*;
 
-const READS: &str = "findMany,findFirst,findFirstOrThrow,findUnique,findUniqueOrThrow,count,aggregate,groupBy,findRaw,aggregateRaw";
-const WRITES: &str = "create,createMany,createManyAndReturn,update,updateMany,updateManyAndReturn,upsert,delete,deleteMany";
+const READS: &str =
+    "findMany,findFirst,findFirstOrThrow,findUnique,findUniqueOrThrow,count,aggregate,groupBy,findRaw,aggregateRaw";
+const WRITES: &str =
+    "create,createMany,createManyAndReturn,update,updateMany,updateManyAndReturn,upsert,delete,deleteMany";
 
 /// A schema, which may be spread over the files of a folder.
 struct Source {
@@ -59,8 +61,13 @@ fn query(cx: &Cx, call: &Rc<Term>, verb: Verb) -> Option<Value> {
 fn define(cx: &Cx, source: &Source, (file, models): &(FileId, Vec<String>)) {
     for model in models.iter().filter_map(|name| source.schema.model(name)) {
         let scalars = model.fields.iter().filter(|field| source.schema.model(&field.kind).is_none());
-        let columns = scalars.map(|it| Column { name: it.map.clone().unwrap_or(it.name.clone()), kind: it.kind.clone() });
-        cx.defines_table(Table { columns: columns.collect(), ..table(model) }, Site { file: *file, line: model.line }, None);
+        let columns =
+            scalars.map(|it| Column { name: it.map.clone().unwrap_or(it.name.clone()), kind: it.kind.clone() });
+        cx.defines_table(
+            Table { columns: columns.collect(), ..table(model) },
+            Site { file: *file, line: model.line },
+            None,
+        );
     }
     for join in source.joins.iter().filter(|join| models.contains(&join.models[0])) {
         cx.defines_table(join_table(join), Site { file: *file, line: join.line }, None);
@@ -81,23 +88,35 @@ fn sources(cx: &Cx) -> Rc<OnceCell<Vec<Source>>> {
     sources.get_or_init(|| {
         let project = cx.project();
         let files = project.files_under("").filter(|file| paths::extension(project.path(*file)) == "prisma");
-        let mut read: Vec<_> = files.map(|file| (file, prisma::read(&project.read(file).unwrap_or_default()))).collect();
+        let mut read: Vec<_> =
+            files.map(|file| (file, prisma::read(&project.read(file).unwrap_or_default()))).collect();
         read.sort_by_key(|(_, schema)| schema.provider.is_none());
         let mut sources: Vec<Source> = Vec::new();
         for (file, schema) in read {
-            let (folder, names) = (paths::parent(project.path(file)), schema.models.iter().map(|it| it.name.clone()).collect());
-            let whole = sources.iter_mut().filter(|it| schema.provider.is_none() && paths::is_under(project.path(file), &it.folder));
+            let (folder, names) =
+                (paths::parent(project.path(file)), schema.models.iter().map(|it| it.name.clone()).collect());
+            let whole = sources
+                .iter_mut()
+                .filter(|it| schema.provider.is_none() && paths::is_under(project.path(file), &it.folder));
             match whole.max_by_key(|it| it.folder.len()) {
                 Some(whole) => {
                     whole.schema.merge(schema);
                     whole.files.push((file, names));
                 }
-                None => sources.push(Source { folder: folder.into(), schema, joins: Vec::new(), is_used: Cell::new(false), files: vec![(file, names)] }),
+                None => sources.push(Source {
+                    folder: folder.into(),
+                    schema,
+                    joins: Vec::new(),
+                    is_used: Cell::new(false),
+                    files: vec![(file, names)],
+                }),
             }
         }
         sources.iter_mut().for_each(|it| it.joins = it.schema.join_tables());
-        let distance = |it: &Source| paths::ancestors(&cx.unit().path).position(|above| paths::is_under(&it.folder, above));
-        sources.sort_by_key(|it| (!it.files.iter().any(|(file, _)| cx.owns(*file)), distance(it).unwrap_or(usize::MAX)));
+        let distance =
+            |it: &Source| paths::ancestors(&cx.unit().path).position(|above| paths::is_under(&it.folder, above));
+        sources
+            .sort_by_key(|it| (!it.files.iter().any(|(file, _)| cx.owns(*file)), distance(it).unwrap_or(usize::MAX)));
         sources
     });
     sources

@@ -94,7 +94,8 @@ fn of(cx: &Cx, source: &Value) -> Vec<Association> {
 fn named(cx: &Cx, source: &Value, wanted: &str) -> Option<Association> {
     of(cx, source).into_iter().find(|it| {
         let of_target = || definition(cx, &it.target)?.0.as_str().map(str::to_owned);
-        let forms = it.alias.clone().or_else(of_target).map(|name| [sequelize_plural(&name), sequelize_singular(&name), name]);
+        let forms =
+            it.alias.clone().or_else(of_target).map(|name| [sequelize_plural(&name), sequelize_singular(&name), name]);
         forms.iter().flatten().any(|form| form.eq_ignore_ascii_case(wanted))
     })
 }

@@ -41,7 +41,8 @@ pub fn install(kit: &mut Kit) {
     kit.on("Connection.models", |cx, _| Some(by_name(cx)));
     kit.on("Connection.model()", |cx, call| Some(cx.index(&by_name(cx), call.arguments().at(0)?)));
     kit.on("Connection.import()", |cx, call| {
-        let factory = cx.member(&cx.import_module(call.site().file, call.arguments().at(0)?.as_str()?), "default".into());
+        let factory =
+            cx.member(&cx.import_module(call.site().file, call.arguments().at(0)?.as_str()?), "default".into());
         Some(cx.call(&factory, Arguments::of([Value::Term(call.receiver()?.clone()), Value::Unknown])))
     });
     kit.on("Model.{findAll,findOne,findByPk,findById,find,findAndCountAll,count,max,min,sum,aggregate,reload}()", read);
@@ -78,7 +79,12 @@ fn define_decorated(cx: &Cx) {
         configure(cx, 0, &injection::async_options(cx, &provider, "createSequelizeOptions"));
     }
     for class in cx.classes().into_iter().filter(|it| it.is_concrete()) {
-        let is_table = |it: &Value| it.as_term().is_some_and(|it| cx.has_type(it, cx.type_named("Table")) || it.name() == "Table" && cx.typed(&Value::Class(class.clone()), "Model").is_some());
+        let is_table = |it: &Value| {
+            it.as_term().is_some_and(|it| {
+                cx.has_type(it, cx.type_named("Table"))
+                    || it.name() == "Table" && cx.typed(&Value::Class(class.clone()), "Model").is_some()
+            })
+        };
         let Some(Value::Term(declared)) = cx.class_decorators(&class).into_iter().find(is_table) else { continue };
         let options = declared.arguments().at(0).cloned().unwrap_or(Value::Null);
         let name = options.get("modelName").unwrap_or(Value::text(class.short_name()));
@@ -107,7 +113,9 @@ fn write(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
 fn model_of(cx: &Cx, call: &Rc<Term>) -> Value {
     let class = || call.owner().or(call.type_arguments().first())?.class().cloned().map(Value::Class);
     let model = cx.nearest(call, cx.type_named("Defined")).cloned().map(Value::Term).or_else(class);
-    model.filter(|it| it.class().is_none_or(|it| it.syntax().kind != cr_syntax::ClassKind::Interface)).unwrap_or_default()
+    model
+        .filter(|it| it.class().is_none_or(|it| it.syntax().kind != cr_syntax::ClassKind::Interface))
+        .unwrap_or_default()
 }
 
 fn definition(cx: &Cx, model: &Value) -> Option<(Value, Value)> {
@@ -118,7 +126,8 @@ fn definition(cx: &Cx, model: &Value) -> Option<(Value, Value)> {
 fn table(cx: &Cx, model: &Value) -> Option<Table> {
     let (name, options) = definition(cx, model)?;
     let defaults = cx.state::<RefCell<Models>>().borrow().defaults.clone();
-    let connection = options.get("sequelize").filter(|it| it.as_term().is_some_and(|it| it.is_call())).and_then(|it| it.id());
+    let connection =
+        options.get("sequelize").filter(|it| it.as_term().is_some_and(|it| it.is_call())).and_then(|it| it.id());
     let shared = defaults.iter().find(|(id, _)| connection.is_none_or(|own| own == *id)).map(|(_, it)| it);
     let option = |key: &str| options.get(key).or_else(|| shared?.get(key));
     let is_set = |key: &str| option(key).is_some_and(|it| it.truth() == Some(true));
@@ -128,5 +137,8 @@ fn table(cx: &Cx, model: &Value) -> Option<Table> {
         Some(name) => Value::text(sequelize_plural(name)),
         None => Value::Unknown,
     };
-    Some(Table::named(options.get("tableName").unwrap_or_else(|| name.map(by_rule))).in_schema(option("schema").as_ref()))
+    Some(
+        Table::named(options.get("tableName").unwrap_or_else(|| name.map(by_rule)))
+            .in_schema(option("schema").as_ref()),
+    )
 }

@@ -19,7 +19,9 @@ pub fn install(kit: &mut Kit) {
         start(cx, entity.map(|it| entities::target(cx, it)), call.arguments().at(1))
     });
     kit.on("Builder.*()", build);
-    for (methods, verb, end) in [("add,remove,set,addAndRemove", Verb::Writes, "link"), ("loadOne,loadMany", Verb::Reads, "target")] {
+    for (methods, verb, end) in
+        [("add,remove,set,addAndRemove", Verb::Writes, "link"), ("loadOne,loadMany", Verb::Reads, "target")]
+    {
         kit.on(&format!("Related.of().{{{methods}}}()"), move |cx, call| {
             cx.access(verb, &call.owner()?.get(end)?);
             None
@@ -39,7 +41,8 @@ fn start(cx: &Cx, entity: Option<Value>, alias: Option<&Value>) -> Option<Value>
 fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let (query, method, given) = (call.receiver()?, call.name().as_str(), call.arguments());
     let (id, builder) = (query.id(), Builder(query.id()));
-    let is_subquery = |it: &Value| it.as_function().is_some() || it.as_text().is_some_and(|it| it.literal().starts_with('('));
+    let is_subquery =
+        |it: &Value| it.as_function().is_some() || it.as_text().is_some_and(|it| it.literal().starts_with('('));
     let target = || given.at(0).filter(|it| !is_subquery(it)).map(|it| entities::target(cx, it));
     match method {
         "from" | "into" if builder.is_write(cx) => builder.write(cx, target().as_ref()),
@@ -49,7 +52,10 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
                 name(cx, id, given.at(1), &entity);
             }
         }
-        "update" => builder.write(cx, given.at(0).filter(|it| it.class().is_some() || it.as_object().is_none()).and(target()).as_ref()),
+        "update" => builder.write(
+            cx,
+            given.at(0).filter(|it| it.class().is_some() || it.as_object().is_none()).and(target()).as_ref(),
+        ),
         // Its own table is only a default, until `into` or `from` names another.
         "insert" | "delete" | "softDelete" | "restore" => builder.turn_to_write(cx),
         "execute" if builder.is_write(cx) => {

@@ -53,7 +53,8 @@ pub fn target(cx: &Cx, given: &Value) -> Value {
     let one = |given: &Value| match given {
         Value::Text(name) => {
             let class = cx.classes().into_iter().find(|it| Some(it.short_name()) == name.as_str() && is_entity(it));
-            let is_named = |it: &&Rc<Term>| it.arguments().at(0).and_then(|it| it.get("name")).is_some_and(|it| it.same(given));
+            let is_named =
+                |it: &&Rc<Term>| it.arguments().at(0).and_then(|it| it.get("name")).is_some_and(|it| it.same(given));
             let described = cx.state::<RefCell<Naming>>().borrow().described.iter().find(is_named).cloned();
             class.map(Value::Class).or(described.map(Value::Term)).unwrap_or(given.clone())
         }
@@ -70,7 +71,9 @@ pub fn read_relations(cx: &Cx, entity: &Value, wanted: &Value, depth: u32) {
         if let Some(path) = wanted.as_str() {
             path.split('.').try_fold(entity.clone(), |entity, property| read_relation(cx, &entity, property));
         }
-        for (property, inner) in entries(wanted).into_iter().filter(|(_, it)| it.as_text().is_none() && it.truth() != Some(false)) {
+        for (property, inner) in
+            entries(wanted).into_iter().filter(|(_, it)| it.as_text().is_none() && it.truth() != Some(false))
+        {
             read_relation(cx, entity, &property).inspect(|related| read_relations(cx, related, &inner, depth + 1));
         }
     }
@@ -89,7 +92,9 @@ pub fn read_relation(cx: &Cx, entity: &Value, property: &str) -> Option<Value> {
 
 pub fn relations(cx: &Cx, entity: &Value, only: Option<&str>) -> Vec<Relation> {
     let is_wanted = |name: Name| only.is_none_or(|only| name == only);
-    let lazy = |it: &Value| target(cx, &if it.as_function().is_some() { cx.call(it, Arguments::default()) } else { it.clone() });
+    let lazy = |it: &Value| {
+        target(cx, &if it.as_function().is_some() { cx.call(it, Arguments::default()) } else { it.clone() })
+    };
     let is_eager = |options: &Value| options.get("eager").is_some_and(|it| it.as_bool() == Some(true));
     let mut found = Vec::new();
     for class in entity.class().map(|it| cx.ancestry(it)).unwrap_or_default() {
@@ -141,7 +146,8 @@ impl Relation {
 
     fn join_table(&self, cx: &Cx) -> Option<Table> {
         let options = self.join.as_ref().filter(|_| self.is_many_to_many)?;
-        let (own, other) = (bare_table(cx, &self.owner)?, bare_table(cx, &self.target).map(|it| it.name).unwrap_or_default());
+        let (own, other) =
+            (bare_table(cx, &self.owner)?, bare_table(cx, &self.target).map(|it| it.name).unwrap_or_default());
         let by_rule = || {
             let given = [own.name.clone(), other.clone(), Value::text(self.property)];
             by_strategy(cx, "joinTableName", &given).unwrap_or_else(|| {
@@ -178,7 +184,8 @@ fn bare_table(cx: &Cx, entity: &Value) -> Option<Table> {
             let is_child = decorator(cx, class, "Child").is_some();
             let candidates = if is_child { cx.ancestry(class) } else { vec![class.clone()] };
             let (class, declared) = candidates.iter().find_map(|it| Some((it, decorator(cx, it, "Entity")?)))?;
-            let options = declared.arguments().values().find(|it| it.as_object().is_some()).cloned().unwrap_or(Value::Null);
+            let options =
+                declared.arguments().values().find(|it| it.as_object().is_some()).cloned().unwrap_or(Value::Null);
             let stated = declared.arguments().at(0).filter(|it| it.as_object().is_none()).cloned();
             (Value::text(class.short_name()), stated.or(options.get("name")), options)
         }
@@ -194,7 +201,8 @@ fn bare_table(cx: &Cx, entity: &Value) -> Option<Table> {
 }
 
 fn default_name(name: &Value, stated: Option<&Value>) -> Value {
-    let snake = |name: &Value| name.as_text().map(|it| it.map_literals(&|it, _, _| snake_case(it)).into()).unwrap_or_default();
+    let snake =
+        |name: &Value| name.as_text().map(|it| it.map_literals(&|it, _, _| snake_case(it)).into()).unwrap_or_default();
     stated.cloned().unwrap_or_else(|| name.map(snake))
 }
 

@@ -48,8 +48,10 @@ pub fn install(kit: &mut Kit) {
     });
     kit.on_injection(|cx, wanted| {
         let entity = cx.of_type(wanted.decorators, cx.type_named("Inject")).first()?.arguments().at(0)?.clone();
-        let is_custom = wanted.annotation.class().is_some_and(|it| cx.typed(&Value::Class(it.clone()), "Repository").is_some());
-        let is_custom = is_custom || entity.class().is_some_and(|it| cx.typed(&cx.assumed_instance(it), "Repository").is_some());
+        let is_custom =
+            wanted.annotation.class().is_some_and(|it| cx.typed(&Value::Class(it.clone()), "Repository").is_some());
+        let is_custom =
+            is_custom || entity.class().is_some_and(|it| cx.typed(&cx.assumed_instance(it), "Repository").is_some());
         (!is_custom).then(|| cx.wrap(entity, cx.type_named("Repository")))
     });
 }
