@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use cr_grounding::{ExtractorId, ReviewCode};
-use cr_resolve::{Circumstances, Injection, Library, Resolver, Site, Term, Type, Value};
+use cr_resolve::{Attribute, Circumstances, Injection, Library, Resolver, Site, Term, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::claims::Claims;
@@ -88,6 +88,12 @@ impl Kit<'_> {
     pub fn on_injection(&mut self, injector: impl Fn(&Cx, &Injection) -> Option<Value> + 'static) {
         let (session, pack) = (self.session.clone(), self.pack);
         self.library.on_injection(move |resolver, it| injector(&Cx { resolver, session: &session, pack }, it));
+    }
+
+    /// Says what a metaclass or a descriptor does when a member of the program's class or instance is used.
+    pub fn on_attribute(&mut self, interceptor: impl Fn(&Cx, &Attribute) -> Option<Value> + 'static) {
+        let (session, pack) = (self.session.clone(), self.pack);
+        self.library.on_attribute(move |resolver, it| interceptor(&Cx { resolver, session: &session, pack }, it));
     }
 
     /// Says which table a model stands for. It is asked after the whole program has been evaluated, so a naming option

@@ -130,6 +130,12 @@ impl Cx<'_, '_> {
         }
     }
 
+    /// States that a library reads or writes a model on behalf of a class, as a generic view does.
+    pub fn access_by(&self, verb: Verb, model: &Value, by: Symbol) {
+        let site = by.site;
+        self.record(Some(verb), subject_of(model), Actor { site, symbol: Some(by) }, site);
+    }
+
     pub fn access_table(&self, verb: Verb, table: Table) {
         let actor = self.actor(&table.name);
         self.record(Some(verb), Subject::Named(table), actor, self.site());

@@ -20,7 +20,7 @@ mod visit;
 pub use actor::{Actor, Symbol};
 pub use cr_project::FileId;
 pub use cr_syntax::{Language, Line, Name};
-pub use library::{Injection, Library};
+pub use library::{Attribute, Injection, Library};
 pub use paths::{PathError, Type};
 pub use resolver::{Circumstances, Resolver, Site};
 pub use values::{Arguments, Class, Function, Module, Object, Part, Shape, Step, Term, Text, Value};

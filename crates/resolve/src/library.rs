@@ -14,6 +14,7 @@ use crate::{Arguments, Class, PathError, Resolver, Step, Term, Type, Value, buil
 /// Is given the term that the program has just reached. A value that it returns takes the term's place.
 type Hook = Rc<dyn Fn(&Resolver, &Rc<Term>) -> Option<Value>>;
 type Injector = Box<dyn Fn(&Resolver, &Injection) -> Option<Value>>;
+type Interceptor = Box<dyn Fn(&Resolver, &Attribute) -> Option<Value>>;
 
 /// The paths that extractors care about, and their hooks.
 pub struct Library {
@@ -23,6 +24,7 @@ pub struct Library {
     hooks: Vec<(Type, Hook)>,
     hooks_by_states: RefCell<FxHashMap<States, Rc<[Hook]>>>,
     injectors: Vec<Injector>,
+    interceptors: Vec<Interceptor>,
 }
 
 /// A parameter or field that the program's own code gives no value, so that a framework may.
@@ -37,6 +39,16 @@ pub struct Injection<'a> {
     pub class: Option<&'a Rc<Class>>,
 }
 
+/// A member of one of the program's classes or instances, as it is read or assigned. A metaclass or a descriptor may
+/// make more of that than the class's text says.
+pub struct Attribute<'a> {
+    /// The class or the instance.
+    pub holder: &'a Value,
+    pub class: &'a Rc<Class>,
+    pub name: Name,
+    pub is_assigned: bool,
+}
+
 impl Library {
     /// A library that knows the language's own functions.
     pub fn new(language: Language) -> Result<Self, PathError> {
@@ -48,6 +60,7 @@ impl Library {
             hooks: Vec::new(),
             hooks_by_states: RefCell::default(),
             injectors: Vec::new(),
+            interceptors: Vec::new(),
         };
         builtins::install(&mut library, language)?;
         Ok(library)
@@ -76,6 +89,11 @@ impl Library {
 
     pub fn on_injection(&mut self, injector: impl Fn(&Resolver, &Injection) -> Option<Value> + 'static) {
         self.injectors.push(Box::new(injector));
+    }
+
+    /// Calls `interceptor` for each [`Attribute`]. A value that it returns for one that is read takes its place.
+    pub fn on_attribute(&mut self, interceptor: impl Fn(&Resolver, &Attribute) -> Option<Value> + 'static) {
+        self.interceptors.push(Box::new(interceptor));
     }
 
     fn hooks(&self, states: States) -> Rc<[Hook]> {
@@ -192,6 +210,21 @@ impl Resolver<'_> {
 
     pub(crate) fn inject(&self, injection: &Injection) -> Option<Value> {
         self.library.injectors.iter().find_map(|injector| injector(self, injection))
+    }
+
+    pub(crate) fn intercept(&self, holder: &Value, name: Name, is_assigned: bool) -> Option<Value> {
+        let attribute = Attribute { holder, class: holder.class()?, name, is_assigned };
+        self.library.interceptors.iter().find_map(|interceptor| interceptor(self, &attribute))
+    }
+
+    /// A method of something that could not be followed is the path `untyped.name()`. Its hooks must tell by the
+    /// arguments whether it is theirs.
+    pub(crate) fn call_untyped(&self, name: Name, arguments: &Arguments) -> Option<Value> {
+        let (automaton, untyped) = (&self.library.automaton, self.import("untyped".into()));
+        let method = Some(automaton.advance(untyped.states, Move::Member(name))).filter(|states| !states.is_empty())?;
+        let callee = self.new_term(Some(&untyped), Step::Member(name), method, self.new_id());
+        let step = Step::Call(Box::new(arguments.clone()));
+        self.run_hooks(&self.new_term(Some(&callee), step, automaton.advance(method, Move::Call), self.new_id()))
     }
 
     fn reach(&self, from: &Rc<Term>, step: Step, states: States, id: u64) -> Value {

@@ -50,6 +50,7 @@ impl Resolver<'_> {
         if self.language == Language::Python {
             return match self.project.resolve_python(from, specifier) {
                 Some(found) => self.python_module(found, from),
+                None if let Some(stubs) = self.grpc_stubs(specifier) => stubs,
                 None if specifier.starts_with('.') => Value::Unknown,
                 None => self.dotted_library(specifier),
             };
@@ -190,6 +191,7 @@ impl Resolver<'_> {
         let Some(module) = self.nested(|| self.import_module(from, &specifier)) else { return Value::Unknown };
         match member {
             None if self.language == Language::TypeScript => self.require(from, &specifier),
+            Some(name) if let Some(stubs) = self.grpc_stubs(&name) => stubs,
             Some(name) if name != "default" || module.as_object().is_none() => self.member(&module, name),
             _ => module,
         }
@@ -272,6 +274,12 @@ impl Resolver<'_> {
             }
             (None, None) => Value::Unknown,
         }
+    }
+
+    /// The module that `protoc` writes for a service. It is often made by the build, and so missing.
+    fn grpc_stubs(&self, dotted: &str) -> Option<Value> {
+        let name = dotted.rsplit('.').next().filter(|name| name.ends_with("_pb2_grpc"))?;
+        Some(self.member(&Value::Term(self.import("unread".into())), name.into()))
     }
 
     fn dotted_library(&self, dotted: &str) -> Value {

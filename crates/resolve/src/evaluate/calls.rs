@@ -46,6 +46,12 @@ impl Resolver<'_> {
         if let Some(result) = self.builtin_method(receiver, name, &arguments) {
             return result;
         }
+        if self.language == Language::Python
+            && (receiver.is_vague() || receiver.is_null())
+            && let Some(result) = self.call_untyped(name, &arguments)
+        {
+            return result;
+        }
         self.call(&self.method(receiver, name), arguments)
     }
 

@@ -97,6 +97,7 @@ impl Resolver<'_> {
     pub fn set_member(&self, target: &Value, name: Name, value: Value) {
         for target in target.alternatives() {
             target.as_object().and_then(|object| object.class()).inspect(|class| self.note_field_use(class, name));
+            self.intercept(target, name, true);
             let slots = match target {
                 Value::Object(object) if object.class().is_none() => {
                     self.oldest_change.set(self.oldest_change.get().min(object.id()));
@@ -167,6 +168,9 @@ impl Resolver<'_> {
 
     fn static_member(&self, class: &Rc<Class>, name: Name, wanted: Wanted) -> Value {
         let this = Value::Class(class.clone());
+        if let Some(intercepted) = self.intercept(&this, name, false) {
+            return intercepted;
+        }
         for owner in &self.lineage(class).classes {
             // TypeScript's `Event['data']`.
             if let Some(annotation) = owner.own_field(&name).and_then(|field| field.annotation.as_ref())
@@ -236,6 +240,9 @@ impl Resolver<'_> {
         let mut value = object.get(name).filter(|_| wanted != Wanted::Method);
         if let Some(known @ (Value::Text(_) | Value::Object(_) | Value::Function(_) | Value::Class(_))) = &value {
             return known.clone();
+        }
+        if let Some(intercepted) = self.intercept(&this, name, false) {
+            return intercepted;
         }
         let lineage = self.lineage(class);
         let mut annotated = None;
