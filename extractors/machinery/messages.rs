@@ -3,7 +3,7 @@
 use cr_graph::Template;
 use cr_graph::claim::{self, ANONYMOUS_QUEUE, About, Broker, ChannelKind, Role};
 use cr_grounding::{Fallback, ReviewCode};
-use cr_resolve::{Site, Text, Value};
+use cr_resolve::{Actor, Site, Text, Value};
 
 use super::claims::{template, templates};
 use super::findings::{Finding, Kind};
@@ -32,6 +32,8 @@ pub struct Message {
     pub payload: Value,
     /// For what a decorator or a configuration file states. Otherwise it is the current call.
     pub site: Option<Site>,
+    /// For a message that is stated after its call has passed: what `actor` gave at the call.
+    pub actor: Option<Actor>,
     /// How the name was completed, if not by the framework's own rule.
     pub fallback: Option<Fallback>,
 }
@@ -59,6 +61,7 @@ impl Message {
             handler,
             payload,
             site: None,
+            actor: None,
             fallback: None,
         }
     }
@@ -78,7 +81,7 @@ impl Cx<'_, '_> {
         for name in if names.is_empty() { vec![Value::text("")] } else { names } {
             let text = self.regex_source(&name).map_or_else(|| name.to_text("channel"), |source| wildcard_of(&source));
             let handler = handler_of(&message.handler, &format!("on {text}"), 0);
-            let actor = self.acting(&name, message.site, handler);
+            let actor = message.actor.clone().unwrap_or_else(|| self.acting(&name, message.site, handler));
             for within in templates(message.within.as_ref(), "exchange") {
                 let (kind, name, within) = match (message.kind, template(&text), within) {
                     (ChannelKind::RoutingKey, key, Some(exchange)) if key.pieces().is_empty() => {

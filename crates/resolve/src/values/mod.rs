@@ -186,7 +186,8 @@ impl Value {
             Self::Text(text) => text.as_str().map(Name::from),
             Self::Number(number) => Some(Name::from(&number.to_string())),
             Self::Class(class) => Some(class.name()),
-            Self::Term(term) => term.imported().filter(|name| name.contains('\\')),
+            // A PHP class, or a constant such as `CURLOPT_URL`.
+            Self::Term(term) => term.imported().filter(|name| name.contains('\\') || !name.contains(char::is_lowercase)),
             _ => None,
         }
     }
