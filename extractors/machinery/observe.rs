@@ -57,7 +57,10 @@ impl<'a> Observer<'a> {
         }
         let (urn, path) = (self.unit_urn(found.unit), self.scope(found.unit).service);
         let label = if unit.kind == UnitKind::Library { Label::Library } else { Label::Service };
-        let node = self.origin.node(urn.clone(), label, &unit.name, stated()).with("path", path);
+        let mut node = self.origin.node(urn.clone(), label, &unit.name, stated()).with("path", path);
+        if let Some(language) = self.project.unread_language(unit) {
+            node = node.with("unread", format!("it is written in {language}"));
+        }
         let contains = self.origin.edge(EdgeType::Contains, repository.clone(), urn.clone(), stated());
         let names = [&unit.name].into_iter().chain(&unit.package).cloned().collect();
         let about = About::Service { folder: unit.path.clone(), names };

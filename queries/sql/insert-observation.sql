@@ -1,1 +1,2 @@
-INSERT INTO observations (repo, anchor, target, kind, body) VALUES (?1, ?2, ?3, ?4, ?5)
+INSERT INTO observations (repo, anchor, target, kind, linked, body)
+VALUES ((SELECT id FROM repositories WHERE name = ?1), ?2, ?3, ?4, ?5, ?6)

@@ -23,11 +23,23 @@ CREATE TABLE observations (
     anchor INTEGER NOT NULL,
     target INTEGER,
     kind TEXT NOT NULL,
+    -- The linker made it, from claims.
+    linked INTEGER NOT NULL,
     body TEXT NOT NULL
 );
 CREATE INDEX observations_by_repo ON observations (repo);
 CREATE INDEX observations_by_anchor ON observations (anchor, kind);
 CREATE INDEX observations_by_target ON observations (target, kind) WHERE target IS NOT NULL;
+
+-- What repositories leave for each other's linking. All of it follows from the claims.
+CREATE TABLE notes (
+    key TEXT NOT NULL,
+    repo TEXT NOT NULL,
+    layer TEXT NOT NULL,
+    body TEXT NOT NULL,
+    UNIQUE (key, repo)
+);
+CREATE INDEX notes_by_repo ON notes (repo, layer);
 
 -- What the fold decided, after welding. A fact's witnesses are its observations.
 CREATE TABLE facts (

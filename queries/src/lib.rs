@@ -11,7 +11,9 @@ pub mod sql {
     pub const ANCHORS_OF_EDGES_INTO: &str = include_str!("../sql/anchors-of-edges-into.sql");
     pub const ANCHORS_OF_REPOSITORY: &str = include_str!("../sql/anchors-of-repository.sql");
     pub const ANCHORS_WITH_LABEL: &str = include_str!("../sql/anchors-with-label.sql");
+    pub const CLAIMS: &str = include_str!("../sql/claims.sql");
     pub const DELETE_FACTS: &str = include_str!("../sql/delete-facts.sql");
+    pub const DELETE_NOTE: &str = include_str!("../sql/delete-note.sql");
     pub const DELETE_OBSERVATION: &str = include_str!("../sql/delete-observation.sql");
     pub const DISPUTED: &str = include_str!("../sql/disputed.sql");
     pub const EDGES_FROM: &str = include_str!("../sql/edges-from.sql");
@@ -20,12 +22,16 @@ pub mod sql {
     pub const INSERT_FACT: &str = include_str!("../sql/insert-fact.sql");
     pub const INSERT_HISTORY: &str = include_str!("../sql/insert-history.sql");
     pub const INSERT_OBSERVATION: &str = include_str!("../sql/insert-observation.sql");
+    pub const LINKED_OBSERVATIONS: &str = include_str!("../sql/linked-observations.sql");
     pub const NODE_NAMES: &str = include_str!("../sql/node-names.sql");
+    pub const NOTES_OF_REPOSITORY: &str = include_str!("../sql/notes-of-repository.sql");
+    pub const NOTES_UNDER_KEY: &str = include_str!("../sql/notes-under-key.sql");
     pub const OBSERVATIONS_OF_NODE: &str = include_str!("../sql/observations-of-node.sql");
     pub const OBSERVATIONS_OF_REPOSITORY: &str = include_str!("../sql/observations-of-repository.sql");
     pub const REPOSITORIES: &str = include_str!("../sql/repositories.sql");
     pub const REPOSITORY_FOLDER: &str = include_str!("../sql/repository-folder.sql");
     pub const REVIEW_PENDING: &str = include_str!("../sql/review-pending.sql");
     pub const SAVE_ANALYSIS: &str = include_str!("../sql/save-analysis.sql");
+    pub const SAVE_NOTE: &str = include_str!("../sql/save-note.sql");
     pub const SAVE_REPOSITORY: &str = include_str!("../sql/save-repository.sql");
 }

@@ -114,6 +114,8 @@ impl Fallback {
     pub const ENV_VAR_STEM_NORMALIZE: Self = Self::new("env-var-stem-normalize");
     /// Takes the default of an unset variable.
     pub const ENV_DEFAULT: Self = Self::new("env-default");
+    /// Takes a variable's value from an example file.
+    pub const ENV_EXAMPLE: Self = Self::new("env-example");
     /// Takes a class name for a channel's.
     pub const NAME_PROMOTION: Self = Self::new("name-promotion");
 

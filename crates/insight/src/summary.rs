@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cr_graph::{Fact, Label, Value};
+use cr_graph::{EdgeType, Fact, Label, Urn, Value};
 use cr_grounding::Quality;
 use serde::Serialize;
 
@@ -29,7 +29,7 @@ pub struct GroundingRow {
 pub fn services(facts: &[Fact]) -> Vec<ServiceSummary> {
     let mut services = BTreeMap::new();
     for fact in facts {
-        let Some(node) = fact.node() else { continue };
+        let Some(node) = fact.node().filter(|node| !node.urn.service_path().is_empty()) else { continue };
         let is_served = node.properties.get("direction").and_then(Value::as_str) == Some("inbound");
         if !(is_served || matches!(node.label, Label::Service | Label::DataContainer | Label::MessageChannel)) {
             continue;
@@ -41,7 +41,10 @@ pub fn services(facts: &[Fact]) -> Vec<ServiceSummary> {
                 ServiceSummary { name, repo, path, ..ServiceSummary::default() }
             });
             match node.label {
-                Label::Service => service.name.clone_from(&node.name),
+                Label::Service => {
+                    service.name.clone_from(&node.name);
+                    service.unread = node.properties.get("unread").and_then(Value::as_str).map(str::to_owned);
+                }
                 Label::DataContainer => service.tables.extend([node.name.clone()]),
                 Label::MessageChannel => service.channels.extend([node.name.clone()]),
                 Label::ApiEndpoint => service.endpoints.extend([node.name.clone()]),
@@ -49,7 +52,20 @@ pub fn services(facts: &[Fact]) -> Vec<ServiceSummary> {
             }
         }
     }
+    for edge in facts.iter().filter_map(Fact::edge).filter(|edge| edge.kind == EdgeType::DependsOn) {
+        let key = |urn: &Urn| (urn.repo().into_owned(), urn.service_path().into_owned());
+        let name = services.get(&key(&edge.to)).map_or_else(|| name_in(&edge.to), |other| other.name.clone());
+        if let Some(service) = services.get_mut(&key(&edge.from)) {
+            service.dependencies.insert(format!("{name} ({})", edge.variant().unwrap_or_default()));
+        }
+    }
     services.into_values().collect()
+}
+
+/// The name of a service that is not among the facts at hand.
+fn name_in(urn: &Urn) -> String {
+    let name = if urn.name() == "." { urn.repo() } else { urn.name() };
+    name.rsplit('/').next().unwrap_or_default().to_owned()
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -61,4 +77,9 @@ pub struct ServiceSummary {
     pub endpoints: BTreeSet<String>,
     pub tables: BTreeSet<String>,
     pub channels: BTreeSet<String>,
+    /// Each as `name (via)`.
+    pub dependencies: BTreeSet<String>,
+    /// Why its code could not be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unread: Option<String>,
 }

@@ -134,6 +134,16 @@ impl Project {
         counts
     }
 
+    /// The language that most of a unit is written in, if that one has no front end.
+    pub fn unread_language(&self, unit: &Unit) -> Option<&'static str> {
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for language in unit.files.iter().filter_map(|file| source::unsupported_language(self.path(*file))) {
+            *counts.entry(language).or_default() += 1;
+        }
+        let read = unit.files.iter().filter(|file| self.summary(**file).is_some()).count();
+        counts.into_iter().filter(|(_, count)| *count > read).max_by_key(|(_, count)| *count).map(|(name, _)| name)
+    }
+
     /// The root, and every unit that has a file inside the scope, by path.
     pub fn units(&self) -> &[Unit] {
         &self.units

@@ -52,7 +52,7 @@ pub enum Selection<'a> {
 /// What a sync left in the store.
 #[derive(Debug)]
 pub struct Synced {
-    /// The repository's services, its nodes that are not structural, and whatever else needs review,
+    /// The repository's services, its dependencies, its nodes that are not structural, and whatever else needs review,
     /// as far as the sync touched them.
     pub facts: Vec<Fact>,
     pub retracted: usize,

@@ -83,9 +83,14 @@ fn services(overview: &Overview) -> Vec<String> {
             ("serves", "endpoint", &service.endpoints),
             ("stores", "table", &service.tables),
             ("uses", "channel", &service.channels),
+            ("depends on", "service", &service.dependencies),
         ];
         let is_bare = holdings.iter().all(|(_, _, names)| names.is_empty());
-        let note = if is_bare { paint(DIM, "  no endpoints or tables found") } else { String::new() };
+        let note = match &service.unread {
+            Some(reason) => paint(DIM, &format!("  not seen inside: {reason}")),
+            None if is_bare => paint(DIM, "  no endpoints, tables or channels found"),
+            None => String::new(),
+        };
         lines.push(format!("{}{place}{note}", paint(BOLD, &service.name)));
         for (verb, noun, names) in holdings.into_iter().filter(|(_, _, names)| !names.is_empty()) {
             lines.push(format!("  {verb} {}: {}", count(names.len(), noun), examples(names)));

@@ -1,6 +1,7 @@
 //! The embedded store: one SQLite file.
 
 mod format;
+mod ledger;
 mod neighbourhood;
 mod sync;
 

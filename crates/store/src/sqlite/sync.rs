@@ -2,26 +2,29 @@
 
 use std::{path::Path, time::UNIX_EPOCH};
 
-use cr_graph::{FactKey, Family, Folded, Label, Observation, Ruling, Subject, Urn, fold, index_name};
+use cr_graph::{EdgeType, FactKey, Family, Folded, Label, Observation, Ruling, Subject, Urn, fold, index_name};
 use cr_queries::sql;
 use rusqlite::{Connection, OptionalExtension, params};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Fault,
+    Fault, ledger,
     neighbourhood::{Anchor, Neighbourhood, decode},
 };
 use crate::{Batch, Ending, Synced, history::Record};
 
 pub(super) fn sync(db: &Connection, batch: &Batch) -> Result<Synced, Fault> {
     let repo = save_repository(db, batch)?;
-    let (old, new) = (take_replaced(db, repo, batch)?, &batch.observations);
-    let anchors = Anchors::of(old.iter().chain(new));
+    let mut old = take_replaced(db, repo, batch)?;
+    let relinked = ledger::relink(db, batch)?;
+    old.extend(relinked.old);
+    let new = || batch.observations.iter().chain(&relinked.new);
+    let anchors = Anchors::of(old.iter().chain(new()));
 
     // The store now holds only what stays, and both folds share that.
     let mut near = Neighbourhood::new(db)?;
     let (mut touched, mut targets) = (Vec::new(), Vec::new());
-    for Observation { subject, .. } in old.iter().chain(new) {
+    for Observation { subject, .. } in old.iter().chain(new()) {
         touched.push(anchors.get(subject.anchor()));
         let list = if matches!(subject, Subject::Weld(_)) { &mut touched } else { &mut targets };
         list.extend(subject.target().map(|urn| anchors.get(urn)));
@@ -30,10 +33,10 @@ pub(super) fn sync(db: &Connection, batch: &Batch) -> Result<Synced, Fault> {
     loop {
         near.add_with_edges(touched)?;
         let kept = near.observations();
-        let (before, after) = (fold(kept.iter().chain(&old)), fold(kept.iter().chain(new)));
+        let (before, after) = (fold(kept.iter().chain(&old)), fold(kept.iter().chain(new())));
 
         // When a node appears, goes or is welded, other repositories' edges into it change too.
-        let ends = kept.iter().chain(&old).chain(new).filter(|o| !matches!(o.subject, Subject::Edge(_)));
+        let ends = kept.iter().chain(&old).chain(new()).filter(|o| !matches!(o.subject, Subject::Edge(_)));
         let moved = ends
             .flat_map(|o| [o.subject.anchor()].into_iter().chain(o.subject.target()))
             .filter(|urn| before.resolve(urn) != after.resolve(urn));
@@ -43,7 +46,8 @@ pub(super) fn sync(db: &Connection, batch: &Batch) -> Result<Synced, Fault> {
         }
 
         let (was, is) = (anchors.within(&before, &near), anchors.within(&after, &near));
-        insert_observations(db, repo, new, &anchors)?;
+        insert_observations(db, &batch.observations, false, &anchors)?;
+        insert_observations(db, &relinked.new, true, &anchors)?;
         replace_facts(db, &was, &is, &anchors)?;
         let retracted = record_history(db, batch, &was, &after)?;
         let reported = is.iter().filter(|(_, ruling)| is_reported(ruling, &batch.origin.repo));
@@ -77,7 +81,7 @@ fn take_replaced(db: &Connection, repo: i64, batch: &Batch) -> Result<Vec<Observ
     Ok(replaced)
 }
 
-fn insert_observations(db: &Connection, repo: i64, new: &[Observation], anchors: &Anchors) -> Result<(), Fault> {
+fn insert_observations(db: &Connection, new: &[Observation], linked: bool, anchors: &Anchors) -> Result<(), Fault> {
     let mut insert = db.prepare(sql::INSERT_OBSERVATION)?;
     let mut body = Vec::new();
     for observation in new {
@@ -91,7 +95,7 @@ fn insert_observations(db: &Connection, repo: i64, new: &[Observation], anchors:
         body.clear();
         serde_json::to_writer(&mut body, observation)?;
         let (anchor, target) = (anchors.get(subject.anchor()).0, subject.target().map(|urn| anchors.get(urn).0));
-        insert.execute(params![repo, anchor, target, kind, str::from_utf8(&body).ok()])?;
+        insert.execute(params![observation.repo, anchor, target, kind, linked, str::from_utf8(&body).ok()])?;
     }
     Ok(())
 }
@@ -140,7 +144,8 @@ fn record_history(db: &Connection, batch: &Batch, was: &[Anchored], after: &Fold
 
 fn is_reported(ruling: &Ruling, repo: &str) -> bool {
     let is_summarised = |label: Label| label == Label::Service || label.family() != Family::Structural;
-    (ruling.node().is_some_and(|node| is_summarised(node.label)) || ruling.needs_review())
+    let is_dependency = matches!(ruling.key(), FactKey::Edge { kind: EdgeType::DependsOn, .. });
+    (ruling.node().is_some_and(|node| is_summarised(node.label)) || is_dependency || ruling.needs_review())
         && !ruling.verdict().is_rejected()
         && ruling.support().any(|observation| observation.repo == repo)
 }

@@ -1,0 +1,114 @@
+//! Calls between services: the host is resolved first, and the path matched second.
+
+mod endpoints;
+mod request;
+mod routing;
+
+use cr_graph::claim::{About, Call, Protocol};
+use cr_graph::{EdgeType, Label, Scope, Urn};
+use cr_grounding::{Basis, Grounding, Looseness, Quality, RegistryKind, ReviewCode};
+
+pub use self::endpoints::take_notes;
+use self::request::Request;
+use self::routing::{Destination, Router};
+use crate::fill::{best_variants, doubted};
+use crate::output::{Output, Stated, derived};
+use crate::placement::WorkloadNote;
+use crate::repository::Holder;
+
+pub fn observe(holder: &Holder, output: &mut Output) {
+    for &stated in &holder.claims {
+        let About::Call(call) = &stated.claim.about else { continue };
+        let variants = holder.placements.iter().map(|placement| {
+            let request = Request::new(call, placement, holder.shelf);
+            let destination = Router { holder, placement }.destination(&request);
+            (request, destination)
+        });
+        let rank = |(request, destination): &(Request, Option<Destination>)| {
+            u8::from(request.has_known_host() || destination.is_some())
+        };
+        for (request, destination) in best_variants(variants, rank) {
+            observe_call(holder, stated, call, &request, destination.as_ref(), output);
+        }
+    }
+}
+
+fn observe_call(
+    holder: &Holder,
+    stated: Stated,
+    call: &Call,
+    request: &Request,
+    destination: Option<&Destination>,
+    output: &mut Output,
+) {
+    let Some(destination) = destination else { return observe_outbound(holder, stated, request, false, output) };
+    let own = request.url.grounding(&stated.at.grounding).quality().min(destination.ceiling);
+    let env = request.url.env.as_deref().or(destination.env.as_deref());
+    for endpoint in &destination.endpoints {
+        let grounding = derived(own, endpoint.quality, destination.footing);
+        output.add(stated.edge(EdgeType::Calls, stated.actor(), &endpoint.urn, &grounding), env);
+    }
+    if destination.endpoints.is_empty() || destination.ceiling < Quality::Medium {
+        observe_outbound(holder, stated, request, destination.ceiling >= Quality::Medium, output);
+    }
+    if holder.is_service() && destination.service != *holder.urn {
+        destination.workload.iter().for_each(|workload| observe_unseen_service(stated, workload, output));
+        let served = destination.endpoints.iter().map(|endpoint| endpoint.quality).max();
+        let grounding = derived(own, served.unwrap_or(own), destination.footing);
+        output.add(stated.depends_on(&destination.service, call.protocol.as_str(), &grounding), env);
+    }
+}
+
+/// An endpoint that nobody is seen to serve, within the interface of its host.
+fn observe_outbound(holder: &Holder, stated: Stated, request: &Request, is_placed: bool, output: &mut Output) {
+    let (host, protocol, env) = (&request.address.host, request.protocol, request.url.env.as_deref());
+    let is_open = request.address.has_open_host() && !is_placed;
+    let grounding = match protocol {
+        Protocol::Http if !request.has_known_path() => doubted(&stated.at.grounding, Looseness::Loose),
+        // What stands for the host may hold the start of the path too.
+        Protocol::Http if request.may_lack_prefix() => doubted(&stated.at.grounding, Looseness::Tight),
+        Protocol::Http => request.url.grounding(&stated.at.grounding),
+        _ => stated.at.grounding.clone(),
+    };
+    let urn = holder.scoped(|scope| Urn::outbound_endpoint(scope, Some(host), &request.method, &request.path));
+    let name = format!("{} {}", request.method, request.path);
+    let mut node = stated.node(&urn, Label::ApiEndpoint, &name, &grounding).with("protocol", protocol.as_str());
+    node = node.with("direction", "outbound").with("method", &*request.method).with("path", &*request.path);
+    if !host.is_empty() {
+        node = node.with("host", host.as_str());
+    }
+    if !request.has_known_path() && !is_open {
+        node = node.flagged(ReviewCode::UNRESOLVED_CALL, &request.url.text);
+    }
+    output.add(node, env);
+    output.add(stated.edge(EdgeType::Calls, stated.actor(), &urn, &grounding), env);
+    if host.is_empty() {
+        return;
+    }
+
+    let interface = holder.scoped(|scope| Urn::new(Label::ApiInterface, scope, Some(protocol.as_str()), host));
+    let of_host = if is_open {
+        doubted(&stated.at.grounding, Looseness::Tight)
+    } else {
+        request.url.grounding(&stated.at.grounding)
+    };
+    let node = stated.node(&interface, Label::ApiInterface, host, &of_host);
+    let node = node.with("protocol", protocol.as_str()).with("direction", "outbound");
+    output.add_once(if is_open { node.flagged(ReviewCode::UNRESOLVED_HOST, host) } else { node }, env);
+    output.add_once(stated.edge(EdgeType::HasEndpoint, &interface, &urn, &grounding), env);
+    if request.address.is_global() && of_host.quality() >= Quality::High && !request.url.is_from_example() {
+        output.add_once(stated.weld(&interface, Label::ApiInterface, (protocol.as_str(), host), "same-host", ""), None);
+    }
+}
+
+/// A service that a manifest runs, and whose code is in no analysed repository.
+fn observe_unseen_service(stated: Stated, note: &WorkloadNote, output: &mut Output) {
+    let grounding =
+        Grounding::observed(stated.at.grounding.extractor().clone(), Basis::Registry(RegistryKind::Manifest), &[]);
+    let node = stated.node(&unseen_service(note), Label::Service, &note.workload.name, &grounding);
+    output.add_once(node.with("path", "").with("unread", "only its manifest is known"), None);
+}
+
+fn unseen_service(note: &WorkloadNote) -> Urn {
+    Urn::new(Label::Service, Scope { repo: &note.repo, service: "" }, None, &note.workload.name)
+}

@@ -1,0 +1,69 @@
+//! A call with its URL filled and taken apart.
+
+use cr_graph::claim::{Call, Protocol};
+
+use crate::address::Address;
+use crate::fill::Filled;
+use crate::hosts;
+use crate::placement::Placement;
+use crate::shelf::Shelf;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub protocol: Protocol,
+    pub method: String,
+    pub url: Filled,
+    pub address: Address,
+    /// An HTTP path with its parameters as `{name}`, or an operation's name.
+    pub path: String,
+}
+
+impl Request {
+    pub fn new(call: &Call, placement: &Placement, shelf: &Shelf) -> Self {
+        let url = Filled::new(&call.url, placement);
+        let mut address = Address::parse(url.text.trim_start_matches("dns:///"));
+        // Without a scheme, `orders/api` has a host only if something shows `orders` to be one.
+        let is_host = || {
+            address.has_open_host()
+                || address.port.is_some()
+                || address.is_loopback()
+                || call.protocol == Protocol::Grpc
+                || address.is_global() && !address.path.is_empty() && !address.host.starts_with('.')
+                || hosts::workload_at(&address, placement, shelf).is_some()
+        };
+        if address.scheme.is_empty() && !address.host.is_empty() && !is_host() {
+            address = Address::parse(&format!("/{}", url.text.trim_start_matches(['.', '/'])));
+        }
+        let path = call.operation.clone().unwrap_or_else(|| route_of(&address.path));
+        Self { protocol: call.protocol, method: call.method.clone(), url, address, path }
+    }
+
+    pub fn has_known_host(&self) -> bool {
+        !self.address.host.is_empty() && !self.address.has_open_host() && !self.address.is_loopback()
+    }
+
+    pub fn has_known_path(&self) -> bool {
+        let has_literal = segments(&self.path).any(|segment| !segment.contains('{'));
+        has_literal || self.path == "/" && !self.may_lack_prefix()
+    }
+
+    /// Whether the URL starts with a hole that stands for a whole base URL.
+    pub fn may_lack_prefix(&self) -> bool {
+        self.address.host.starts_with('{') && self.address.host.ends_with('}') && self.address.scheme.is_empty()
+    }
+}
+
+pub fn segments(path: &str) -> impl Iterator<Item = &str> {
+    path.split('/').filter(|segment| !segment.is_empty())
+}
+
+/// A hole that is glued to the end of the last segment is a query string.
+pub fn route_of(path: &str) -> String {
+    let mut path = format!("/{}", segments(path).collect::<Vec<_>>().join("/")).replace("{$", "{");
+    while let Some((before, _)) = path.strip_suffix('}').and_then(|it| it.rsplit_once('{'))
+        && before.ends_with(|it: char| it.is_alphanumeric() || it == '}')
+    {
+        path.truncate(before.len());
+    }
+    path
+}

@@ -1,0 +1,187 @@
+//! Datastores, the tables and buckets in them, and who reads what another writes.
+
+mod datastores;
+
+use cr_graph::claim::{About, Access, Declaration, TableUse};
+use cr_graph::{EdgeType, Label, Urn};
+use cr_grounding::{Footing, Looseness, Quality, ReviewCode};
+use serde::{Deserialize, Serialize};
+
+use self::datastores::Datastore;
+use crate::fill::{Filled, best_variants, doubted};
+use crate::hosts::share_environment;
+use crate::output::{Output, Stated, derived};
+use crate::repository::Holder;
+use crate::shelf::NoteTaker;
+
+/// A table or bucket, in one database where it may be shared.
+struct Shared<'a> {
+    stated: Stated<'a>,
+    urn: Urn,
+    name: String,
+    access: Option<Access>,
+    /// Equal for all who use this database.
+    place: String,
+    footing: Footing,
+    quality: Quality,
+    env: Option<String>,
+    setting: String,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Writer {
+    service: Urn,
+    quality: Quality,
+    env: Option<String>,
+}
+
+pub fn take_notes(holder: &Holder, notes: &mut NoteTaker) {
+    for it in shared(holder, &datastores::settle(holder)).iter().filter(|it| it.access == Some(Access::Writes)) {
+        notes.add(it.key(), &Writer { service: holder.urn.clone(), quality: it.quality, env: it.env.clone() });
+    }
+}
+
+pub fn observe(holder: &Holder, output: &mut Output) {
+    let datastores = datastores::settle(holder);
+    datastores.iter().for_each(|datastore| datastore.observe(holder, output));
+    for &stated in &holder.claims {
+        match &stated.claim.about {
+            About::Table(table) => observe_home(holder, stated, table, &datastores, output),
+            About::Bucket { technology, access, .. } => observe_bucket(holder, stated, technology, *access, output),
+            About::Declared(declaration) => datastores::observe_declared(holder, declaration, stated, output),
+            _ => {}
+        }
+    }
+    for it in shared(holder, &datastores) {
+        if it.footing == Footing::Resolved && it.quality >= Quality::High {
+            let at = (it.place.as_str(), it.name.as_str());
+            output.add_once(
+                it.stated.weld(&it.urn, Label::DataContainer, at, "same-database-and-name", &it.setting),
+                None,
+            );
+        }
+        if it.access != Some(Access::Reads) || !holder.is_service() {
+            continue;
+        }
+        for writer in holder.shelf.get::<Writer>(it.key()).iter().filter(|writer| writer.service != *holder.urn) {
+            if share_environment(it.env.as_deref(), writer.env.as_deref()) {
+                let edge =
+                    it.stated.depends_on(&writer.service, "data", &derived(it.quality, writer.quality, it.footing));
+                output.add(edge, it.env.as_deref().or(writer.env.as_deref()));
+            }
+        }
+    }
+}
+
+/// That a table lies in the service's only datastore of its kind is a deduction, so it is Strong at best.
+fn observe_home(holder: &Holder, stated: Stated, table: &TableUse, datastores: &[Datastore], output: &mut Output) {
+    let declared = declared_home(holder, table).map(|(id, _)| (datastores::declared_urn(holder, id), Quality::Exact));
+    let homes = datastores::homes(table, datastores);
+    let only = homes.first().filter(|first| homes.iter().all(|other| other.urn == first.urn));
+    if let Some((home, quality)) = declared.or(only.map(|it| (it.urn.clone(), it.stated.at.grounding.quality()))) {
+        let grounding = derived(stated.at.grounding.quality(), quality, Footing::Resolved);
+        output.add_once(stated.edge(EdgeType::HostedOn, &table.table, &home, &grounding), None);
+    }
+}
+
+fn observe_bucket(holder: &Holder, stated: Stated, technology: &str, access: Option<Access>, output: &mut Output) {
+    for name in bucket_names(holder, stated) {
+        let claimed = &stated.at.grounding;
+        let grounding = if name.is_whole() { name.grounding(claimed) } else { doubted(claimed, Looseness::Loose) };
+        let (urn, env) =
+            (holder.scoped(|scope| Urn::table(scope, Some(technology), None, &name.text)), name.env.as_deref());
+        let node = stated.node(&urn, Label::DataContainer, &name.text, &grounding);
+        let node = node.with("kind", "bucket").with("technology", technology);
+        output
+            .add_once(if name.is_whole() { node } else { node.flagged(ReviewCode::UNRESOLVED_TABLE, &name.text) }, env);
+        if let Some(access) = access {
+            let kind = if access == Access::Reads { EdgeType::Reads } else { EdgeType::Writes };
+            output.add(stated.edge(kind, stated.actor(), &urn, &grounding), env);
+        }
+    }
+}
+
+fn bucket_names(holder: &Holder, stated: Stated) -> Vec<Filled> {
+    let About::Bucket { name, .. } = &stated.claim.about else { return Vec::new() };
+    let mut names =
+        best_variants(holder.placements.iter().map(|it| Filled::name(name, it)), |it| u8::from(it.is_whole()));
+    // An example's bucket is a placeholder, and belongs to nobody.
+    if names.iter().all(Filled::is_from_example) {
+        names = vec![Filled::name(name, &crate::placement::Placement::default())];
+    }
+    names
+}
+
+fn shared<'a>(holder: &Holder<'a>, datastores: &[Datastore]) -> Vec<Shared<'a>> {
+    let mut all = Vec::new();
+    for &stated in &holder.claims {
+        let quality = stated.at.grounding.quality();
+        match &stated.claim.about {
+            About::Table(table) => {
+                let at = |place: String, footing: Footing, env: Option<String>, setting: String| {
+                    let (urn, name) = (table.table.clone(), table.name.to_lowercase());
+                    Shared { stated, urn, name, access: table.access, place, footing, quality, env, setting }
+                };
+                if let Some((id, is_shared)) = declared_home(holder, table) {
+                    all.push(at(
+                        datastores::declared_place(holder, id, is_shared),
+                        Footing::Resolved,
+                        None,
+                        String::new(),
+                    ));
+                    continue;
+                }
+                for home in datastores::homes(table, datastores) {
+                    let place = home.place(holder);
+                    all.extend(
+                        place.map(|(place, footing)| at(place, footing, home.env.clone(), home.setting.clone())),
+                    );
+                }
+            }
+            // A bucket's name is the same for all of a cloud's customers.
+            About::Bucket { technology, access, .. } => {
+                for name in bucket_names(holder, stated).into_iter().filter(Filled::is_whole) {
+                    all.push(Shared {
+                        stated,
+                        urn: holder.scoped(|scope| Urn::table(scope, Some(technology), None, &name.text)),
+                        quality: name.grounding(&stated.at.grounding).quality(),
+                        name: name.text,
+                        access: *access,
+                        place: technology.clone(),
+                        footing: Footing::Resolved,
+                        env: name.env,
+                        setting: String::new(),
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+/// The id of the entry of `databases` that lists the table, and whether other repositories share it. An entry that lists
+/// no tables takes the rest.
+fn declared_home<'a>(holder: &Holder<'a>, table: &TableUse) -> Option<(&'a str, bool)> {
+    let matches = |pattern: &String| {
+        let glob = globset::GlobBuilder::new(pattern).case_insensitive(true).build();
+        glob.is_ok_and(|glob| glob.compile_matcher().is_match(&table.name))
+    };
+    let entry = |wanted: &dyn Fn(&[String], &str) -> bool| {
+        holder.declarations.iter().find_map(|(declaration, _)| match declaration {
+            Declaration::Database { id, technology, is_shared, tables } if wanted(tables, technology) => {
+                Some((id.as_str(), *is_shared))
+            }
+            _ => None,
+        })
+    };
+    let takes_the_rest =
+        |tables: &[String], technology: &str| tables.is_empty() && datastores::can_hold(technology, table);
+    entry(&|tables, _| tables.iter().any(matches)).or_else(|| entry(&takes_the_rest))
+}
+
+impl Shared<'_> {
+    fn key(&self) -> String {
+        format!("writes {} {}", self.place, self.name)
+    }
+}

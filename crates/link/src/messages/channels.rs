@@ -1,0 +1,210 @@
+//! Settles each message claim: the channel's name and its broker, in each placement.
+
+use cr_graph::claim::{self, ANONYMOUS_QUEUE, About, ChannelKind, Declaration, Role};
+use cr_graph::{Template, Urn};
+use cr_grounding::{Basis, Grounding, Looseness, Quality, RegistryKind};
+
+use super::brokers::{self, Broker};
+use crate::fill::{Filled, doubted};
+use crate::hosts::Server;
+use crate::output::Stated;
+use crate::placement::Placement;
+use crate::repository::Holder;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Channel {
+    pub kind: ChannelKind,
+    pub name: String,
+    pub within: Option<String>,
+    pub broker: Broker,
+    pub grounding: Grounding,
+    pub env: Option<String>,
+    /// The name as far as it is known, if some of it is not.
+    pub open: Option<String>,
+    /// The position of the alias that named it, among the holder's declarations.
+    pub declared_by: Option<usize>,
+    /// The logical channel that it is declared to carry.
+    pub mirror: Option<String>,
+}
+
+pub struct Use<'a> {
+    pub stated: Stated<'a>,
+    pub role: Role,
+    pub channel: Channel,
+    /// The type of an exchange that is declared.
+    pub routing: Option<&'a str>,
+    pub payload: Option<&'a Urn>,
+}
+
+pub struct Bound<'a> {
+    pub stated: Stated<'a>,
+    pub queue: Channel,
+    /// The routing key, or else the whole exchange or topic.
+    pub source: Channel,
+}
+
+pub fn settle<'a>(holder: &Holder<'a>) -> (Vec<Use<'a>>, Vec<Bound<'a>>) {
+    let (mut uses, mut bindings) = (Vec::new(), Vec::new());
+    for &stated in &holder.claims {
+        let namers = holder.placements.iter().map(|placement| Namer { holder, stated, placement });
+        match &stated.claim.about {
+            About::Message(it) => {
+                let variants = namers.map(|namer| namer.channel(it.kind, &it.name, it.within.as_ref(), &it.broker));
+                let (role, routing, payload) = (it.role, it.routing.as_deref(), it.payload.as_ref());
+                for channel in brokers::best(variants, |it| (it.open.is_none(), &it.broker)) {
+                    uses.push(Use { stated, role, channel, routing, payload });
+                }
+            }
+            About::Binding(it) => {
+                let variants = namers.map(|namer| namer.binding(it));
+                let best = brokers::best(variants, |(queue, source)| {
+                    (queue.open.is_none() && source.open.is_none(), &source.broker)
+                });
+                bindings.extend(best.into_iter().map(|(queue, source)| Bound { stated, queue, source }));
+            }
+            _ => {}
+        }
+    }
+    (uses, bindings)
+}
+
+struct Namer<'a> {
+    holder: &'a Holder<'a>,
+    stated: Stated<'a>,
+    placement: &'a Placement,
+}
+
+impl Namer<'_> {
+    fn binding(&self, binding: &claim::Binding) -> (Channel, Channel) {
+        let mut queue = self.channel(ChannelKind::Queue, &binding.queue, None, &binding.broker);
+        let mut source = match &binding.key {
+            Some(key) => self.channel(ChannelKind::RoutingKey, key, Some(&binding.exchange), &binding.broker),
+            None => self.channel(ChannelKind::Exchange, &binding.exchange, None, &binding.broker),
+        };
+        match queue.broker.technology.as_str() {
+            "sqs" | "sns" => {
+                (queue.broker.technology, source.broker.technology) = ("sqs".to_owned(), "sns".to_owned());
+                source.kind = ChannelKind::Topic;
+            }
+            "pubsub" => source.kind = ChannelKind::Topic,
+            _ => {}
+        }
+        (queue, source)
+    }
+
+    fn channel(
+        &self,
+        kind: ChannelKind,
+        name: &Template,
+        within: Option<&Template>,
+        broker: &claim::Broker,
+    ) -> Channel {
+        let mut broker = brokers::settle(self.holder, self.stated, broker, self.placement);
+        let mut name = self.name(name, &mut broker);
+        let within = within.map(|within| self.name(within, &mut broker));
+        // A framework's pattern means the same in whichever queue it travels.
+        let within = within.filter(|it| kind != ChannelKind::Pattern || it.is_whole());
+        within.iter().filter(|_| kind != ChannelKind::Pattern).for_each(|within| name.absorb(within));
+
+        let claimed = &self.stated.at.grounding;
+        let open = [Some(&name), within.as_ref()].into_iter().flatten().find(|it| !it.is_whole());
+        let grounding = match open {
+            None => name.grounding(claimed),
+            Some(_) if name.is_whole() => doubted(claimed, Looseness::Tight),
+            Some(_) => doubted(claimed, Looseness::Loose),
+        };
+        let open = open.map(|it| it.text.clone());
+        let (within, env) = (within.map(|it| it.text), name.env.clone());
+        let channel =
+            Channel { kind, name: name.text, within, broker, grounding, env, open, declared_by: None, mirror: None };
+        self.as_declared(channel)
+    }
+
+    /// An SQS URL, an ARN and a Pub/Sub resource name stand for their last part. The rest says whose account it is.
+    fn name(&self, template: &Template, broker: &mut Broker) -> Filled {
+        let mut name = Filled::name(template, self.placement);
+        let is_in_cloud = ["sqs", "sns", "pubsub"].contains(&broker.technology.as_str());
+        let is_address =
+            name.text.contains("://") || name.text.starts_with("arn:") || name.text.starts_with("projects/");
+        if let Some((owner, last)) = name.text.clone().rsplit_once(['/', ':']).filter(|_| is_in_cloud || is_address) {
+            let account = owner.split(['/', ':']).rfind(|it| !["topics", "subscriptions"].contains(it));
+            let is_real = |it: &&str| !it.contains('{') && it.contains(|it| it != '0') && !name.is_from_example();
+            if let Some(account) = account.filter(is_real).filter(|_| is_address) {
+                broker.server = Server::Global(account.to_owned());
+            }
+            name.holes.retain(|hole| last.contains(&format!("{{{hole}}}")));
+            name.text = last.to_owned();
+        }
+        name
+    }
+
+    fn as_declared(&self, mut channel: Channel) -> Channel {
+        for (position, (declaration, _)) in self.holder.declarations.iter().enumerate() {
+            let Declaration::Alias { from, name, kind, technology } = declaration else { continue };
+            let is_meant = |text: &str| text == from || text.trim_matches(['{', '$', '}']) == from;
+            if is_meant(&channel.name) {
+                channel.name.clone_from(name);
+                channel.kind = kind.filter(|_| channel.within.is_none()).unwrap_or(channel.kind);
+                channel.declared_by = Some(position);
+            } else if let Some(within) = channel.within.as_mut().filter(|it| is_meant(it)) {
+                within.clone_from(name);
+            } else {
+                continue;
+            }
+            if let Some(technology) = technology {
+                channel.broker.technology = crate::technology::name(technology, "");
+            }
+            if channel.open.as_deref().is_some_and(is_meant) {
+                let extractor = channel.grounding.extractor().clone();
+                channel.grounding = Grounding::observed(extractor, Basis::Registry(RegistryKind::Manifest), &[]);
+                channel.open = None;
+            }
+        }
+        channel.mirror = self.holder.declarations.iter().find_map(|(declaration, _)| match declaration {
+            Declaration::Mirror { logical, physical } if physical.iter().any(|(_, name)| *name == channel.name) => {
+                Some(logical.clone())
+            }
+            _ => None,
+        });
+        if channel.mirror.is_some() {
+            channel.broker.rivals.clear();
+        }
+        channel
+    }
+}
+
+impl Channel {
+    pub fn urn(&self, holder: &Holder) -> Urn {
+        holder.scoped(|scope| Urn::channel(scope, Some(&self.connection()), &self.name))
+    }
+
+    /// The name space that the name belongs to. An exchange and a queue may share a name, as may a Pub/Sub topic and
+    /// its subscription.
+    pub fn connection(&self) -> String {
+        let technology = &self.broker.technology;
+        match (&self.within, self.kind) {
+            (Some(within), _) => format!("{technology}/{within}"),
+            (None, ChannelKind::Exchange) => format!("{technology}+exchange"),
+            (None, ChannelKind::Queue) if technology == "pubsub" => format!("{technology}+subscription"),
+            _ => technology.clone(),
+        }
+    }
+
+    pub fn quality(&self) -> Quality {
+        self.grounding.quality()
+    }
+
+    pub fn is_anonymous(&self) -> bool {
+        self.name.starts_with(ANONYMOUS_QUEUE)
+    }
+
+    pub fn is_queue_named(&self, name: &str) -> bool {
+        self.kind == ChannelKind::Queue && self.name == name
+    }
+}
+
+impl Use<'_> {
+    pub fn is_receiving(&self) -> bool {
+        matches!(self.role, Role::Listens | Role::Replies)
+    }
+}

@@ -1,0 +1,95 @@
+//! Builds linked observations, each at the place of the claim behind it.
+
+use std::collections::BTreeSet;
+
+use cr_graph::claim::Claim;
+use cr_graph::{EdgeType, Label, Observation, Origin, Scope, Subject, Urn};
+use cr_grounding::{Basis, Derivation, ExtractorId, Footing, Grounding, Quality, RegistryKind};
+
+const LINKER: ExtractorId = ExtractorId::new("linker@v1");
+
+/// A claim with its place and grounding.
+#[derive(Clone, Copy)]
+pub struct Stated<'a> {
+    pub claim: &'a Claim,
+    pub at: &'a Observation,
+}
+
+impl Stated<'_> {
+    pub fn node(&self, urn: &Urn, label: Label, name: &str, grounding: &Grounding) -> Observation {
+        self.placed(self.origin().node(urn.clone(), label, name, grounding.clone()))
+    }
+
+    pub fn edge(&self, kind: EdgeType, from: &Urn, to: &Urn, grounding: &Grounding) -> Observation {
+        self.placed(self.origin().edge(kind, from.clone(), to.clone(), grounding.clone()))
+    }
+
+    /// The function or file that acts, or else the holder.
+    pub fn actor(&self) -> &Urn {
+        self.claim.actor.as_ref().unwrap_or(&self.claim.holder)
+    }
+
+    /// Welds `urn` to whatever else has this name at this resolved place. Welds compete only within one `setting`.
+    pub fn weld(
+        &self,
+        urn: &Urn,
+        label: Label,
+        (place, name): (&str, &str),
+        reason: &str,
+        setting: &str,
+    ) -> Observation {
+        let meeting_point = Urn::new(label, Scope { repo: "", service: "" }, Some(place), name);
+        let grounding = Grounding::observed(LINKER, Basis::Registry(RegistryKind::Manifest), &[]);
+        self.placed(self.origin().weld(urn.clone(), meeting_point, reason, grounding)).in_env(setting)
+    }
+
+    /// The holder's dependency on another service.
+    pub fn depends_on(&self, other: &Urn, via: &str, grounding: &Grounding) -> Observation {
+        self.edge(EdgeType::DependsOn, &self.claim.holder, other, grounding).with("via", via)
+    }
+
+    fn origin(&self) -> Origin {
+        Origin { repo: self.at.repo.clone(), commit: self.at.commit.clone() }
+    }
+
+    fn placed(&self, observation: Observation) -> Observation {
+        Observation { file: self.at.file.clone(), line: self.at.line, ..observation }
+    }
+}
+
+/// The grounding of what follows from facts of these tiers.
+pub fn derived(first: Quality, second: Quality, footing: Footing) -> Grounding {
+    let basis = Derivation::best_of([([first, second], footing)]).map_or(Basis::Untagged, Basis::Derived);
+    Grounding::observed(LINKER, basis, &[])
+}
+
+#[derive(Default)]
+pub struct Output {
+    observations: BTreeSet<Observation>,
+    said: BTreeSet<(Subject, Quality, Option<String>)>,
+}
+
+impl Output {
+    pub fn add(&mut self, observation: Observation, env: Option<&str>) {
+        self.observations.insert(in_env(observation, env));
+    }
+
+    /// For what many places imply, such as a broker: the first one at each tier is its witness.
+    pub fn add_once(&mut self, observation: Observation, env: Option<&str>) {
+        let observation = in_env(observation, env);
+        if self.said.insert((observation.subject.clone(), observation.grounding.quality(), observation.env.clone())) {
+            self.observations.insert(observation);
+        }
+    }
+
+    /// What holds outside any environment is not repeated for each.
+    pub fn finish(self) -> Vec<Observation> {
+        let is_repeat =
+            |it: &Observation| it.env.is_some() && self.observations.contains(&Observation { env: None, ..it.clone() });
+        self.observations.iter().filter(|it| !is_repeat(it)).cloned().collect()
+    }
+}
+
+fn in_env(observation: Observation, env: Option<&str>) -> Observation {
+    Observation { env: observation.env.clone().or(env.map(str::to_owned)), ..observation }
+}

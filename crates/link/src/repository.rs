@@ -1,0 +1,92 @@
+//! The steps of linking one repository.
+
+use std::collections::BTreeMap;
+
+use cr_graph::claim::{About, Claim, Declaration};
+use cr_graph::{Observation, Subject, Urn};
+
+use crate::output::{Output, Stated};
+use crate::placement::{self, Placement};
+use crate::shelf::{NoteTaker, Notes, Shelf};
+use crate::{calls, data, messages};
+
+/// A service or library, with all that bears on its claims.
+pub struct Holder<'a> {
+    pub urn: &'a Urn,
+    pub claims: Vec<Stated<'a>>,
+    /// Never empty.
+    pub placements: Vec<Placement>,
+    /// Those of its repository.
+    pub declarations: Vec<(&'a Declaration, Stated<'a>)>,
+    pub shelf: &'a Shelf<'a>,
+}
+
+pub fn deployment_notes(claims: &[Observation]) -> Notes {
+    let mut notes = NoteTaker::default();
+    stated(claims).for_each(|claim| placement::take_notes(claim, &mut notes));
+    notes.finish()
+}
+
+pub fn settled_notes(claims: &[Observation], shelf: &Shelf) -> Notes {
+    let mut notes = NoteTaker::default();
+    for holder in holders(claims, shelf).iter().filter(|holder| holder.is_service()) {
+        calls::take_notes(holder, &mut notes);
+        messages::take_notes(holder, &mut notes);
+        data::take_notes(holder, &mut notes);
+    }
+    notes.finish()
+}
+
+pub fn observations(claims: &[Observation], shelf: &Shelf) -> Vec<Observation> {
+    let mut output = Output::default();
+    for holder in holders(claims, shelf) {
+        calls::observe(&holder, &mut output);
+        messages::observe(&holder, &mut output);
+        data::observe(&holder, &mut output);
+    }
+    output.finish()
+}
+
+fn stated(claims: &[Observation]) -> impl Iterator<Item = Stated<'_>> {
+    claims.iter().filter_map(|at| match &at.subject {
+        Subject::Claim(claim) => Some(Stated { claim, at }),
+        _ => None,
+    })
+}
+
+fn holders<'a>(claims: &'a [Observation], shelf: &'a Shelf<'a>) -> Vec<Holder<'a>> {
+    let mut all: Vec<_> = stated(claims).collect();
+    all.sort_by_key(|it| (&it.at.file, it.at.line, it.at));
+    let declaration = |it: &Stated<'a>| match &it.claim.about {
+        About::Declared(declaration) => Some((declaration, *it)),
+        _ => None,
+    };
+    let declarations: Vec<_> = all.iter().filter_map(declaration).collect();
+    let mut by_holder: BTreeMap<&Urn, Vec<Stated>> = BTreeMap::new();
+    for it in &all {
+        by_holder.entry(&it.claim.holder).or_default().push(*it);
+    }
+    let is_shared =
+        |Claim { holder, about, .. }: &Claim| holder.service_path().is_empty() && matches!(about, About::Variables(_));
+    let shared: Vec<_> = all.iter().copied().filter(|it| is_shared(it.claim)).collect();
+    let holder = |(urn, claims): (&'a Urn, Vec<Stated<'a>>)| Holder {
+        urn,
+        placements: placement::of(&claims, &shared, shelf),
+        claims,
+        declarations: declarations.clone(),
+        shelf,
+    };
+    by_holder.into_iter().map(holder).collect()
+}
+
+impl Holder<'_> {
+    /// A library has facts of its own, and no dependencies: it acts only through the services that use it.
+    pub fn is_service(&self) -> bool {
+        self.urn.as_str().starts_with("cr:service:")
+    }
+
+    /// A URN in this holder's scope.
+    pub fn scoped(&self, make: impl FnOnce(cr_graph::Scope) -> Urn) -> Urn {
+        make(cr_graph::Scope { repo: &self.urn.repo(), service: &self.urn.service_path() })
+    }
+}

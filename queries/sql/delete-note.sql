@@ -1,0 +1,1 @@
+DELETE FROM notes WHERE key = ?1 AND repo = ?2

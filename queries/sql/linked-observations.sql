@@ -1,0 +1,1 @@
+SELECT rowid, body FROM observations WHERE repo = (SELECT id FROM repositories WHERE name = ?1) AND linked
