@@ -1,6 +1,7 @@
 //! Extractors for TypeScript and JavaScript.
 
 mod builders;
+mod calls;
 mod drizzle;
 mod express;
 mod fastify;
@@ -8,6 +9,7 @@ mod hono;
 mod knex;
 mod koa;
 mod kysely;
+mod messaging;
 mod migrations;
 mod mongodb;
 mod mongoose;
@@ -16,6 +18,7 @@ mod nextjs;
 mod pg;
 mod postgres;
 mod prisma;
+mod resources;
 mod schema_changes;
 mod sequelize;
 mod typeorm;
@@ -44,6 +47,35 @@ pub const EXTRACTORS: &[Extractor] = &[
     Extractor { pack: include_str!("sequelize.yaml"), code: Some(sequelize::install) },
     Extractor { pack: include_str!("sqlite.yaml"), code: None },
     Extractor { pack: include_str!("typeorm.yaml"), code: Some(typeorm::install) },
+    Extractor { pack: include_str!("nestjs-microservices.yaml"), code: Some(nestjs::microservices::install) },
+    Extractor { pack: include_str!("calls/angular.yaml"), code: Some(calls::angular::install) },
+    Extractor { pack: include_str!("calls/axios.yaml"), code: Some(calls::axios::install) },
+    Extractor { pack: include_str!("calls/fetch.yaml"), code: Some(calls::fetch::install) },
+    Extractor { pack: include_str!("calls/got.yaml"), code: Some(calls::options::install) },
+    Extractor { pack: include_str!("calls/graphql.yaml"), code: Some(calls::graphql::install) },
+    Extractor { pack: include_str!("calls/grpc.yaml"), code: Some(calls::grpc::install) },
+    Extractor { pack: include_str!("calls/jquery.yaml"), code: None },
+    Extractor { pack: include_str!("calls/ky.yaml"), code: Some(calls::options::install) },
+    Extractor { pack: include_str!("calls/node-http.yaml"), code: Some(calls::node_http::install) },
+    Extractor { pack: include_str!("calls/ofetch.yaml"), code: Some(calls::options::install) },
+    Extractor { pack: include_str!("calls/request.yaml"), code: Some(calls::options::install) },
+    Extractor { pack: include_str!("calls/superagent.yaml"), code: Some(calls::superagent::install) },
+    Extractor { pack: include_str!("messaging/amqplib.yaml"), code: Some(messaging::amqplib::install) },
+    Extractor { pack: include_str!("messaging/bull.yaml"), code: Some(messaging::bull::install) },
+    Extractor { pack: include_str!("messaging/kafkajs.yaml"), code: Some(messaging::kafkajs::install) },
+    Extractor { pack: include_str!("messaging/mqtt.yaml"), code: None },
+    Extractor { pack: include_str!("messaging/nats.yaml"), code: None },
+    Extractor { pack: include_str!("messaging/nats-streaming.yaml"), code: None },
+    Extractor { pack: include_str!("messaging/nestjs-rabbitmq.yaml"), code: Some(messaging::nestjs_rabbitmq::install) },
+    Extractor { pack: include_str!("messaging/pubsub.yaml"), code: Some(messaging::pubsub::install) },
+    Extractor { pack: include_str!("messaging/redis.yaml"), code: Some(messaging::redis::install) },
+    Extractor { pack: include_str!("messaging/sns.yaml"), code: Some(messaging::sns::install) },
+    Extractor { pack: include_str!("messaging/sqs.yaml"), code: Some(messaging::sqs::install) },
+    Extractor { pack: include_str!("resources/connections.yaml"), code: Some(resources::connections::install) },
+    Extractor { pack: include_str!("resources/gcs.yaml"), code: None },
+    Extractor { pack: include_str!("resources/processes.yaml"), code: None },
+    Extractor { pack: include_str!("resources/s3.yaml"), code: None },
+    Extractor { pack: include_str!("resources/schedules.yaml"), code: Some(resources::schedules::install) },
 ];
 
 /// Has a function evaluated as a callback that a library calls on `this`.

@@ -2,10 +2,16 @@
 
 mod config;
 mod controllers;
+mod decorated;
 pub mod injection;
+pub mod microservices;
 mod modules;
+pub mod settings;
+mod transport;
 
 use cr_resolve::Circumstances;
+pub use decorated::{Decorated, decorated_methods};
+pub use modules::{imports_beside, managed_classes};
 
 use crate::machinery::prelude::*;
 
@@ -25,7 +31,7 @@ struct Application {
 pub fn install(kit: &mut Kit) {
     // The modules must have declared their providers and configuration before the next line asks for them.
     kit.on("Context", |cx, call| {
-        modules::Graph::from(cx, call.arguments().at(0)?);
+        modules::start(cx, call.arguments().at(0)?);
         None
     });
     kit.on("Made", |cx, call| {

@@ -10,7 +10,40 @@ pub struct Graph {
     pub controllers: Vec<(Rc<Class>, u64)>,
     /// What `RouterModule` puts before the paths of a module's controllers, by the module's id.
     pub paths: FxHashMap<u64, Value>,
+    providers: Vec<Rc<Class>>,
     seen: FxHashSet<u64>,
+}
+
+/// The ids of the controllers and providers that some application reaches.
+#[derive(Default)]
+struct Reached(FxHashSet<u64>);
+
+/// Evaluates the modules of an application that is being made.
+pub fn start(cx: &Cx, root: &Value) {
+    let graph = Graph::from(cx, root);
+    let classes = graph.controllers.iter().map(|(class, _)| class).chain(&graph.providers);
+    cx.state::<RefCell<Reached>>().borrow_mut().0.extend(classes.map(|class| class.id()));
+}
+
+/// The classes whose decorators take effect in this service: its own, and those that it takes from a library's module.
+pub fn managed_classes(cx: &Cx) -> Vec<Rc<Class>> {
+    let reached = cx.state::<RefCell<Reached>>();
+    let is_managed = |class: &Rc<Class>| cx.owns(class.site().file) || reached.borrow().0.contains(&class.id());
+    cx.classes().into_iter().filter(|class| class.is_concrete() && is_managed(class)).collect()
+}
+
+/// What the modules that list a class import.
+pub fn imports_beside(cx: &Cx, class: &Rc<Class>) -> Vec<Value> {
+    let decorators: Vec<Value> = cx.classes().iter().flat_map(|it| cx.class_decorators(it)).collect();
+    let modules = cx.of_type(&decorators, cx.type_named("nestjs::Module"));
+    let metadata = modules.iter().filter_map(|module| module.arguments().at(0));
+    let listing = metadata.filter(|it| ["providers", "controllers"].iter().flat_map(|key| listed(it, key)).any(|it| it.id() == class.id()));
+    listing.filter_map(|it| it.get("imports")).flat_map(|imports| imports.flatten()).collect()
+}
+
+fn listed(metadata: &Value, key: &str) -> Vec<Rc<Class>> {
+    let entries = metadata.get(key).unwrap_or_default().flatten();
+    entries.iter().filter_map(|entry| entry.get("useClass").as_ref().unwrap_or(entry).class().cloned()).collect()
 }
 
 impl Graph {
@@ -48,8 +81,8 @@ impl Graph {
     }
 
     fn add(&mut self, cx: &Cx, metadata: &Value, module: u64) {
-        let listed = metadata.get("controllers").unwrap_or_default().flatten();
-        self.controllers.extend(listed.iter().filter_map(Value::class).map(|class| (class.clone(), module)));
+        self.controllers.extend(listed(metadata, "controllers").into_iter().map(|class| (class, module)));
+        self.providers.extend(listed(metadata, "providers"));
         self.import(cx, &metadata.get("imports").unwrap_or_default());
     }
 

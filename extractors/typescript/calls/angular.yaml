@@ -1,0 +1,19 @@
+format: 1
+id: angular-ts@v1
+libraries: ["@angular/common", angular]
+types:
+  Client: ["@angular/common/http.HttpClient()", "@angular/http.Http()"]
+  # The `$http` of AngularJS.
+  Service: [angular.IHttpService(), global.ng.IHttpService()]
+rules:
+  - call: Client.{get,post,put,patch,delete,head,options}
+    calls: {method: name, url: $0}
+  - call: Client.request
+    when: $1
+    calls: {method: $0, url: $1}
+  - call: "@angular/common/http.HttpRequest"
+    calls: {method: $0, url: $1}
+  - call: Service.{get,post,put,patch,delete,head}
+    calls: {method: name, url: $0}
+  - call: Service
+    calls: {method: $0.method|=GET, url: $0.url}

@@ -1,0 +1,18 @@
+format: 1
+id: axios-ts@v1
+libraries: [axios, redaxios, "@nestjs/axios"]
+types:
+  Made: [Client.create(), axios.Axios()]
+  Promised: [axios.AxiosInstance()]
+  Service: ["@nestjs/axios.HttpService()", "@nestjs/common.HttpService()"]
+  Module: ["@nestjs/axios.HttpModule.{register,registerAsync}()", "@nestjs/common.HttpModule.{register,registerAsync}()"]
+  Client: [axios, redaxios, global.axios, axios.AxiosStatic(), Made, Promised, Service]
+rules:
+  - member: Service.axiosRef
+    returns: receiver
+  - call: axios-cache-interceptor.setupCache
+    returns: $0
+  - call: axios-cookiejar-support.wrapper
+    returns: $0
+  - call: axios-rate-limit
+    returns: $0

@@ -1,0 +1,15 @@
+format: 1
+id: grpc-ts@v1
+libraries: ["@grpc/grpc-js", "@grpc/proto-loader", grpc]
+types:
+  Grpc: ["@grpc/grpc-js", grpc]
+  # A loaded package, or a package or service within it.
+  Loaded: ["Grpc.{loadPackageDefinition,load}()", Loaded.*]
+  # These three carry the name of their service.
+  Generated: []
+  Definition: []
+  Handlers: []
+  Constructor: [Generated]
+  Stub: [Constructor(), Loaded.*()]
+  Credentials: ["Grpc.{credentials,ChannelCredentials}.*()"]
+  Server: [Grpc.Server()]

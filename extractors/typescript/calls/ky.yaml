@@ -1,0 +1,6 @@
+format: 1
+id: ky-ts@v1
+libraries: [ky, ky-universal]
+types:
+  Made: ["Client.{create,extend}()"]
+  Client: [ky, ky-universal, ky.KyInstance(), Made]

@@ -1,0 +1,11 @@
+//! Calls that leave the service, and the gRPC and GraphQL operations that it implements.
+
+pub mod angular;
+pub mod axios;
+pub mod fetch;
+pub mod graphql;
+pub mod grpc;
+pub mod node_http;
+pub mod options;
+mod request;
+pub mod superagent;

@@ -1,0 +1,7 @@
+format: 1
+id: ofetch-ts@v1
+libraries: [ofetch]
+types:
+  Made: [Client.create()]
+  # Nuxt provides these without an import.
+  Client: ["ofetch.{ofetch,$fetch}", "global.{$fetch,useFetch,useLazyFetch}", Made, Client.raw]

@@ -1,0 +1,32 @@
+//! Clients that take a URL, options or both, and make further clients with default options: got, ky, request, ofetch.
+//!
+//! Each pack has the types `Client` and `Made`.
+
+use super::request::{Request, is_options, method_in};
+use crate::machinery::prelude::*;
+
+const BASE_KEYS: [&str; 3] = ["prefixUrl", "baseUrl", "baseURL"];
+
+pub fn install(kit: &mut Kit) {
+    kit.on("Client()", |cx, call| send(cx, call, None));
+    kit.on("Client.{get,post,put,patch,delete,del,head}()", |cx, call| send(cx, call, Some(Value::text(call.name()))));
+}
+
+fn send(cx: &Cx, call: &Rc<Term>, method: Option<Value>) -> Option<Value> {
+    let first = call.arguments().at(0)?;
+    let (url, options) = match is_options(first) {
+        true => (first.get("url").or_else(|| first.get("uri")).unwrap_or_default(), Some(first)),
+        false => (first.clone(), call.arguments().at(1).filter(|it| it.as_function().is_none())),
+    };
+    let made = call.chain().filter(|it| cx.has_type(it, cx.type_named("Made")));
+    let layers: Vec<&Value> = options.into_iter().chain(made.filter_map(|it| it.arguments().at(0))).collect();
+    let first_of = |keys: &[&str]| layers.iter().find_map(|layer| keys.iter().find_map(|key| layer.get(key)));
+    let is_promised = call.chain().any(|it| matches!(it.step(), Step::Typed));
+    Request {
+        method: method.or_else(|| first_of(&["method"])).unwrap_or_else(|| method_in(options, "method")),
+        url,
+        base: first_of(&BASE_KEYS).or(is_promised.then_some(Value::Unknown)),
+        body: first_of(&["body", "json"]),
+    }
+    .send(cx)
+}

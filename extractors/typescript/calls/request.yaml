@@ -1,0 +1,6 @@
+format: 1
+id: request-ts@v1
+libraries: [request, request-promise, request-promise-native, postman-request, "@cypress/request"]
+types:
+  Made: [Client.defaults()]
+  Client: [request, request-promise, request-promise-native, postman-request, "@cypress/request", Made]

@@ -1,0 +1,12 @@
+format: 1
+id: superagent-ts@v1
+libraries: [superagent, needle]
+types:
+  Agent: [superagent, superagent.agent(), superagent-promise()]
+rules:
+  - call: Agent.{get,post,put,patch,delete,del,head,options}
+    calls: {method: name, url: $0}
+  - call: needle.{get,post,put,patch,delete,head}
+    calls: {method: name, url: $0}
+  - call: needle
+    calls: {method: $0, url: $1}

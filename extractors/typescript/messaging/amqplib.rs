@@ -1,0 +1,23 @@
+//! amqplib: the name that declaring a queue gives back, and the set-up function of a managed channel.
+
+use crate::machinery::prelude::*;
+
+pub fn install(kit: &mut Kit) {
+    kit.on("Channel.assertQueue()", |cx, call| {
+        let declared = call.arguments().at(0).filter(|it| it.as_function().is_none());
+        let queue = cx.queue_named(declared);
+        if declared.is_some_and(|name| name.as_str() != Some("")) {
+            let broker = cx.nearest(call, cx.type_named("Connection")).cloned().map(Value::Term);
+            cx.message(Message { broker, ..Message::new(Role::Declares, ChannelKind::Queue, queue.clone()) });
+        }
+        let reply = cx.dictionary([("queue".into(), queue)]);
+        if let Some(callback) = call.arguments().positional.last().filter(|it| it.as_function().is_some()) {
+            cx.call(callback, Arguments::of([Value::Null, reply.clone()]));
+        }
+        Some(reply)
+    });
+    kit.on("Connection.createChannel()", |cx, call| {
+        cx.call(&call.arguments().at(0)?.get("setup")?, Arguments::of([Value::Term(call.clone())]));
+        None
+    });
+}

@@ -1,0 +1,9 @@
+format: 1
+id: nestjs-rabbitmq-ts@v1
+libraries: ["@golevelup/nestjs-rabbitmq"]
+technology: rabbitmq
+types:
+  Package: ["@golevelup/nestjs-rabbitmq"]
+  Module: ["Package.RabbitMQModule.{forRoot,forRootAsync}()"]
+  Handler: ["Package.{RabbitSubscribe,RabbitRPC}()"]
+  Connection: [Package.AmqpConnection()]

@@ -1,0 +1,12 @@
+//! SNS: of all that can subscribe to a topic, only a queue is a channel.
+
+use crate::machinery::prelude::*;
+
+pub fn install(kit: &mut Kit) {
+    kit.on("Subscribe()", |cx, call| {
+        let given = call.arguments().at(0).filter(|it| it.get("Protocol").is_some_and(|it| it.as_str() == Some("sqs")))?;
+        let (queue, exchange) = (given.get("Endpoint")?, given.get("TopicArn")?);
+        cx.binding(Binding { queue, exchange, key: None, technology: None, broker: None, site: None });
+        None
+    });
+}

@@ -1,0 +1,12 @@
+format: 1
+id: nestjs-microservices-ts@v1
+libraries: ["@nestjs/microservices"]
+types:
+  Package: ["@nestjs/microservices"]
+  Client:
+    - Package.{ClientProxy,ClientTCP,ClientRMQ,ClientKafka,ClientKafkaProxy,ClientNats,ClientRedis,ClientMqtt}()
+    - Package.{ClientGrpc,ClientGrpcProxy}()
+  Inject: [Package.Client()]
+  Pattern: ["Package.{MessagePattern,EventPattern}()"]
+  Rpc: ["Package.{GrpcMethod,GrpcStreamMethod,GrpcStreamCall}()"]
+  Generated: [grpc::Handlers()]

@@ -1,0 +1,4 @@
+//! Connections, buckets, commands and schedules.
+
+pub mod connections;
+pub mod schedules;
