@@ -17,6 +17,7 @@ types:
     - Client.{$extends,$primary,$replica}()
     - Client.$transaction().<0>
   Delegate: [Client.*]
+  Adapter: ["@prisma/adapter-pg.PrismaPg()", "@prisma/adapter-neon.PrismaNeon()", "@prisma/adapter-mariadb.PrismaMariaDb()"]
 rules:
   - call: Client.{$queryRaw,$executeRaw,$queryRawUnsafe,$executeRawUnsafe}
     sql: $0

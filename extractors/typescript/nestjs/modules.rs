@@ -60,10 +60,10 @@ impl Graph {
             }
             match &module {
                 Value::Class(class) => {
-                    let declared = cx.of_type(&cx.class_decorators(class), cx.type_named("Module"));
+                    let declared = cx.of_type(&cx.class_decorators(class), cx.type_named("nestjs::Module"));
                     declared.iter().filter_map(|it| it.arguments().at(0)).for_each(|it| self.add(cx, it, class.id()));
                 }
-                Value::Term(call) if cx.has_type(call, cx.type_named("Routes")) => {
+                Value::Term(call) if cx.has_type(call, cx.type_named("nestjs::Routes")) => {
                     call.arguments().values().for_each(|routes| self.add_routes(cx, routes, &Value::text(""), 0));
                 }
                 // A library's module, or a static method that the program's own has from `ConfigurableModuleBuilder`.

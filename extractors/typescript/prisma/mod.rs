@@ -4,10 +4,11 @@ mod nested;
 
 use std::cell::{Cell, OnceCell};
 
-use cr_formats::prisma::{self, JoinTable, Model, Schema};
+use cr_formats::prisma::{self, JoinTable, Model, Schema, Url};
 use cr_formats::sql::Column;
 
 use crate::machinery::prelude::*;
+use crate::typescript::resources::connections;
 
 const READS: &str =
     "findMany,findFirst,findFirstOrThrow,findUnique,findUniqueOrThrow,count,aggregate,groupBy,findRaw,aggregateRaw";
@@ -24,10 +25,23 @@ struct Source {
     files: Vec<(FileId, Vec<String>)>,
 }
 
+/// The settings of the driver's adapter.
+#[derive(Default)]
+struct Adapter(Value);
+
 pub fn install(kit: &mut Kit) {
+    kit.on("Adapter", |cx, call| {
+        cx.state::<RefCell<Adapter>>().borrow_mut().0 = call.arguments().at(0)?.clone();
+        None
+    });
     kit.at(Phase::Start, |cx| {
         for source in sources(cx).get().into_iter().flatten() {
             source.files.iter().filter(|(file, _)| cx.owns(*file)).for_each(|it| define(cx, source, it));
+        }
+    });
+    kit.at(Phase::Finish, |cx| {
+        for source in sources(cx).get().into_iter().flatten().filter(|source| source.is_used.get()) {
+            connect(cx, source);
         }
     });
     kit.on(&format!("Delegate.{{{READS}}}()"), |cx, call| query(cx, call, Verb::Reads));
@@ -72,6 +86,20 @@ fn define(cx: &Cx, source: &Source, (file, models): &(FileId, Vec<String>)) {
     for join in source.joins.iter().filter(|join| models.contains(&join.models[0])) {
         cx.defines_table(join_table(join), Site { file: *file, line: join.line }, None);
     }
+}
+
+/// Since Prisma 7 the address is given to a driver's adapter, and the schema only names the kind of database.
+fn connect(cx: &Cx, source: &Source) -> Option<()> {
+    let settings = match &source.schema.url {
+        Some(Url::Env(name)) => Text::env(name).into(),
+        Some(Url::Literal(url)) => Value::text(url),
+        None => cx.state::<RefCell<Adapter>>().borrow().0.clone(),
+    };
+    let (file, _) = source.files.first()?;
+    let line = cx.project().read(*file)?.lines().position(|line| line.starts_with("datasource")).unwrap_or(0) + 1;
+    let technology = source.schema.provider.as_deref().map(connections::technology);
+    cx.connects(Connection { technology, settings, site: Some(Site { file: *file, line: line as u32 }), name: None });
+    Some(())
 }
 
 fn table(model: &Model) -> Table {

@@ -114,7 +114,7 @@ pub fn relations(cx: &Cx, entity: &Value, only: Option<&str>) -> Vec<Relation> {
         }
     }
     let described = entity.as_term().and_then(|it| Some((it.site(), it.arguments().at(0)?.get("relations")?)));
-    for (site, declared) in described {
+    if let Some((site, declared)) = described {
         found.extend(entries(&declared).into_iter().filter(|it| is_wanted(it.0)).map(|(property, options)| Relation {
             target: options.get("target").as_ref().map(lazy).unwrap_or_default(),
             owner: entity.clone(),
