@@ -58,5 +58,5 @@ fn forward_step(cx: &Cx, file: FileId) -> Option<Value> {
 
 fn folder_of(path: &str) -> Option<&str> {
     let holds_migrations = |folder: &&str| paths::file_name(folder).to_lowercase().contains("migrat");
-    paths::ancestors(paths::parent(path)).find(holds_migrations)
+    paths::ancestors(path).find(holds_migrations)
 }

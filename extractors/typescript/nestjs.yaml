@@ -17,6 +17,7 @@ types:
   Verb: ["@nestjs/common.{Get,Post,Put,Patch,Delete,Head,Options,All,Search,Sse,RequestMapping}()"]
   Version: ["@nestjs/common.Version()"]
   Inject: ["@nestjs/common.Inject()"]
+  Enhancers: ["@nestjs/common.{UseGuards,UseInterceptors,UsePipes,UseFilters}()", "App.{useGlobalGuards,useGlobalInterceptors,useGlobalPipes,useGlobalFilters}()"]
   Config: ["@nestjs/config.ConfigService()"]
 rules:
   - call: "@nestjs/common.applyDecorators"

@@ -44,7 +44,7 @@ fn find(cx: &Cx, file: FileId, root: &str, scripts: &[FileId], options: &Value) 
     let mut beside =
         scripts.iter().map(|it| cx.project().path(*it)).filter(|it| paths::parent(it) == paths::parent(path));
     let is_hidden = !is_index(path) && beside.any(is_index);
-    let is_ignored = paths::ancestors(relative).any(|it| !it.is_empty() && matches("ignorePattern", it) == Some(true))
+    let is_ignored = relative.split('/').any(|name| matches("ignorePattern", name) == Some(true))
         || matches("scriptPattern", paths::file_name(path)) == Some(false)
         || matches("matchFilter", &format!("/{relative}")) == Some(false)
         || matches("ignoreFilter", &format!("/{relative}")) == Some(true)

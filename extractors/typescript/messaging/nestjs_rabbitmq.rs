@@ -24,8 +24,10 @@ pub fn install(kit: &mut Kit) {
         for (options, site) in cx.state::<Module>().0.all(cx, "createModuleConfig") {
             cx.connects(Connection { settings: options.clone(), site: Some(site), ..Connection::default() });
             for exchange in options.get("exchanges").unwrap_or(Value::Null).flatten() {
-                let declared = Message::new(Role::Declares, ChannelKind::Exchange, exchange.get("name").unwrap_or_default());
-                let routing = exchange.get("type").or(options.get("defaultExchangeType")).or(Some(Value::text("topic")));
+                let declared =
+                    Message::new(Role::Declares, ChannelKind::Exchange, exchange.get("name").unwrap_or_default());
+                let routing =
+                    exchange.get("type").or(options.get("defaultExchangeType")).or(Some(Value::text("topic")));
                 cx.message(Message { routing, broker: Some(options.clone()), site: Some(site), ..declared });
             }
         }

@@ -50,7 +50,8 @@ fn settings(cx: &Cx, client: &Rc<Term>) -> Option<Value> {
 
 /// The streams of a read: as `{key, id}`, or after the word `STREAMS`, first all keys and then as many ids.
 fn streams(cx: &Cx, given: &Arguments) -> Value {
-    let words: Vec<Value> = given.values().flat_map(|it| if it.is_list() { cx.items(it) } else { vec![it.clone()] }).collect();
+    let words: Vec<Value> =
+        given.values().flat_map(|it| if it.is_list() { cx.items(it) } else { vec![it.clone()] }).collect();
     let is_marker = |word: &Value| word.as_str().is_some_and(|it| it.eq_ignore_ascii_case("streams"));
     let keys: Vec<Value> = match words.iter().position(is_marker) {
         Some(at) => {

@@ -4,7 +4,8 @@ use crate::machinery::prelude::*;
 
 pub fn install(kit: &mut Kit) {
     kit.on("Subscribe()", |cx, call| {
-        let given = call.arguments().at(0).filter(|it| it.get("Protocol").is_some_and(|it| it.as_str() == Some("sqs")))?;
+        let given =
+            call.arguments().at(0).filter(|it| it.get("Protocol").is_some_and(|it| it.as_str() == Some("sqs")))?;
         let (queue, exchange) = (given.get("Endpoint")?, given.get("TopicArn")?);
         cx.binding(Binding { queue, exchange, key: None, technology: None, broker: None, site: None });
         None

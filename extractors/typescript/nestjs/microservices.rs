@@ -125,9 +125,12 @@ fn handle_rpcs(cx: &Cx) {
     for class in &classes {
         let decorators = cx.class_decorators(class);
         let applied = cx.of_type(&decorators, cx.type_named("Rpc"));
-        let mut rpcs: Vec<(Name, Name)> =
-            applied.iter().filter_map(|it| it.arguments().at(0)?.to_key().zip(it.arguments().at(1)?.to_key())).collect();
-        for service in cx.of_type(&decorators, cx.type_named("Generated")).iter().filter_map(|it| it.owner()?.to_key()) {
+        let mut rpcs: Vec<(Name, Name)> = applied
+            .iter()
+            .filter_map(|it| it.arguments().at(0)?.to_key().zip(it.arguments().at(1)?.to_key()))
+            .collect();
+        for service in cx.of_type(&decorators, cx.type_named("Generated")).iter().filter_map(|it| it.owner()?.to_key())
+        {
             let public = cx.methods(class).into_iter().filter(|it| !it.syntax().is_hidden).filter_map(|it| it.name());
             rpcs.extend(public.filter(|name| name != "constructor").map(|name| (service, name)));
         }

@@ -49,6 +49,8 @@ pub fn install(kit: &mut Kit) {
         call.receiver().cloned().map(Value::Term)
     });
     kit.on("@nestjs/common.forwardRef()", |cx, call| Some(cx.call(call.arguments().at(0)?, Arguments::default())));
+    kit.on("Enhancers", modules::enhance);
+    kit.at(Phase::Loaded, modules::exclude_unreached);
     config::install(kit);
     injection::install(kit);
     kit.at(Phase::Finish, |cx| controllers::serve(cx, &applications(cx)));

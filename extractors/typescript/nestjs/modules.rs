@@ -25,6 +25,30 @@ pub fn start(cx: &Cx, root: &Value) {
     cx.state::<RefCell<Reached>>().borrow_mut().0.extend(classes.map(|class| class.id()));
 }
 
+/// Guards, interceptors, pipes and filters are used without being listed by a module.
+pub fn enhance(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
+    let classes = call.arguments().values().filter_map(Value::class);
+    cx.state::<RefCell<Reached>>().borrow_mut().0.extend(classes.map(|class| class.id()));
+    None
+}
+
+/// A shared library's index loads all its classes. Those that this service's modules do not reach never run in it.
+pub fn exclude_unreached(cx: &Cx) {
+    if cx.state::<RefCell<Reached>>().borrow().0.is_empty() {
+        return;
+    }
+    for method in managed_classes(cx).iter().flat_map(|class| cx.methods(class)) {
+        cx.function_decorators(&method);
+    }
+    // Middleware is applied by code that has not run yet.
+    let middleware = cx.classes().into_iter().filter(|class| cx.find_method(class, "use").is_some());
+    let used = managed_classes(cx).into_iter().chain(middleware).flat_map(|class| cx.ancestry(&class));
+    let used: FxHashSet<FileId> = used.map(|class| class.site().file).collect();
+    let decorated = cx.classes().into_iter().filter(|class| !class.syntax().decorators.is_empty());
+    let files = decorated.map(|class| class.site().file);
+    files.filter(|file| !cx.owns(*file) && !used.contains(file)).for_each(|file| cx.exclude(file));
+}
+
 /// The classes whose decorators take effect in this service: its own, and those that it takes from a library's module.
 pub fn managed_classes(cx: &Cx) -> Vec<Rc<Class>> {
     let reached = cx.state::<RefCell<Reached>>();
@@ -37,7 +61,9 @@ pub fn imports_beside(cx: &Cx, class: &Rc<Class>) -> Vec<Value> {
     let decorators: Vec<Value> = cx.classes().iter().flat_map(|it| cx.class_decorators(it)).collect();
     let modules = cx.of_type(&decorators, cx.type_named("nestjs::Module"));
     let metadata = modules.iter().filter_map(|module| module.arguments().at(0));
-    let listing = metadata.filter(|it| ["providers", "controllers"].iter().flat_map(|key| listed(it, key)).any(|it| it.id() == class.id()));
+    let listing = metadata.filter(|it| {
+        ["providers", "controllers"].iter().flat_map(|key| listed(it, key)).any(|it| it.id() == class.id())
+    });
     listing.filter_map(|it| it.get("imports")).flat_map(|imports| imports.flatten()).collect()
 }
 

@@ -54,7 +54,8 @@ impl Transport {
     }
 
     fn at(position: Option<usize>, options: Value) -> Self {
-        let (_, technology, kind) = position.and_then(|at| TRANSPORTS.get(at)).unwrap_or(&("", "", ChannelKind::Pattern));
+        let (_, technology, kind) =
+            position.and_then(|at| TRANSPORTS.get(at)).unwrap_or(&("", "", ChannelKind::Pattern));
         Self { technology, kind: *kind, options }
     }
 
@@ -89,7 +90,9 @@ impl Transport {
         let has_wildcards = self.options.get("wildcards").is_some_and(|it| it.truth() == Some(true));
         let queue = self.options.get("queue");
         match self.options.get("exchange").or(queue.clone()) {
-            Some(exchange) if has_wildcards => Message { kind: ChannelKind::RoutingKey, within: Some(exchange), ..message },
+            Some(exchange) if has_wildcards => {
+                Message { kind: ChannelKind::RoutingKey, within: Some(exchange), ..message }
+            }
             Some(exchange) if is_fanout => Message { within: Some(exchange), ..message },
             _ => Message { within: queue, ..message },
         }

@@ -141,8 +141,10 @@ fn sources(cx: &Cx) -> Rc<OnceCell<Vec<Source>>> {
             }
         }
         sources.iter_mut().for_each(|it| it.joins = it.schema.join_tables());
-        let distance =
-            |it: &Source| paths::ancestors(&cx.unit().path).position(|above| paths::is_under(&it.folder, above));
+        let distance = |it: &Source| {
+            paths::ancestors(&paths::join(&cx.unit().path, "package.json"))
+                .position(|above| paths::is_under(&it.folder, above))
+        };
         sources
             .sort_by_key(|it| (!it.files.iter().any(|(file, _)| cx.owns(*file)), distance(it).unwrap_or(usize::MAX)));
         sources

@@ -45,7 +45,8 @@ pub fn install(kit: &mut Kit) {
     kit.at(Phase::Finish, |cx| {
         for call in cx.state::<RefCell<Modules>>().take().0 {
             let library = call.receiver().map(|it| it.name()).unwrap_or_default().trim_end_matches("Module").to_owned();
-            let (options, site) = (settings::options_of(cx, &call, &format!("create{library}Options")), Some(call.site()));
+            let (options, site) =
+                (settings::options_of(cx, &call, &format!("create{library}Options")), Some(call.site()));
             match library.as_str() {
                 "Mongoose" => {
                     cx.connects(Connection { technology: Some("mongodb".into()), settings: options, site, name: None });
