@@ -1,0 +1,18 @@
+format: 1
+id: dbapi-py@v1
+libraries: [databases, pyodbc, pymssql, oracledb]
+types:
+  Connection: [pyodbc.connect(), pymssql.connect(), oracledb.connect(), cx_Oracle.connect()]
+  Cursor: [Connection, Connection.cursor()]
+  Database: [databases.Database(), Database.connection()]
+rules:
+  - call: Cursor.{execute,executemany}
+    sql: $0
+  - call: pandas.{read_sql,read_sql_query}
+    sql: $0|$sql
+  - call: pandas.read_sql_table
+    reads: {table: $0|$table_name}
+  - call: databases.Database
+    connects: {address: this}
+  - call: pymssql.connect
+    connects: {address: this, technology: mssql}

@@ -1,0 +1,27 @@
+//! Django and its REST frameworks.
+
+mod apps;
+mod generic_views;
+mod migrations;
+mod models;
+pub mod ninja;
+mod queries;
+mod relations;
+pub mod rest;
+pub mod settings;
+mod urls;
+mod views;
+
+use crate::machinery::prelude::*;
+
+pub fn install(kit: &mut Kit) {
+    settings::install(kit);
+    urls::install(kit);
+}
+
+pub fn install_orm(kit: &mut Kit) {
+    migrations::install(kit);
+    models::install(kit);
+    queries::install(kit);
+    generic_views::install(kit);
+}

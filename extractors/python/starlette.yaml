@@ -1,0 +1,11 @@
+format: 1
+id: starlette-py@v1
+libraries: [starlette]
+routes: {syntax: braces, application: App}
+types:
+  App: [starlette.applications.Starlette(), fastapi::App]
+  Routing: [starlette.routing, fastapi.routing]
+  Router: [App, starlette.routing.Router(), fastapi::Router]
+rules:
+  - member: App.router
+    returns: receiver
