@@ -8,6 +8,9 @@ pub fn install(kit: &mut Kit) {
         send_if_whole(cx, call.arguments().at(0)?);
         None
     });
+    kit.on("global.open().read()", |cx, call| {
+        Some(cx.call_method(call.receiver()?.arguments().at(0)?, "read_text".into(), Arguments::default()))
+    });
 }
 
 /// Sends text to the database if it is a whole statement, and neither a piece of one nor a sentence.

@@ -1,0 +1,11 @@
+format: 1
+id: grpc-py@v1
+libraries: [grpcio]
+types:
+  Channel: ["grpc.{insecure_channel,secure_channel}()", "grpc.aio.{insecure_channel,secure_channel}()"]
+  # What `protoc` writes is not read: a module, and a class or function in it.
+  Generated: [unread.*.*]
+  Stub: []
+rules:
+  - call: grpc.intercept_channel
+    returns: $0

@@ -1,0 +1,8 @@
+format: 1
+id: huey-py@v1
+libraries: [huey]
+types:
+  Huey: ["huey.{RedisHuey,PriorityRedisHuey,RedisExpireHuey,SqliteHuey,FileHuey}()"]
+  Holder: [Huey, huey.contrib.djhuey, huey.contrib.djhuey.HUEY]
+  Decorator: ["Holder.{task,db_task,on_commit_task,periodic_task,db_periodic_task}"]
+  Task: []

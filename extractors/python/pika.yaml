@@ -1,0 +1,27 @@
+format: 1
+id: pika-py@v1
+libraries: [pika]
+technology: rabbitmq
+broker: Connection
+types:
+  Class:
+    - pika.{BlockingConnection,SelectConnection}
+    - pika.adapters.*.{BlockingConnection,AsyncioConnection,TornadoConnection}
+  Connection: [Class(), pika.connection.Connection()]
+  Open: [Connection, Class().<0>]
+  Channel: [Open.channel(), Open.channel().<0>, pika.channel.Channel(), pika.adapters.blocking_connection.BlockingChannel(), Channel.basic_consume().<0>]
+rules:
+  - call: Class
+    connects: {address: $0|$parameters}
+  - call: Channel.exchange_declare
+    declares: {exchange: $0|$exchange, routing: $1|$exchange_type|$type|=direct}
+  - call: Channel.basic_publish
+    publishes: {exchange: $0|$exchange, key: $1|$routing_key, payload: $2|$body}
+  - call: Channel.{basic_get,consume}
+    listens: {queue: $0|$queue}
+  # Before version 1 the callback came first.
+  - call: Channel.basic_consume
+    listens: {queue: $queue|$0, handler: $on_message_callback|$1|$0}
+  # Without a key, the queue's name is the key.
+  - call: Channel.queue_bind
+    binds: {queue: $0|$queue, exchange: $1|$exchange, key: $2|$routing_key}

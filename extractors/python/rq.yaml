@@ -1,0 +1,11 @@
+format: 1
+id: rq-py@v1
+libraries: [rq, django-rq, rq-scheduler]
+technology: redis
+types:
+  Package: [rq, "rq.{queue,worker}"]
+  Queue: [Package.Queue(), "django_rq.{get_queue,get_scheduler}()", django_rq.queues.get_queue()]
+  Scheduler: [rq_scheduler.Scheduler(), django_rq.get_scheduler()]
+  WorkerClass: ["Package.{Worker,SimpleWorker,HerokuWorker,SpawnWorker}"]
+  Decorator: [rq.decorators.job, django_rq.job, django_rq.decorators.job]
+  Task: []
