@@ -5,17 +5,19 @@
 //! were obtained.
 
 mod contracts;
+mod declarations;
 mod deployment;
 mod machinery;
 mod php;
 mod python;
+mod structure;
 mod typescript;
 
 use cr_graph::{Observation, Origin};
 use cr_project::Project;
 pub use machinery::findings::{Finding, Kind, TableName, Verb};
 pub use machinery::pack::PackError;
-pub use machinery::run::{Found, UnitFindings, find};
+pub use machinery::run::{Found, UnitFindings, check_rules, find};
 
 /// What a repository's code states.
 pub struct Extraction {
@@ -26,8 +28,21 @@ pub struct Extraction {
     pub warnings: Vec<String>,
 }
 
-pub fn extract(project: &Project, origin: &Origin) -> Result<Extraction, PackError> {
+pub fn extract(project: &Project, origin: &Origin) -> Result<Extraction, Error> {
     let found = find(project)?;
-    let observations = machinery::observe::observations(project, origin, &found);
-    Ok(Extraction { observations, unmodelled: machinery::unmodelled::in_project(project), warnings: found.warnings })
+    let (mut observations, holders) = machinery::observe::observations(project, origin, &found);
+    let structure = structure::Structure::read(project, origin, &holders);
+    observations.extend(structure.observations);
+    observations.extend(declarations::observations(project, origin, &observations));
+    let warnings = [project.config().warnings.clone(), found.warnings, structure.warnings].concat();
+    Ok(Extraction { observations, unmodelled: machinery::unmodelled::in_project(project), warnings })
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A fault in one of `cr`'s own packs.
+    #[error(transparent)]
+    Pack(#[from] PackError),
+    #[error(transparent)]
+    Declared(#[from] cr_config::Error),
 }

@@ -8,6 +8,7 @@ use cr_project::{FileId, Project, paths};
 use cr_resolve::Site;
 
 use super::{Deployment, Placed, TEST, environment_of, set};
+use crate::declarations;
 
 const ID: ExtractorId = ExtractorId::new("env-files@v1");
 
@@ -22,6 +23,18 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
             let item = (paths::parent(path).to_owned(), variables_in(project, *file));
             deployment.variables.push(Placed { item, site: Site { file: *file, line: 1 }, environment, extractor: ID });
         }
+    }
+}
+
+/// The section `variables` of `coderadius.yaml`.
+pub fn read_declared(project: &Project, deployment: &mut Deployment) {
+    let mut variables = Variables::new();
+    for (name, value) in &project.config().sections.variables {
+        set(&mut variables, name, value, SetBy::Declaration);
+    }
+    if let Some(site) = declarations::site(project, 1).filter(|_| !variables.is_empty()) {
+        let item = (paths::parent(project.config().path()).to_owned(), variables);
+        deployment.variables.push(Placed { item, site, environment: None, extractor: declarations::ID });
     }
 }
 

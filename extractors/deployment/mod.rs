@@ -43,6 +43,7 @@ impl Deployment {
         compose::read(project, &files, &mut deployment);
         kubernetes::read(project, &files, &mut deployment);
         proxies::read(project, &files, &mut deployment);
+        env_files::read_declared(project, &mut deployment);
         deployment
     }
 

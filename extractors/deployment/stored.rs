@@ -1,6 +1,6 @@
 //! What of a deployment is stored. A variable is kept only if there is a reason to: most of the rest are secrets.
 
-use cr_graph::claim::{About, Variable, Variables, Workload};
+use cr_graph::claim::{About, SetBy, Variable, Variables, Workload};
 use cr_graph::secrets::{is_secret_name, is_token, without_credentials, words_of};
 use cr_grounding::ExtractorId;
 use cr_project::Project;
@@ -62,8 +62,9 @@ impl Deployment {
         for placed in &self.variables {
             let (folder, variables) = (&placed.item.0, kept(&placed.item.1, is_read));
             let unit = project.units().iter().position(|unit| unit.path == *folder || unit.base == *folder);
-            if unit.is_some() && !variables.is_empty() {
-                statements.push(placed.statement(unit.filter(|_| !folder.is_empty()), About::Variables(variables)));
+            let is_for_all = folder.is_empty() || *folder == project.location().scope;
+            if (unit.is_some() || is_for_all) && !variables.is_empty() {
+                statements.push(placed.statement(unit.filter(|_| !is_for_all), About::Variables(variables)));
             }
         }
         for placed in &self.proxies {
@@ -85,7 +86,8 @@ fn kept(variables: &Variables, is_read: &dyn Fn(&str) -> bool) -> Variables {
         let is_telling = words_of(name).iter().rev().take(2).any(|word| TELLING_WORDS.contains(&word.as_str()));
         let is_url = variable.value.contains("://");
         let value = without_credentials(&variable.value);
-        let is_wanted = (is_telling || is_url || is_read(name)) && !is_secret_name(name);
+        let is_wanted =
+            (is_telling || is_url || is_read(name) || variable.set_by == SetBy::Declaration) && !is_secret_name(name);
         let is_safe = value.len() <= 512 && (is_url || !is_token(&value));
         (is_wanted && is_safe).then(|| (name.clone(), Variable { value, set_by: variable.set_by }))
     };

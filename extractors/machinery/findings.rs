@@ -1,9 +1,12 @@
 //! What extractors state, once every value in it has been settled.
 
 use cr_formats::sql::Column;
-use cr_graph::claim::{About, Protocol};
+use cr_graph::claim::{About, Protocol, SetBy, Variable};
+use cr_graph::secrets::{is_secret_name, without_credentials};
 use cr_grounding::{Basis, ExtractorId, Fallback, Flag, Grounding, Looseness, ReviewCode};
-use cr_resolve::{Site, Symbol, Text};
+use cr_resolve::{Part, Site, Symbol, Text};
+
+use super::kit::Cx;
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -92,6 +95,10 @@ pub struct Certainty {
     pub basis: Basis,
     pub fallbacks: Vec<Fallback>,
     pub flags: Vec<Flag>,
+    /// For a declaration: it answers for code that could not be followed.
+    pub completes_code: bool,
+    /// `coderadius.yaml` rejects it.
+    pub is_rejected: bool,
 }
 
 impl Finding {
@@ -107,7 +114,8 @@ impl Finding {
     }
 
     pub fn grounding(&self) -> Grounding {
-        Grounding::observed(self.extractor.clone(), self.certainty.basis, &self.certainty.fallbacks)
+        let grounding = Grounding::observed(self.extractor.clone(), self.certainty.basis, &self.certainty.fallbacks);
+        if self.certainty.completes_code { grounding.completing_code() } else { grounding }
     }
 
     /// The environment variables that it leaves open.
@@ -139,14 +147,21 @@ impl TableName {
 
 impl Certainty {
     pub fn stated() -> Self {
-        Self { basis: Basis::Stated, fallbacks: Vec::new(), flags: Vec::new() }
+        Self {
+            basis: Basis::Stated,
+            fallbacks: Vec::new(),
+            flags: Vec::new(),
+            completes_code: false,
+            is_rejected: false,
+        }
     }
 
-    /// The text as it is by default. Taking a default is a fallback, and a hole that remains sends the finding to
-    /// review with `code`.
-    pub fn read(&mut self, text: &Text, code: ReviewCode) -> String {
+    /// The text with the variables that the repository sets, and the rest by default. Taking a default is a fallback, and
+    /// a hole that remains sends the finding to review with `code`.
+    pub fn read(&mut self, cx: &Cx, text: &Text, code: ReviewCode) -> String {
+        let text = if text.as_str().is_some() { text.clone() } else { self.with_variables(cx, text) };
         let settled = text.by_default();
-        if settled != *text {
+        if settled != text {
             self.fall_back(Fallback::ENV_DEFAULT);
         }
         let written = settled.to_string();
@@ -154,6 +169,28 @@ impl Certainty {
             self.doubt(Looseness::Loose, Some(Flag::new(code, format!("`{written}`"))));
         }
         written
+    }
+
+    /// An example file counts only where the code has no default.
+    fn with_variables(&mut self, cx: &Cx, text: &Text) -> Text {
+        Text::from_parts(text.parts().map(|part| {
+            let Part::Env { name, default } = &part else { return part };
+            let is_usable = |it: &&Variable| {
+                !it.value.contains("${")
+                    && !is_secret_name(name)
+                    && (default.is_none() || it.set_by != SetBy::Example && !it.value.is_empty())
+            };
+            let Some(variable) = cx.session.deployment.value_for(cx.unit(), name).filter(is_usable) else {
+                return part;
+            };
+            if self.basis == Basis::Stated {
+                self.basis = Basis::Registry(variable.set_by.registry());
+            }
+            if variable.set_by == SetBy::Example {
+                self.fall_back(Fallback::ENV_EXAMPLE);
+            }
+            Part::Literal(without_credentials(&variable.value).into())
+        }))
     }
 
     pub fn fall_back(&mut self, fallback: Fallback) {

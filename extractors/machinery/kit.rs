@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use cr_grounding::{ExtractorId, ReviewCode};
-use cr_resolve::{Attribute, Circumstances, Injection, Library, Resolver, Site, Term, Type, Value};
+use cr_resolve::{Arguments, Attribute, Circumstances, Injection, Library, Resolver, Site, Term, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::claims::Claims;
@@ -78,6 +78,12 @@ impl Kit<'_> {
         let Some(reached) = self.path(path) else { return };
         let (session, pack) = (self.session.clone(), self.pack);
         self.library.on(reached, move |resolver, term| hook(&Cx { resolver, session: &session, pack }, term));
+    }
+
+    /// Runs `hook` in place of each call that is written with this name, whatever the name means.
+    pub fn on_named(&mut self, selector: &str, hook: impl Fn(&Cx, &Arguments) -> Value + 'static) {
+        let (session, pack) = (self.session.clone(), self.pack);
+        self.library.on_named(selector, move |resolver, given| hook(&Cx { resolver, session: &session, pack }, given));
     }
 
     pub fn at(&mut self, phase: Phase, task: impl Fn(&Cx) + 'static) {
@@ -160,6 +166,13 @@ impl Cx<'_, '_> {
     /// Whether the service's manifest, or that of its workspace, names the package.
     pub fn depends_on(&self, package: &str) -> bool {
         self.unit().dependencies.contains(package)
+    }
+
+    /// The channel that `coderadius.yaml` gives for messages of a class.
+    pub fn declared_route(&self, class: &str) -> Option<&str> {
+        let short = |name: &'_ str| name.rsplit('\\').next().unwrap_or_default().to_owned();
+        let routes = &self.project().config().sections.message_channels.class_routes;
+        routes.iter().find(|route| short(&route.class) == short(class)).map(|route| route.routing_key.as_str())
     }
 
     /// A key of an options object: nothing if it is absent, `Unknown` if the options themselves are.

@@ -12,16 +12,17 @@ use super::run::{Found, UnitFindings, packs};
 
 const STRUCTURE: ExtractorId = ExtractorId::new("structure@v1");
 
-pub fn observations(project: &Project, origin: &Origin, found: &Found) -> Vec<Observation> {
+/// Also returns, for each unit, the node that holds its files.
+pub fn observations(project: &Project, origin: &Origin, found: &Found) -> (Vec<Observation>, Vec<Urn>) {
     let units = &found.units;
     let mut observer =
         Observer { project, origin, observations: Vec::new(), known: FxHashSet::default(), said: FxHashSet::default() };
     let repository = Urn::repository(&origin.repo);
     observer.observations.push(origin.node(repository.clone(), Label::Repository, &origin.repo, stated()));
-    for unit in units {
-        let holder = observer.unit(unit, &repository);
+    let holders: Vec<Urn> = units.iter().map(|unit| observer.unit(unit, &repository)).collect();
+    for (unit, holder) in units.iter().zip(&holders) {
         let sources = project.units()[unit.unit].files.iter().filter(|file| project.summary(**file).is_some());
-        sources.for_each(|file| drop(observer.file_in(*file, Some(&holder))));
+        sources.for_each(|file| drop(observer.file_in(*file, Some(holder))));
     }
     for unit in units {
         unit.findings.iter().for_each(|finding| observer.finding(unit.unit, finding));
@@ -33,7 +34,7 @@ pub fn observations(project: &Project, origin: &Origin, found: &Found) -> Vec<Ob
         let claim = origin.claim(Claim { holder, actor: None, about: statement.about }, grounding);
         observer.state(Observation { env: statement.environment.map(str::to_owned), ..claim }, statement.site);
     }
-    observer.observations
+    (observer.observations, holders)
 }
 
 struct Observer<'a> {
@@ -86,12 +87,14 @@ impl<'a> Observer<'a> {
                     message.payload =
                         Some(self.structure(unit, payload, &format!("{} payload", message.name), finding));
                 }
-                let actor = self.actor(unit, by.as_ref(), finding.site);
+                let actor = self.actor(unit, by.as_ref(), acting_site(finding));
                 self.claim(unit, Some(actor), about, finding);
             }
             Kind::Process { name, schedule, by } => {
-                let (urn, actor) =
-                    (Urn::new(Label::SystemProcess, scope, None, name), self.actor(unit, by.as_ref(), finding.site));
+                let (urn, actor) = (
+                    Urn::new(Label::SystemProcess, scope, None, name),
+                    self.actor(unit, by.as_ref(), acting_site(finding)),
+                );
                 let node = origin.node(urn.clone(), Label::SystemProcess, name, finding.grounding());
                 let (node, from, to) = match schedule {
                     Some(schedule) => (node.with("kind", "schedule").with("schedule", schedule.as_str()), urn, actor),
@@ -118,7 +121,7 @@ impl<'a> Observer<'a> {
             }
             Kind::Access { verb, table, by } => {
                 let (urn, actor) =
-                    (self.table(unit, table, finding, false), self.actor(unit, by.as_ref(), finding.site));
+                    (self.table(unit, table, finding, false), self.actor(unit, by.as_ref(), acting_site(finding)));
                 let kind = if *verb == Verb::Reads { EdgeType::Reads } else { EdgeType::Writes };
                 self.state(origin.edge(kind, actor, urn, finding.grounding()), finding.site);
             }
@@ -180,6 +183,9 @@ impl<'a> Observer<'a> {
     }
 
     fn claim(&mut self, unit: usize, actor: Option<Urn>, about: About, finding: &Finding) {
+        if finding.certainty.is_rejected {
+            return;
+        }
         let claim = Claim { holder: self.unit_urn(unit), actor, about };
         self.state(self.origin.claim(claim, finding.grounding()), finding.site);
     }
@@ -284,6 +290,11 @@ impl<'a> Observer<'a> {
             UnitKind::Library => Urn::new(Label::Library, scope, None, scope.service),
         }
     }
+}
+
+/// A declaration stands in one file, and speaks for another.
+fn acting_site(finding: &Finding) -> Site {
+    if finding.certainty.basis == Basis::Declared { finding.origin } else { finding.site }
 }
 
 fn is_for_collections(extractor: &ExtractorId) -> bool {

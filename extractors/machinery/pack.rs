@@ -133,18 +133,23 @@ impl Pack {
         let name = text.lines().find_map(|line| line.strip_prefix("id: ")).unwrap_or("without an id");
         let fault = |message: String| PackError { pack: name.to_owned(), message };
         let pack: Self = serde_saphyr::from_str(text).map_err(|error| fault(error.to_string()))?;
-        if pack.format != 1 {
-            return Err(fault(format!("format {} is not known: write `format: 1`", pack.format)));
-        }
-        for (position, rule) in pack.rules.iter().enumerate() {
-            if rule.call.is_some() == rule.member.is_some() {
-                return Err(fault(format!("rule {} needs either `call` or `member`", position + 1)));
-            }
-            if pack.routes.is_none() && (rule.route.is_some() || rule.mount.is_some() || rule.router.is_some()) {
-                return Err(fault(format!("rule {} is about routes: add `routes: {{syntax: …}}`", position + 1)));
-            }
-        }
+        pack.check().map_err(fault)?;
         Ok(pack)
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        if self.format != 1 {
+            return Err(format!("format {} is not known: write `format: 1`", self.format));
+        }
+        for (position, rule) in self.rules.iter().enumerate() {
+            if rule.call.is_some() == rule.member.is_some() {
+                return Err(format!("rule {} needs either `call` or `member`", position + 1));
+            }
+            if self.routes.is_none() && (rule.route.is_some() || rule.mount.is_some() || rule.router.is_some()) {
+                return Err(format!("rule {} is about routes: add `routes: {{syntax: …}}`", position + 1));
+            }
+        }
+        Ok(())
     }
 
     /// The name by which other packs refer to its types, as in `knex::Query`: the id without language and version.

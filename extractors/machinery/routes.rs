@@ -186,7 +186,7 @@ impl Cx<'_, '_> {
 }
 
 impl Routes {
-    pub fn findings(&self, resolver: &Resolver) -> Vec<Finding> {
+    pub fn findings(&self, cx: &Cx) -> Vec<Finding> {
         let mut findings = Vec::new();
         for stated in self.routes.iter().filter(|stated| !stated.circumstances.is_superseded()) {
             let route = &stated.route;
@@ -204,7 +204,7 @@ impl Routes {
                 findings.push(Finding::blind_spot(stated.extractor, route.site, ReviewCode::ANALYSIS_LIMIT, detail));
             }
             for way in ways.iter().take(PATHS_PER_ROUTE) {
-                for (path, certainty) in way.paths(resolver) {
+                for (path, certainty) in way.paths(cx) {
                     for method in route.methods.flatten() {
                         let mut certainty = certainty.clone();
                         let method = method_name(&method, &mut certainty);
@@ -264,13 +264,13 @@ impl Way<'_> {
     }
 
     /// The canonical paths, one for each combination of the patterns' alternatives.
-    fn paths(&self, resolver: &Resolver) -> Vec<(String, Certainty)> {
+    fn paths(&self, cx: &Cx) -> Vec<(String, Certainty)> {
         let mut combinations = vec![(Vec::<(Syntax, String)>::new(), self.certainty.clone())];
         for pattern in self.patterns.iter().rev() {
-            let spellings = spellings(resolver, pattern);
+            let spellings = spellings(cx, pattern);
             let extend = |(pieces, certainty): &(Vec<(Syntax, String)>, Certainty), (syntax, text): &(Syntax, Text)| {
                 let (mut pieces, mut certainty) = (pieces.clone(), certainty.clone());
-                let text = certainty.read(text, ReviewCode::UNRESOLVED_PATH);
+                let text = certainty.read(cx, text, ReviewCode::UNRESOLVED_PATH);
                 match pieces.last_mut().filter(|(before, _)| before == syntax && *syntax != Syntax::Regex) {
                     Some((_, before)) if pattern.glued || text.is_empty() => before.push_str(&text),
                     Some((_, before)) => *before = join(before, &text),

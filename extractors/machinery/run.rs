@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use cr_config::Config;
 use cr_grounding::{ExtractorId, ReviewCode};
 use cr_project::{FileId, Project, UnitKind, paths};
 use cr_resolve::{Language, Library, Resolver, Site};
@@ -14,7 +15,9 @@ use super::kit::{Cx, Extractor, Kit, Phase, Session};
 use super::pack::{Pack, PackError};
 use super::replay::{Step, replay};
 use super::{rules, sql_files};
+use crate::Error;
 use crate::contracts::Contracts;
+use crate::declarations::{self, DeclaredPacks};
 use crate::deployment::Deployment;
 
 pub const RESOLVER: ExtractorId = ExtractorId::new("resolver@v1");
@@ -42,7 +45,7 @@ enum Job {
 
 type Output = (Vec<Step>, Vec<Finding>);
 
-pub fn find(project: &Project) -> Result<Found, PackError> {
+pub fn find(project: &Project) -> Result<Found, Error> {
     static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> = LazyLock::new(|| {
         rayon::ThreadPoolBuilder::new()
             .num_threads(rayon::current_num_threads())
@@ -50,12 +53,12 @@ pub fn find(project: &Project) -> Result<Found, PackError> {
             .build()
     });
     let pool = POOL.as_ref().map_err(|error| PackError { pack: RESOLVER.to_string(), message: error.to_string() })?;
-    let jobs = jobs(project);
+    let (jobs, declared) = (jobs(project), DeclaredPacks::read(project.config())?);
     let (deployment, contracts) =
         pool.join(|| Arc::new(Deployment::read(project)), || Arc::new(Contracts::read(project)));
     let session = || Session { deployment: deployment.clone(), contracts: contracts.clone(), ..Session::default() };
     let run = |(unit, job): &(usize, Job)| match job {
-        Job::Evaluate(language) => evaluate(project, *unit, *language, session()),
+        Job::Evaluate(language) => evaluate(project, *unit, *language, &declared, session()),
         Job::ReadSql(file) => Ok(sql_files::read(project, *file)),
     };
     let outputs: Vec<Output> = pool.install(|| jobs.par_iter().with_max_len(1).map(run).collect::<Result<_, _>>())?;
@@ -74,9 +77,23 @@ pub fn find(project: &Project) -> Result<Found, PackError> {
     hand_schemas_to_their_users(&mut units);
     for UnitFindings { unit, findings } in &mut units {
         findings.extend(contracts.findings(project, &project.units()[*unit], findings));
-        tidy(findings);
     }
-    Ok(Found { units, warnings: [&deployment.warnings[..], &contracts.warnings].concat(), deployment })
+    let of_declarations = declarations::apply(project, &mut units);
+    units.iter_mut().for_each(|unit| tidy(&mut unit.findings));
+    Ok(Found {
+        units,
+        warnings: [&deployment.warnings[..], &contracts.warnings, &of_declarations].concat(),
+        deployment,
+    })
+}
+
+/// Finds the faults in a repository's own rules without analysing it.
+pub fn check_rules(config: &Config) -> Result<(), Error> {
+    let declared = DeclaredPacks::read(config)?;
+    for language in LANGUAGES.into_iter().filter(|language| declared.of(*language).next().is_some()) {
+        install(language, &declared, Session::default())?;
+    }
+    Ok(())
 }
 
 /// The packs of a language, read once.
@@ -108,9 +125,15 @@ fn jobs(project: &Project) -> Vec<(usize, Job)> {
     jobs
 }
 
-fn evaluate(project: &Project, unit: usize, language: Language, session: Session) -> Result<Output, PackError> {
+fn evaluate(
+    project: &Project,
+    unit: usize,
+    language: Language,
+    declared: &DeclaredPacks,
+    session: Session,
+) -> Result<Output, Error> {
     let packs = packs(language)?;
-    let (library, session) = install(language, packs, session)?;
+    let (library, session) = install(language, declared, session)?;
     let resolver = Resolver::new(project, unit, language, library);
     let cx = |pack: &'static Pack| Cx { resolver: &resolver, session: &session, pack };
     let tasks = session.tasks.take();
@@ -127,7 +150,7 @@ fn evaluate(project: &Project, unit: usize, language: Language, session: Session
     reach(Phase::Finish);
 
     let mut findings = packs.first().map(|pack| resolver.afresh(|| cx(pack).table_findings())).unwrap_or_default();
-    findings.extend(session.routes.take().findings(&resolver));
+    findings.extend(packs.first().map(|pack| session.routes.take().findings(&cx(pack))).unwrap_or_default());
     findings.extend(session.claims.take().findings());
     packs.first().inspect(|pack| cx(pack).complete_structures(&mut findings));
     let blind_spots = session.blind_spots.take().into_iter();
@@ -143,20 +166,27 @@ fn evaluate(project: &Project, unit: usize, language: Language, session: Session
 
 fn install(
     language: Language,
-    packs: &'static [Pack],
+    declared: &DeclaredPacks,
     mut session: Session,
-) -> Result<(Library, Rc<Session>), PackError> {
+) -> Result<(Library, Rc<Session>), Error> {
     let builtins = |error: cr_resolve::PathError| PackError { pack: RESOLVER.to_string(), message: error.to_string() };
-    let mut library = Library::new(language).map_err(builtins)?;
-    for pack in packs {
+    let (mut library, packs) = (Library::new(language).map_err(builtins)?, packs(language)?);
+    for pack in packs.iter().chain(declared.of(language).map(|it| it.pack)) {
         session.types.extend(pack.types.keys().map(|name| ([pack.prefix(), name].join("::"), library.new_type())));
     }
-    let session = Rc::new(session);
+    let (session, ignored) = (Rc::new(session), &declared.config.sections.packages.ignore);
+    ignored.iter().for_each(|package| library.ignore(package.trim_start_matches('\\')));
     for (pack, extractor) in packs.iter().zip(extractors(language)) {
         let mut kit = Kit { library: &mut library, session: &session, pack, fault: None };
         rules::install(&mut kit);
         extractor.code.inspect(|install| install(&mut kit));
         kit.fault.map_or(Ok(()), Err)?;
+    }
+    for own in declared.of(language) {
+        let mut kit = Kit { library: &mut library, session: &session, pack: own.pack, fault: None };
+        rules::install(&mut kit);
+        declared.install(own, &mut kit);
+        kit.fault.map_or(Ok(()), |fault| Err(declared.config.error_in(own.line, &fault.message)))?;
     }
     Ok((library, session))
 }
@@ -223,7 +253,8 @@ mod tests {
     #[test]
     fn every_pack_is_valid() {
         for language in LANGUAGES {
-            let installed = packs(language).and_then(|packs| install(language, packs, Session::default()));
+            let config = Config::default();
+            let installed = install(language, &DeclaredPacks::read(&config).unwrap(), Session::default());
             assert_eq!(installed.err().map(|error| error.to_string()), None);
         }
     }

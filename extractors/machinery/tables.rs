@@ -92,12 +92,13 @@ impl Table {
     }
 
     /// Each name that it may have, or nothing in the place of one of which no part is known.
-    fn settle(&self) -> Vec<Option<(TableName, Certainty)>> {
+    fn settle(&self, cx: &Cx) -> Vec<Option<(TableName, Certainty)>> {
         let schema = self.schema.as_ref().map(Text::by_default);
         let settle = |name: &Value| {
-            let name = name.as_text().filter(|name| name.by_default().literal().chars().any(char::is_alphanumeric))?;
-            let mut certainty = Certainty::stated();
-            let name = certainty.read(name, ReviewCode::UNRESOLVED_TABLE);
+            let (text, mut certainty) = (name.as_text()?, Certainty::stated());
+            let name = certainty.read(cx, text, ReviewCode::UNRESOLVED_TABLE);
+            let known = if certainty.flags.is_empty() { name.clone() } else { text.by_default().literal() };
+            known.chars().find(|it| it.is_alphanumeric())?;
             Some((TableName::new(schema.as_ref().and_then(Text::as_str), &name), certainty))
         };
         self.name.alternatives().iter().filter(|name| !name.is_null()).map(settle).collect()
@@ -176,7 +177,7 @@ impl Cx<'_, '_> {
         };
         self.note_effect();
         let (Change::Create(table) | Change::Drop(table) | Change::Rename { from: table, .. }) = &change;
-        for settled in table.settle() {
+        for settled in table.settle(self) {
             let Some((name, certainty)) = settled else {
                 self.blind_spot(site, ReviewCode::UNRESOLVED_TABLE, "the table that this migration changes");
                 continue;
@@ -185,7 +186,7 @@ impl Cx<'_, '_> {
                 Change::Create(table) => StepKind::Create(table.columns.clone()),
                 Change::Drop(_) => StepKind::Drop,
                 Change::Rename { to, .. } => {
-                    to.settle().into_iter().flatten().next().map_or(StepKind::Drop, |(to, _)| StepKind::Rename(to))
+                    to.settle(self).into_iter().flatten().next().map_or(StepKind::Drop, |(to, _)| StepKind::Rename(to))
                 }
             };
             self.session.tables.borrow_mut().steps.push(Step {
@@ -282,7 +283,7 @@ impl Cx<'_, '_> {
                     Subject::Model(model) => self.table_of(model),
                 };
                 let Some(table) = table else { continue };
-                for settled in table.settle() {
+                for settled in table.settle(self) {
                     let is_partial = settled.as_ref().is_none_or(|(_, certainty)| !certainty.flags.is_empty());
                     match settled {
                         _ if is_partial && used.circumstances.is_superseded() => {}

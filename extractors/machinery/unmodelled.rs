@@ -89,7 +89,8 @@ pub fn in_project(project: &Project) -> Vec<String> {
     for (language, notable) in NOTABLE {
         let is_used = |name: &&&str| project.units().iter().any(|unit| unit.dependencies.contains(**name));
         let is_covered = |name: &str| {
-            packs(language).is_ok_and(|packs| packs.iter().any(|it| it.libraries.iter().any(|it| it == name)))
+            project.config().sections.packages.ignore.iter().any(|ignored| ignored == name)
+                || packs(language).is_ok_and(|packs| packs.iter().any(|it| it.libraries.iter().any(|it| it == name)))
         };
         unmodelled
             .extend(notable.iter().filter(is_used).filter(|name| !is_covered(name)).map(|name| (*name).to_owned()));

@@ -12,6 +12,7 @@ pub mod sql {
     pub const ANCHORS_OF_REPOSITORY: &str = include_str!("../sql/anchors-of-repository.sql");
     pub const ANCHORS_WITH_LABEL: &str = include_str!("../sql/anchors-with-label.sql");
     pub const CLAIMS: &str = include_str!("../sql/claims.sql");
+    pub const CLAIMS_OF_HOLDER: &str = include_str!("../sql/claims-of-holder.sql");
     pub const DELETE_FACTS: &str = include_str!("../sql/delete-facts.sql");
     pub const DELETE_NOTE: &str = include_str!("../sql/delete-note.sql");
     pub const DELETE_OBSERVATION: &str = include_str!("../sql/delete-observation.sql");

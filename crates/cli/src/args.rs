@@ -62,6 +62,16 @@ pub enum Command {
     /// Print the whole graph, in the same bytes for the same graph
     #[command(after_help = "Example:\n  cr export --format json > graph.json")]
     Export,
+    /// Check a coderadius.yaml, without touching the graph
+    #[command(after_help = "Examples:\n  cr validate\n  cr validate services/billing")]
+    Validate {
+        /// The file, or a folder in its repository
+        #[arg(default_value = ".")]
+        path: PathBuf,
+        /// Print the file's JSON Schema instead
+        #[arg(long)]
+        schema: bool,
+    },
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(cr completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -90,8 +100,21 @@ pub struct AnalyzeCode {
 #[derive(Debug, Subcommand)]
 pub enum Review {
     /// List every flagged fact, with its reason and a suggestion
-    #[command(after_help = "Example:\n  cr review pending --label APIEndpoint")]
-    Pending(FilterArgs),
+    #[command(after_help = "Example:\n  cr review pending --group-by team")]
+    Pending {
+        /// What the items are listed under
+        #[arg(long, value_enum, default_value_t = GroupBy::Label)]
+        group_by: GroupBy,
+        #[command(flatten)]
+        filter: FilterArgs,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum GroupBy {
+    Label,
+    Cause,
+    Team,
 }
 
 #[derive(Debug, clap::Args)]

@@ -1,6 +1,6 @@
 //! One function for each command.
 
-use std::{env, path::Path};
+use std::{env, path::Path, time::SystemTime};
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
@@ -11,7 +11,7 @@ use cr_store::{Selection, Store};
 use serde_json::json;
 
 use crate::{
-    args::{Analyze, AnalyzeCode, Args, Command, Format, Review},
+    args::{Analyze, AnalyzeCode, Args, Command, Format, GroupBy, Review},
     db,
     progress::Progress,
     render::{self, Overview, Places},
@@ -27,10 +27,21 @@ pub fn run(Args { command, db, format }: Args) -> Result<()> {
             let places = Places::of(&store)?;
             render::print(format, &entries, || render::list(&entries, places))
         }
-        Command::Review(Review::Pending(filter)) => {
+        Command::Review(Review::Pending { group_by, filter }) => {
             let store = db::open(db)?;
-            let (entries, places) = (cr_insight::review_pending(&store, &filter.into())?, Places::of(&store)?);
-            render::print(format, &entries, || render::review(&entries, places))
+            let mut review = cr_insight::review_pending(&store, &filter.into(), SystemTime::now())?;
+            if group_by == GroupBy::Team {
+                review.name_teams(&store)?;
+            }
+            let places = Places::of(&store)?;
+            render::print(format, &review, || render::review(&review, group_by, places))
+        }
+        Command::Validate { schema: true, .. } => render::print(None, &(), || format!("{:#}\n", cr_config::schema())),
+        Command::Validate { path, .. } => {
+            let config = cr_engine::validate(&path)?;
+            config.warnings.iter().for_each(|warning| render::warning(warning));
+            let answer = json!({ "file": config.path(), "valid": true, "warnings": config.warnings });
+            render::print(format, &answer, || format!("{} is valid.\n", render::escape(config.path())))
         }
         Command::Explain { name, filter } => {
             let store = db::open(db)?;
@@ -56,8 +67,9 @@ fn analyze_code(args: &AnalyzeCode, db: Option<&Path>, format: Option<Format>) -
     }
     let mut store = db::open_or_create(db)?;
     let progress = Progress::start();
-    let analysis = cr_engine::analyze(&plan, &mut store, &|repo, stage| progress.show(repo, stage))?;
+    let mut analysis = cr_engine::analyze(&plan, &mut store, &|repo, stage| progress.show(repo, stage))?;
     drop(progress);
+    cr_insight::drop_accepted(&store, &mut analysis.facts, SystemTime::now())?;
     analysis.warnings.iter().for_each(|warning| render::warning(warning));
 
     let overview = Overview::new(&analysis, next_commands(&store, &analysis.facts, db));

@@ -3,8 +3,10 @@
 mod plan;
 mod report;
 
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use cr_config::Config;
 use cr_extractors::Extraction;
 use cr_graph::Origin;
 use cr_project::Project;
@@ -33,6 +35,19 @@ pub fn analyze(plan: &Plan, store: &mut dyn Store, progress: &(dyn Fn(&str, Stag
     Ok(analysis)
 }
 
+/// Checks a `coderadius.yaml`, its rules too. `path` is the file, or a folder for which it holds.
+pub fn validate(path: &Path) -> Result<Config, Error> {
+    let config = if path.is_file() {
+        cr_project::config::read(path, &path.to_string_lossy())?
+    } else {
+        let locations = cr_project::repositories(&[path.to_owned()])?;
+        let location = locations.iter().find(|location| cr_project::config::path(location).is_some());
+        cr_project::config::load(location.ok_or_else(|| Error::NoConfig(path.to_owned()))?)?
+    };
+    cr_extractors::check_rules(&config)?;
+    Ok(config)
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Stage {
     Parsing { done: usize, total: usize },
@@ -45,9 +60,13 @@ pub enum Error {
     #[error(transparent)]
     Project(#[from] cr_project::Error),
     #[error(transparent)]
-    Rules(#[from] cr_extractors::PackError),
+    Rules(#[from] cr_extractors::Error),
     #[error(transparent)]
     Store(#[from] cr_store::Error),
+    #[error(
+        "there is no coderadius.yaml in `{0}` or above it; `cr` needs none, and `cr review pending` suggests entries"
+    )]
+    NoConfig(PathBuf),
     #[error("--repo-name names one repository, but the paths hold {0}; analyse them one at a time")]
     OneNameForMany(usize),
     #[error("--repo-name needs a name, such as `acme/shop`")]

@@ -34,6 +34,8 @@ impl Plan {
 
         let mut plan = Self { locations: Vec::new(), is_renamed: repo_name.is_some(), duplicates: Vec::new() };
         for mut location in found {
+            // One wrong file must stop the run before any repository is stored.
+            cr_extractors::check_rules(&cr_project::config::load(&location)?)?;
             if let Some(name) = repo_name {
                 name.trim().clone_into(&mut location.name);
             }

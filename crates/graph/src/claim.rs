@@ -4,8 +4,10 @@
 
 use std::collections::BTreeMap;
 
+use cr_grounding::RegistryKind;
 use serde::{Deserialize, Serialize};
 
+pub use crate::declared::DeclaredFact;
 use crate::{Template, Urn};
 
 macro_rules! stored {
@@ -172,11 +174,16 @@ stored! {
 
     /// An entry of `coderadius.yaml` that bears on linking. It holds for the holder's repository.
     pub enum Declaration {
-        Broker { id: String, technology: String, host: Option<String>, vhost: Option<String> },
+        Broker { id: String, technology: String, host: Option<String>, vhost: Option<String>, details: BTreeMap<String, String> },
         Database { id: String, technology: String, is_shared: bool, tables: Vec<String> },
-        Alias { from: String, name: String, kind: Option<ChannelKind>, technology: Option<String> },
+        Alias { from: String, name: String, kind: Option<ChannelKind>, technology: Option<String>, topic: Option<String> },
         /// Each broker's id and channel's name carries the one logical channel.
         Mirror { logical: String, physical: Vec<(String, String)> },
+        /// What people call the outside API at this URL.
+        ApiName { url: String, name: String },
+        Fact(DeclaredFact),
+        /// A review item that is left out of the queue up to and including the day `expires`.
+        Accepted { id: String, reason: String, expires: String },
     }
 }
 
@@ -198,6 +205,16 @@ impl About {
             _ => Vec::new(),
         };
         optional.into_iter().flatten().collect()
+    }
+}
+
+impl SetBy {
+    pub const fn registry(self) -> RegistryKind {
+        match self {
+            Self::Example | Self::EnvFile => RegistryKind::EnvFile,
+            Self::Image | Self::Manifest => RegistryKind::Manifest,
+            Self::Declaration => RegistryKind::Declaration,
+        }
     }
 }
 

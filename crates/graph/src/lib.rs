@@ -1,6 +1,7 @@
 //! The graph's vocabulary and identity, and the pure fold from observations to facts. This crate does no I/O.
 
 pub mod claim;
+mod declared;
 mod export;
 mod fact;
 mod fold;

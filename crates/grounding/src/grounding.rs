@@ -111,6 +111,8 @@ pub enum RegistryKind {
     Manifest,
     EnvFile,
     DiBinding,
+    /// An entry of `coderadius.yaml` that gives a part of the value.
+    Declaration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -153,6 +155,7 @@ impl Basis {
             Self::Registry(RegistryKind::Manifest) => "read from the source and completed by a manifest",
             Self::Registry(RegistryKind::EnvFile) => "read from the source and completed by an env file",
             Self::Registry(RegistryKind::DiBinding) => "read from the source and completed by a DI binding",
+            Self::Registry(RegistryKind::Declaration) => "read from the source and completed by coderadius.yaml",
             Self::Naming(Looseness::Tight) => "a pattern that nothing confirms",
             Self::Naming(Looseness::Loose) => "a loose pattern that nothing confirms",
             Self::Model(Anchoring::Tied) => "a model's answer, tied to the code that it was shown",

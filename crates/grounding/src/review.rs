@@ -78,7 +78,8 @@ impl Flag {
             reason = format!("{reason}: {}", self.detail);
         }
         let mut suggestion = wording.map_or("Check the fact against the code.", |wording| wording.cure).to_owned();
-        if let Some(file) = file {
+        if let Some(file) = file.filter(|_| [ReviewCode::SYNTAX_ERROR, ReviewCode::ANALYSIS_LIMIT].contains(&self.code))
+        {
             suggestion += &format!(" To leave the file out, add `{}` to .crignore.", ignore_pattern(file));
         }
         Advice { reason, suggestion }
@@ -91,26 +92,71 @@ struct Wording {
     cure: &'static str,
 }
 
-static WORDINGS: [Wording; 8] = [
+static WORDINGS: &[Wording] = &[
     Wording {
         code: ReviewCode::UNMOUNTED_ROUTER,
         reason: "No application was seen to mount this router, so the path may lack a prefix",
-        cure: "Import the router by a fixed path and mount it on the application, or delete it if it is unused.",
+        cure: "Say in coderadius.yaml where it is mounted, or delete it if it is unused.",
     },
     Wording {
         code: ReviewCode::UNRESOLVED_PATH,
         reason: "Part of the path is known only at run time",
-        cure: "Write that part as a literal or a constant, or give its environment variable a default in the code.",
+        cure: "Declare the whole path in coderadius.yaml, or write that part as a constant.",
     },
     Wording {
         code: ReviewCode::UNRESOLVED_TABLE,
         reason: "The table's name is known only at run time",
-        cure: "Write the name as a literal or a constant, or give its environment variable a default in the code.",
+        cure: "Declare the name in coderadius.yaml, or write it as a constant.",
     },
     Wording {
         code: ReviewCode::UNPARSED_SQL,
         reason: "A SQL statement could not be parsed, so its tables may be missing",
-        cure: "Write the statement as one complete string, and pass its values as bound parameters.",
+        cure: "Declare its tables in coderadius.yaml, or write the statement as one complete string.",
+    },
+    Wording {
+        code: ReviewCode::UNRESOLVED_CHANNEL,
+        reason: "The channel's name is known only at run time",
+        cure: "Declare the name in coderadius.yaml, or write it as a constant.",
+    },
+    Wording {
+        code: ReviewCode::DYNAMIC_ROUTING,
+        reason: "Messages are routed at run time here, so their channels may be missing",
+        cure: "Declare each channel in coderadius.yaml; `class_routes` gives one for each message class.",
+    },
+    Wording {
+        code: ReviewCode::UNRESOLVED_CALL,
+        reason: "The URL that is called is known only at run time",
+        cure: "Declare in coderadius.yaml what is called, or accept the item if that really varies.",
+    },
+    Wording {
+        code: ReviewCode::UNRESOLVED_HOST,
+        reason: "Nothing committed says which host is called, so a dependency may be missing",
+        cure: "Give the variable's value in coderadius.yaml, or accept the item if the host really varies.",
+    },
+    Wording {
+        code: ReviewCode::UNRESOLVED_COMMAND,
+        reason: "The program that is started is known only at run time",
+        cure: "Declare the program in coderadius.yaml, or write its name as a constant.",
+    },
+    Wording {
+        code: ReviewCode::UNCONFIRMED_BROKER,
+        reason: "Nothing committed says which broker this is, so links through it are assumed",
+        cure: "Name the broker in coderadius.yaml, with the same id in each repository that uses it.",
+    },
+    Wording {
+        code: ReviewCode::SEVERAL_BROKERS,
+        reason: "Several brokers could carry this channel",
+        cure: "Pin it to an entry of `messageBrokers` in coderadius.yaml.",
+    },
+    Wording {
+        code: ReviewCode::COMPETING_WELDS,
+        reason: "It could be the same thing as several others that differ, so nothing was welded",
+        cure: "Say in coderadius.yaml which one it is, or remove the connection settings that are out of date.",
+    },
+    Wording {
+        code: ReviewCode::CONTRACT_WITHOUT_CODE,
+        reason: "The contract lists this endpoint, and no code was seen to serve it",
+        cure: "Confirm or reject it in coderadius.yaml, or bring the contract up to date.",
     },
     Wording {
         code: ReviewCode::SYNTAX_ERROR,
@@ -121,11 +167,6 @@ static WORDINGS: [Wording; 8] = [
         code: ReviewCode::ANALYSIS_LIMIT,
         reason: "The analysis stopped at its limit here, so later facts may be missing",
         cure: "Register routes and tables directly, outside deep recursion and very long loops.",
-    },
-    Wording {
-        code: ReviewCode::COMPETING_WELDS,
-        reason: "It could be the same thing as several others that differ, so nothing was welded",
-        cure: "Make the connection's settings name one host, and remove the ones that are out of date.",
     },
     Wording {
         code: ReviewCode::UNTAGGED,

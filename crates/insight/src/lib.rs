@@ -1,17 +1,22 @@
 //! Answers questions about a stored graph. Nothing here changes it, and nothing here prints.
 
+mod cures;
 mod explain;
 mod filter;
 mod listing;
 mod lookup;
 mod mask;
+mod owners;
+mod review;
 mod source_line;
 mod summary;
 
 pub use explain::{Direction, Explanation, Neighbour, Testimony, explain};
 pub use filter::Filter;
-pub use listing::{Concern, Entry, Listed, Past, list, review_pending};
+pub use listing::{Concern, Entry, Listed, Past, list};
 pub use lookup::{Candidate, find, shortest_name};
+pub use owners::Owners;
+pub use review::{Review, Shortcut, drop_accepted, review_pending};
 pub use source_line::SourceLine;
 pub use summary::{GroundingRow, ServiceSummary, grounding_counts, services};
 

@@ -1,4 +1,4 @@
-//! Lists of facts: all of them, or those that wait for review.
+//! Lists of facts.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ use cr_grounding::{Advice, Quality, ReviewCode};
 use cr_store::{Ending, Selection, Store};
 use serde::Serialize;
 
-use crate::{Error, Filter, mask::mask_credentials};
+use crate::{Error, Filter, cures, mask::mask_credentials};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listed {
@@ -27,11 +27,6 @@ pub fn list(store: &dyn Store, filter: &Filter, listed: Listed) -> Result<Vec<En
         }
         Entity::Edge(_) => listed == Listed::Edges && shows_tier(fact),
     })
-}
-
-/// Every flagged node and edge.
-pub fn review_pending(store: &dyn Store, filter: &Filter) -> Result<Vec<Entry>, Error> {
-    entries(store, filter, Selection::NeedsReview, Fact::needs_review)
 }
 
 /// A fact, ready to be shown. As JSON it is the exported fact with a few more keys.
@@ -54,6 +49,11 @@ pub struct Concern {
     pub code: ReviewCode,
     #[serde(flatten)]
     pub advice: Advice,
+    /// Lines for `coderadius.yaml` that answer it.
+    pub paste: Option<String>,
+    /// Its owners, where they were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub teams: Vec<String>,
     pub repo: String,
     pub file: Option<String>,
     pub line: Option<u32>,
@@ -74,6 +74,8 @@ impl Entry {
                 id: item.id.clone(),
                 code: item.flag.code.clone(),
                 advice: Advice { reason: mask_credentials(&advice.reason), ..advice },
+                paste: cures::lines_to_paste(&fact, item),
+                teams: Vec::new(),
                 repo: item.repo.clone(),
                 file: item.file.clone(),
                 line: item.line,
@@ -118,7 +120,7 @@ pub(crate) fn load(
 }
 
 /// Sorted by heading, then by title.
-fn entries(
+pub(crate) fn entries(
     store: &dyn Store,
     filter: &Filter,
     selection: Selection,

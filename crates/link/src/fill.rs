@@ -3,7 +3,7 @@
 use cr_graph::claim::SetBy;
 use cr_graph::secrets::words_of;
 use cr_graph::{Piece, Template};
-use cr_grounding::{Basis, Fallback, Grounding, Looseness, RegistryKind};
+use cr_grounding::{Basis, Fallback, Grounding, Looseness};
 
 use crate::address::Address;
 use crate::placement::Placement;
@@ -64,10 +64,8 @@ impl Filled {
     /// The claim's grounding, lowered by what it took to fill the holes.
     pub fn grounding(&self, claimed: &Grounding) -> Grounding {
         let basis = match (claimed.basis(), self.set_by) {
-            (Basis::Stated, Some(SetBy::Manifest | SetBy::Image | SetBy::Declaration)) => {
-                Basis::Registry(RegistryKind::Manifest)
-            }
-            (Basis::Stated, Some(SetBy::EnvFile | SetBy::Example)) => Basis::Registry(RegistryKind::EnvFile),
+            (Basis::Declared, _) => return claimed.clone(),
+            (Basis::Stated, Some(set_by)) => Basis::Registry(set_by.registry()),
             (basis, _) => basis,
         };
         let mut fallbacks = [claimed.fallbacks(), &self.fallbacks].concat();
@@ -138,6 +136,11 @@ impl Filled {
 pub fn doubted(claimed: &Grounding, looseness: Looseness) -> Grounding {
     let doubted = Grounding::observed(claimed.extractor().clone(), Basis::Naming(looseness), &[]);
     if doubted.quality() <= claimed.quality() { doubted } else { claimed.clone() }
+}
+
+/// The grounding of a claim whose gap an entry of `coderadius.yaml` fills.
+pub fn completed(claimed: &Grounding) -> Grounding {
+    Grounding::observed(claimed.extractor().clone(), Basis::Registry(SetBy::Declaration.registry()), &[])
 }
 
 /// Keeps the resolved variants of a claim if it has any: a manifest that hides a value in a secret adds nothing.

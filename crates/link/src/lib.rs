@@ -8,6 +8,7 @@
 mod address;
 mod calls;
 mod data;
+mod declared;
 mod fill;
 mod hosts;
 mod messages;

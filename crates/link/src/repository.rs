@@ -8,7 +8,7 @@ use cr_graph::{Observation, Subject, Urn};
 use crate::output::{Output, Stated};
 use crate::placement::{self, Placement};
 use crate::shelf::{NoteTaker, Notes, Shelf};
-use crate::{calls, data, messages};
+use crate::{calls, data, declared, messages};
 
 /// A service or library, with all that bears on its claims.
 pub struct Holder<'a> {
@@ -44,7 +44,13 @@ pub fn observations(claims: &[Observation], shelf: &Shelf) -> Vec<Observation> {
         messages::observe(&holder, &mut output);
         data::observe(&holder, &mut output);
     }
-    output.finish()
+    let (linked, mut declared) = (output.finish(), Vec::new());
+    for stated in stated(claims) {
+        if let About::Declared(declaration) = &stated.claim.about {
+            declared.extend(declared::observations(declaration, stated, &linked, shelf));
+        }
+    }
+    [linked, declared].concat()
 }
 
 fn stated(claims: &[Observation]) -> impl Iterator<Item = Stated<'_>> {

@@ -14,17 +14,19 @@ const TECHNOLOGIES: &[(&str, Class, u16, &[&str])] = &[
     ("sqlite", Class::Database, 0, &["sqlite3", "better-sqlite3", "file"]),
     ("mssql", Class::Database, 1433, &["sqlsrv", "sqlserver"]),
     ("mongodb", Class::Database, 27017, &["mongo"]),
-    ("redis", Class::Cache, 6379, &["rediss", "valkey"]),
+    ("redis", Class::Cache, 6379, &["rediss", "valkey", "redis-streams"]),
     ("memcached", Class::Cache, 11211, &["memcache"]),
     ("rabbitmq", Class::Broker, 5672, &["amqp", "amqps", "pyamqp", "rmq"]),
     ("kafka", Class::Broker, 9092, &[]),
     ("nats", Class::Broker, 4222, &["stan", "nats-streaming"]),
-    ("mqtt", Class::Broker, 1883, &["mqtts"]),
+    ("mqtt", Class::Broker, 1883, &["mqtts", "mosquitto"]),
     ("beanstalkd", Class::Broker, 11300, &[]),
     ("sqs", Class::Broker, 0, &[]),
     ("sns", Class::Broker, 0, &[]),
     ("pubsub", Class::Broker, 0, &["gcp-pubsub"]),
     ("tcp", Class::Broker, 0, &[]),
+    // These say nothing of the technology.
+    ("", Class::Database, 0, &["symfony-messenger", "other"]),
 ];
 
 /// The one name of what the code calls `stated`; where it says nothing, of the address's scheme.

@@ -13,6 +13,10 @@ pub enum Error {
         "`{first}` and `{second}` would both be named `{name}`: analyse them one at a time, and name one with --repo-name"
     )]
     NameClash { name: String, first: PathBuf, second: PathBuf },
+    #[error("`{0}` is not text: save it as UTF-8")]
+    NotText(PathBuf),
+    #[error(transparent)]
+    Config(#[from] cr_config::Error),
     #[error("cannot start the parser's threads: {0}")]
     Threads(String),
 }

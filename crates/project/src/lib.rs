@@ -2,6 +2,7 @@
 //!
 //! Every path is relative to the repository's root and separated by `/`. The root itself is the empty path.
 
+pub mod config;
 mod error;
 mod exclusion;
 mod git;

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use cr_config::Config;
 use cr_syntax::{GlobalKind, Grammar, Language, Name, Summary};
 use rayon::prelude::*;
 
@@ -20,6 +21,7 @@ const PARSER_STACK_BYTES: usize = 64 << 20;
 /// One repository: its files, what they say, and how they refer to each other.
 pub struct Project {
     location: Location,
+    config: Config,
     tree: Tree,
     parsed: Vec<OnceLock<Parsed>>,
     layout: Layout,
@@ -35,10 +37,12 @@ pub struct Project {
 impl Project {
     /// Lists and parses a repository. `progress` is told how many source files are done, and of how many.
     pub fn load(location: &Location, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Project, Error> {
-        let walk::Listing { files, skipped, mut excluded } = walk::list(location)?;
+        let config = crate::config::load(location)?;
+        let walk::Listing { mut files, skipped, mut excluded } = walk::list(location)?;
+        files.extend(crate::config::path(location).filter(|path| !files.contains(path)));
         let tree = without_excluded(location, files, &mut excluded);
         let manifests = Manifests::read(&tree);
-        let layout = Layout::discover(&tree, &manifests, &location.name);
+        let layout = Layout::discover(&tree, &manifests, &location.name, &config);
         let mut project = Project {
             location: location.clone(),
             parsed: tree.all().map(|_| OnceLock::new()).collect(),
@@ -49,6 +53,7 @@ impl Project {
             unit_of: vec![None; tree.len()],
             tree,
             layout,
+            config,
             skipped,
             excluded,
         };
@@ -65,6 +70,10 @@ impl Project {
 
     pub fn location(&self) -> &Location {
         &self.location
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
     }
 
     /// The names of the repository's git tags.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use cr_config::{Config, Role, Topology};
 use cr_syntax::Grammar;
 
 use crate::manifest::{self, Format, Manifest, Manifests};
@@ -42,22 +43,27 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub fn discover(tree: &Tree, manifests: &Manifests, repository: &str) -> Self {
+    pub fn discover(tree: &Tree, manifests: &Manifests, repository: &str, config: &Config) -> Self {
         let survey = Survey::new(tree, manifests);
-        let bases = survey.bases();
+        let mut bases = survey.bases();
+        let declared_services = rearrange(&mut bases, tree, config);
         let (mut units, mut is_run) = (Vec::new(), Vec::new());
         for (path, base) in &bases {
             let name = paths::file_name(path);
             let is_ambiguous = bases.keys().filter(|other| paths::file_name(other) == name).count() > 1;
             let name = if is_ambiguous { path } else { name };
-            let runs = survey.is_run(path) || survey.is_run(base);
+            let name = if path.is_empty() { paths::file_name(repository) } else { name };
+            let package = manifests.at(base).iter().find_map(|manifest| manifest.name.clone());
+            let renamed = [path.as_str(), name].into_iter().chain(package.as_deref());
+            let renamed = renamed.filter_map(|key| config.sections.services.name_overrides.get(key)).next();
+            let runs = survey.is_run(path) || survey.is_run(base) || declared_services.contains(path);
             is_run.push(runs);
             units.push(Unit {
                 path: path.clone(),
-                name: if path.is_empty() { paths::file_name(repository) } else { name }.to_owned(),
+                name: renamed.map_or(name, String::as_str).to_owned(),
                 kind: if !runs && survey.is_library(base) { UnitKind::Library } else { UnitKind::Service },
                 manifest: manifests.at(base).first().map(|manifest| manifest.file),
-                package: manifests.at(base).iter().find_map(|manifest| manifest.name.clone()),
+                package,
                 requires: manifests
                     .at(base)
                     .iter()
@@ -95,6 +101,30 @@ impl Layout {
             self.units[unit].kind = UnitKind::Library;
         }
     }
+}
+
+/// Applies the section `services`, and returns the folders that it declares to be services.
+fn rearrange(bases: &mut BTreeMap<String, String>, tree: &Tree, config: &Config) -> Vec<String> {
+    let (services, top) = (&config.sections.services, paths::parent(config.path()));
+    let mut declared = Vec::new();
+    if services.topology == Topology::Monolith {
+        bases.retain(|path, _| path.is_empty() || !paths::is_under(path, top));
+        declared.push(top.to_owned());
+    }
+    for (name, overridden) in &services.overrides {
+        let by_name = || bases.keys().find(|path| paths::file_name(path) == name).cloned();
+        let Some(folder) = Some(paths::join(top, name)).filter(|path| tree.is_dir(path)).or_else(by_name) else {
+            continue;
+        };
+        match overridden.role {
+            Role::IndependentService => declared.push(folder),
+            Role::DeploymentFacet => bases.retain(|path, _| path.is_empty() || *path != folder),
+        }
+    }
+    for folder in &declared {
+        bases.entry(folder.clone()).or_insert_with(|| folder.clone());
+    }
+    declared
 }
 
 /// Folders that support an application, and often hold a Dockerfile or a list of tools.

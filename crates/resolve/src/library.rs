@@ -7,6 +7,7 @@ use std::rc::Rc;
 use cr_syntax::{Language, Name};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::named_calls::NamedCall;
 use crate::paths::{Automaton, Move, States};
 use crate::values::Slots;
 use crate::{Arguments, Class, PathError, Resolver, Step, Term, Type, Value, builtins, limits};
@@ -24,6 +25,8 @@ pub struct Library {
     hooks: Vec<(Type, Hook)>,
     hooks_by_states: RefCell<FxHashMap<States, Rc<[Hook]>>>,
     injectors: Vec<Injector>,
+    pub(crate) named_calls: Vec<NamedCall>,
+    ignored: Vec<String>,
     interceptors: Vec<Interceptor>,
 }
 
@@ -60,6 +63,8 @@ impl Library {
             hooks: Vec::new(),
             hooks_by_states: RefCell::default(),
             injectors: Vec::new(),
+            named_calls: Vec::new(),
+            ignored: Vec::new(),
             interceptors: Vec::new(),
         };
         builtins::install(&mut library, language)?;
@@ -96,6 +101,18 @@ impl Library {
         self.interceptors.push(Box::new(interceptor));
     }
 
+    /// No path leads through this package, or through what lies below this name.
+    pub fn ignore(&mut self, package: &str) {
+        self.ignored.push(package.to_owned());
+    }
+
+    fn states_of_import(&self, name: Name) -> States {
+        let covers = |ignored: &String| {
+            name.strip_prefix(ignored).is_some_and(|it| it.is_empty() || it.starts_with(['/', '\\']))
+        };
+        if self.ignored.iter().any(covers) { States::default() } else { self.automaton.import(name) }
+    }
+
     fn hooks(&self, states: States) -> Rc<[Hook]> {
         let matching = || self.hooks.iter().filter(|(reached, _)| self.automaton.contains(states, *reached));
         let mut known = self.hooks_by_states.borrow_mut();
@@ -107,7 +124,7 @@ impl Resolver<'_> {
     /// The term for a package, or for a PHP class or function.
     pub fn import(&self, name: Name) -> Rc<Term> {
         let mut imports = self.imports.borrow_mut();
-        let fresh = || self.new_term(None, Step::Import(name), self.library.automaton.import(name), self.new_id());
+        let fresh = || self.new_term(None, Step::Import(name), self.library.states_of_import(name), self.new_id());
         imports.entry(name).or_insert_with(fresh).clone()
     }
 

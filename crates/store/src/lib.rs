@@ -7,7 +7,7 @@ mod sqlite;
 
 use std::{path::PathBuf, time::SystemTime};
 
-use cr_graph::{Fact, Graph, Label, Urn};
+use cr_graph::{Fact, Graph, Label, Observation, Urn};
 
 pub use batch::{Batch, NamedBy};
 pub use error::Error;
@@ -20,6 +20,9 @@ pub trait Store {
 
     /// At least the selected facts, and both ends of every edge among them. Callers filter the rest out.
     fn facts(&self, selection: Selection) -> Result<Graph, Error>;
+
+    /// The claims that a repository makes of itself as a whole, among them the entries of its `coderadius.yaml`.
+    fn declarations(&self, repo: &str) -> Result<Vec<Observation>, Error>;
 
     /// Oldest first.
     fn history(&self) -> Result<Vec<PastFact>, Error>;

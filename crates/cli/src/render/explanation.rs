@@ -3,7 +3,8 @@
 use cr_insight::{Direction, Explanation, Neighbour, SourceLine, Testimony};
 
 use super::{
-    listing::{concern, marks},
+    listing::marks,
+    review::concern,
     text::{BOLD, DIM, Places, TIER_WIDTH, YELLOW, column_width, escape, page, paint, short_commit, tier},
 };
 

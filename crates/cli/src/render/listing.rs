@@ -1,8 +1,8 @@
-//! What `list` and `review pending` print.
+//! What `list` prints.
 
-use cr_insight::{Concern, Entry, Past};
+use cr_insight::{Entry, Past};
 
-use super::text::{BOLD, DIM, Places, TIER_WIDTH, YELLOW, column_width, escape, page, paint, short_commit, tier};
+use super::text::{BOLD, Places, TIER_WIDTH, YELLOW, column_width, escape, page, paint, short_commit, tier};
 
 pub fn list(entries: &[Entry], places: Places) -> String {
     grouped(entries, "No facts match.", |group| {
@@ -17,26 +17,6 @@ pub fn list(entries: &[Entry], places: Places) -> String {
         };
         group.iter().map(line).collect()
     })
-}
-
-pub fn review(entries: &[Entry], places: Places) -> String {
-    grouped(entries, "Nothing needs review.", |group| {
-        let mut lines = Vec::new();
-        for entry in group {
-            let grounding = format!("{}/{}", entry.fact.verdict.source, entry.fact.verdict.quality);
-            lines.push(format!("  {}  {}{}", escape(&entry.title), paint(DIM, &grounding), marks(entry)));
-            lines.extend(entry.concerns.iter().flat_map(|it| concern(it, places)).map(|line| format!("    {line}")));
-        }
-        lines
-    })
-}
-
-pub fn concern(concern: &Concern, places: Places) -> [String; 3] {
-    [
-        format!("{} {}", paint(YELLOW, "→"), escape(&concern.advice.reason)),
-        format!("  {}", places.show(&concern.repo, concern.file.as_deref(), concern.line)),
-        format!("  {}", escape(&concern.advice.suggestion)),
-    ]
 }
 
 /// Says that a fact is disputed, or past.

@@ -4,6 +4,7 @@ mod explanation;
 mod grounding;
 mod listing;
 mod overview;
+mod review;
 mod text;
 
 use std::io::{self, BufWriter, Write};
@@ -14,8 +15,9 @@ use serde::Serialize;
 use self::text::{ERROR, WARNING, paint};
 pub use self::{
     explanation::explain,
-    listing::{list, review},
+    listing::list,
     overview::{Overview, overview},
+    review::review,
     text::{Places, escape},
 };
 use crate::args::Format;
@@ -41,7 +43,10 @@ pub fn warning(message: &str) {
 }
 
 pub fn error(error: &anyhow::Error) {
-    let mut text = format!("{} {}\n", paint(ERROR, "error:"), escape(&format!("{error:#}")));
+    let message = format!("{error:#}");
+    // Only a fault in `coderadius.yaml` has lines of its own.
+    let lines: Vec<_> = message.split("\n  ").map(escape).collect();
+    let mut text = format!("{} {}\n", paint(ERROR, "error:"), lines.join("\n  "));
     if let Some(cr_insight::Error::AmbiguousName { candidates, .. }) = error.downcast_ref() {
         for candidate in candidates {
             text +=

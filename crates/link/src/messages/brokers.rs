@@ -5,7 +5,7 @@ use cr_graph::{EdgeType, Label, Template, Urn};
 use cr_grounding::{Grounding, Looseness, ReviewCode};
 
 use crate::address::Address;
-use crate::fill::{Filled, best_variants, doubted};
+use crate::fill::{Filled, best_variants, completed, doubted};
 use crate::hosts::{self, Server, share_environment};
 use crate::output::{Output, Stated};
 use crate::placement::Placement;
@@ -83,10 +83,15 @@ pub fn observe_connections(holder: &Holder, output: &mut Output) {
 }
 
 pub fn observe_declared(holder: &Holder, declaration: &Declaration, stated: Stated, output: &mut Output) {
-    let Declaration::Broker { id, technology, .. } = declaration else { return };
+    let Declaration::Broker { id, technology, host, vhost, details } = declaration else { return };
     let (technology, env) = (technology::name(technology, ""), stated.at.env.as_deref());
     let urn = holder.scoped(|scope| Urn::new(Label::MessageBroker, scope, Some(&technology), id));
-    output.add(stated.node(&urn, Label::MessageBroker, id, &stated.at.grounding).with("technology", &*technology), env);
+    let mut node = stated.node(&urn, Label::MessageBroker, id, &stated.at.grounding).with("technology", &*technology);
+    let details = ["port", "region", "cluster"].map(|key| (key, details.get(key)));
+    for (key, value) in [("host", host.as_ref()), ("vhost", vhost.as_ref())].into_iter().chain(details) {
+        node = value.into_iter().fold(node, |node, value| node.with(key, value.as_str()));
+    }
+    output.add(node, env);
     if let Some(identity) = declared_server(declaration).and_then(|server| server.identity()) {
         output.add(stated.weld(&urn, Label::MessageBroker, (&technology, &identity), "same-host", ""), None);
     }
@@ -157,17 +162,26 @@ fn pinned(holder: &Holder, mut broker: Broker) -> Broker {
             return broker;
         }
     };
-    let (declaration, stated) = chosen;
-    if let Declaration::Broker { technology, .. } = declaration {
+    as_declared(broker, chosen.0, chosen.1)
+}
+
+/// The broker with this id in `messageBrokers`.
+pub fn pinned_to(holder: &Holder, broker: Broker, wanted: &str) -> Broker {
+    let mut declarations = holder.declarations.iter();
+    match declarations.find(|(it, _)| matches!(it, Declaration::Broker { id, .. } if id == wanted)) {
+        Some((declaration, stated)) => as_declared(broker, declaration, *stated),
+        None => broker,
+    }
+}
+
+fn as_declared(mut broker: Broker, declaration: &Declaration, stated: Stated) -> Broker {
+    if let Declaration::Broker { technology, .. } = declaration
+        && broker.technology.is_empty()
+    {
         broker.technology = technology::name(technology, "");
     }
-    let completed = Grounding::observed(
-        broker.grounding.extractor().clone(),
-        cr_grounding::Basis::Registry(cr_grounding::RegistryKind::Manifest),
-        &[],
-    );
-    let server = declared_server(declaration).unwrap_or_default();
-    Broker { server, grounding: completed, env: stated.at.env.clone(), rivals: Vec::new(), ..broker }
+    let (server, grounding) = (declared_server(declaration).unwrap_or_default(), completed(&broker.grounding));
+    Broker { server, grounding, env: stated.at.env.clone(), rivals: Vec::new(), ..broker }
 }
 
 /// Repositories that declare one id, or one host that means the same everywhere, share the broker.

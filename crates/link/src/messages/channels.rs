@@ -1,11 +1,12 @@
 //! Settles each message claim: the channel's name and its broker, in each placement.
 
 use cr_graph::claim::{self, ANONYMOUS_QUEUE, About, ChannelKind, Declaration, Role};
-use cr_graph::{Template, Urn};
-use cr_grounding::{Basis, Grounding, Looseness, Quality, RegistryKind};
+use cr_graph::{EdgeType, Label, Template, Urn};
+use cr_grounding::{Grounding, Looseness, Quality};
 
 use super::brokers::{self, Broker};
-use crate::fill::{Filled, doubted};
+use crate::declared;
+use crate::fill::{Filled, completed, doubted};
 use crate::hosts::Server;
 use crate::output::Stated;
 use crate::placement::Placement;
@@ -65,7 +66,20 @@ pub fn settle<'a>(holder: &Holder<'a>) -> (Vec<Use<'a>>, Vec<Bound<'a>>) {
             _ => {}
         }
     }
+    bindings.extend(uses.iter().filter_map(|it| declared_subscription(holder, it)));
     (uses, bindings)
+}
+
+/// An alias may say which topic a subscription receives.
+fn declared_subscription<'a>(holder: &Holder<'a>, subscriber: &Use) -> Option<Bound<'a>> {
+    let (Declaration::Alias { topic: Some(topic), .. }, stated) = holder.declarations[subscriber.channel.declared_by?]
+    else {
+        return None;
+    };
+    let (queue, grounding) = (subscriber.channel.clone(), stated.at.grounding.clone());
+    let source =
+        Channel { kind: ChannelKind::Topic, name: topic.clone(), grounding, declared_by: None, ..queue.clone() };
+    Some(Bound { stated, queue, source })
 }
 
 struct Namer<'a> {
@@ -140,7 +154,7 @@ impl Namer<'_> {
 
     fn as_declared(&self, mut channel: Channel) -> Channel {
         for (position, (declaration, _)) in self.holder.declarations.iter().enumerate() {
-            let Declaration::Alias { from, name, kind, technology } = declaration else { continue };
+            let Declaration::Alias { from, name, kind, technology, .. } = declaration else { continue };
             let is_meant = |text: &str| text == from || text.trim_matches(['{', '$', '}']) == from;
             if is_meant(&channel.name) {
                 channel.name.clone_from(name);
@@ -155,19 +169,16 @@ impl Namer<'_> {
                 channel.broker.technology = crate::technology::name(technology, "");
             }
             if channel.open.as_deref().is_some_and(is_meant) {
-                let extractor = channel.grounding.extractor().clone();
-                channel.grounding = Grounding::observed(extractor, Basis::Registry(RegistryKind::Manifest), &[]);
-                channel.open = None;
+                (channel.grounding, channel.open) = (completed(&channel.grounding), None);
             }
         }
-        channel.mirror = self.holder.declarations.iter().find_map(|(declaration, _)| match declaration {
-            Declaration::Mirror { logical, physical } if physical.iter().any(|(_, name)| *name == channel.name) => {
-                Some(logical.clone())
+        for (declaration, _) in &self.holder.declarations {
+            let Declaration::Mirror { logical, physical } = declaration else { continue };
+            let Some((id, _)) = physical.iter().find(|(_, name)| *name == channel.name) else { continue };
+            channel.mirror = Some(logical.clone());
+            if channel.broker.server == Server::Unknown {
+                channel.broker = brokers::pinned_to(self.holder, channel.broker, id);
             }
-            _ => None,
-        });
-        if channel.mirror.is_some() {
-            channel.broker.rivals.clear();
         }
         channel
     }
@@ -204,6 +215,18 @@ impl Channel {
 }
 
 impl Use<'_> {
+    pub fn edge(&self) -> Option<EdgeType> {
+        match self.role {
+            Role::Declares => None,
+            Role::Publishes | Role::Requests => Some(EdgeType::PublishesTo),
+            Role::Listens | Role::Replies => Some(EdgeType::ListensTo),
+        }
+    }
+
+    pub fn is_rejected(&self, holder: &Holder) -> bool {
+        declared::is_rejected(holder, Label::MessageChannel, &self.channel.name, self.edge())
+    }
+
     pub fn is_receiving(&self) -> bool {
         matches!(self.role, Role::Listens | Role::Replies)
     }

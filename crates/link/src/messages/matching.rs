@@ -43,7 +43,7 @@ enum Target {
 
 pub fn take_notes(holder: &Holder, notes: &mut NoteTaker) {
     let (uses, bindings) = channels::settle(holder);
-    for it in &uses {
+    for it in uses.iter().filter(|it| !it.is_rejected(holder)) {
         let end = End::new(holder, &it.channel, &uses);
         match it.role {
             Role::Declares => {
@@ -72,7 +72,7 @@ pub fn observe(holder: &Holder, uses: &[Use], bindings: &[Bound], output: &mut O
             output.add(edge, sender.env.as_deref().or(listener.env.as_deref()));
         }
     };
-    for it in uses {
+    for it in uses.iter().filter(|it| !it.is_rejected(holder)) {
         if it.role == Role::Requests {
             let sender = End::new(holder, &it.channel, uses);
             for key in sender.keys() {

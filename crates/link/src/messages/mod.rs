@@ -16,14 +16,9 @@ use crate::repository::Holder;
 
 pub fn observe(holder: &Holder, output: &mut Output) {
     let (uses, bindings) = channels::settle(holder);
-    for Use { stated, role, channel, payload, .. } in uses.iter().filter(|it| !it.channel.is_anonymous()) {
+    for it @ Use { stated, role, channel, payload, .. } in uses.iter().filter(|it| !it.channel.is_anonymous()) {
         let urn = observe_channel(holder, *stated, channel, output);
-        let kind = match role {
-            Role::Declares => None,
-            Role::Publishes | Role::Requests => Some(EdgeType::PublishesTo),
-            Role::Listens | Role::Replies => Some(EdgeType::ListensTo),
-        };
-        if let Some(kind) = kind {
+        if let Some(kind) = it.edge() {
             let edge = stated.edge(kind, stated.actor(), &urn, &channel.grounding);
             let is_rpc = matches!(role, Role::Requests | Role::Replies);
             output.add(if is_rpc { edge.with("rpc", true) } else { edge }, channel.env.as_deref());
@@ -92,7 +87,6 @@ fn observe_binding(holder: &Holder, Bound { stated, queue, source }: &Bound, use
     }
 }
 
-/// A declared broker is a fact by itself. So is an alias, which is disputed once no code uses it.
 fn observe_declarations(holder: &Holder, output: &mut Output) {
     for stated in &holder.claims {
         if let About::Declared(declaration @ Declaration::Broker { .. }) = &stated.claim.about {

@@ -70,6 +70,9 @@ impl Resolver<'_> {
     }
 
     pub(crate) fn evaluate_call(&self, call: &Call, env: Env) -> Value {
+        if let Some(result) = self.named_call(call, env) {
+            return result;
+        }
         let is_reference = call.kind == CallKind::Reference;
         let callee = match &call.callee {
             Expr::Super => {

@@ -187,7 +187,9 @@ impl Value {
             Self::Number(number) => Some(Name::from(&number.to_string())),
             Self::Class(class) => Some(class.name()),
             // A PHP class, or a constant such as `CURLOPT_URL`.
-            Self::Term(term) => term.imported().filter(|name| name.contains('\\') || !name.contains(char::is_lowercase)),
+            Self::Term(term) => {
+                term.imported().filter(|name| name.contains('\\') || !name.contains(char::is_lowercase))
+            }
             _ => None,
         }
     }

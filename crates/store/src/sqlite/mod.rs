@@ -11,7 +11,7 @@ use std::{
     time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
-use cr_graph::{Graph, Observation, fold, index_name};
+use cr_graph::{Graph, Observation, Urn, fold, index_name};
 use cr_queries::sql;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Params, TransactionBehavior, types::FromSql};
 
@@ -100,6 +100,15 @@ impl Store for SqliteStore {
 
     fn facts(&self, selection: Selection) -> Result<Graph, Error> {
         self.query(|db| Ok(fold(&observations_for(db, selection)?).to_graph()))
+    }
+
+    fn declarations(&self, repo: &str) -> Result<Vec<Observation>, Error> {
+        self.query(|db| {
+            let mut statement = db.prepare(sql::CLAIMS_OF_HOLDER)?;
+            statement
+                .query_and_then([Anchor::of(&Urn::repository(repo)).0], |row| neighbourhood::decode(row, 0))?
+                .collect()
+        })
     }
 
     fn history(&self) -> Result<Vec<PastFact>, Error> {

@@ -1,0 +1,64 @@
+//! An error with its place and its cure.
+
+use std::fmt;
+
+use cr_formats::yaml;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Error {
+    pub message: String,
+    pub path: String,
+    pub line: u32,
+    pub column: u32,
+    pub help: Option<String>,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}\n  --> {}:{}:{}", self.message, self.path, self.line, self.column)?;
+        self.help.iter().try_for_each(|help| write!(out, "\n  help: {help}"))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Source {
+    pub path: String,
+    text: String,
+}
+
+impl Source {
+    pub fn new(path: &str, text: &str) -> Self {
+        Self { path: path.to_owned(), text: text.trim_start_matches('\u{feff}').to_owned() }
+    }
+
+    /// Points at `word` on that line, or else at the line's start.
+    pub fn error(&self, line: u32, word: &str, message: String, help: Option<String>) -> Error {
+        let text = self.text.lines().nth(line.saturating_sub(1) as usize).unwrap_or_default();
+        let is_whole = |at: &usize| {
+            !text[..*at].ends_with(char::is_alphanumeric) && !text[at + word.len()..].starts_with(char::is_alphanumeric)
+        };
+        let found = text.match_indices(word).map(|(at, _)| at).find(is_whole).filter(|_| !word.is_empty());
+        let at = found.unwrap_or(text.len() - text.trim_start_matches([' ', '-']).len());
+        Error { message, path: self.path.clone(), line, column: text[..at].chars().count() as u32 + 1, help }
+    }
+
+    pub fn syntax_error(&self, error: yaml::Error) -> Error {
+        let help = Some("mend the YAML here; indent with spaces, and quote text that holds `: ` or `#`".to_owned());
+        Error { message: error.message, path: self.path.clone(), line: error.line, column: error.column, help }
+    }
+}
+
+/// The choice that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, choices: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |text: &str| text.to_lowercase().replace(['_', '-', ' '], "");
+    let distances = choices.map(|choice| (strsim::damerau_levenshtein(&plain(word), &plain(choice)), choice));
+    distances.filter(|(distance, _)| *distance <= (word.len() / 3).clamp(1, 3)).min().map(|(_, choice)| choice)
+}
+
+/// "Did you mean", or else all the choices.
+pub fn advice(word: &str, choices: &[&str]) -> String {
+    match nearest(word, choices.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("choose from {}", choices.join(", ")),
+    }
+}

@@ -1,0 +1,75 @@
+use std::path::Path;
+
+use cr_config::Config;
+
+fn error_of(text: &str) -> String {
+    Config::parse("coderadius.yaml", text).unwrap_err().to_string()
+}
+
+fn in_repository(path: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+#[test]
+fn a_slip_gets_its_place_and_the_word_that_was_meant() {
+    assert_eq!(
+        error_of("databases: []\nmesageBrokers: []\n"),
+        "unknown key `mesageBrokers`\n  --> coderadius.yaml:2:1\n  help: did you mean `messageBrokers`?"
+    );
+    let nested = error_of("messageBrokers:\n  - {id: a, provider: rabitmq}\n");
+    assert!(nested.contains("coderadius.yaml:2:23") && nested.contains("did you mean `rabbitmq`?"), "{nested}");
+    let label = error_of("entities:\n  - label: DataContaner\n    name: a\n");
+    assert!(label.contains(":2:12") && label.contains("did you mean `DataContainer`?"), "{label}");
+}
+
+#[test]
+fn each_other_fault_names_its_cure() {
+    let faults = [
+        ("databases:\n  - id: main\n", "lacks `technology`"),
+        ("databases:\n  id: main\n", "start each entry with `- `"),
+        ("databases:\n  - {id: a, technology: b}\n  - {id: a, technology: c}\n", ":3:10"),
+        ("accepted:\n  - {id: a, reason: b, expires: 31.01.2030}\n", "year-month-day"),
+        ("entities:\n  - {label: DataContainer, name: a, edge: CALLS}\n", "write `READS` or `WRITES`"),
+        ("message_channels:\n  mirrors:\n    - {logical: a, physical: [{broker: b, channel: c}]}\n", "no broker has"),
+        ("databases: [\n", "mend the YAML"),
+    ];
+    for (text, cure) in faults {
+        assert!(error_of(text).contains(cure), "{}", error_of(text));
+    }
+}
+
+#[test]
+fn yaml_as_people_save_it_is_read() {
+    let text = "\u{feff}x-base: &base\r\n  technology: mysql\r\ndatabases:\r\n  - <<: *base\r\n    id: 7\r\n    tables: wp_*\r\n\
+        hints:\r\n---\r\ndatabases:\r\n  - {id: b, technology: redis, shared: Yes}\r\n";
+    let databases = Config::parse("coderadius.yaml", text).unwrap().sections.databases;
+    assert_eq!((databases[0].id.as_str(), &databases[0].tables[..]), ("7", &["wp_*".to_owned()][..]));
+    assert!(databases[1].shared);
+    assert!(Config::parse("coderadius.yaml", "# nothing yet\n").unwrap().warnings.is_empty());
+}
+
+#[test]
+fn a_section_without_effect_gives_one_warning() {
+    let config = Config::parse("coderadius.yaml", "ingestion:\n  maxFieldsPerPayload: 50\n  other: 1\n").unwrap();
+    assert_eq!(config.warnings, ["coderadius.yaml:1: the section `ingestion` has no effect"]);
+}
+
+#[test]
+fn an_alias_bomb_is_refused() {
+    let levels = (1..12).map(|n| format!("x-{n}: &l{n} [{}]\n", vec![format!("*l{}", n - 1); 9].join(", ")));
+    assert!(error_of(&format!("x-0: &l0 [a]\n{}", levels.collect::<String>())).contains("aliases expand"));
+}
+
+#[test]
+fn the_example_is_valid() {
+    let text = std::fs::read_to_string(in_repository("coderadius.yaml.example")).unwrap();
+    let config = Config::parse("coderadius.yaml.example", &text).unwrap();
+    assert!(config.warnings.is_empty() && !config.sections.entities.is_empty());
+}
+
+#[test]
+fn the_published_schema_is_current() {
+    let published = std::fs::read_to_string(in_repository("schemas/coderadius.schema.json")).unwrap();
+    let is_current = serde_json::from_str::<serde_json::Value>(&published).unwrap() == cr_config::schema();
+    assert!(is_current, "run `cr validate --schema > schemas/coderadius.schema.json`");
+}

@@ -1,0 +1,67 @@
+//! A fact that is declared or rejected by name.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Edge, EdgeType, Label, Node, Observation, Subject, Urn, canonical_name};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct DeclaredFact {
+    pub label: Label,
+    pub name: String,
+    /// The folder of the service that has the node, or in which the edge starts. Nothing for any.
+    pub service: Option<String>,
+    /// It is about edges of this type into the node, and not about the node.
+    pub edge: Option<EdgeType>,
+    pub is_rejected: bool,
+    pub properties: BTreeMap<String, String>,
+    /// It has found what it names among what the code states, before linking.
+    pub is_applied: bool,
+}
+
+impl DeclaredFact {
+    /// Supports or contradicts all that it names among `seen`. `at` gives its place and grounding.
+    pub fn apply(&self, at: &Observation, seen: &[Observation]) -> Vec<Observation> {
+        let named = seen.iter().filter_map(|observation| match &observation.subject {
+            Subject::Node(node) if self.names(node.label, &node.name) => Some((&node.urn, node)),
+            _ => None,
+        });
+        let named: BTreeMap<&Urn, &Node> = named.collect();
+        let Some(kind) = self.edge else {
+            let own = named.into_values().filter(|node| self.is_within(&node.urn) || node.label == Label::Service);
+            return own.map(|node| self.of_node(at, &node.urn, &node.name)).collect();
+        };
+        let edges = seen.iter().filter_map(|observation| match &observation.subject {
+            Subject::Edge(edge) if edge.kind == kind && named.contains_key(&edge.to) && self.is_within(&edge.from) => {
+                Some(edge)
+            }
+            _ => None,
+        });
+        edges.collect::<BTreeSet<_>>().into_iter().map(|edge| self.of_edge(at, edge.clone())).collect()
+    }
+
+    pub fn names(&self, label: Label, name: &str) -> bool {
+        label == self.label && canonical_name(name) == canonical_name(&self.name)
+    }
+
+    pub fn is_within(&self, urn: &Urn) -> bool {
+        self.service.as_ref().is_none_or(|service| urn.service_path() == *service)
+    }
+
+    pub fn of_node(&self, at: &Observation, urn: &Urn, name: &str) -> Observation {
+        let properties = self.properties.iter().map(|(key, value)| (key.clone().into(), value.as_str().into()));
+        let node =
+            Node { urn: urn.clone(), label: self.label, name: name.to_owned(), properties: properties.collect() };
+        self.taking_its_stance(Observation { subject: Subject::Node(node), ..at.clone() })
+    }
+
+    pub fn of_edge(&self, at: &Observation, edge: Edge) -> Observation {
+        self.taking_its_stance(Observation { subject: Subject::Edge(edge), ..at.clone() })
+    }
+
+    fn taking_its_stance(&self, observation: Observation) -> Observation {
+        if self.is_rejected { observation.contradicting() } else { observation }
+    }
+}

@@ -1,0 +1,95 @@
+//! The review queue: what is pending, what a team has accepted, and which declarations would clear the most.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::SystemTime;
+
+use cr_graph::claim::{About, Declaration};
+use cr_graph::{Fact, Subject};
+use cr_store::{Selection, Store};
+use serde::Serialize;
+
+use crate::listing::entries;
+use crate::{Entry, Error, Filter, Owners};
+
+const SHORTCUTS: usize = 3;
+
+#[derive(Debug, Serialize)]
+pub struct Review {
+    pub items: Vec<Entry>,
+    /// How many items are left out because `coderadius.yaml` accepts them.
+    pub accepted: usize,
+    pub shortcuts: Vec<Shortcut>,
+}
+
+/// One declaration that clears several items.
+#[derive(Debug, Serialize)]
+pub struct Shortcut {
+    pub repo: String,
+    pub paste: String,
+    pub clears: usize,
+}
+
+/// Every flagged node and edge, with the items that are not accepted at `now`.
+pub fn review_pending(store: &dyn Store, filter: &Filter, now: SystemTime) -> Result<Review, Error> {
+    let mut items = entries(store, filter, Selection::NeedsReview, Fact::needs_review)?;
+    let accepted_ids = accepted_ids(store, items.iter().map(|entry| &entry.fact), now)?;
+    let mut accepted = 0;
+    for entry in &mut items {
+        accepted += entry.concerns.extract_if(.., |concern| accepted_ids.contains(&concern.id)).count();
+    }
+    items.retain(|entry| !entry.concerns.is_empty());
+    Ok(Review { shortcuts: shortcuts(&items), items, accepted })
+}
+
+/// Takes the items that are accepted at `now` out of the facts.
+pub fn drop_accepted(store: &dyn Store, facts: &mut [Fact], now: SystemTime) -> Result<(), Error> {
+    let accepted = accepted_ids(store, facts.iter(), now)?;
+    facts.iter_mut().for_each(|fact| fact.review.retain(|item| !accepted.contains(&item.id)));
+    Ok(())
+}
+
+impl Review {
+    /// Tells each item the teams that own its place.
+    pub fn name_teams(&mut self, store: &dyn Store) -> Result<(), Error> {
+        let owners = Owners::load(store)?;
+        for Entry { fact, concerns, .. } in &mut self.items {
+            concerns.iter_mut().for_each(|it| it.teams = owners.of(fact.key().anchor(), it.file.as_deref()));
+        }
+        Ok(())
+    }
+}
+
+fn accepted_ids<'a>(
+    store: &dyn Store,
+    facts: impl Iterator<Item = &'a Fact>,
+    now: SystemTime,
+) -> Result<BTreeSet<String>, Error> {
+    let now = humantime::format_rfc3339_seconds(now).to_string();
+    let today = now.split('T').next().unwrap_or_default();
+    let repos: BTreeSet<&str> = facts.flat_map(|fact| &fact.review).map(|item| item.repo.as_str()).collect();
+    let mut ids = BTreeSet::new();
+    for repo in repos {
+        for observation in store.declarations(repo)? {
+            if let Subject::Claim(claim) = observation.subject
+                && let About::Declared(Declaration::Accepted { id, expires, .. }) = claim.about
+                && expires.as_str() >= today
+            {
+                ids.insert(id);
+            }
+        }
+    }
+    Ok(ids)
+}
+
+fn shortcuts(items: &[Entry]) -> Vec<Shortcut> {
+    let mut counts: BTreeMap<(&str, &str), usize> = BTreeMap::new();
+    for concern in items.iter().flat_map(|entry| &entry.concerns) {
+        concern.paste.iter().for_each(|paste| *counts.entry((&concern.repo, paste)).or_default() += 1);
+    }
+    let mut best: Vec<_> = counts.into_iter().filter(|(_, clears)| *clears > 1).collect();
+    best.sort_by_key(|(_, clears)| Reverse(*clears));
+    let shortcut =
+        |((repo, paste), clears): ((&str, &str), usize)| Shortcut { repo: repo.into(), paste: paste.into(), clears };
+    best.into_iter().take(SHORTCUTS).map(shortcut).collect()
+}

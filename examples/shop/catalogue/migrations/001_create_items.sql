@@ -1,0 +1,5 @@
+CREATE TABLE items (
+    id serial PRIMARY KEY,
+    name text NOT NULL,
+    price numeric NOT NULL
+);

@@ -1,0 +1,31 @@
+//! What `coderadius.yaml` adds to the analysis of a repository.
+
+mod entities;
+mod for_linking;
+mod packs;
+mod wrappers;
+
+use cr_grounding::ExtractorId;
+use cr_project::{Project, paths};
+use cr_resolve::Site;
+
+pub use self::entities::apply;
+pub use self::for_linking::observations;
+pub use self::packs::DeclaredPacks;
+
+pub const ID: ExtractorId = ExtractorId::new("coderadius-yaml@v1");
+
+/// A line of the file. Nothing if the repository has none.
+pub fn site(project: &Project, line: u32) -> Option<Site> {
+    Some(Site { file: project.file(project.config().path())?, line })
+}
+
+/// A path that the file gives, relative to the repository.
+fn path_of(project: &Project, given: &str) -> String {
+    paths::join(paths::parent(project.config().path()), given.replace('\\', "/").trim_start_matches('/'))
+}
+
+/// The unit that the file names, by its name or folder.
+fn unit_named(project: &Project, name: &str) -> Option<usize> {
+    project.units().iter().position(|unit| unit.name == name || unit.path == path_of(project, name))
+}

@@ -1,0 +1,1 @@
+SELECT body FROM observations WHERE anchor = ?1 AND kind = 'claim'
