@@ -80,7 +80,7 @@ impl Cx<'_, '_> {
         let payload = self.structure_of(&message.payload);
         for name in if names.is_empty() { vec![Value::text("")] } else { names } {
             let text = self.regex_source(&name).map_or_else(|| name.to_text("channel"), |source| wildcard_of(&source));
-            let handler = handler_of(&message.handler, &format!("on {text}"), 0);
+            let handler = handler_of(&message.handler, &label_of(&text), 0);
             let actor = message.actor.clone().unwrap_or_else(|| self.acting(&name, message.site, handler));
             for within in templates(message.within.as_ref(), "exchange") {
                 let (kind, name, within) = match (message.kind, template(&text), within) {
@@ -165,6 +165,11 @@ impl Cx<'_, '_> {
         };
         templates(address.as_ref(), "address").into_iter().map(broker).collect()
     }
+}
+
+/// What to call a handler that has no name.
+fn label_of(channel: &Text) -> String {
+    if channel.literal().starts_with(ANONYMOUS_QUEUE) { "on message".to_owned() } else { format!("on {channel}") }
 }
 
 /// A regular expression over names, with `*` for whatever varies.

@@ -52,5 +52,5 @@ fn history_of(path: &str) -> Option<&str> {
         |path: &str| paths::file_name(path).trim_start_matches(['V', 'v']).starts_with(|it: char| it.is_ascii_digit());
     let folder = paths::parent(path);
     let by_number = [path, folder].into_iter().rfind(|it| is_numbered(it)).map(paths::parent);
-    by_number.or_else(|| paths::ancestors(folder).find(is_named_so))
+    by_number.or_else(|| paths::ancestors(path).find(is_named_so))
 }

@@ -227,6 +227,7 @@ impl Cx<'_, '_> {
         };
         for effect in script.statements.iter().flat_map(|statement| &statement.effects) {
             match effect {
+                Effect::Read(name) if is_numbered_cte(&name.name, text) => {}
                 Effect::Read(name) => self.access_table(Verb::Reads, table(name)),
                 Effect::Write(name) => self.access_table(Verb::Writes, table(name)),
                 Effect::Create { table: name, columns } => {
@@ -328,6 +329,12 @@ fn subject_of(value: &Value) -> Subject {
         Value::Text(name) => Subject::Named(Table::written(name)),
         model => Subject::Model(model.clone()),
     }
+}
+
+/// Whether a name such as `level{i}` is one of a series that the query defines as `level{j} AS (…)`.
+fn is_numbered_cte(name: &str, query: &Text) -> bool {
+    let Some((stem, _)) = name.split_once(HOLE).filter(|(stem, _)| !stem.is_empty()) else { return false };
+    query.render(|_| HOLE.into()).to_lowercase().contains(&format!("{stem}{HOLE} as (").to_lowercase())
 }
 
 /// Puts the holes back into a name that the SQL reader found.

@@ -55,7 +55,17 @@ impl Resolver<'_> {
         }
     }
 
+    /// Says that the unit hands a shared library's class to a framework here. What the framework then has it do
+    /// is done at this place.
+    pub fn adopt(&self, class: &Class, site: Site) {
+        if self.owns(site.file) && !self.owns(class.site().file) {
+            self.adoptions.borrow_mut().entry(class.id()).or_insert(site);
+        }
+    }
+
     fn actor_in(&self, frame: &Frame, site: Site) -> Actor {
+        let adopted = frame.this.class().and_then(|class| self.adoptions.borrow().get(&class.id()).copied());
+        let site = adopted.filter(|_| !self.owns(site.file)).unwrap_or(site);
         let symbol = frame.definition.as_deref().and_then(symbol_of);
         match frame.this.class().filter(|_| is_inherited(frame)) {
             // Nothing calls it, so it is the subclass's own, though the text stands elsewhere.

@@ -40,6 +40,8 @@ pub struct Resolver<'p> {
     pub(crate) attempts: RefCell<FxHashSet<(u64, Name)>>,
     /// The library decorators that the program's own decorator applies, while it is being applied.
     pub(crate) applied: RefCell<Option<Vec<Value>>>,
+    /// Where the unit takes a shared library's class into use, by the class's id.
+    pub(crate) adoptions: RefCell<FxHashMap<u64, Site>>,
     tracked: RefCell<Vec<Weak<Slots>>>,
     field_uses: RefCell<FxHashMap<u64, FxHashSet<(Name, Site)>>>,
 
@@ -146,6 +148,7 @@ impl<'p> Resolver<'p> {
             excluded: RefCell::default(),
             attempts: RefCell::default(),
             applied: RefCell::default(),
+            adoptions: RefCell::default(),
             tracked: RefCell::default(),
             field_uses: RefCell::default(),
             frame: RefCell::default(),
@@ -245,7 +248,10 @@ impl<'p> Resolver<'p> {
     }
 
     pub(crate) fn note_exhausted(&self) {
-        let site = self.site();
+        self.note_exhausted_at(self.site());
+    }
+
+    pub(crate) fn note_exhausted_at(&self, site: Site) {
         let mut exhausted = self.exhausted.borrow_mut();
         if !exhausted.iter().any(|known| known.file == site.file) {
             exhausted.insert(site);

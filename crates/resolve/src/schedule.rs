@@ -170,7 +170,9 @@ impl Resolver<'_> {
     /// A shared library's function belongs to a service only if the service, or its framework, calls it.
     fn is_in_scope(&self, definition: &Definition) -> bool {
         let file = definition.frame.module.file;
-        let is_managed = |class: &Rc<Class>| !class.syntax().decorators.is_empty() && class.is_concrete();
+        let is_managed = |class: &Rc<Class>| {
+            !class.syntax().decorators.is_empty() && class.is_concrete() && !definition.syntax.is_static
+        };
         let is_reached = definition.frame.definition.is_some() || definition.usage.runs.get() > 0;
         !self.is_excluded(file)
             && (self.owns(file) || is_reached || definition.frame.class.as_ref().is_some_and(is_managed))

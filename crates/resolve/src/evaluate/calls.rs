@@ -286,7 +286,8 @@ impl Resolver<'_> {
             return false;
         }
         if usage.is_telling.get() && !is_affordable {
-            self.note_exhausted();
+            // Its callers may be hundreds, and it is the one to look at.
+            self.note_exhausted_at(frame.site());
         }
         is_affordable && frame.depth < limits::CALL_DEPTH && !self.is_out_of_steps()
     }

@@ -193,6 +193,11 @@ pub(crate) fn hole_name(expression: &Expr) -> &'static str {
         Expr::Index { object: inner, .. } | Expr::Cast { value: inner, .. } => hole_name(inner),
         Expr::Call(call) => match &call.arguments[..] {
             [cr_syntax::Argument::Positional(only @ (Expr::Name(_) | Expr::Member { .. }))] => hole_name(only),
+            [] if let Expr::Member { object, name, .. } = &call.callee
+                && name == "toString" =>
+            {
+                hole_name(object)
+            }
             _ => hole_name(&call.callee),
         },
         _ => "value",
