@@ -16,6 +16,11 @@ impl Resolver<'_> {
         self.php_global(&global, self.site().file)
     }
 
+    /// Gives a value to the name of a class whose text is not read, as one that a build generates.
+    pub fn stand_in_for_php_class(&self, name: &str, value: Value) {
+        self.php_symbols.borrow_mut().insert((GlobalKind::Class, name.into()), value);
+    }
+
     /// A class, also where it is given as a string.
     pub fn as_php_class(&self, value: &Value) -> Value {
         match value.as_str() {

@@ -132,6 +132,13 @@ fn php(code: &[u8], mask: &mut [u8]) {
             mask[at] = b'_';
         }
     }
+    // A group of imports may end in a comma.
+    for end in memchr::memchr_iter(b'}', code) {
+        let before = code[..end].trim_ascii_end();
+        if before.ends_with(b",") {
+            mask[before.len() - 1] = b' ';
+        }
+    }
     for Word { at, text, before, after } in words(code) {
         if text.eq_ignore_ascii_case(b"void") && before.ends_with(b"(") && after.trim_ascii_start().starts_with(b")") {
             mask[before.len() - 1..=code.len() - after.trim_ascii_start().len()].fill(b' ');
