@@ -34,7 +34,7 @@ pub fn extract(project: &Project, origin: &Origin) -> Result<Extraction, Error> 
     let structure = structure::Structure::read(project, origin, &holders);
     observations.extend(structure.observations);
     observations.extend(declarations::observations(project, origin, &observations));
-    let warnings = [project.config().warnings.clone(), found.warnings, structure.warnings].concat();
+    let warnings = [project.warnings().to_vec(), found.warnings, structure.warnings].concat();
     Ok(Extraction { observations, unmodelled: machinery::unmodelled::in_project(project), warnings })
 }
 

@@ -59,6 +59,8 @@ pub(crate) struct Manifest {
     pub dependencies: BTreeSet<String>,
     /// The whole of a JSON or TOML manifest; null for the others, and for one that is broken.
     pub document: Value,
+    /// The line and cause, if it is broken.
+    pub fault: Option<String>,
 }
 
 /// The manifests of each folder, the main one first.
@@ -81,6 +83,12 @@ impl Manifests {
             manifests.sort_by_key(|manifest| (manifest.format, tree.path(manifest.file).len()));
         }
         Self(folders)
+    }
+
+    pub fn warnings(&self, tree: &Tree, scope: &str) -> Vec<String> {
+        let broken = self.all().filter_map(|(_, manifest)| Some((tree.path(manifest.file), manifest.fault.as_ref()?)));
+        let warning = |(path, fault)| format!("{path}:{fault}; its packages are left out until it is mended");
+        broken.filter(|(path, _)| paths::is_under(path, scope)).map(warning).collect()
     }
 
     pub fn at(&self, folder: &str) -> &[Manifest] {
@@ -122,11 +130,25 @@ impl Manifest {
             _ => document["name"].as_str().map(str::to_owned),
         };
         let dependencies = dependencies(format, &document, &text);
-        is_genuine.then_some(Self { file, format, name, dependencies, document })
+        let fault = document.is_null().then(|| fault_in(format, &text)).flatten();
+        is_genuine.then_some(Self { file, format, name, dependencies, document, fault })
     }
 
     pub fn has_any(&self, keys: &[&str]) -> bool {
         keys.iter().any(|key| self.document.get(key).is_some())
+    }
+}
+
+fn fault_in(format: Format, text: &str) -> Option<String> {
+    match format {
+        Format::Composer | Format::Npm => {
+            serde_json::from_str::<Value>(text).err().map(|error| format!("{}: {error}", error.line().max(1)))
+        }
+        Format::Pyproject | Format::Pipfile => toml::from_str::<Value>(text).err().map(|error| {
+            let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+            format!("{}: {}", before.matches('\n').count() + 1, error.message())
+        }),
+        _ => None,
     }
 }
 

@@ -30,6 +30,7 @@ pub struct Project {
     php: PhpModules,
     units: Vec<Unit>,
     unit_of: Vec<Option<usize>>,
+    warnings: Vec<String>,
     skipped: Vec<Skipped>,
     excluded: BTreeMap<Exclusion, Excluded>,
 }
@@ -45,6 +46,7 @@ impl Project {
         let layout = Layout::discover(&tree, &manifests, &location.name, &config);
         let mut project = Project {
             location: location.clone(),
+            warnings: [config.warnings.clone(), manifests.warnings(&tree, &location.scope)].concat(),
             parsed: tree.all().map(|_| OnceLock::new()).collect(),
             scripts: ScriptModules::new(&tree, &manifests),
             python: PythonModules::new(&tree, &manifests, &layout),
@@ -122,6 +124,11 @@ impl Project {
     /// The decoded text of a file, from the disk. `None` if it is unreadable, binary or huge.
     pub fn read(&self, file: FileId) -> Option<String> {
         self.tree.read(file)
+    }
+
+    /// About `coderadius.yaml` and the package manifests.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// What could not be read or parsed inside the scope, by path.
