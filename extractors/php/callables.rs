@@ -75,3 +75,40 @@ pub fn attribute_arguments(attribute: &Term) -> &Arguments {
 pub fn is_among(words: &str, name: &str) -> bool {
     words.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(name))
 }
+
+/// The names of the class, and of everything that it extends or implements, nearest first.
+pub fn supertypes(cx: &Cx, class: &Rc<Class>) -> Vec<Name> {
+    let (mut names, mut open) = (vec![class.name()], std::collections::VecDeque::from([class.clone()]));
+    while let Some(below) = open.pop_front() {
+        for written in below.syntax().bases.iter().chain(&below.syntax().interfaces) {
+            let above = cx.evaluate_in(&below, written);
+            if let Some(name) = class_name(&above).filter(|name| !names.contains(name)) {
+                names.push(name);
+                open.extend(above.class().cloned());
+            }
+        }
+    }
+    names
+}
+
+/// The classes that a method's first parameter is declared with.
+pub fn accepted_classes(cx: &Cx, method: &Function) -> Vec<Value> {
+    let annotation = method.syntax().parameters.first().and_then(|parameter| parameter.annotation.as_ref());
+    let declared = method.class().zip(annotation).map(|(class, annotation)| cx.evaluate_in(class, annotation));
+    declared.iter().flat_map(Value::flatten).filter(|class| class_name(class).is_some()).collect()
+}
+
+/// The service's own classes that can be instantiated.
+pub fn concrete_classes(cx: &Cx) -> Vec<Rc<Class>> {
+    cx.classes().into_iter().filter(|class| class.is_concrete() && cx.owns(class.site().file)).collect()
+}
+
+/// The nearest call of one of these names on the way to a term.
+pub fn chained<'t>(term: &'t Rc<Term>, names: &str) -> Option<&'t Arguments> {
+    term.chain().find(|step| step.is_call() && is_among(names, &step.name())).map(|call| call.arguments())
+}
+
+/// What the program has assigned to a member of a library's value.
+pub fn assigned(cx: &Cx, term: &Term, name: &str) -> Option<Value> {
+    cx.assigned_to(term).into_iter().find(|(key, _)| key == name).map(|(_, value)| value)
+}

@@ -3,16 +3,22 @@
 use rustc_hash::FxHashMap;
 
 use super::callables::{class_name, elements};
+use super::symfony::services;
 use crate::machinery::prelude::*;
 
 /// The services that frameworks register under a word, with their classes.
-const BUILT_IN: [(&str, &str); 11] = [
+const BUILT_IN: [(&str, &str); 16] = [
     ("app", r"Illuminate\Foundation\Application"),
     ("config", r"Illuminate\Config\Repository"),
     ("db", r"Illuminate\Database\DatabaseManager"),
     ("db.connection", r"Illuminate\Database\Connection"),
     ("db.schema", r"Illuminate\Database\Schema\Builder"),
     ("router", r"Illuminate\Routing\Router"),
+    ("redis", r"Illuminate\Redis\RedisManager"),
+    ("queue", r"Illuminate\Queue\QueueManager"),
+    ("events", r"Illuminate\Events\Dispatcher"),
+    ("http_client", r"Symfony\Contracts\HttpClient\HttpClientInterface"),
+    ("messenger.default_bus", r"Symfony\Component\Messenger\MessageBusInterface"),
     ("doctrine", r"Doctrine\Persistence\ManagerRegistry"),
     ("doctrine.orm.entity_manager", r"Doctrine\ORM\EntityManager"),
     ("doctrine.orm.default_entity_manager", r"Doctrine\ORM\EntityManager"),
@@ -51,8 +57,8 @@ pub fn install(kit: &mut Kit) {
         kit.on(helper, |_, call| call.arguments().at(0).cloned());
     }
     kit.on_injection(|cx, injection| {
-        let interface = injection.annotation.alternatives().iter().find_map(Value::class)?;
-        defined(cx, interface.name()).filter(|service| cx.is_abstract(interface) && !service.is_vague())
+        let by_type = || defined(cx, injection.annotation.alternatives().iter().find_map(class_name)?);
+        services::argument(cx, injection).or_else(by_type).filter(|service| !service.is_vague())
     });
 }
 
@@ -78,7 +84,7 @@ pub fn service(cx: &Cx, key: &Value) -> Value {
     key.map(|key| {
         let Some(name) = class_name(key) else { return Value::Unknown };
         let built_in = BUILT_IN.iter().find(|(word, _)| name == *word).map(|(_, class)| *class);
-        let made = defined(cx, name).filter(|made| !made.is_vague());
+        let made = defined(cx, name).or_else(|| services::configured(cx, &name)).filter(|made| !made.is_vague());
         made.unwrap_or_else(|| cx.instance_of(&cx.php_class(built_in.unwrap_or(&name))))
     })
 }

@@ -58,3 +58,14 @@ types:
   Files: [Illuminate\Support\Facades\File, File, Illuminate\Filesystem\Filesystem()]
   Collections: [Illuminate\Support\Collection, Illuminate\Database\Eloquent\Collection, Illuminate\Support\LazyCollection]
   Collection: [Collections(), Illuminate\Pagination\LengthAwarePaginator(), Illuminate\Contracts\Pagination\LengthAwarePaginator()]
+  Disk:
+    - Illuminate\Support\Facades\Storage
+    - Storage
+    - Illuminate\Contracts\Filesystem\Factory()
+    - Illuminate\Filesystem\FilesystemManager()
+    - Disk.{disk,drive,cloud}()
+  Upload: [Illuminate\Http\UploadedFile(), Request.file()]
+  Schedule: [Illuminate\Console\Scheduling\Schedule(), Illuminate\Support\Facades\Schedule, Schedule, "Schedule.*!{command,job,call,exec}()"]
+  ClosureCommand: [Illuminate\Support\Facades\Artisan.command(), Artisan.command()]
+  Task: ["Schedule.{command,job,call,exec}()", ClosureCommand]
+  Scheduled: [Task, Scheduled.*()]

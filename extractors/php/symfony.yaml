@@ -30,3 +30,21 @@ types:
   Loader: [Symfony\Component\Config\Loader\Loader, Symfony\Component\Config\Loader\LoaderInterface]
   # A route, an import or a collection while PHP builds it.
   Entry: []
+  Target: [Symfony\Component\DependencyInjection\Attribute\Target()]
+  Configurator:
+    - Symfony\Component\DependencyInjection\Loader\Configurator\ContainerConfigurator()
+    - Symfony\Component\DependencyInjection\ContainerBuilder()
+    - Symfony\Component\Config\Loader\LoaderInterface()
+  ConfigBuilder: [Symfony\Config\FrameworkConfig(), Symfony\Config\DoctrineConfig(), Symfony\Config\OldSoundRabbitMqConfig()]
+  # Places in the configuration while PHP writes it: below a bundle's key, below `parameters`, and a service.
+  BundleSetting: [ConfigBuilder]
+  ParameterSetting: [Configurator.parameters()]
+  ServiceSetting: [Configurator.services()]
+  EnvReference: [Symfony\Component\DependencyInjection\Loader\Configurator\env(), EnvReference.*()]
+  ParameterReference: [Symfony\Component\DependencyInjection\Loader\Configurator\param(), param()]
+  ServiceReference:
+    - Symfony\Component\DependencyInjection\Loader\Configurator\service()
+    - service()
+    - Symfony\Component\DependencyInjection\Reference()
+  Recurring: [Symfony\Component\Scheduler\RecurringMessage]
+  Task: [Symfony\Component\Scheduler\Attribute\AsCronTask(), Symfony\Component\Scheduler\Attribute\AsPeriodicTask()]

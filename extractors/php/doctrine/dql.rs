@@ -85,7 +85,9 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         }
         "join" | "innerJoin" | "leftJoin" => {
             let alias = given.get(1, "alias").and_then(Value::as_str).unwrap_or_default();
-            first?.alternatives().iter().for_each(|joined| drop(statement.join(cx, joined, alias)));
+            for joined in first?.alternatives() {
+                statement.join(cx, joined, alias);
+            }
         }
         "getQuery" => {
             statement.is_run.set(true);
@@ -99,7 +101,11 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         }
         name if name == "expr" || name.starts_with("get") => return None,
         name if name.starts_with("set") => {}
-        _ => given.values().flat_map(Value::flatten).for_each(|part| drop(statement.read(cx, &part))),
+        _ => {
+            for part in given.values().flat_map(Value::flatten) {
+                statement.read(cx, &part);
+            }
+        }
     }
     Some(Value::Term(receiver.clone()))
 }

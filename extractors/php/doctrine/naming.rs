@@ -91,16 +91,16 @@ fn strategy(cx: &Cx) -> Strategy {
         of_managers.iter().flat_map(|(_, it)| it.entries()).find_map(|(_, it)| it.get("naming_strategy").cloned());
     let configured = setting(cx, &["doctrine", "orm", "naming_strategy"]).or(of_manager);
     let Some(service) = configured.as_ref().and_then(Node::as_str) else {
-        return cx.state::<Configured>().0.borrow().clone().or_else(|| in_php_configuration(cx)).unwrap_or_default();
+        return cx.state::<Configured>().0.borrow().clone().or_else(|| in_xml_configuration(cx)).unwrap_or_default();
     };
     let class = setting(cx, &["services", service, "class"]);
     let name = class.as_ref().and_then(Node::as_str).unwrap_or(service);
     own_class(cx, &Value::text(name)).map_or_else(|| Strategy::named(name), Strategy::Own)
 }
 
-/// A package's configuration in PHP or XML names the same services as YAML does.
-fn in_php_configuration(cx: &Cx) -> Option<Strategy> {
-    let files = cx.glob(&paths::join(&cx.unit().base, "config/packages/doctrine.{php,xml}"));
+/// A package's configuration in XML names the same services as YAML does.
+fn in_xml_configuration(cx: &Cx) -> Option<Strategy> {
+    let files = cx.glob(&paths::join(&cx.unit().base, "config/packages/doctrine.xml"));
     let text = cx.project().read(*files.first()?)?;
     let (_, rest) = text.split_once("doctrine.orm.naming_strategy.")?;
     Some(Strategy::named(rest.split(['\'', '"']).next()?))

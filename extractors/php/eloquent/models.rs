@@ -17,7 +17,8 @@ const RETURNING_ITSELF: &str = "fill forceFill setAttribute setRawAttributes set
     withoutRelations replicate replicateQuietly newInstance newFromBuilder makeHidden makeVisible append setConnection";
 const EVENTS: &str = "retrieved creating created updating updated saving saved deleting deleted restoring restored \
     forceDeleting forceDeleted replicating";
-const OTHERS: &str = "refresh fresh setTable getConnection addGlobalScope withoutEvents withoutTimestamps unguarded";
+const OTHERS: &str = "refresh fresh setTable getConnection addGlobalScope withoutEvents withoutTimestamps unguarded \
+    notify";
 
 pub fn install(kit: &mut Kit) {
     kit.on("Model.*", member);
@@ -61,6 +62,7 @@ fn method(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     match name.as_str() {
         "getTable" => return query.table.or_else(|| inherited_name(cx, owner.class()?)),
         "getConnection" => return Some(cx.wrap(Value::Null, cx.type_named("Connection"))),
+        "notify" => return None,
         "setTable" => cx.set_member(&this, "table".into(), call.arguments().at(0)?.clone()),
         "refresh" | "fresh" => query.read(cx),
         "addGlobalScope" => return Some(cx.call(closure?, Arguments::of([query.value(cx)]))),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::app_file;
+use super::{app_file, defaults};
 use crate::machinery::prelude::*;
 use crate::php::callables::elements;
 
@@ -45,6 +45,21 @@ pub fn stated(cx: &Cx, key: &str) -> Option<Value> {
         let merged = config.merged.borrow();
         own.or_else(|| merged.iter().filter(|(key, _)| key == name).find_map(|(_, it)| descend(it.clone(), rest)))
     })
+}
+
+/// The same, or else the framework's default.
+pub fn configured(cx: &Cx, key: &str) -> Option<Value> {
+    stated(cx, key).or_else(|| defaults::at(cx, key))
+}
+
+/// Where a file of the configuration has a key. Without the file, the place that stands for the application.
+pub fn site_of(cx: &Cx, file: &str, key: &str) -> Site {
+    let Some(file) = app_file(cx, &format!("config/{file}.php")) else {
+        return cx.unit().manifest.map_or_else(|| cx.site(), |file| Site { file, line: 1 });
+    };
+    let opens = |line: &str| line.trim_start().trim_start_matches(['\'', '"']).starts_with(key) && line.contains("=>");
+    let line = cx.project().read(file).and_then(|text| text.lines().position(opens));
+    Site { file, line: line.unwrap_or_default() as u32 + 1 }
 }
 
 fn entry(settings: Value, key: &str) -> Option<Value> {

@@ -7,6 +7,7 @@ use super::config;
 use crate::machinery::prelude::*;
 use crate::php::callables::{callable, class_name, own_class, short_name};
 use crate::php::container::{define, service};
+use crate::php::environment::as_deployed;
 
 const FOLDERS: [(&str, &str, &str); 5] = [
     ("base_path", "basePath", ""),
@@ -59,6 +60,12 @@ pub fn install(kit: &mut Kit) {
         });
     }
     kit.on("class_basename()", |_, call| Some(Value::text(short_name(&class_name(call.arguments().at(0)?)?))));
+    kit.on("Strings.slug()", |cx, call| {
+        let words = as_deployed(cx, call.arguments().at(0)?)?.to_lowercase();
+        let words: Vec<_> =
+            words.split([' ', '-', '_']).map(|word| word.replace(|it: char| !it.is_alphanumeric(), "")).collect();
+        Some(Value::text(words.join(call.arguments().at(1).map_or(Some("-"), Value::as_str)?)))
+    });
     kit.on("Strings.*()", |_, call| {
         Some(call.arguments().at(0)?.map(|text| inflect(&call.name(), text).unwrap_or_default()))
     });

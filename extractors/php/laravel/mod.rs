@@ -4,9 +4,12 @@ mod auth_routes;
 mod boot;
 pub mod collections;
 pub mod config;
+pub mod connections;
+mod defaults;
 mod helpers;
 mod resources;
 mod routing;
+mod schedule;
 
 use crate::machinery::prelude::*;
 
@@ -15,12 +18,14 @@ pub fn install(kit: &mut Kit) {
     boot::install(kit);
     collections::install(kit);
     config::install(kit);
+    connections::install(kit);
     helpers::install(kit);
     resources::install(kit);
     routing::install(kit);
+    schedule::install(kit);
 }
 
 /// A file of the application, by its path from the application's folder.
-fn app_file(cx: &Cx, path: &str) -> Option<FileId> {
+pub fn app_file(cx: &Cx, path: &str) -> Option<FileId> {
     cx.project().file(&paths::join(&cx.unit().base, path))
 }

@@ -3,9 +3,10 @@
 use cr_formats::yaml::{self, Node};
 use cr_grounding::ReviewCode;
 
-use super::config::{ENVIRONMENT, setting};
+use super::config::ENVIRONMENT;
 use super::entries::{Entry, Paths, Shared};
 use super::loader::{Import, import};
+use super::services::class_of;
 use crate::machinery::prelude::*;
 use crate::php::callables::{action, callable};
 use crate::php::xml::{self, attribute, children};
@@ -37,8 +38,7 @@ pub fn controller(cx: &Cx, written: &Value) -> Value {
         return action(cx, &class, &format!("{method}Action"));
     }
     let (service, method) = text.split_once(':').unwrap_or((text, "__invoke"));
-    let class = setting(cx, &["services", service, "class"]);
-    action(cx, &Value::text(class.as_ref().and_then(Node::as_str).unwrap_or(service)), method.trim_start_matches(':'))
+    action(cx, &class_of(cx, service), method.trim_start_matches(':'))
 }
 
 fn broken(cx: &Cx, site: Site) -> Vec<Shared> {

@@ -6,11 +6,16 @@ mod configurator;
 mod entries;
 mod files;
 mod loader;
+mod php_config;
+pub mod resources;
+pub mod services;
 
 use crate::machinery::prelude::*;
 
 pub fn install(kit: &mut Kit) {
     config::install(kit);
     configurator::install(kit);
+    php_config::install(kit);
+    resources::install(kit);
     kit.at(Phase::Start, loader::load_application);
 }

@@ -1,0 +1,11 @@
+format: 1
+id: connections-php@v1
+libraries: [ext-memcached, ext-pgsql]
+types:
+  Pdo: [PDO(), PDO.connect(), Pdo\Mysql(), Pdo\Pgsql(), Pdo\Sqlite(), Aura\Sql\ExtendedPdo()]
+  Mysqli: [mysqli(), mysqli_connect()]
+rules:
+  - call: SQLite3
+    connects: {address: =, technology: sqlite}
+  - call: Memcached().addServer
+    connects: {address: $0, port: $1, technology: memcached}

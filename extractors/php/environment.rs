@@ -1,0 +1,42 @@
+//! What the repository's own manifests and env files make of a text with variables in it.
+
+use cr_resolve::Part;
+
+use crate::machinery::prelude::*;
+
+/// The text with each variable as the repository sets it, or else as its default. It serves to choose a driver or to
+/// compare two names. What is stated keeps its holes.
+pub fn as_deployed(cx: &Cx, value: &Value) -> Option<String> {
+    value.alternatives().iter().filter_map(Value::as_text).find_map(|text| fill(cx, text))
+}
+
+/// The words of each command line that starts the service and has one of these commands, from that command on.
+pub fn launches(cx: &Cx, commands: &[&str]) -> Vec<(Vec<String>, Site)> {
+    let mut found = Vec::new();
+    for (line, site) in cx.launch_commands() {
+        for statement in line.split(['&', ';', '|', '>', '\n']) {
+            let words = statement.split_whitespace().map(|word| word.replace(['"', '\''], ""));
+            let words: Vec<String> = words.skip_while(|word| !commands.contains(&word.as_str())).collect();
+            found.extend((!words.is_empty()).then_some((words, site)));
+        }
+    }
+    found
+}
+
+/// The values of `--name=value` and `--name value`.
+pub fn option_values<'w>(words: &'w [String], name: &str) -> Vec<&'w str> {
+    let value = |(at, word): (usize, &'w String)| match word.strip_prefix("--")?.strip_prefix(name)? {
+        "" => words.get(at + 1).map(String::as_str),
+        rest => rest.strip_prefix('='),
+    };
+    words.iter().enumerate().filter_map(value).collect()
+}
+
+fn fill(cx: &Cx, text: &Text) -> Option<String> {
+    let part = |part: Part| match &part {
+        Part::Literal(text) => Some(text.to_string()),
+        Part::Env { name, .. } if let Some(set) = cx.setting(name).filter(|set| !set.is_empty()) => Some(set),
+        hole => fill(cx, hole.default()?),
+    };
+    text.parts().map(part).collect()
+}

@@ -1,0 +1,6 @@
+format: 1
+id: grpc-php@v1
+libraries: [grpc/grpc, spiral/roadrunner-grpc, hyperf/grpc-client]
+types:
+  Stub: [Grpc\BaseStub, Hyperf\GrpcClient\BaseClient]
+  Service: [Spiral\RoadRunner\GRPC\ServiceInterface, Spiral\GRPC\ServiceInterface]

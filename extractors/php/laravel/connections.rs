@@ -1,0 +1,116 @@
+//! The connections that an application uses among those that it configures, and its disks on S3.
+
+use super::config::{configured, site_of, stated};
+use crate::machinery::prelude::*;
+use crate::php::callables::{chained, concrete_classes, is_among};
+use crate::php::connections::technology_of;
+use crate::php::environment::as_deployed;
+
+const READING: &str = "get json exists missing download response readStream size lastModified mimeType files allFiles \
+    directories allDirectories temporaryUrl";
+const WRITING: &str = "put putFile putFileAs writeStream prepend append copy move delete deleteDirectory makeDirectory \
+    setVisibility temporaryUploadUrl";
+
+pub fn install(kit: &mut Kit) {
+    kit.at(Phase::Finish, connect_defaults);
+    kit.on("eloquent::Connection.connection()", |cx, call| {
+        connect_database(cx, Some(call.arguments().at(0)?.as_str()?));
+        None
+    });
+    kit.on("redis::Facade.*()", |cx, call| {
+        connect_redis(cx, chained(call, "connection").and_then(|given| given.at(0)?.as_str()));
+        None
+    });
+    kit.on("Disk.*()", |cx, call| {
+        let verb =
+            [(READING, Verb::Reads), (WRITING, Verb::Writes)].into_iter().find(|(it, _)| is_among(it, &call.name()))?.1;
+        let named = chained(call, "disk drive").and_then(|given| given.at(0).cloned());
+        let cloud = chained(call, "cloud").map(|_| stated(cx, "filesystems.cloud").unwrap_or(Value::text("s3")));
+        use_disk(cx, verb, named.or(cloud))
+    });
+    kit.on("Upload.{store,storePublicly,storeAs,storePubliclyAs}()", |cx, call| {
+        let options = call.arguments().get(if call.name().ends_with("As") { 2 } else { 1 }, "options");
+        use_disk(
+            cx,
+            Verb::Writes,
+            options.and_then(|it| if it.as_object().is_some() { it.get("disk") } else { Some(it.clone()) }),
+        )
+    });
+}
+
+/// The settings of the named connection, or of the default one.
+pub fn database_settings(cx: &Cx, name: Option<&str>) -> Option<Value> {
+    Some(usable(cx, configured(cx, &format!("database.connections.{}", database_name(cx, name)?))?))
+}
+
+pub fn redis_settings(cx: &Cx, name: Option<&str>) -> Option<Value> {
+    Some(usable(cx, configured(cx, &format!("database.redis.{}", name.unwrap_or("default")))?))
+}
+
+fn database_name(cx: &Cx, name: Option<&str>) -> Option<String> {
+    name.map(str::to_owned).or_else(|| as_deployed(cx, &configured(cx, "database.default")?))
+}
+
+/// Every connection has a `url`, which counts only where its variable is set.
+fn usable(cx: &Cx, settings: Value) -> Value {
+    let keys = if settings.get("url").is_some_and(|url| as_deployed(cx, &url).is_some()) {
+        ["url", "driver"].as_slice()
+    } else {
+        ["host", "port", "database", "dsn", "driver"].as_slice()
+    };
+    let written = settings.get("write").unwrap_or_default();
+    let entry = |key: &&str| Some(((*key).into(), written.get(key).or(settings.get(key))?.flatten().first()?.clone()));
+    cx.dictionary(keys.iter().filter_map(entry))
+}
+
+fn connect_defaults(cx: &Cx) {
+    if super::app_file(cx, "artisan").or(super::app_file(cx, "config/database.php")).is_none() {
+        return;
+    }
+    connect_database(cx, None);
+    for model in concrete_classes(cx).iter().filter(|class| cx.inherits(class, cx.type_named("eloquent::Model"))) {
+        if let Some(name) = cx.declared_value(model, "connection").as_ref().and_then(Value::as_str) {
+            connect_database(cx, Some(name));
+        }
+    }
+    let chosen = |key: &str| as_deployed(cx, &stated(cx, key)?);
+    let store = chosen("cache.default").unwrap_or_default();
+    match chosen(&format!("cache.stores.{store}.driver")).as_deref() {
+        Some("redis") => connect_redis(cx, chosen(&format!("cache.stores.{store}.connection")).as_deref()),
+        Some("memcached") => {
+            let settings = stated(cx, &format!("cache.stores.{store}.servers")).unwrap_or_default();
+            let site = Some(site_of(cx, "cache", &store));
+            cx.connects(Connection { technology: Some("memcached".to_owned()), name: None, settings, site });
+        }
+        _ => {}
+    }
+    if chosen("session.driver").as_deref() == Some("redis") {
+        connect_redis(cx, chosen("session.connection").as_deref());
+    }
+}
+
+fn connect_database(cx: &Cx, name: Option<&str>) {
+    let Some((settings, own_name)) = database_settings(cx, name).zip(database_name(cx, name)) else { return };
+    let technology = settings.get("driver").and_then(|it| as_deployed(cx, &it)).map(|driver| technology_of(&driver));
+    let site = Some(site_of(cx, "database", &own_name));
+    let name = Some(own_name).filter(|name| Some(name) != database_name(cx, None).as_ref());
+    cx.connects(Connection { technology, name, settings, site });
+}
+
+fn connect_redis(cx: &Cx, name: Option<&str>) {
+    if let Some(settings) = redis_settings(cx, name) {
+        let (name, site) =
+            (name.filter(|name| *name != "default").map(str::to_owned), Some(site_of(cx, "database", "redis")));
+        cx.connects(Connection { technology: Some("redis".to_owned()), name, settings, site });
+    }
+}
+
+fn use_disk(cx: &Cx, verb: Verb, disk: Option<Value>) -> Option<Value> {
+    for disk in disk.or_else(|| stated(cx, "filesystems.default"))?.alternatives() {
+        let settings = configured(cx, &format!("filesystems.disks.{}", as_deployed(cx, disk)?))?;
+        if let Some(driver) = as_deployed(cx, &settings.get("driver")?).filter(|driver| is_among("s3 gcs", driver)) {
+            cx.bucket(verb, &driver, &settings.get("bucket")?);
+        }
+    }
+    None
+}
