@@ -112,3 +112,18 @@ pub fn chained<'t>(term: &'t Rc<Term>, names: &str) -> Option<&'t Arguments> {
 pub fn assigned(cx: &Cx, term: &Term, name: &str) -> Option<Value> {
     cx.assigned_to(term).into_iter().find(|(key, _)| key == name).map(|(_, value)| value)
 }
+
+/// The first argument of the attribute of this type on the class, or on its nearest ancestor that has one.
+pub fn attribute_value(cx: &Cx, class: &Rc<Class>, kind: &str) -> Option<Value> {
+    let own = |class: &Rc<Class>| cx.of_type(&cx.class_decorators(class), cx.type_named(kind)).into_iter().next();
+    let attribute = cx.ancestry(class).iter().find_map(own)?;
+    attribute_arguments(&attribute).values().next().cloned()
+}
+
+/// The table behind each name that the value may be, as a builder takes names.
+pub fn table_written(name: &Value) -> Table {
+    match name {
+        Value::Text(text) => Table::written(text),
+        _ => Table::named(name.map(|name| name.as_text().map_or(name.clone(), |text| Table::written(text).name))),
+    }
+}

@@ -34,6 +34,9 @@ types:
     - Gedmo\Tree\Entity\Repository\NestedTreeRepository()
     - Gedmo\Sortable\Entity\Repository\SortableRepository()
   Builder: [Doctrine\ORM\QueryBuilder()]
+  Fixture: [Doctrine\Bundle\FixturesBundle\Fixture, Doctrine\Common\DataFixtures\AbstractFixture, Doctrine\Common\DataFixtures\FixtureInterface]
+  # An entity's mapping, and the event that hands it to a listener.
+  Metadata: []
   Query: []
   # The read of a builder's root entity, which counts only if the builder is handed on without being run or changed.
   PendingRead: []

@@ -27,6 +27,9 @@ types:
     - MongoDB\Laravel\Auth\User
     - Jenssegers\Mongodb\Eloquent\Model
     - Jenssegers\Mongodb\Auth\User
+  BuilderAttribute: [Illuminate\Database\Eloquent\Attributes\UseEloquentBuilder()]
+  TableAttribute: [Illuminate\Database\Eloquent\Attributes\Table()]
+  Factory: [Illuminate\Database\Eloquent\Factories\Factory]
   Tableless: [Sushi\Sushi]
   ChildModel: [Parental\HasParent]
   Repository: [Prettus\Repository\Eloquent\BaseRepository]

@@ -3,4 +3,7 @@ id: grpc-php@v1
 libraries: [grpc/grpc, spiral/roadrunner-grpc, hyperf/grpc-client]
 types:
   Stub: [Grpc\BaseStub, Hyperf\GrpcClient\BaseClient]
+  # What `protoc` writes for a service, where that is missing or is not read.
+  GeneratedStub: []
+  GeneratedInterface: []
   Service: [Spiral\RoadRunner\GRPC\ServiceInterface, Spiral\GRPC\ServiceInterface]

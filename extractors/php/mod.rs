@@ -23,8 +23,9 @@ mod xml;
 
 use crate::machinery::prelude::*;
 
-/// Those that add to Symfony's container come before any that evaluates the program.
+/// Those that stand in for classes or add to Symfony's container come before any that evaluates the program.
 pub const EXTRACTORS: &[Extractor] = &[
+    Extractor { pack: include_str!("grpc.yaml"), code: Some(grpc::install) },
     Extractor { pack: include_str!("amqp.yaml"), code: Some(amqp::install) },
     Extractor { pack: include_str!("http.yaml"), code: Some(http::install) },
     Extractor { pack: include_str!("container.yaml"), code: Some(container::install) },
@@ -42,7 +43,6 @@ pub const EXTRACTORS: &[Extractor] = &[
     Extractor { pack: include_str!("redis.yaml"), code: Some(redis::install) },
     Extractor { pack: include_str!("kafka.yaml"), code: Some(kafka::install) },
     Extractor { pack: include_str!("aws.yaml"), code: Some(aws::install) },
-    Extractor { pack: include_str!("grpc.yaml"), code: Some(grpc::install) },
     Extractor { pack: include_str!("graphql.yaml"), code: Some(graphql::install) },
     Extractor { pack: include_str!("connections.yaml"), code: Some(connections::install) },
     Extractor { pack: include_str!("mongodb.yaml"), code: None },

@@ -1,7 +1,7 @@
 //! DBAL's query builder, and Doctrine's migrations.
 
 use crate::machinery::prelude::*;
-use crate::php::callables::service_method;
+use crate::php::callables::{service_method, table_written};
 
 pub fn install(kit: &mut Kit) {
     kit.at(Phase::Start, replay);
@@ -17,7 +17,7 @@ pub fn install(kit: &mut Kit) {
             let name = call.arguments().at(position)?;
             // The schema manager is given a `Table`.
             let name = name.as_term().and_then(|table| table.arguments().at(0)).unwrap_or(name);
-            Some(name.as_text().map_or_else(|| Table::named(name.clone()), Table::written))
+            Some(table_written(name))
         };
         let change = match call.name().as_str() {
             "createTable" => Change::Create(table(0)?),

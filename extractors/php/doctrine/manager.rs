@@ -2,6 +2,7 @@
 
 use super::dql;
 use super::mapping::{Mapping, entities, entity};
+use super::naming::association;
 use crate::machinery::prelude::*;
 use crate::php::callables::{attribute_arguments, class_name, own_class};
 
@@ -21,6 +22,20 @@ pub fn install(kit: &mut Kit) {
         Some(subject.map(|class| entity(cx, class).map(|it| it.instance(cx)).unwrap_or_default()))
     });
     kit.on("Repository.*()", repository_method);
+    // A collection's type seldom says what it holds, but its mapping does.
+    kit.on_injection(|cx, injection| {
+        let is_collection =
+            |it: &Value| it.as_term().is_some_and(|it| it.name().starts_with(r"Doctrine\Common\Collections"));
+        let class = injection.class.filter(|_| injection.annotation.alternatives().iter().any(is_collection))?;
+        let (_, association) = association(cx, &entity(cx, &Value::Class(class.clone()))?, &injection.name)?;
+        Some(cx.list_of(entity(cx, &Value::text(association.target?))?.instance(cx)))
+    });
+    kit.at(Phase::Start, |cx| {
+        cx.classes()
+            .iter()
+            .filter(|it| cx.inherits(it, cx.type_named("Fixture")))
+            .for_each(|it| cx.exclude(it.site().file));
+    });
 }
 
 /// Reads or writes the table of each entity that a value may be.
@@ -68,16 +83,16 @@ fn held_by(cx: &Cx, repository: &Rc<Term>) -> Value {
 }
 
 fn repository_method(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
-    let (name, held) = (call.name(), held_by(cx, call.receiver()?));
+    let (name, held) = (call.name().to_lowercase(), held_by(cx, call.receiver()?));
     match name.as_str() {
-        "createQueryBuilder" => return Some(dql::builder_from(cx, &held, call.arguments().get(0, "alias"))),
-        "getClassName" | "getEntityName" => return Some(held),
+        "createquerybuilder" => return Some(dql::builder_from(cx, &held, call.arguments().get(0, "alias"))),
+        "getclassname" | "getentityname" => return Some(held),
         _ if name.starts_with("find") || name.starts_with("count") || name == "matching" => {
             access(cx, Verb::Reads, &held)
         }
         _ => return None,
     }
     let row = entity(cx, &held).filter(|_| !name.starts_with("count")).map(|it| it.instance(cx));
-    let is_one = name == "find" || name.starts_with("findOneBy");
+    let is_one = name == "find" || name.starts_with("findoneby");
     Some(row.map(|row| if is_one { row } else { cx.list_of(row) }).unwrap_or_default())
 }

@@ -2,6 +2,7 @@
 
 pub mod dbal;
 mod dql;
+mod listeners;
 mod manager;
 mod mapping;
 mod mapping_files;
@@ -11,6 +12,7 @@ use crate::machinery::prelude::*;
 
 pub fn install(kit: &mut Kit) {
     dql::install(kit);
+    listeners::install(kit);
     manager::install(kit);
     naming::install(kit);
 }

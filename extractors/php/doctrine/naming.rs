@@ -2,9 +2,10 @@
 
 use cr_formats::yaml::Node;
 
+use super::listeners::{self, Subject};
 use super::mapping::{Association, Link, Mapping, StatedTable, entities, entity, lineage};
 use crate::machinery::prelude::*;
-use crate::php::callables::{own_class, service_method, short_name};
+use crate::php::callables::{own_class, service_method, short_name, table_written};
 use crate::php::symfony::config::{setting, settings};
 
 #[derive(Clone, Default)]
@@ -64,25 +65,27 @@ pub fn join_table(cx: &Cx, owner: &Rc<Mapping>, given: &Association) -> Option<T
             return matches!(owning.link, Link::JoinTable(_)).then(|| join_table(cx, &owner, &owning))?;
         }
     };
-    Some(table(stated, || {
+    let named = table(stated, || {
         let (strategy, Some(target)) = (strategy(cx), given.target) else { return Value::Unknown };
         strategy.ask(cx, "joinTableName", &[owner.class, target, given.field]).unwrap_or_else(|| {
             let (source, target) = (strategy.table_name(cx, owner.class), strategy.table_name(cx, target));
             let joined = source.as_str().zip(target.as_str()).map(|(source, target)| format!("{source}_{target}"));
             joined.map(|name| Value::text(name.to_lowercase())).unwrap_or_default()
         })
-    }))
+    });
+    Some(listeners::rename(cx, owner.class, named, Subject::JoinTable))
 }
 
 fn entity_table(cx: &Cx, mapping: &Rc<Mapping>) -> Table {
     let root = lineage(cx, mapping).into_iter().rfind(|it| it.is_entity && it.is_single_table);
     let stored = root.as_ref().unwrap_or(mapping);
-    table(&stored.table, || strategy(cx).table_name(cx, stored.class))
+    let named = table(&stored.table, || strategy(cx).table_name(cx, stored.class));
+    listeners::rename(cx, stored.class, named, Subject::Entity)
 }
 
 fn table(stated: &StatedTable, implied: impl FnOnce() -> Value) -> Table {
     let name = stated.name.clone().unwrap_or_else(implied);
-    name.as_text().map_or_else(|| Table::named(name.clone()), Table::written).in_schema(stated.schema.as_ref())
+    table_written(&name).in_schema(stated.schema.as_ref())
 }
 
 fn strategy(cx: &Cx) -> Strategy {

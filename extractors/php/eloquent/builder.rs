@@ -6,10 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
+use super::naming::access;
 use super::query::{Query, Role, custom_builder};
 use super::relations;
 use crate::machinery::prelude::*;
-use crate::php::callables::{own_class, service_method};
+use crate::php::callables::{elements, own_class, service_method, strings};
+use crate::php::laravel::connections::table_prefix;
 
 #[derive(Clone, Copy)]
 pub enum Method {
@@ -93,6 +95,7 @@ pub fn install(kit: &mut Kit) {
     kit.on("Connection.{table,collection}()", |cx, call| {
         Some(from(cx, &Query::default(), call.arguments().get(0, "table").unwrap_or(&Value::Unknown)))
     });
+    kit.on("Connection.getTablePrefix()", |cx, _| Some(table_prefix(cx).into()));
     kit.on("Connection.query()", |cx, _| Some(Query::blank(Role::Statement).value(cx)));
     kit.on("Connection.transaction()", |cx, call| {
         Some(cx.call(call.arguments().at(0)?, Arguments::of([Value::Term(call.receiver()?.clone())])))
@@ -160,7 +163,7 @@ pub fn apply(cx: &Cx, query: &Query, call: &Rc<Term>) -> Value {
         }
         Method::From => return from(cx, query, &first),
         Method::Join => {
-            cx.access(Verb::Reads, &table_in(cx, &first));
+            access(cx, Verb::Reads, &table_in(cx, &first));
             pass(Query::blank(Role::Subquery).value(cx));
         }
         Method::Relations => relations::read_named(cx, query, call),
@@ -176,9 +179,7 @@ pub fn apply(cx: &Cx, query: &Query, call: &Rc<Term>) -> Value {
             ("getConnection", _) => return cx.wrap(Value::Null, cx.type_named("Connection")),
             ("scopes", _) => apply_scopes(cx, query, &first),
             _ if first.as_function().is_some() && given.positional.len() == 1 => pass(query.value(cx)),
-            _ => {
-                given.values().flat_map(crate::php::callables::elements).for_each(|(_, part)| read_subquery(cx, &part))
-            }
+            _ => given.values().flat_map(elements).for_each(|(_, part)| read_subquery(cx, &part)),
         },
     }
     query.value(cx)
@@ -209,7 +210,7 @@ fn own_method(cx: &Cx, query: &Query, model: &Rc<Class>, call: &Rc<Term>) -> Opt
 }
 
 fn apply_scopes(cx: &Cx, query: &Query, names: &Value) {
-    for name in crate::php::callables::strings(names) {
+    for name in strings(names) {
         if let Some(scope) = query.model.as_ref().and_then(|model| scope(cx, model, &name)) {
             cx.call(&scope, Arguments::of([query.value(cx)]).and_unknown());
         }

@@ -3,6 +3,7 @@
 use cr_syntax::Stmt;
 use rustc_hash::FxHashSet;
 
+use super::naming::with_prefix;
 use crate::machinery::prelude::*;
 use crate::php::callables::service_method;
 
@@ -47,15 +48,15 @@ fn may_return_migration(cx: &Cx, file: FileId) -> bool {
 }
 
 fn change<'a>(cx: &Cx, call: &Rc<Term>, mut names: impl Iterator<Item = &'a Value>) -> Option<Value> {
-    let table = |name: &Value| name.as_text().map_or_else(|| Table::named(name.clone()), Table::written);
-    let first = table(names.next()?);
+    let (first, second) = (names.next()?, names.next());
     let change = match call.name().as_str() {
-        "create" => Change::Create(first),
-        "rename" => Change::Rename { from: first, to: table(names.next()?) },
-        _ => Change::Drop(first),
+        "create" => Change::Create(with_prefix(cx, first)),
+        "rename" => Change::Rename { from: with_prefix(cx, first), to: with_prefix(cx, second?) },
+        _ => Change::Drop(with_prefix(cx, first)),
     };
-    if let Change::Create(named) | Change::Rename { to: named, .. } = &change {
-        cx.state::<Created>().0.borrow_mut().extend(named.name.as_str().map(str::to_owned));
+    if !matches!(change, Change::Drop(_)) {
+        let named = second.filter(|_| call.name() == "rename").unwrap_or(first);
+        cx.state::<Created>().0.borrow_mut().extend(named.as_str().map(str::to_owned));
     }
     cx.change(change, call.site());
     None

@@ -28,6 +28,13 @@ pub fn install(kit: &mut Kit) {
         None
     });
     kit.at(Phase::Loaded, run_scopes);
+    // Factories make test data.
+    kit.at(Phase::Start, |cx| {
+        cx.classes()
+            .iter()
+            .filter(|it| cx.inherits(it, cx.type_named("Factory")))
+            .for_each(|it| cx.exclude(it.site().file));
+    });
 }
 
 /// Anything but a method of Eloquent's is a relation, an accessor or a column.

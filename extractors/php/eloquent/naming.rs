@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::migrations::Created;
 use crate::machinery::prelude::*;
-use crate::php::callables::short_name;
+use crate::php::callables::{attribute_value, short_name, table_written};
+use crate::php::laravel::connections::table_prefix;
 
 /// The tables of packages' models that do not follow the convention.
 const PACKAGE_TABLES: [(&str, &str); 4] = [
@@ -24,7 +25,7 @@ pub fn install(kit: &mut Kit) {
         let class =
             value.class().filter(|class| is_model(cx, class) && !cx.inherits(class, cx.type_named("Tableless")))?;
         let name = table_name(cx, class).unwrap_or_default();
-        Some(name.as_text().map_or_else(|| Table::named(name.clone()), Table::written))
+        Some(with_prefix(cx, &name))
     });
     kit.at(Phase::Finish, |cx| {
         for class in cx.classes().iter().filter(|it| it.is_concrete() && cx.owns(it.site().file) && is_model(cx, it)) {
@@ -38,6 +39,23 @@ pub fn install(kit: &mut Kit) {
 
 pub fn is_model(cx: &Cx, class: &Rc<Class>) -> bool {
     cx.inherits(class, cx.type_named("Model"))
+}
+
+/// The table that a name stands for on the default connection.
+pub fn with_prefix(cx: &Cx, name: &Value) -> Table {
+    let (table, prefix) = (table_written(name), table_prefix(cx));
+    let prefixed = |name: &Value| name.as_text().map_or(name.clone(), |name| Text::concat([&prefix, name]).into());
+    Table { name: table.name.map(prefixed), ..table }
+}
+
+/// Reads or writes a model, or a table by its name.
+pub fn access(cx: &Cx, verb: Verb, subject: &Value) {
+    for subject in subject.flatten() {
+        match subject {
+            Value::Text(_) => cx.access_table(verb, with_prefix(cx, &subject)),
+            model => cx.access(verb, &model),
+        }
+    }
 }
 
 fn table_name(cx: &Cx, class: &Rc<Class>) -> Option<Value> {
@@ -78,7 +96,8 @@ fn stated_name(cx: &Cx, class: &Rc<Class>) -> Option<Value> {
     let constructed = cx.assumed_instance(class).get("table");
     let declared =
         || ["table", "collection"].iter().find_map(|name| cx.declared_value(class, name).filter(|it| !it.is_null()));
-    constructed.or_else(declared)
+    let attribute = || attribute_value(cx, class, "eloquent::TableAttribute").filter(|it| it.as_text().is_some());
+    constructed.or_else(declared).or_else(attribute)
 }
 
 fn conventional_name(cx: &Cx, class: &Rc<Class>) -> String {

@@ -3,9 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::naming::is_model;
+use super::naming::{access, is_model};
 use crate::machinery::prelude::*;
-use crate::php::callables::own_class;
+use crate::php::callables::{attribute_value, own_class};
 use crate::php::laravel::collections::collection;
 
 #[derive(Clone, Default)]
@@ -77,19 +77,19 @@ impl Query {
     }
 
     pub fn read(&self, cx: &Cx) {
-        cx.access(Verb::Reads, &self.subject());
+        access(cx, Verb::Reads, &self.subject());
         if let Role::Through(by) | Role::Pivot(by) = &self.role {
-            cx.access(Verb::Reads, by);
+            access(cx, Verb::Reads, by);
         }
     }
 
     pub fn write(&self, cx: &Cx) {
-        cx.access(Verb::Writes, &self.subject());
+        access(cx, Verb::Writes, &self.subject());
     }
 
     pub fn write_pivot(&self, cx: &Cx) {
         if let Role::Pivot(table) = &self.role {
-            cx.access(Verb::Writes, table);
+            access(cx, Verb::Writes, table);
         }
     }
 
@@ -114,11 +114,8 @@ impl Query {
 /// The builder class that a model has in place of Eloquent's.
 pub fn custom_builder(cx: &Cx, model: &Rc<Class>) -> Option<Rc<Class>> {
     let Some(factory) = cx.find_method(model, "newEloquentBuilder") else {
-        let attributes = cx.class_decorators(model);
-        let attribute =
-            attributes.iter().filter_map(Value::as_term).find(|it| it.name().ends_with(r"\UseEloquentBuilder"));
         let named =
-            attribute.and_then(|it| it.arguments().at(0).cloned()).or_else(|| cx.declared_value(model, "builder"));
+            attribute_value(cx, model, "eloquent::BuilderAttribute").or_else(|| cx.declared_value(model, "builder"));
         return own_class(cx, &named?);
     };
     cx.call(&Value::Function(factory), Arguments::unknown()).class().cloned()

@@ -3,7 +3,7 @@
 use cr_formats::inflect::{laravel_plural, laravel_snake};
 use cr_syntax::ParameterKind;
 
-use super::naming::{PivotModels, is_base, is_model};
+use super::naming::{PivotModels, is_base, is_model, with_prefix};
 use super::query::{Query, Role};
 use crate::machinery::prelude::*;
 use crate::php::callables::{class_name, elements, own_class, short_name, strings};
@@ -24,7 +24,10 @@ pub fn declare(cx: &Cx, owner: &Rc<Class>, call: &Rc<Term>) -> Option<Value> {
                 _ => given.get(2, "table").cloned().or_else(|| morph_table(given.get(1, "name")?)),
             };
             let table = table.map(|table| pivot_model(cx, &table).map_or(table, Value::Class));
-            table.iter().filter(|it| it.class().is_none()).for_each(|table| cx.defines(table, call.site()));
+            table
+                .iter()
+                .filter(|it| it.class().is_none())
+                .for_each(|table| cx.defines_table(with_prefix(cx, table), call.site(), None));
             Role::Pivot(table.unwrap_or_default())
         }
     };

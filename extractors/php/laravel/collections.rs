@@ -60,6 +60,10 @@ fn apply(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     match name.as_str() {
         "map" if is_exact => Some(collection(cx, cx.list(results))),
         "map" => Some(collection(cx, cx.list_of(Value::either(results)))),
+        "contains" if is_exact && let Some(wanted) = call.arguments().at(0)?.as_str() => {
+            let known: Option<Vec<bool>> = cx.items(&items).iter().map(|item| Some(item.as_str()? == wanted)).collect();
+            Some(Value::Bool(known?.contains(&true)))
+        }
         "all" | "items" => Some(items),
         "toArray" if is_exact => Some(items),
         "keys" => Some(collection(

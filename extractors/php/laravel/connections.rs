@@ -3,7 +3,6 @@
 use super::config::{configured, site_of, stated};
 use crate::machinery::prelude::*;
 use crate::php::callables::{chained, concrete_classes, is_among};
-use crate::php::connections::technology_of;
 use crate::php::environment::as_deployed;
 
 const READING: &str = "get json exists missing download response readStream size lastModified mimeType files allFiles \
@@ -45,6 +44,19 @@ pub fn database_settings(cx: &Cx, name: Option<&str>) -> Option<Value> {
 
 pub fn redis_settings(cx: &Cx, name: Option<&str>) -> Option<Value> {
     Some(usable(cx, configured(cx, &format!("database.redis.{}", name.unwrap_or("default")))?))
+}
+
+/// What the default connection puts before each table's name. A variable that is empty by default counts as none.
+pub fn table_prefix(cx: &Cx) -> Text {
+    #[derive(Default)]
+    struct Prefix(RefCell<Option<Text>>);
+    let known = cx.state::<Prefix>();
+    if let Some(prefix) = known.0.borrow().clone() {
+        return prefix;
+    }
+    let prefix = database_name(cx, None).and_then(|name| stated(cx, &format!("database.connections.{name}.prefix")));
+    let prefix = prefix.and_then(|it| it.as_text().cloned()).filter(|it| !it.by_default().literal().is_empty());
+    known.0.borrow_mut().insert(prefix.unwrap_or(Text::from(""))).clone()
 }
 
 fn database_name(cx: &Cx, name: Option<&str>) -> Option<String> {
@@ -91,7 +103,7 @@ fn connect_defaults(cx: &Cx) {
 
 fn connect_database(cx: &Cx, name: Option<&str>) {
     let Some((settings, own_name)) = database_settings(cx, name).zip(database_name(cx, name)) else { return };
-    let technology = settings.get("driver").and_then(|it| as_deployed(cx, &it)).map(|driver| technology_of(&driver));
+    let technology = settings.get("driver").and_then(|it| as_deployed(cx, &it));
     let site = Some(site_of(cx, "database", &own_name));
     let name = Some(own_name).filter(|name| Some(name) != database_name(cx, None).as_ref());
     cx.connects(Connection { technology, name, settings, site });

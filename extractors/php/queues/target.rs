@@ -1,7 +1,7 @@
 //! The connection and queue that a job goes to.
 
 use crate::machinery::prelude::*;
-use crate::php::callables::{attribute_arguments, supertypes};
+use crate::php::callables::{attribute_value, supertypes};
 use crate::php::environment::as_deployed;
 use crate::php::laravel::config::configured;
 use crate::php::laravel::connections::{database_settings, redis_settings};
@@ -38,11 +38,7 @@ impl Choice {
         let own = |methods: &[&str], field: &str, attribute: &str| {
             let method = methods.iter().find_map(|name| cx.find_method(class, name));
             let by_method = method.map(|it| cx.call(&Value::Function(it.bound_to(job.clone())), Arguments::unknown()));
-            let by_attribute = || {
-                let attributes: Vec<_> = cx.ancestry(class).iter().flat_map(|it| cx.class_decorators(it)).collect();
-                let first = cx.of_type(&attributes, cx.type_named(attribute)).into_iter().next()?;
-                attribute_arguments(&first).values().next().cloned()
-            };
+            let by_attribute = || attribute_value(cx, class, attribute);
             let found =
                 by_method.or_else(|| job.get(field)).or_else(by_attribute).or_else(|| cx.declared_value(class, field));
             found.filter(|value| !value.is_null())

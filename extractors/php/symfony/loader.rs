@@ -38,22 +38,15 @@ pub struct Import<'a> {
 pub fn load_application(cx: &Cx) {
     let (site, state) = (cx.site(), cx.state::<Loading>());
     let own: Vec<_> = cx.classes().into_iter().filter(|class| cx.owns(class.site().file)).collect();
-    let kernel = own.iter().find(|class| class.is_concrete() && cx.inherits(class, cx.type_named("Kernel")));
-    let configured = setting(cx, &["framework", "router", "resource"]).and_then(|it| Some(it.as_str()?.to_owned()));
-    let from_root = |resource: &str| import(cx, &Import { resource, kind: None, excluded: Vec::new(), site });
+    let is_kernel = |class: &&Rc<Class>| class.is_concrete() && cx.inherits(class, cx.type_named("Kernel"));
+    let kernels: Vec<_> = own.iter().filter(is_kernel).collect();
     let has_controllers = || own.iter().any(|class| !attributes::routes_of(cx, class).is_empty());
-    let is_symfony = kernel.is_some() || cx.unit().dependencies.iter().any(|name| name.starts_with("symfony/"));
-    let mut entries = match (configured, kernel.and_then(|kernel| service_method(cx, kernel, "configureRoutes"))) {
-        (Some(resource), _) if !resource.contains("::") => from_root(&resource),
-        (_, Some(configure)) => configurator::run(cx, &configure, site),
-        _ if is_symfony || has_controllers() => {
-            let patterns = DEFAULT_IMPORTS.iter().map(|pattern| paths::join(&cx.unit().base, pattern));
-            patterns.flat_map(|pattern| cx.glob(&pattern)).flat_map(|file| read_file(cx, file)).collect()
-        }
-        _ => Vec::new(),
-    };
-    entries.extend(kernel.into_iter().flat_map(|kernel| controller(cx, kernel)));
-    add_routes(cx, cx.new_application(), &Entry::collection(entries, site));
+    if kernels.is_empty()
+        && (cx.unit().dependencies.iter().any(|name| name.starts_with("symfony/")) || has_controllers())
+    {
+        load_kernel(cx, None, site);
+    }
+    kernels.into_iter().for_each(|kernel| load_kernel(cx, Some(kernel), site));
 
     // Without any route configuration, an application's controllers are served as the standard recipe has it.
     let is_standard = !state.has_configuration.get()
@@ -63,6 +56,25 @@ pub fn load_application(cx: &Cx) {
     let rest = own.iter().filter(|class| !is_loaded(class) && !cx.descendants(class).iter().any(is_loaded));
     let rest = Entry::collection(rest.flat_map(|class| attributes::routes_of(cx, class)).collect(), site);
     add_routes(cx, if is_standard { cx.new_application() } else { cx.new_router() }, &rest);
+}
+
+fn load_kernel(cx: &Cx, kernel: Option<&Rc<Class>>, site: Site) {
+    let method = |name: &str| service_method(cx, kernel?, name);
+    let configured = setting(cx, &["framework", "router", "resource"]).and_then(|it| Some(it.as_str()?.to_owned()));
+    let mut entries = match (configured, method("configureRoutes")) {
+        (Some(resource), _) if !resource.contains("::") => {
+            import(cx, &Import { resource: &resource, kind: None, excluded: Vec::new(), site })
+        }
+        (_, Some(configure)) => configurator::run(cx, &configure, site),
+        _ => {
+            let own_folder = method("getProjectDir").and_then(|it| cx.path_at(&cx.call(&it, Arguments::default())));
+            let folder = own_folder.unwrap_or_else(|| cx.unit().base.clone());
+            let files = DEFAULT_IMPORTS.iter().flat_map(|pattern| cx.glob(&paths::join(&folder, pattern)));
+            files.flat_map(|file| read_file(cx, file)).collect()
+        }
+    };
+    entries.extend(kernel.into_iter().flat_map(|kernel| controller(cx, kernel)));
+    add_routes(cx, cx.new_application(), &Entry::collection(entries, site));
 }
 
 /// The routes that an import brings. Those of a dependency are not the repository's, and are passed over.

@@ -5,7 +5,6 @@ use cr_formats::yaml::Node;
 use super::config::{Section, sections, settings, value_of};
 use crate::machinery::prelude::*;
 use crate::php::callables::{attribute_arguments, concrete_classes};
-use crate::php::connections::technology_of;
 use crate::php::environment::as_deployed;
 
 pub fn install(kit: &mut Kit) {
@@ -36,7 +35,7 @@ fn connect(cx: &Cx) {
     for Section { name, site, node } in database_connections(cx) {
         let settings = value_of(cx, &node);
         let driver = settings.get("driver").filter(|_| settings.get("url").is_none());
-        let technology = driver.and_then(|driver| as_deployed(cx, &driver)).map(|driver| technology_of(&driver));
+        let technology = driver.and_then(|driver| as_deployed(cx, &driver));
         cx.connects(Connection { technology, name: Some(name), settings, site: Some(site) });
     }
     for technology in ["redis", "memcached"] {

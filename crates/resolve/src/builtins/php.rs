@@ -4,7 +4,7 @@ use super::Builtin;
 use super::files::{base_name, folder_of};
 use super::strings::{Ends, recase, replace_matches, trim};
 use crate::evaluate::{contains, for_all};
-use crate::{Arguments, Value};
+use crate::{Arguments, Text, Value};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     (&["getenv"], |it, given| Some(it.env(given.at(0)?, None))),
@@ -36,16 +36,16 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     (&["preg_replace"], |_, given| {
         let pattern = given.at(0)?.as_str()?;
         let (inner, _) = pattern.get(1..)?.rsplit_once(pattern.chars().next()?)?;
-        replace_matches(given.at(2)?.as_text()?, inner, given.at(1)?.as_str()?)
+        replace_matches(&text_of(given.at(2)?)?, inner, &given.at(1)?.as_str()?.replace(r"\\", r"\"))
     }),
     (&["substr"], |it, given| {
-        let rest = it.slice(given.at(0)?, given.at(1)?, &Value::Null);
+        let rest = it.slice(&text_of(given.at(0)?)?.into(), given.at(1)?, &Value::Null);
         Some(it.slice(&rest, &Value::Null, given.at(2).unwrap_or(&Value::Null)))
     }),
     (&["str_starts_with"], |_, given| Some(Value::Bool(given.at(0)?.as_str()?.starts_with(given.at(1)?.as_str()?)))),
     (&["str_ends_with"], |_, given| Some(Value::Bool(given.at(0)?.as_str()?.ends_with(given.at(1)?.as_str()?)))),
     (&["implode", "join"], |it, given| Some(it.join(given.at(1)?, given.at(0)?))),
-    (&["explode"], |it, given| it.split(given.at(1)?.as_text()?, given.at(0)?.as_str()?)),
+    (&["explode"], |it, given| it.split(&text_of(given.at(1)?)?, given.at(0)?.as_str()?)),
     (&["array_merge", "array_replace"], |it, given| Some(it.merged(&given.positional))),
     (&["array_keys"], |it, given| Some(it.keys(given.at(0)?))),
     (&["array_values"], |it, given| Some(it.values(given.at(0)?))),
@@ -89,6 +89,11 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     (&["scandir"], |it, given| it.folder_entries(given.at(0)?)),
     (&["file_get_contents"], |it, given| it.file_text(given.at(0)?)),
 ];
+
+/// `Name::class` is a string.
+fn text_of(value: &Value) -> Option<Text> {
+    matches!(value, Value::Text(_) | Value::Class(_)).then(|| value.to_text("name"))
+}
 
 fn trimmed(given: &Arguments, ends: Ends) -> Option<Value> {
     let characters = given.at(1).map_or(Some(" \t\r\n"), Value::as_str)?;
