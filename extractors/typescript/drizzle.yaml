@@ -31,12 +31,20 @@ types:
     - drizzle-orm/durable-sqlite
     - drizzle-orm/expo-sqlite
     - drizzle-orm/libsql
+    - drizzle-orm/libsql/http
     - drizzle-orm/libsql/node
+    - drizzle-orm/libsql/sqlite3
+    - drizzle-orm/libsql/wasm
+    - drizzle-orm/libsql/ws
     - drizzle-orm/libsql/web
     - drizzle-orm/mysql2
+    - drizzle-orm/mysql-proxy
     - drizzle-orm/neon-http
     - drizzle-orm/neon-serverless
     - drizzle-orm/node-postgres
+    - drizzle-orm/node-sqlite
+    - drizzle-orm/op-sqlite
+    - drizzle-orm/pg-proxy
     - drizzle-orm/pglite
     - drizzle-orm/planetscale-serverless
     - drizzle-orm/postgres-js
@@ -44,6 +52,7 @@ types:
     - drizzle-orm/sqlite-proxy
     - drizzle-orm/tidb-serverless
     - drizzle-orm/vercel-postgres
+    - drizzle-orm/xata-http
   Made: [Driver.drizzle()]
   Db:
     - Made

@@ -25,7 +25,7 @@ rules:
     when: $1
     route: {router: Router, method: name, path: $0, handler: $last}
     returns: receiver
-  - call: Path.{get,post,put,patch,delete,head,options,all}
+  - call: Path.{get,post,put,patch,delete,head,options}
     route: {router: Router, method: name, path: Path.$0, handler: $last}
     returns: receiver
   - call: Router.{set,enable,disable,engine,param}

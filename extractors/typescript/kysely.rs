@@ -11,6 +11,8 @@ struct Naming {
 }
 
 pub fn install(kit: &mut Kit) {
+    // The plugin that changes names may be installed after a query has been evaluated.
+    kit.names_tables(|cx, value| Some(recased(cx, schema_changes::table_of(cx, cx.typed(value, "Named")?.owner()?))));
     kit.on("Source.selectFrom()", |cx, call| access(cx, Verb::Reads, call));
     kit.on("Query.{innerJoin,leftJoin,rightJoin,fullJoin,crossJoin,from,using}()", |cx, call| {
         access(cx, Verb::Reads, call)
@@ -42,7 +44,11 @@ fn access(cx: &Cx, verb: Verb, call: &Rc<Term>) -> Option<Value> {
     for given in call.arguments().at(0)?.flatten().iter().filter(is_table) {
         let name = schema_changes::table_of(cx, given).name;
         if verb == Verb::Writes || !name.as_str().is_some_and(|name| is_bound(cx, call, name)) {
-            cx.access_table(verb, table(cx, call, given));
+            let schema = schema_in(call).filter(|_| given.as_text().is_some_and(|it| !it.literal().contains('.')));
+            let written = schema.map_or(given.clone(), |schema| {
+                cx.concat([(schema.clone(), "schema"), (Value::text("."), ""), (given.clone(), "table")])
+            });
+            cx.access(verb, &if written.is_vague() { written } else { cx.wrap(written, cx.type_named("Named")) });
         }
     }
     None
@@ -62,9 +68,15 @@ fn bound_by(call: &Term) -> Option<&str> {
     given.as_str()?.split('(').next().map(str::trim)
 }
 
+fn schema_in(call: &Rc<Term>) -> Option<&Value> {
+    call.chain().find(|it| it.is_call() && it.name() == "withSchema")?.arguments().at(0)
+}
+
 fn table(cx: &Cx, call: &Rc<Term>, given: &Value) -> Table {
-    let schema = call.chain().find(|it| it.is_call() && it.name() == "withSchema").and_then(|it| it.arguments().at(0));
-    let mut table = schema_changes::table_of(cx, given).in_schema(schema);
+    recased(cx, schema_changes::table_of(cx, given).in_schema(schema_in(call)))
+}
+
+fn recased(cx: &Cx, mut table: Table) -> Table {
     if let Some(name) = table.name.as_text().filter(|_| cx.state::<RefCell<Naming>>().borrow().is_snake_case) {
         table.name = name.map_literals(&|it, _, _| super::snake_case(it)).into();
     }

@@ -23,6 +23,8 @@ types:
     - Query.$if().<0>
     - Query.{$call,onConflict}().<0>
   Schema: [Db.schema, Schema.withSchema()]
+  # Carries a table's name as the code writes it.
+  Named: []
   Raw: [kysely.sql(), kysely.sql.raw()]
 rules:
   - call: Raw.execute

@@ -15,10 +15,12 @@ mod mongodb;
 mod mongoose;
 mod nestjs;
 mod nextjs;
+mod objection;
 mod pg;
 mod postgres;
 mod prisma;
 mod resources;
+mod runtime;
 mod schema_changes;
 mod sequelize;
 mod typeorm;
@@ -40,6 +42,7 @@ pub const EXTRACTORS: &[Extractor] = &[
     Extractor { pack: include_str!("mysql.yaml"), code: None },
     Extractor { pack: include_str!("nestjs.yaml"), code: Some(nestjs::install) },
     Extractor { pack: include_str!("nextjs.yaml"), code: Some(nextjs::install) },
+    Extractor { pack: include_str!("objection.yaml"), code: Some(objection::install) },
     Extractor { pack: include_str!("pg.yaml"), code: Some(pg::install) },
     Extractor { pack: include_str!("pg-promise.yaml"), code: None },
     Extractor { pack: include_str!("postgres.yaml"), code: Some(postgres::install) },
@@ -54,10 +57,12 @@ pub const EXTRACTORS: &[Extractor] = &[
     Extractor { pack: include_str!("calls/got.yaml"), code: Some(calls::options::install) },
     Extractor { pack: include_str!("calls/graphql.yaml"), code: Some(calls::graphql::install) },
     Extractor { pack: include_str!("calls/grpc.yaml"), code: Some(calls::grpc::install) },
+    Extractor { pack: include_str!("calls/hooks.yaml"), code: Some(calls::hooks::install) },
     Extractor { pack: include_str!("calls/jquery.yaml"), code: None },
     Extractor { pack: include_str!("calls/ky.yaml"), code: Some(calls::options::install) },
     Extractor { pack: include_str!("calls/node-http.yaml"), code: Some(calls::node_http::install) },
     Extractor { pack: include_str!("calls/ofetch.yaml"), code: Some(calls::options::install) },
+    Extractor { pack: include_str!("calls/proxies.yaml"), code: Some(calls::proxies::install) },
     Extractor { pack: include_str!("calls/request.yaml"), code: Some(calls::options::install) },
     Extractor { pack: include_str!("calls/superagent.yaml"), code: Some(calls::superagent::install) },
     Extractor { pack: include_str!("messaging/amqplib.yaml"), code: Some(messaging::amqplib::install) },
@@ -76,6 +81,10 @@ pub const EXTRACTORS: &[Extractor] = &[
     Extractor { pack: include_str!("resources/processes.yaml"), code: None },
     Extractor { pack: include_str!("resources/s3.yaml"), code: None },
     Extractor { pack: include_str!("resources/schedules.yaml"), code: Some(resources::schedules::install) },
+    Extractor { pack: include_str!("runtime/containers.yaml"), code: Some(runtime::containers::install) },
+    Extractor { pack: include_str!("runtime/events.yaml"), code: Some(runtime::events::install) },
+    Extractor { pack: include_str!("runtime/helpers.yaml"), code: Some(runtime::helpers::install) },
+    Extractor { pack: include_str!("runtime/settings.yaml"), code: Some(runtime::settings::install) },
 ];
 
 /// Has a function evaluated as a callback that a library calls on `this`.

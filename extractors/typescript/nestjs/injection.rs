@@ -56,7 +56,7 @@ fn inject(cx: &Cx, wanted: &Injection) -> Option<Value> {
     (!provided.is_vague()).then_some(provided)
 }
 
-fn resolve(cx: &Cx, token: &Value) -> Value {
+pub fn resolve(cx: &Cx, token: &Value) -> Value {
     provided(cx, token)
         .unwrap_or_else(|| if token.as_text().is_some() { Value::Unknown } else { cx.instance_of(token) })
 }
@@ -80,7 +80,11 @@ fn provided(cx: &Cx, token: &Value) -> Option<Value> {
 fn make(cx: &Cx, provider: &Value) -> Value {
     if let Some(factory) = provider.get("useFactory") {
         let tokens = provider.get("inject").map(|it| cx.items(&it)).unwrap_or_default();
-        let given = tokens.iter().map(|it| resolve(cx, it.get("token").as_ref().unwrap_or(it)));
+        // An extractor may give the argument itself in the place of a token.
+        let is_given = |it: &Value| it.as_term().is_some_and(|it| matches!(it.step(), Step::Owner(_)));
+        let argument =
+            |it: &Value| if is_given(it) { it.clone() } else { resolve(cx, it.get("token").as_ref().unwrap_or(it)) };
+        let given = tokens.iter().map(argument);
         return cx.call(&factory, Arguments::of(given).and_unknown());
     }
     let of_class = || provider.get("useClass").map(|class| cx.instance_of(&class));

@@ -11,7 +11,7 @@ mod transport;
 
 use cr_resolve::Circumstances;
 pub use decorated::{Decorated, decorated_methods};
-pub use modules::{imports_beside, managed_classes};
+pub use modules::{imports_beside, is_imported, managed_classes};
 
 use crate::machinery::prelude::*;
 

@@ -10,25 +10,39 @@ pub struct Graph {
     pub controllers: Vec<(Rc<Class>, u64)>,
     /// What `RouterModule` puts before the paths of a module's controllers, by the module's id.
     pub paths: FxHashMap<u64, Value>,
-    providers: Vec<Rc<Class>>,
+    /// Each with the last place in the service's own code on the way to it.
+    providers: Vec<(Rc<Class>, Option<Site>)>,
+    way_in: Option<Site>,
     seen: FxHashSet<u64>,
 }
 
-/// The ids of the controllers and providers that some application reaches.
+/// The ids of the modules, controllers and providers that some application reaches.
 #[derive(Default)]
 struct Reached(FxHashSet<u64>);
 
 /// Evaluates the modules of an application that is being made.
 pub fn start(cx: &Cx, root: &Value) {
     let graph = Graph::from(cx, root);
-    let classes = graph.controllers.iter().map(|(class, _)| class).chain(&graph.providers);
-    cx.state::<RefCell<Reached>>().borrow_mut().0.extend(classes.map(|class| class.id()));
+    let controllers = graph.controllers.iter().map(|(class, _)| class.id());
+    let providers = graph.providers.iter().map(|(class, _)| class.id());
+    cx.state::<RefCell<Reached>>().borrow_mut().0.extend(controllers.chain(providers).chain(graph.seen));
+    for (class, way_in) in &graph.providers {
+        way_in.inspect(|site| cx.adopt(class, *site));
+    }
+}
+
+/// Whether a call of a library's module, such as `forRoot`, takes effect in this service.
+pub fn is_imported(cx: &Cx, call: &Term) -> bool {
+    let reached = cx.state::<RefCell<Reached>>();
+    cx.owns(call.site().file) || reached.borrow().0.is_empty() || reached.borrow().0.contains(&call.id())
 }
 
 /// Guards, interceptors, pipes and filters are used without being listed by a module.
 pub fn enhance(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
-    let classes = call.arguments().values().filter_map(Value::class);
-    cx.state::<RefCell<Reached>>().borrow_mut().0.extend(classes.map(|class| class.id()));
+    for class in call.arguments().values().filter_map(Value::class) {
+        cx.state::<RefCell<Reached>>().borrow_mut().0.insert(class.id());
+        cx.adopt(class, call.site());
+    }
     None
 }
 
@@ -87,7 +101,10 @@ impl Graph {
             match &module {
                 Value::Class(class) => {
                     let declared = cx.of_type(&cx.class_decorators(class), cx.type_named("nestjs::Module"));
+                    let outer = self.way_in;
+                    self.way_in = Some(class.site()).filter(|site| cx.owns(site.file)).or(outer);
                     declared.iter().filter_map(|it| it.arguments().at(0)).for_each(|it| self.add(cx, it, class.id()));
+                    self.way_in = outer;
                 }
                 Value::Term(call) if cx.has_type(call, cx.type_named("nestjs::Routes")) => {
                     call.arguments().values().for_each(|routes| self.add_routes(cx, routes, &Value::text(""), 0));
@@ -108,7 +125,7 @@ impl Graph {
 
     fn add(&mut self, cx: &Cx, metadata: &Value, module: u64) {
         self.controllers.extend(listed(metadata, "controllers").into_iter().map(|class| (class, module)));
-        self.providers.extend(listed(metadata, "providers"));
+        self.providers.extend(listed(metadata, "providers").into_iter().map(|class| (class, self.way_in)));
         self.import(cx, &metadata.get("imports").unwrap_or_default());
     }
 

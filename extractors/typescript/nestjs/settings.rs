@@ -17,7 +17,11 @@ impl Settings {
     /// `method` is what a class that makes the options has for it.
     pub fn all(&self, cx: &Cx, method: &str) -> Vec<(Value, Site)> {
         let calls = self.0.borrow().clone();
-        calls.iter().map(|call| (options_of(cx, call, method), call.site())).collect()
+        calls
+            .iter()
+            .filter(|call| super::is_imported(cx, call))
+            .map(|call| (options_of(cx, call, method), call.site()))
+            .collect()
     }
 
     pub fn only(&self, cx: &Cx, method: &str) -> Option<Value> {

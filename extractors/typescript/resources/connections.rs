@@ -1,7 +1,7 @@
 //! The connections of libraries that speak to several kinds of database.
 
 use crate::machinery::prelude::*;
-use crate::typescript::nestjs::settings;
+use crate::typescript::nestjs::{self, settings};
 
 /// How options spell each technology, or the names of its drivers begin.
 const TECHNOLOGIES: [(&str, &[&str]); 6] = [
@@ -43,7 +43,7 @@ pub fn install(kit: &mut Kit) {
         None
     });
     kit.at(Phase::Finish, |cx| {
-        for call in cx.state::<RefCell<Modules>>().take().0 {
+        for call in cx.state::<RefCell<Modules>>().take().0.into_iter().filter(|call| nestjs::is_imported(cx, call)) {
             let library = call.receiver().map(|it| it.name()).unwrap_or_default().trim_end_matches("Module").to_owned();
             let (options, site) =
                 (settings::options_of(cx, &call, &format!("create{library}Options")), Some(call.site()));

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use cr_project::paths;
+use regex::RegexBuilder;
 
 use super::Builtin;
 use super::files::{base_name, extension, folder_of};
-use crate::{Arguments, Module, Name, Resolver, Shape, Value};
+use crate::{Arguments, Module, Name, Part, Resolver, Shape, Text, Value};
 
 pub(super) const ENVIRONMENTS: &[&str] = &["global.process.env.*", "process.env.*", "global.Bun.env.*"];
 
@@ -29,6 +30,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
         ],
         |_, given| given.at(0).cloned(),
     ),
+    (&["global.typeof"], |_, given| Some(given.positional.first()?.map(type_name))),
     (&["global.String"], |it, given| Some(it.concat([(given.at(0)?.clone(), "value")]))),
     (&["global.String.raw"], |_, given| given.at(0).cloned()),
     (&["global.{Number,parseInt}"], |_, given| given.at(0).filter(|value| value.as_str().is_none()).cloned()),
@@ -81,6 +83,41 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
 
 fn load<'p>(resolver: &Resolver<'p>, name: &Value, by: fn(&Resolver<'p>, cr_project::FileId, &str) -> Value) -> Value {
     name.as_str().map(|specifier| by(resolver, resolver.site().file, specifier)).unwrap_or_default()
+}
+
+/// What `typeof` gives. `undefined` and `null` are one value to us, and a variable that is unset is no string.
+fn type_name(value: &Value) -> Value {
+    match value {
+        Value::Text(text) if !text.literal().is_empty() => Value::text("string"),
+        Value::Number(_) => Value::text("number"),
+        Value::Bool(_) => Value::text("boolean"),
+        Value::Function(_) | Value::Class(_) => Value::text("function"),
+        Value::Object(object) if !object.is_assumed() => Value::text("object"),
+        Value::Null => Value::either(["undefined", "object"].map(Value::text)),
+        _ => Value::Unknown,
+    }
+}
+
+fn known_start(text: &Text) -> String {
+    if let Some(Part::Literal(start)) = text.parts().next() { start.to_string() } else { String::new() }
+}
+
+/// Whether the pattern matches, if that does not depend on its flags, which are not kept, or on a hole.
+fn matches(pattern: &Text, text: &Text) -> Option<bool> {
+    let pattern = pattern.as_str()?.replace("\\/", "/");
+    let Some(text) = text.as_str() else {
+        // This is how a wrapper tells a whole URL from a path.
+        let asks_for_scheme = pattern.strip_prefix('^')?.trim_start_matches(['(', '?', ':']).starts_with("http");
+        let start = known_start(text);
+        let is_path = start.starts_with('/') && !start.starts_with("//");
+        return (asks_for_scheme && is_path && !pattern.contains('|')).then_some(false);
+    };
+    let found = |ignores_case: bool| {
+        let regex = RegexBuilder::new(&pattern).case_insensitive(ignores_case).size_limit(1 << 18).build().ok()?;
+        Some(regex.is_match(text))
+    };
+    let is_found = found(false)?;
+    (is_found || !found(true)? && !text.contains('\n')).then_some(is_found)
 }
 
 impl Resolver<'_> {
@@ -149,6 +186,20 @@ impl Resolver<'_> {
                 Some(receiver.clone())
             }
             "bind" if is_callable && arguments.positional.len() == 1 => Some(bound()),
+            "bind" if receiver.as_function().is_some() && arguments.positional.len() > 1 => {
+                let given = Arguments::of([bound(), self.list(after_first().positional)]);
+                Some(self.call(&Value::Term(self.import("Function.bind".into())), given))
+            }
+            "test" => Some(matches(&self.regex_source(receiver)?, arguments.at(0)?.as_text()?).into()),
+            "match" => {
+                let is_found = matches(&self.regex_source(arguments.at(0)?)?, receiver.as_text()?)?;
+                Some(if is_found { self.list_of(Value::Unknown) } else { Value::Null })
+            }
+            "startsWith" => {
+                let (start, wanted) = (known_start(receiver.as_text()?), arguments.at(0)?.as_str()?);
+                (start.starts_with(wanted) || !wanted.starts_with(&start))
+                    .then(|| Value::Bool(start.starts_with(wanted)))
+            }
             "call" if receiver.as_function().is_some() => Some(self.call(&bound(), after_first())),
             "apply" if receiver.as_function().is_some() => {
                 let listed = arguments.at(1).map(|list| self.items(list)).unwrap_or_default();

@@ -163,6 +163,10 @@ impl TypeScript<'_> {
     fn unary(&mut self, node: Node) -> Expr {
         match (node.operator(), self.expr(node.first())) {
             ("!", operand) => not(operand),
+            ("typeof", operand) => {
+                let arguments = vec![Argument::Positional(operand)];
+                Expr::Call(self.state.call(CallKind::Plain, Expr::Name("typeof".into()), arguments, node.line()))
+            }
             ("void", Expr::Number(_)) => Expr::Null,
             ("void", operand) => Expr::Sequence([operand, Expr::Null].into()),
             (sign, operand) => signed(sign, operand),
