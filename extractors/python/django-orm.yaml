@@ -31,6 +31,7 @@ types:
     - Query.{defer,only,using,select_for_update,union,intersection,difference,values,values_list,dates,datetimes}()
     - Query.{iterator,aiterator}()
   Query: [Manager, Narrowed]
+  Options: []
   Connection: [django.db.connection, django.db.connections.*]
   Editor:
     - django.forms.ModelForm

@@ -10,8 +10,10 @@ mod fastapi;
 mod flask;
 mod graphql;
 mod grpc;
+mod lazy_reads;
 mod mongodb;
 mod nameko;
+mod names;
 mod objects;
 mod redis;
 mod schedules;
@@ -49,6 +51,7 @@ pub const EXTRACTORS: &[Extractor] = &[
     Extractor { pack: include_str!("mongoengine.yaml"), code: Some(active_records::mongoengine) },
     Extractor { pack: include_str!("mysql.yaml"), code: None },
     Extractor { pack: include_str!("nameko.yaml"), code: Some(nameko::install) },
+    Extractor { pack: include_str!("names.yaml"), code: Some(names::install) },
     Extractor { pack: include_str!("nats.yaml"), code: None },
     Extractor { pack: include_str!("peewee.yaml"), code: Some(active_records::peewee) },
     Extractor { pack: include_str!("pika.yaml"), code: Some(amqp::pika) },

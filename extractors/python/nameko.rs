@@ -57,7 +57,7 @@ fn state_entry_points(cx: &Cx) {
         for method in cx.methods(class) {
             cx.function_decorators(&method)
                 .iter()
-                .for_each(|decorator| drop(entry_point(cx, &service, &method, decorator)));
+                .for_each(|decorator| entry_point(cx, &service, &method, decorator).unwrap_or_default());
         }
     }
     let state = cx.state::<Config>();

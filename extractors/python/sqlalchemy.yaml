@@ -9,7 +9,7 @@ types:
     - sqlalchemy.{orm,sql,schema,future,engine}
     - sqlalchemy.sql.{expression,schema}
     - sqlalchemy.orm.{session,decl_api,query,scoping}
-    - sqlalchemy.engine.base
+    - sqlalchemy.engine.{base,url}
     - sqlalchemy.ext.{declarative,asyncio}
     - sqlalchemy.ext.asyncio.{session,engine}
     - sqlalchemy.dialects.{postgresql,mysql,sqlite}
@@ -66,7 +66,7 @@ tables:
 rules:
   - call: Api.{create_engine,create_async_engine}
     connects: {address: $0|$url}
-  - call: Api.{aliased,with_polymorphic}
+  - call: Api.{aliased,with_polymorphic,make_url}
     returns: $0
   - call: Session.exec_driver_sql
     sql: $0

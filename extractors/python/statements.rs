@@ -3,6 +3,7 @@
 use crate::machinery::prelude::*;
 
 pub fn install(kit: &mut Kit) {
+    super::lazy_reads::install(kit);
     // Connections and cursors are handed around without annotations, and every driver spells these the same.
     kit.on("untyped.{execute,executemany,executescript,fetch,fetchrow,fetchval,fetch_all,fetch_one}()", |cx, call| {
         send_if_whole(cx, call.arguments().at(0)?);
@@ -14,7 +15,7 @@ pub fn install(kit: &mut Kit) {
 }
 
 /// Sends text to the database if it is a whole statement, and neither a piece of one nor a sentence.
-pub fn send_if_whole(cx: &Cx, text: &Value) {
+fn send_if_whole(cx: &Cx, text: &Value) {
     text.alternatives().iter().filter(|text| is_statement(text)).for_each(|statement| cx.sql(statement));
 }
 

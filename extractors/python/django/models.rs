@@ -30,6 +30,8 @@ struct Models {
 pub fn install(kit: &mut Kit) {
     kit.names_tables(|cx, model| table(cx, model.class().filter(|class| is_model(cx, class))?));
     kit.at(Phase::Loaded, define_tables);
+    kit.on("Options.model_name", |_, member| Some(Value::text(member.owner()?.class()?.short_name().to_lowercase())));
+    kit.on("Options.db_table", |cx, member| Some(table(cx, member.owner()?.class().filter(|_| is_loaded(cx))?)?.name));
     kit.on("django.contrib.auth.get_user_model()", |cx, _| {
         let custom = settings::located(cx, "AUTH_USER_MODEL");
         let Some((name, file)) = custom.filter(|(name, _)| name.as_str() != Some("auth.User")) else {

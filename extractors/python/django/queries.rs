@@ -1,10 +1,11 @@
 //! Managers, query sets and rows.
 
 use cr_resolve::Attribute;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{models, relations};
 use crate::machinery::prelude::*;
+use crate::python::lazy_reads;
 use crate::python::objects::{is_element, library_bases};
 
 #[derive(Default)]
@@ -17,18 +18,10 @@ struct Queries {
     instances: RefCell<FxHashMap<(u64, u64), Value>>,
     /// The join table of a related manager, by its id.
     through: RefCell<FxHashMap<u64, Value>>,
-    /// The read that the call with this id has stated: its subject, and who stated it.
-    started: RefCell<FxHashMap<u64, (u64, Option<Symbol>)>>,
-    /// The subjects of those that only chose the rows to update or delete.
-    withdrawn: RefCell<FxHashSet<u64>>,
 }
 
 pub fn install(kit: &mut Kit) {
     kit.on_attribute(attribute);
-    kit.names_tables(|cx, subject| {
-        let is_withdrawn = cx.state::<Queries>().withdrawn.borrow().contains(&subject.as_term()?.id());
-        is_withdrawn.then(|| Table::named(Value::Null))
-    });
     kit.on("django.contrib.*.models.*.objects", |cx, member| {
         Some(manager(cx, models::model(cx, &Value::Term(member.parent()?.clone()))?))
     });
@@ -100,6 +93,9 @@ fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
         return None;
     }
     let model = Value::Class(class.clone());
+    if name == "_meta" {
+        return Some(cx.wrap(model, cx.type_named("Options")));
+    }
     let Some(instance) = holder.as_object() else {
         let is_implied = ["objects", "_default_manager", "_base_manager"].contains(&name.as_str());
         let is_declared = || cx.declared_value(class, &name).is_some_and(|it| is_manager(cx, &it));
@@ -178,20 +174,14 @@ fn call_on_query(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
             return Some(cx.list([row(cx, &model), Value::Unknown]));
         }
         "update" | "delete" | "bulk_create" | "bulk_update" => {
-            let writer = cx.actor(&model).symbol;
-            let started = state.started.borrow();
-            let own = query.chain().filter_map(|it| started.get(&it.id())).filter(|(_, reader)| *reader == writer);
-            state.withdrawn.borrow_mut().extend(own.map(|(subject, _)| *subject));
+            lazy_reads::withdraw(cx, call, &model);
             cx.access(Verb::Writes, &model);
         }
         "add" | "remove" | "set" | "clear" => cx.access(Verb::Writes, through.as_ref().unwrap_or(&model)),
         // A query set is mostly evaluated by a template or a serializer, so the function that starts it reads.
         _ if cx.has_type(call, cx.type_named("Narrowed")) => {
             if cx.has_type(query, cx.type_named("Manager")) {
-                let subject = if model.class().is_some() { manager(cx, model.clone()) } else { model.clone() };
-                let reader = cx.actor(&model).symbol;
-                state.started.borrow_mut().extend(subject.id().map(|subject| (call.id(), (subject, reader))));
-                cx.access(Verb::Reads, &subject);
+                lazy_reads::start(cx, call.id(), &model);
                 through.iter().for_each(|through| cx.access(Verb::Reads, through));
             }
             read_joins(cx, &model, call);

@@ -39,6 +39,10 @@ fn add_entry(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let (given, syntax) = (call.arguments(), if call.name() == "path" { Syntax::Angle } else { Syntax::Regex });
     let path = Pattern { syntax, ..cx.pattern(given.get(0, "route").or(given.keyword("regex"))?.clone()) };
     for view in given.get(1, "view")?.alternatives() {
+        // A consumer of Channels serves WebSockets.
+        if view.as_term().is_some_and(|it| matches!(it.name().as_str(), "as_asgi" | "URLRouter")) {
+            continue;
+        }
         if is_included(cx, view) {
             mount(cx, router, Some(path.clone()), view, 0);
             continue;

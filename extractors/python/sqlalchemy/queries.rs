@@ -2,6 +2,7 @@
 
 use super::{models, rows};
 use crate::machinery::prelude::*;
+use crate::python::lazy_reads;
 use crate::python::objects::is_element;
 
 pub fn install(kit: &mut Kit) {
@@ -9,7 +10,7 @@ pub fn install(kit: &mut Kit) {
     let loaders = "Api.{joinedload,selectinload,subqueryload}()";
     for path in ["Api.select()", "Session.query()", joins, loaders] {
         kit.on(path, |cx, call| {
-            read_arguments(cx, call);
+            read_arguments(cx, call, call.id());
             None
         });
     }
@@ -17,7 +18,11 @@ pub fn install(kit: &mut Kit) {
     kit.on("Session.{bulk_insert_mappings,bulk_update_mappings}()", |cx, call| write(cx, call.arguments().at(0)?));
     kit.on("Table.select()", |cx, call| access(cx, Verb::Reads, &Value::Term(call.clone())));
     kit.on("Table.{insert,update,delete}()", |cx, call| access(cx, Verb::Writes, &Value::Term(call.clone())));
-    kit.on("Query.{update,delete}()", |cx, call| access(cx, Verb::Writes, &selected(cx, call)?));
+    kit.on("Query.{update,delete}()", |cx, call| {
+        let model = selected(cx, call)?;
+        lazy_reads::withdraw(cx, call, &model);
+        access(cx, Verb::Writes, &model)
+    });
     kit.on("Session.{add,add_all,merge,delete,bulk_save_objects}()", |cx, call| {
         rows::save(cx, call.arguments().at(0)?)
     });
@@ -37,9 +42,10 @@ pub fn install(kit: &mut Kit) {
 fn install_untyped(kit: &mut Kit) {
     kit.on("untyped.query()", |cx, call| {
         let model = call.arguments().positional.iter().flat_map(|it| subjects(cx, it, 0)).next()?;
-        read_arguments(cx, call);
         let has_rows = call.arguments().at(0)?.class().is_some() && call.arguments().positional.len() == 1;
-        Some(query_of(cx, if has_rows { model } else { cx.wrap(model, cx.type_named("Column")) }))
+        let query = query_of(cx, if has_rows { model } else { cx.wrap(model, cx.type_named("Column")) });
+        read_arguments(cx, call, query.id()?);
+        Some(query)
     });
     kit.on("untyped.get()", |cx, call| {
         let is_model = matches!(call.arguments().at(0)?, Value::Class(class) if models::is_model(cx, class));
@@ -68,7 +74,13 @@ pub fn query_of(cx: &Cx, model: Value) -> Value {
     cx.wrap(model, cx.type_named("Related"))
 }
 
-fn read_arguments(cx: &Cx, call: &Rc<Term>) {
+fn read_arguments(cx: &Cx, call: &Rc<Term>, query: u64) {
+    if let [Value::Class(class)] = &call.arguments().positional[..]
+        && call.name() == "query"
+        && models::is_model(cx, class)
+    {
+        return lazy_reads::start(cx, query, &Value::Class(class.clone()));
+    }
     let is_join = call.name().contains("join") && call.name() != "join_from";
     for given in call.arguments().positional.iter().take(if is_join { 1 } else { usize::MAX }) {
         access(cx, Verb::Reads, given);

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::models;
 use super::queries::{access, query_of};
 use crate::machinery::prelude::*;
+use crate::python::lazy_reads;
 use crate::python::objects::own_value;
 
 #[derive(Clone)]
@@ -85,8 +86,9 @@ fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
         // A `declared_attr` method is given the class, and evaluated with an instance.
         ("__name__", _) => Some(Value::text(class.short_name())),
         ("query", _) if cx.find_method(class, "query").is_none() => {
-            cx.access(Verb::Reads, &model);
-            Some(query_of(cx, model))
+            let query = query_of(cx, model.clone());
+            lazy_reads::start(cx, query.id()?, &model);
+            Some(query)
         }
         (_, Some(relationship)) if holder.as_object().is_some() => Some(load(cx, relationship, is_loaded)),
         (_, Some(Relationship { target, secondary, .. })) => {

@@ -1,6 +1,6 @@
 //! Python imports. The search path is set at run time, so it is inferred from the layout.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::manifest::{self, Format, Manifests};
 use crate::tree::Tree;
@@ -40,6 +40,8 @@ struct SearchPath {
     /// The import names of third parties.
     libraries: FxHashSet<String>,
     is_python: bool,
+    /// Files from elsewhere in the repository that its Dockerfile puts among its own, by the path that they get.
+    copied: FxHashMap<String, FileId>,
     /// It can be installed, so even its loose modules can be imported from elsewhere.
     is_distribution: bool,
 }
@@ -66,6 +68,7 @@ impl PythonModules {
             SearchPath {
                 roots,
                 libraries: names.map(manifest::distribution).collect(),
+                copied: copied_files(tree, &unit.base),
                 is_python: folders.contains(unit.base.as_str()),
                 is_distribution: !layout.is_run(index)
                     && manifests.at(&unit.base).iter().any(|it| it.format.is_python() && it.name.is_some()),
@@ -135,7 +138,12 @@ impl PythonModules {
         }
         match tree.file(&format!("{path}.py")).filter(|_| !name.is_empty()) {
             Some(file) => Some(PythonModule { file: Some(file), folder: None }),
-            None => self.folders.contains(&path).then_some(PythonModule { file: None, folder: Some(path) }),
+            None if self.folders.contains(&path) => Some(PythonModule { file: None, folder: Some(path) }),
+            None => {
+                let path = format!("{path}.py");
+                let file = self.units.iter().find_map(|unit| unit.copied.get(&path))?;
+                Some(PythonModule { file: Some(*file), folder: None })
+            }
         }
     }
 
@@ -151,4 +159,18 @@ impl PythonModules {
     fn outside_packages<'a>(&self, folder: &'a str) -> &'a str {
         [folder].into_iter().chain(paths::ancestors(folder)).find(|dir| !self.packages.contains(*dir)).unwrap_or("")
     }
+}
+
+/// The Python files of `COPY shared/tools.py app/`, in a Dockerfile that is built from a folder above its own.
+fn copied_files(tree: &Tree, folder: &str) -> FxHashMap<String, FileId> {
+    let dockerfile = tree.file_in(folder, "Dockerfile").and_then(|file| tree.read(file)).unwrap_or_default();
+    let copy = |line: &str| {
+        let words: Vec<_> = line.split_whitespace().filter(|word| !word.starts_with("--")).collect();
+        let ["COPY", source, target] = words[..] else { return None };
+        let file = paths::ancestors(folder).find_map(|context| tree.file_in(context, source))?;
+        let target =
+            if target.ends_with(".py") { target.to_owned() } else { paths::join(target, paths::file_name(source)) };
+        (source.ends_with(".py") && !target.starts_with('/')).then(|| (paths::join(folder, &target), file))
+    };
+    dockerfile.lines().filter_map(copy).collect()
 }
