@@ -107,7 +107,8 @@ impl<'a> Conventions<'a> {
         Some(match paths::file_name(folder) {
             "test" | "tests" | "Tests" | "__tests__" | "__test__" | "e2e" | "cypress" | "__snapshots__"
             | "test-utils" | "test_utils" | "testutils" | "test-helpers" | "unit_tests" | "unit-tests"
-            | "integration_tests" | "integration-tests" | "e2e-tests" | "e2e_tests" => Exclusion::Test,
+            | "integration_tests" | "integration-tests" | "e2e-tests" | "e2e_tests" | "tests_e2e"
+            | "functional_tests" => Exclusion::Test,
             "Test" | "spec" | "testing" | "playwright" if at_top && !is_package => Exclusion::Test,
             name if is_package && (name.ends_with("-e2e") || name.ends_with(".Tests")) => Exclusion::Test,
             "__mocks__" | "mocks" | "mock" | "Mocks" => Exclusion::Mock,

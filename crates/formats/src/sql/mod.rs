@@ -90,8 +90,14 @@ impl TableName {
         let name = self.name.to_ascii_lowercase();
         match self.schema.as_deref().map(str::to_ascii_lowercase).as_deref() {
             Some("information_schema" | "performance_schema" | "mysql" | "sys" | "system") => true,
+            Some("system_schema" | "syscat" | "sysibm" | "v_catalog") => true,
             Some(schema) if schema.starts_with("pg_") => true,
-            _ => name == "dual" || ["pg_", "sqlite_", "#"].iter().any(|prefix| name.starts_with(prefix)),
+            _ => {
+                name == "dual"
+                    || ["pg_", "sqlite_", "#", "svv_", "exa_all_", "all_tab_", "_v_"]
+                        .iter()
+                        .any(|prefix| name.starts_with(prefix))
+            }
         }
     }
 }

@@ -124,6 +124,11 @@ impl Resolver<'_> {
         {
             return Some(result);
         }
+        if self.language == Language::Python
+            && let Some(result) = self.python_method(receiver, &name, arguments)
+        {
+            return Some(result);
+        }
         match receiver {
             Value::Text(text) => {
                 Some(self.string_method(text, &name, arguments).unwrap_or_else(|| self.call_unknown(arguments)))

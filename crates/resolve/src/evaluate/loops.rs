@@ -6,6 +6,9 @@ use super::variables::Binding;
 use super::{Env, Flow};
 use crate::{Resolver, Text, Value};
 
+/// A loop over the letters of a class's name makes the name of its table.
+const LONGEST_WORD: usize = 48;
+
 /// What a loop goes through.
 pub(crate) struct Elements {
     pub keyed: Vec<(Value, Value)>,
@@ -36,6 +39,11 @@ impl Resolver<'_> {
                         keyed.push((Value::Unknown, Value::Unknown));
                     }
                     (keyed, !object.is_open())
+                }
+                Value::Text(text) if let Some(word) = text.as_str().filter(|it| it.len() <= LONGEST_WORD) => {
+                    let letter =
+                        |(at, letter): (usize, char)| (Value::Number(at as f64), Value::text(letter.to_string()));
+                    (word.chars().enumerate().map(letter).collect(), true)
                 }
                 // A Python enumeration.
                 Value::Class(class) => {

@@ -1,9 +1,11 @@
 //! Python's own functions.
 
+mod patterns;
+mod text;
+
 use super::Builtin;
 use super::files::{base_name, extension, folder_of};
-use super::strings::replace_matches;
-use crate::{Name, Resolver, Value};
+use crate::{Arguments, Name, Resolver, Value};
 
 pub(super) const ENVIRONMENTS: &[&str] = &["os.environ.*!{get,setdefault,pop,items,keys,values,copy,update}"];
 
@@ -53,7 +55,9 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
             .cloned()
             .or_else(|| Some(it.call(given.keyword("default_factory")?, Default::default())))
     }),
-    (&["global.enumerate"], |it, given| Some(it.pairs(given.at(0).filter(|items| items.is_list())?))),
+    (&["global.enumerate"], |it, given| {
+        Some(it.pairs(&it.listed(given.at(0).filter(|it| it.is_list() || it.as_str().is_some())?)))
+    }),
     (&["global.zip"], |it, given| {
         let lists: Option<Vec<_>> =
             given.positional.iter().map(|list| list.is_list().then(|| it.items(list))).collect();
@@ -120,10 +124,22 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     (&["os.listdir"], |it, given| it.folder_entries(given.at(0)?)),
     (&["glob.glob"], |it, given| it.glob_paths(given.at(0)?)),
     (&["urllib.parse.urljoin"], |it, given| Some(it.resolve_url(given.at(0)?, given.at(1)?))),
-    (&["re.sub"], |_, given| replace_matches(given.at(2)?.as_text()?, given.at(0)?.as_str()?, given.at(1)?.as_str()?)),
+    (&["urllib.parse.{urlparse,urlsplit}"], |it, given| text::parse_url(it, given.at(0)?.as_text()?)),
+    (&["re.compile"], |it, given| Some(it.regex(given.at(0).filter(|_| given.values().count() == 1)?.clone()))),
+    (&["re.sub"], |it, given| patterns::call(it, "sub", given)),
+    (&["re.split"], |it, given| patterns::call(it, "split", given)),
+    (&["re.findall"], |it, given| patterns::call(it, "findall", given)),
 ];
 
 impl Resolver<'_> {
+    /// A method of a string or a compiled pattern that only Python has.
+    pub(super) fn python_method(&self, receiver: &Value, name: &str, given: &Arguments) -> Option<Value> {
+        match receiver {
+            Value::Text(known) => text::method(self, known, name, given),
+            _ => patterns::apply(self, name, self.regex_source(receiver)?.as_str()?, &given.positional),
+        }
+    }
+
     /// What iterating over the value gives, as a list.
     fn listed(&self, iterable: &Value) -> Value {
         let list = self.new_object(crate::Shape::List);
