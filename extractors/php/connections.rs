@@ -34,5 +34,9 @@ pub fn install(kit: &mut Kit) {
 
 /// `mysql:host=db;dbname=shop`, or PostgreSQL's `host=db dbname=shop`. Linking reads the driver from it.
 fn connect_by_dsn(cx: &Cx, dsn: &Value, technology: Option<&str>) {
-    cx.connects(Connection { technology: technology.map(str::to_owned), settings: dsn.clone(), ..Connection::default() });
+    cx.connects(Connection {
+        technology: technology.map(str::to_owned),
+        settings: dsn.clone(),
+        ..Connection::default()
+    });
 }

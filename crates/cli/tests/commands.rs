@@ -159,11 +159,7 @@ fn listings_share_the_filters() {
 fn review_lists_flagged_nodes_and_edges() {
     let item = "APIEndpoint (1)\n  PUT /users/{id}  heuristic/medium\n    → No application was seen to mount";
     let edge = "READS (1)\n  show\\u{1b}[2J → users  ast/exact";
-    Workspace::analysed().expect(
-        &["review", "pending"],
-        0,
-        &[item, "app.js:3", "`/app.js` to .crignore", edge, "`odd`"],
-    );
+    Workspace::analysed().expect(&["review", "pending"], 0, &[item, "app.js:3", "mounts:", edge, "`odd`"]);
 }
 
 #[test]
@@ -203,9 +199,18 @@ fn a_closed_pipe_is_no_error() {
 #[test]
 fn every_help_has_an_example() {
     let workspace = Workspace::with(&[]);
-    for command in
-        ["", "analyze", "analyze code", "list", "review", "review pending", "explain", "export", "completions"]
-    {
+    for command in [
+        "",
+        "analyze",
+        "analyze code",
+        "list",
+        "review",
+        "review pending",
+        "explain",
+        "export",
+        "validate",
+        "completions",
+    ] {
         workspace.expect(&command.split_whitespace().chain(["--help"]).collect::<Vec<_>>(), 0, &["Example"]);
     }
 }

@@ -61,9 +61,14 @@ impl Config {
         let word = quoted.next().unwrap_or_default();
         let entry = self.documents.iter().find_map(|document| entry_at(document, line));
         let line = entry.and_then(|entry| line_of(entry, word)).unwrap_or(line);
-        let help = error::nearest(word, quoted).map(|near| format!("did you mean `{near}`?"));
+        let help =
+            error::nearest(word, quoted.filter(|choice| is_word(choice))).map(|near| format!("did you mean `{near}`?"));
         self.source.error(line, word, message.to_owned(), help)
     }
+}
+
+fn is_word(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic)
 }
 
 /// The JSON Schema of the file.

@@ -12,7 +12,8 @@ pub fn lines_to_paste(fact: &Fact, item: &ReviewItem) -> Option<String> {
     let broker =
         format!("messageBrokers:\n  - id: <name of the broker>\n    provider: {}", technology.unwrap_or("<provider>"));
     let in_file = |label: Label, name: &str, edge: &str| {
-        format!("entities:\n  - label: {label}\n    name: {name}\n    edge: {edge}\n    file: {file}")
+        let place = format!("file: {file}\n    completes: {code}");
+        format!("entities:\n  - label: {label}\n    name: {name}\n    edge: {edge}\n    {place}")
     };
     let entity = |name: &str| format!("entities:\n  - label: {}\n    name: {name}\n    service: {service}", node.label);
     let mirror = || {
@@ -36,7 +37,9 @@ pub fn lines_to_paste(fact: &Fact, item: &ReviewItem) -> Option<String> {
         Label::SourceFile if is(&[Code::UNRESOLVED_CALL]) => in_file(Label::ApiEndpoint, "<method and URL>", "CALLS"),
         Label::SourceFile if is(&[Code::UNRESOLVED_COMMAND]) => in_file(Label::SystemProcess, "<program>", "RUNS"),
         Label::SourceFile if is(&[Code::UNRESOLVED_PATH]) => {
-            format!("entities:\n  - label: APIEndpoint\n    name: <method and path>\n    file: {file}")
+            format!(
+                "entities:\n  - label: APIEndpoint\n    name: <method and path>\n    file: {file}\n    completes: {code}"
+            )
         }
         _ if is(&[Code::UNRESOLVED_PATH]) => format!("{}\n    completes: {name}", entity("<method and path>")),
         _ if is(&[Code::UNRESOLVED_TABLE]) => format!("{}\n    completes: {name}", entity("<table>")),

@@ -106,13 +106,13 @@ impl Resolver<'_> {
             Language::Python => self.python_member(module, name),
             _ => self.exported(module, name),
         };
-        found.or_else(|| self.from_library_star(module, name)).unwrap_or_default()
+        found.or_else(|| self.through_library_star(module, name)).unwrap_or_default()
     }
 
     /// The value of a name that an import or a type alias binds at a module's top level.
     pub(crate) fn imported_variable(&self, module: &Rc<Module>, name: Name) -> Option<Value> {
         let Some(lazy) = module.lazy.borrow().get(&name).copied() else {
-            return (self.language == Language::Python).then(|| self.from_stars(module, name)).flatten();
+            return (self.language == Language::Python).then(|| self.through_stars(module, name)).flatten();
         };
         let value = self.acyclic(module.scope.slots.id, name, || match lazy {
             Lazy::Import { module: specifier, member } => self.imported(module.file, specifier, member),
@@ -208,7 +208,7 @@ impl Resolver<'_> {
             None => match self.commonjs_exports(module) {
                 Some(exports) if name == "default" => Some(exports.get("default").unwrap_or(exports)),
                 Some(exports) => Some(self.member(&exports, name)).filter(|value| !value.is_null()),
-                None => self.from_stars(module, name).filter(|_| name != "default"),
+                None => self.through_stars(module, name).filter(|_| name != "default"),
             },
         }
     }
@@ -227,7 +227,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn from_stars(&self, module: &Rc<Module>, name: Name) -> Option<Value> {
+    fn through_stars(&self, module: &Rc<Module>, name: Name) -> Option<Value> {
         let stars = module.stars.borrow().clone();
         let search = || {
             stars.iter().find_map(|star| match self.nested(|| self.import_module(module.file, star))? {
@@ -240,11 +240,11 @@ impl Resolver<'_> {
     }
 
     /// A name that nothing in the program defines may come from a library that is re-exported whole.
-    pub(crate) fn from_library_star(&self, module: &Rc<Module>, name: Name) -> Option<Value> {
+    pub(crate) fn through_library_star(&self, module: &Rc<Module>, name: Name) -> Option<Value> {
         let stars = module.stars.borrow().clone();
         let search = || {
             stars.iter().find_map(|star| match self.import_module(module.file, star) {
-                Value::Module(inner) => self.from_library_star(&inner, name),
+                Value::Module(inner) => self.through_library_star(&inner, name),
                 library => Some(self.member(&library, name)).filter(|member| !member.is_vague()),
             })
         };

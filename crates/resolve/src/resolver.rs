@@ -14,6 +14,8 @@ use crate::evaluate::Trail;
 use crate::values::{Definition, Frame, Scope, ScopeKind, Slots, Usage};
 use crate::{Class, Function, Library, Module, Object, Shape, Term, Value, limits};
 
+type Descendants = FxHashMap<u64, Vec<Rc<Class>>>;
+
 /// Evaluates one unit's files in one language, and whatever they import.
 pub struct Resolver<'p> {
     pub(crate) project: &'p Project,
@@ -29,7 +31,7 @@ pub struct Resolver<'p> {
     pub(crate) term_fields: RefCell<FxHashMap<u64, Rc<Slots>>>,
     pub(crate) classes: RefCell<Vec<Rc<Class>>>,
     /// The classes below each class or interface, by its id, and how many classes that covers.
-    pub(crate) descendants: RefCell<(FxHashMap<u64, Vec<Rc<Class>>>, usize)>,
+    pub(crate) descendants: RefCell<(Descendants, usize)>,
     pub(crate) usages: RefCell<FxHashMap<*const cr_syntax::Function, Rc<Usage>>>,
     /// The first closure of each function.
     pub(crate) definitions: RefCell<Vec<Rc<Definition>>>,

@@ -164,7 +164,8 @@ proptest! {
         prop_assert_eq!(&store.facts(Selection::All)?, &whole);
 
         let (full_folder, mut full) = new_store();
-        full.sync(&batch(&origin("all", "c"), "", all))?;
+        let of_one = all.into_iter().map(|observation| Observation { repo: "all".into(), ..observation });
+        full.sync(&batch(&origin("all", "c"), "", of_one.collect()))?;
         prop_assert_eq!(stored_facts(folder.path()), stored_facts(full_folder.path()));
 
         // A partial read gives the wanted facts exactly as the whole has them.

@@ -13,7 +13,7 @@ fn a_wrong_declaration_stops_the_run_and_leaves_the_graph() {
             "rules:\n- format: 1\n  id: a-ts@v1\n  rules:\n  - {call: a.b, publishs: {}}",
             ":5:17\n  help: did you mean `publishes`?",
         ),
-        ("rules:\n- format: 1\n  id: a-ts@v1\n  rules:\n  - {call: a..b}", "coderadius.yaml:5:12"),
+        ("rules:\n- format: 1\n  id: a-ts@v1\n  rules:\n  - {call: a..b}", "cannot read the path `a..b()`"),
     ];
     for (text, message) in faults {
         workspace.write("app/coderadius.yaml", text);

@@ -62,7 +62,7 @@ fn a_table_not_known_at_all() {
 
 #[test]
 fn unparsed_sql() {
-    follow(&[SQLITE, "db.execute('SELECT FROM WHERE (((')"].concat(), "unparsed-sql", &["crops", "READS"]);
+    follow(&[SQLITE, "db.execute('UPDATE ((( SET')"].concat(), "unparsed-sql", &["crops", "READS"]);
 }
 
 #[test]

@@ -32,7 +32,11 @@ pub fn settle(holder: &Holder, stated: Stated, given: &cr_graph::claim::Broker, 
     let mut broker = at(holder, stated, &given.technology, given.address.as_ref(), placement);
     if given.address.is_none() {
         let mut connected: Vec<Broker> = connections(holder, placement).map(|(_, it)| it).collect();
-        connected.retain(|it| it.technology == broker.technology && it.server != Server::Unknown);
+        let fits = |it: &Broker| match broker.technology.as_str() {
+            "" => technology::class(&it.technology) == Class::Broker,
+            own => it.technology == own,
+        };
+        connected.retain(|it| fits(it) && it.server != Server::Unknown);
         connected.sort_by(|a, b| a.server.cmp(&b.server));
         connected.dedup_by(|a, b| a.server == b.server);
         match &connected[..] {

@@ -99,7 +99,7 @@ impl Resolver<'_> {
             (Language::Python, "__path__") => self.list([self.absolute(cr_project::paths::parent(path))]),
             (Language::Php, "_ENV" | "_SERVER") => Value::Term(self.import("_ENV".into())),
             (Language::Php, _) => Value::Unknown,
-            (Language::Python, _) if let Some(starred) = self.from_library_star(module, name) => starred,
+            (Language::Python, _) if let Some(starred) = self.through_library_star(module, name) => starred,
             _ => self.term_member(&self.import("global".into()), name),
         }
     }

@@ -156,7 +156,7 @@ impl Resolver<'_> {
         let slots = &function.definition.slots;
         match (slots.get(name), name.as_str()) {
             (Some(value), _) => value,
-            (None, "name" | "__name__") => function.name().map(|name| Value::text(name)).unwrap_or_default(),
+            (None, "name" | "__name__") => function.name().map(Value::text).unwrap_or_default(),
             (None, "prototype") => {
                 let prototype = self.dictionary([]);
                 self.set_member(&Value::Function(function.clone()), name, prototype.clone());
