@@ -7,6 +7,8 @@ use cr_graph::Label;
 use cr_grounding::{Quality, Source};
 use cr_insight::Filter;
 
+use crate::commands::{analyze::Analyze, change, graph, review::Review};
+
 /// Builds a graph of a system's architecture from its code, with a trust tier on every fact.
 #[derive(Debug, Parser)]
 #[command(
@@ -17,8 +19,22 @@ use cr_insight::Filter;
 pub struct Args {
     #[command(subcommand)]
     pub command: Command,
-    /// The graph's file [default: .coderadius/graph.db, here or in a folder above]
-    #[arg(long, global = true, env = "CR_DB", value_name = "FILE", help_heading = "Common options")]
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// The options of every command.
+#[derive(Debug, clap::Args)]
+pub struct Common {
+    /// The graph's file, or a bolt:// or neo4j:// address [default: .coderadius/graph.db, here or in a folder above]
+    #[arg(
+        long,
+        global = true,
+        env = "CR_DB",
+        hide_env_values = true,
+        value_name = "STORE",
+        help_heading = "Common options"
+    )]
     pub db: Option<PathBuf>,
     /// How to print the result [default: table; json for export]
     #[arg(long, global = true, value_enum, help_heading = "Common options")]
@@ -30,6 +46,33 @@ pub enum Format {
     #[value(alias = "text")]
     Table,
     Json,
+    /// For coverage and impact
+    Markdown,
+    /// For coverage
+    Sarif,
+    /// Workflow annotations, for coverage
+    Github,
+    /// For export
+    Mermaid,
+    /// For export
+    Dot,
+    /// An Open Knowledge Format bundle, for export
+    Okf,
+}
+
+impl Common {
+    /// The format that was asked for, or else the first of those that the command has.
+    pub fn format_among(&self, formats: &[Format]) -> anyhow::Result<Format> {
+        let name = |format: &Format| format.to_possible_value().map(|value| value.get_name().to_owned());
+        let choices: Vec<_> = formats.iter().filter_map(name).collect();
+        let chosen = self.format.or(formats.first().copied()).filter(|format| formats.contains(format));
+        chosen.ok_or_else(|| anyhow::anyhow!("this command has no such --format; choose from {}", choices.join(", ")))
+    }
+
+    /// For a command that prints a table or JSON.
+    pub fn plain_format(&self) -> anyhow::Result<Format> {
+        self.format_among(&[Format::Table, Format::Json])
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -59,9 +102,10 @@ pub enum Command {
         #[command(flatten)]
         filter: FilterArgs,
     },
-    /// Print the whole graph, in the same bytes for the same graph
-    #[command(after_help = "Example:\n  cr export --format json > graph.json")]
-    Export,
+    #[command(flatten)]
+    Change(change::Command),
+    #[command(flatten)]
+    Graph(graph::Command),
     /// Check a coderadius.yaml, without touching the graph
     #[command(after_help = "Examples:\n  cr validate\n  cr validate services/billing")]
     Validate {
@@ -75,46 +119,6 @@ pub enum Command {
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(cr completions bash)")]
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Debug, Subcommand)]
-pub enum Analyze {
-    /// Analyse repositories, without running their code
-    #[command(after_help = "Examples:\n  cr analyze code .\n  cr analyze code services/billing --repo-name acme/shop")]
-    Code(AnalyzeCode),
-}
-
-#[derive(Debug, clap::Args)]
-pub struct AnalyzeCode {
-    /// A repository, a folder inside one, or a folder of repositories
-    #[arg(default_value = ".", value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    /// The repository's name [default: its remote's host/path, or else its folder's name]
-    #[arg(long, value_name = "NAME")]
-    pub repo_name: Option<String>,
-    /// List each skipped file with its reason
-    #[arg(long)]
-    pub show_skipped: bool,
-}
-
-#[derive(Debug, Subcommand)]
-pub enum Review {
-    /// List every flagged fact, with its reason and a suggestion
-    #[command(after_help = "Example:\n  cr review pending --group-by team")]
-    Pending {
-        /// What the items are listed under
-        #[arg(long, value_enum, default_value_t = GroupBy::Label)]
-        group_by: GroupBy,
-        #[command(flatten)]
-        filter: FilterArgs,
-    },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum GroupBy {
-    Label,
-    Cause,
-    Team,
 }
 
 #[derive(Debug, clap::Args)]

@@ -6,23 +6,25 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use cr_store::SqliteStore;
+use cr_store::{SqliteStore, Store};
+
+use crate::args::Common;
 
 const FOLDER: &str = ".coderadius";
 const FILE: &str = "graph.db";
 
-pub fn open(given: Option<&Path>) -> Result<SqliteStore> {
-    Ok(SqliteStore::open(&locate(given)?)?)
+pub fn open(common: &Common) -> Result<Box<dyn Store>> {
+    Ok(Box::new(SqliteStore::open(&locate(common.db.as_deref())?)?))
 }
 
-pub fn open_or_create(given: Option<&Path>) -> Result<SqliteStore> {
-    let path = locate(given)?;
+pub fn open_or_create(common: &Common) -> Result<Box<dyn Store>> {
+    let path = locate(common.db.as_deref())?;
     let store = SqliteStore::open_or_create(&path)?;
     let ignore_file = path.with_file_name(".gitignore");
     if path.parent().is_some_and(|folder| folder.ends_with(FOLDER)) && !ignore_file.exists() {
         fs::write(&ignore_file, "*\n").with_context(|| format!("cannot write {}", ignore_file.display()))?;
     }
-    Ok(store)
+    Ok(Box::new(store))
 }
 
 fn locate(given: Option<&Path>) -> Result<PathBuf> {

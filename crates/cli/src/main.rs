@@ -10,9 +10,12 @@ use std::{io, process::ExitCode};
 
 use clap::Parser;
 
+use crate::commands::Outcome;
+
 fn main() -> ExitCode {
     match commands::run(args::Args::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(Outcome::Passed) => ExitCode::SUCCESS,
+        Ok(Outcome::GateFailed) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             render::error(&error);

@@ -2,37 +2,63 @@
 
 mod plan;
 mod report;
+mod timings;
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use cr_config::Config;
 use cr_extractors::Extraction;
-use cr_graph::Origin;
+use cr_graph::{Observation, Origin};
 use cr_project::Project;
-use cr_store::{Batch, Store};
+use cr_store::Store;
 
 pub use plan::{Duplicate, Plan};
 pub use report::{Analysis, RepositoryReport, SkippedFile};
+pub use timings::Timings;
 
 /// Each repository is a transaction of its own, so an error leaves the earlier ones stored and the later ones as they were.
-pub fn analyze(plan: &Plan, store: &mut dyn Store, progress: &(dyn Fn(&str, Stage) + Sync)) -> Result<Analysis, Error> {
+pub fn analyze(
+    plan: &Plan,
+    _: &Options,
+    store: &mut dyn Store,
+    mut witness: Option<&mut dyn Witness>,
+    progress: &(dyn Fn(&str, Stage) + Sync),
+) -> Result<Analysis, Error> {
     let mut analysis = Analysis::default();
-    for (location, named_by) in plan.repositories() {
+    for location in plan.locations() {
         let analysed_at = SystemTime::now();
         let origin = Origin { repo: location.name.clone(), commit: location.commit.clone() };
         let project = Project::load(location, &|done, total| progress(&origin.repo, Stage::Parsing { done, total }))?;
+        analysis.timings.lap("parse");
 
         progress(&origin.repo, Stage::Extracting);
-        let Extraction { observations, unmodelled, warnings } = cr_extractors::extract(&project, &origin)?;
+        let Extraction { mut observations, unmodelled, warnings } = cr_extractors::extract(&project, &origin)?;
+        analysis.warnings.extend(warnings);
+        analysis.timings.lap("extract");
+        if let Some(witness) = &mut witness {
+            analysis.warnings.extend(witness.testify(&project, &origin, &mut observations));
+            analysis.timings.lap("model");
+        }
 
         progress(&origin.repo, Stage::Storing);
-        let (folder, analysed_path) = (location.root.clone(), location.scope.clone());
-        let synced = store.sync(&Batch { origin, folder, named_by, analysed_path, analysed_at, observations })?;
-        analysis.warnings.extend(warnings);
-        analysis.add(RepositoryReport::new(&project, unmodelled, synced.retracted), synced.facts);
+        let mut report = RepositoryReport::new(&project, unmodelled);
+        let synced = store.sync(&plan.batch(location, &report, analysed_at, observations))?;
+        report.retracted = synced.retracted;
+        analysis.add(report, synced.facts);
+        analysis.timings.lap("store");
     }
     Ok(analysis)
+}
+
+/// How the work is done. Nothing here changes the graph.
+#[derive(Debug, Default)]
+pub struct Options {}
+
+/// One who is asked about a repository once static analysis is done with it.
+pub trait Witness {
+    /// Adds to the observations, or amends them. Returns warnings.
+    fn testify(&mut self, project: &Project, origin: &Origin, observations: &mut Vec<Observation>) -> Vec<String>;
 }
 
 /// Checks a `coderadius.yaml`, its rules too. `path` is the file, or a folder for which it holds.

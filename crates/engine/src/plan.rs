@@ -1,11 +1,12 @@
 //! Settles which repositories to analyse, and under which names, before the store is touched.
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{collections::BTreeSet, path::PathBuf, time::SystemTime};
 
+use cr_graph::{Observation, Origin};
 use cr_project::Location;
-use cr_store::NamedBy;
+use cr_store::{Batch, NamedBy};
 
-use crate::Error;
+use crate::{Error, RepositoryReport};
 
 #[derive(Debug)]
 pub struct Plan {
@@ -50,11 +51,25 @@ impl Plan {
         Ok(plan)
     }
 
-    pub(crate) fn repositories(&self) -> impl Iterator<Item = (&Location, NamedBy)> {
-        self.locations.iter().map(|location| match location.has_remote {
-            _ if self.is_renamed => (location, NamedBy::User),
-            true => (location, NamedBy::Remote),
-            false => (location, NamedBy::Folder),
-        })
+    pub fn locations(&self) -> &[Location] {
+        &self.locations
+    }
+
+    /// What a sync of this location writes.
+    pub(crate) fn batch(
+        &self,
+        location: &Location,
+        _: &RepositoryReport,
+        analysed_at: SystemTime,
+        observations: Vec<Observation>,
+    ) -> Batch {
+        let named_by = match location.has_remote {
+            _ if self.is_renamed => NamedBy::User,
+            true => NamedBy::Remote,
+            false => NamedBy::Folder,
+        };
+        let origin = Origin { repo: location.name.clone(), commit: location.commit.clone() };
+        let (folder, analysed_path) = (location.root.clone(), location.scope.clone());
+        Batch { origin, folder, named_by, analysed_path, analysed_at, observations }
     }
 }

@@ -6,12 +6,15 @@ use cr_graph::Fact;
 use cr_project::Project;
 use serde::Serialize;
 
+use crate::Timings;
+
 #[derive(Debug, Default)]
 pub struct Analysis {
     pub repositories: Vec<RepositoryReport>,
     /// The services, the nodes that are not structural, and whatever else needs review.
     pub facts: Vec<Fact>,
     pub warnings: Vec<String>,
+    pub timings: Timings,
 }
 
 impl Analysis {
@@ -54,7 +57,7 @@ pub struct SkippedFile {
 }
 
 impl RepositoryReport {
-    pub(crate) fn new(project: &Project, mut unmodelled: Vec<String>, retracted: usize) -> Self {
+    pub(crate) fn new(project: &Project, mut unmodelled: Vec<String>) -> Self {
         let location = project.location();
         unmodelled.sort();
         unmodelled.dedup();
@@ -65,7 +68,7 @@ impl RepositoryReport {
             commit: location.commit.clone(),
             analysed_path: location.scope.clone(),
             source_files: project.files_under(&location.scope).filter(|&file| project.summary(file).is_some()).count(),
-            retracted,
+            retracted: 0,
             skipped: skipped.map(|it| SkippedFile { file: it.path.clone(), reason: it.reason.to_string() }).collect(),
             excluded: excluded.map(|(kind, count)| (kind.label(), count.files)).collect(),
             unsupported_languages: project.unsupported_languages(),

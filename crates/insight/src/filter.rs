@@ -25,7 +25,7 @@ pub struct Filter {
 
 impl Filter {
     /// The same filter with the repository's full name. A name that the graph lacks is an error, not an empty listing.
-    pub(crate) fn resolved(&self, store: &dyn Store) -> Result<Self, Error> {
+    pub fn resolved(&self, store: &dyn Store) -> Result<Self, Error> {
         let Some(given) = &self.repo else { return Ok(self.clone()) };
         let names: Vec<_> = store.repositories()?.into_iter().map(|repository| repository.name).collect();
         let by_suffix: Vec<_> = names.iter().filter(|name| name.ends_with(&format!("/{given}"))).collect();
@@ -38,7 +38,7 @@ impl Filter {
     }
 
     /// `labels` are a node's own, or those of an edge's ends.
-    pub(crate) fn accepts(&self, fact: &Fact, labels: &[Label]) -> bool {
+    pub fn accepts(&self, fact: &Fact, labels: &[Label]) -> bool {
         let support = || fact.witnesses.iter().filter(|witness| witness.stance.supports());
         let by_extractor = |id: &String| fact.evidence.extractors.iter().any(|e| e.as_str() == id || e.name() == id);
         (self.labels.is_empty() || labels.iter().any(|label| self.labels.contains(label)))

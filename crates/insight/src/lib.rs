@@ -1,6 +1,8 @@
 //! Answers questions about a stored graph. Nothing here changes it, and nothing here prints.
 
+pub mod coverage;
 mod cures;
+pub mod disputed;
 mod explain;
 mod filter;
 mod listing;

@@ -67,7 +67,7 @@ pub struct Past {
 }
 
 impl Entry {
-    pub(crate) fn new(fact: Fact, title: String, past: Option<Past>) -> Self {
+    pub fn new(fact: Fact, title: String, past: Option<Past>) -> Self {
         let concerns = fact.review.iter().map(|item| {
             let advice = item.flag.advice(item.file.as_deref());
             Concern {

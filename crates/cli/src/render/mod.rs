@@ -1,11 +1,16 @@
 //! Turns answers into text. Every analysed name passes through [`escape`] on its way out.
 
+pub mod coverage;
+pub mod disputed;
 mod explanation;
+pub mod graph;
 mod grounding;
-mod listing;
+pub mod impact;
+pub mod listing;
 mod overview;
 mod review;
-mod text;
+pub mod sources;
+pub mod text;
 
 use std::io::{self, BufWriter, Write};
 
@@ -22,12 +27,13 @@ pub use self::{
 };
 use crate::args::Format;
 
-pub fn print(format: Option<Format>, answer: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-    if format == Some(Format::Json) {
-        return print_json(answer);
-    }
+pub fn print(format: Format, answer: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+    if format == Format::Json { print_json(answer) } else { print_text(&text()) }
+}
+
+pub fn print_text(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
-    out.write_all(text().as_bytes())?;
+    out.write_all(text.as_bytes())?;
     Ok(out.flush()?)
 }
 
@@ -56,7 +62,7 @@ pub fn error(error: &anyhow::Error) {
     to_stderr(&text);
 }
 
-fn to_stderr(text: &str) {
+pub fn to_stderr(text: &str) {
     // When stderr is closed, there is nowhere left to say so.
     let _ = anstream::stderr().write_all(text.as_bytes());
 }

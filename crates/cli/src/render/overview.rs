@@ -166,7 +166,7 @@ mod tests {
     use super::*;
 
     fn printed(facts: Vec<cr_graph::Fact>) -> String {
-        let analysis = Analysis { repositories: Vec::new(), facts, warnings: Vec::new() };
+        let analysis = Analysis { facts, ..Analysis::default() };
         anstream::adapter::strip_str(&overview(&Overview::new(&analysis, Vec::new()), false)).to_string()
     }
 

@@ -6,7 +6,7 @@ use cr_insight::{Concern, Entry, Review};
 
 use super::listing::marks;
 use super::text::{BOLD, CYAN, DIM, Places, YELLOW, count, escape, page, paint};
-use crate::args::GroupBy;
+use crate::commands::review::GroupBy;
 
 type Item<'a> = (&'a Entry, &'a Concern);
 

@@ -6,4 +6,5 @@ mod example;
 mod linking;
 mod review;
 mod structure;
+#[path = "../support/workspace.rs"]
 mod workspace;

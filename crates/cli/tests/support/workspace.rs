@@ -1,5 +1,8 @@
 //! A folder of repositories with a graph beside them.
 
+// Each test binary uses a part of this.
+#![allow(dead_code)]
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};

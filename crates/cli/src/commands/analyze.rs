@@ -1,0 +1,97 @@
+//! `cr analyze`: adds what a source says to the graph.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use anyhow::Result;
+use clap::Subcommand;
+use cr_engine::Plan;
+use cr_graph::{Fact, Label};
+use cr_store::Store;
+
+use super::{sharing::Sharing, tuning::Tuning};
+use crate::{
+    args::Common,
+    progress::Progress,
+    render::{self, Overview},
+};
+
+#[derive(Debug, Subcommand)]
+pub enum Analyze {
+    /// Analyse repositories, without running their code
+    #[command(after_help = "Examples:\n  cr analyze code .\n  cr analyze code services/billing --repo-name acme/shop")]
+    Code(AnalyzeCode),
+}
+
+#[derive(Debug, clap::Args)]
+pub struct AnalyzeCode {
+    /// A repository, a folder inside one, or a folder of repositories
+    #[arg(default_value = ".", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The repository's name [default: its remote's host/path, or else its folder's name]
+    #[arg(long, value_name = "NAME")]
+    pub repo_name: Option<String>,
+    /// List each skipped file with its reason
+    #[arg(long)]
+    pub show_skipped: bool,
+    #[command(flatten)]
+    pub sharing: Sharing,
+    #[command(flatten)]
+    pub tuning: Tuning,
+}
+
+pub fn run(command: Analyze, common: &Common) -> Result<()> {
+    match command {
+        Analyze::Code(args) => analyze_code(&args, common),
+    }
+}
+
+fn analyze_code(args: &AnalyzeCode, common: &Common) -> Result<()> {
+    let format = common.plain_format()?;
+    let mut plan = Plan::new(&args.paths, args.repo_name.as_deref())?;
+    for duplicate in &plan.duplicates {
+        let (name, kept, left_out) = (&duplicate.name, duplicate.kept.display(), duplicate.left_out.display());
+        render::warning(&format!("{left_out} is left out: {kept} is also `{name}`; analyse it alone with --repo-name"));
+    }
+    let mut store = args.sharing.open_store(&mut plan, common)?;
+    let (options, progress) = (args.tuning.options(common)?, Progress::start());
+    let mut analysis =
+        cr_engine::analyze(&plan, &options, &mut *store, None, &|repo, stage| progress.show(repo, stage))?;
+    drop(progress);
+    args.tuning.report(&analysis);
+    cr_insight::drop_accepted(&*store, &mut analysis.facts, SystemTime::now())?;
+    analysis.warnings.iter().for_each(|warning| render::warning(warning));
+
+    let overview = Overview::new(&analysis, next_commands(&*store, &analysis.facts, common.db.as_deref()));
+    render::print(format, &overview, || render::overview(&overview, args.show_skipped))
+}
+
+/// Three commands that run as printed: they call the program as it was called, and name the same store.
+fn next_commands(store: &dyn Store, facts: &[Fact], db: Option<&Path>) -> Vec<String> {
+    let example = [Label::ApiEndpoint, Label::DataContainer, Label::Service].into_iter().find_map(|label| {
+        let nodes = facts.iter().filter(|fact| fact.label() == Some(label));
+        nodes.rev().max_by_key(|fact| (fact.verdict.quality, fact.witnesses.len()))?.node()
+    });
+    let name = example.map(|node| cr_insight::shortest_name(store, node));
+    let closer_look = name.as_deref().map_or(vec!["export", "--format", "json"], |name| vec!["explain", name]);
+
+    let program = env::args_os().next().map_or("cr".into(), |program| program.to_string_lossy().into_owned());
+    let db = db
+        .map(|path| path.to_string_lossy())
+        .map(|path| if path.starts_with('-') { format!("./{path}") } else { path.into() });
+    let command = |words: Vec<&str>| {
+        let store = db.iter().flat_map(|path| ["--db", path]);
+        [program.as_str()].into_iter().chain(words).chain(store).map(shell_word).collect::<Vec<_>>().join(" ")
+    };
+    [vec!["list"], closer_look, vec!["review", "pending"]].map(command).into()
+}
+
+fn shell_word(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:@%+,".contains(c)) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}

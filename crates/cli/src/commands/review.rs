@@ -1,0 +1,46 @@
+//! `cr review`: the queues of what the analysis could not settle.
+
+use std::time::SystemTime;
+
+use anyhow::Result;
+use clap::{Subcommand, ValueEnum};
+
+use crate::{
+    args::{Common, FilterArgs},
+    db,
+    render::{self, Places},
+};
+
+#[derive(Debug, Subcommand)]
+pub enum Review {
+    /// List every flagged fact, with its reason and a suggestion
+    #[command(after_help = "Example:\n  cr review pending --group-by team")]
+    Pending {
+        /// What the items are listed under
+        #[arg(long, value_enum, default_value_t = GroupBy::Label)]
+        group_by: GroupBy,
+        #[command(flatten)]
+        filter: FilterArgs,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum GroupBy {
+    Label,
+    Cause,
+    Team,
+}
+
+pub fn run(command: Review, common: &Common) -> Result<()> {
+    let (format, store) = (common.plain_format()?, db::open(common)?);
+    let places = Places::of(&*store)?;
+    match command {
+        Review::Pending { group_by, filter } => {
+            let mut review = cr_insight::review_pending(&*store, &filter.into(), SystemTime::now())?;
+            if group_by == GroupBy::Team {
+                review.name_teams(&*store)?;
+            }
+            render::print(format, &review, || render::review(&review, group_by, places))
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! What `repos`, `import` and `forget` print.

@@ -1,0 +1,1 @@
+//! What `analyze infra` and `analyze traces` print.

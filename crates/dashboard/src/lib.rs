@@ -1,0 +1,1 @@
+//! Shows the graph in a browser.

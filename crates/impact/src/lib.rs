@@ -1,0 +1,1 @@
+//! Answers what a change will break.

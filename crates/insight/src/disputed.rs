@@ -1,0 +1,1 @@
+//! Facts whose witnesses disagree.

@@ -1,0 +1,1 @@
+//! Reads infrastructure snapshots and traces.
