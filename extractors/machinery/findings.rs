@@ -62,6 +62,11 @@ pub enum Kind {
         table: TableName,
         structure: Structure,
     },
+    /// A call of one of the service's own functions. A class stands for the framework that calls its methods.
+    Invocation {
+        from: Option<Symbol>,
+        to: Symbol,
+    },
     /// Something in the file could not be followed; the certainty's flag says what.
     BlindSpot,
 }

@@ -4,6 +4,7 @@ pub mod calls;
 mod capture;
 mod claims;
 pub mod findings;
+mod inner_calls;
 pub mod kit;
 pub mod messages;
 pub mod observe;

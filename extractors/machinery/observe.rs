@@ -125,6 +125,13 @@ impl<'a> Observer<'a> {
                 let kind = if *verb == Verb::Reads { EdgeType::Reads } else { EdgeType::Writes };
                 self.state(origin.edge(kind, actor, urn, finding.grounding()), finding.site);
             }
+            Kind::Invocation { from, to } => {
+                let is_class = from.as_ref().is_some_and(|from| from.function.is_none());
+                let kind = if is_class { EdgeType::Contains } else { EdgeType::Calls };
+                let (from, to) =
+                    (self.actor(unit, from.as_ref(), finding.site), self.actor(unit, Some(to), finding.site));
+                self.state(origin.edge(kind, from, to, finding.grounding()), finding.site);
+            }
             Kind::BlindSpot => {
                 let urn = self.file_in(finding.site.file, None);
                 self.flagged(

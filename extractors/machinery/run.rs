@@ -14,7 +14,7 @@ use super::findings::{Finding, Kind, TableName};
 use super::kit::{Cx, Extractor, Kit, Phase, Session};
 use super::pack::{Pack, PackError};
 use super::replay::{Step, replay};
-use super::{rules, sql_files};
+use super::{inner_calls, rules, sql_files};
 use crate::Error;
 use crate::contracts::Contracts;
 use crate::declarations::{self, DeclaredPacks};
@@ -153,6 +153,7 @@ fn evaluate(
     findings.extend(packs.first().map(|pack| session.routes.take().findings(&cx(pack))).unwrap_or_default());
     findings.extend(session.claims.take().findings());
     packs.first().inspect(|pack| cx(pack).complete_structures(&mut findings));
+    findings.extend(inner_calls::findings(&resolver.invocations(), &findings));
     let blind_spots = session.blind_spots.take().into_iter();
     findings.extend(blind_spots.filter(|(_, circumstances)| !circumstances.is_superseded()).map(|(it, _)| it));
     let flag = |site: Site, code: ReviewCode| Finding::blind_spot(&RESOLVER, site, code, "");

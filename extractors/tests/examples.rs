@@ -13,7 +13,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use regex::Regex;
 
 static MARK: LazyLock<Regex> = LazyLock::new(|| {
-    let words = "endpoint|table|reads|writes|review|declares|publishes|listens|requests|replies|calls|serves|binds|connects|runs|row";
+    let words = "endpoint|table|reads|writes|review|declares|publishes|listens|requests|replies|calls|serves|binds|connects|runs|row|invokes";
     Regex::new(&format!(r"\s*(?://|#|--) ((?:{words}) .*)$")).unwrap()
 });
 
@@ -84,9 +84,9 @@ fn check(example: &Example) -> Result<(), Failed> {
     let mut met = vec![false; example.expected.len()];
     for finding in cr_extractors::find(&project)?.units.iter().flat_map(|unit| &unit.findings) {
         let place = format!("{}:{}", project.path(finding.site.file), finding.site.line);
-        // A connection and a row come with every example of a database, so only one that marks them checks them.
+        // Connections, rows and inner calls come with most examples, so only one that marks them checks them.
         let word = describe(finding, false).split(' ').next().unwrap().to_owned();
-        if ["connects", "row"].contains(&word.as_str())
+        if ["connects", "row", "invokes"].contains(&word.as_str())
             && !example.expected.iter().any(|(_, mark)| mark.starts_with(&word))
         {
             continue;
@@ -116,6 +116,7 @@ fn describe(finding: &Finding, with_symbol: bool) -> String {
         Kind::Operation { method, name, handler, .. } => (format!("serves {method} {name}"), "->", handler),
         Kind::Process { name, schedule: None, by } => (format!("runs {name}"), "by", by),
         Kind::Process { name, schedule: Some(schedule), by } => (format!("runs {name} at {schedule}"), "by", by),
+        Kind::Invocation { from, to } => (format!("invokes {to}"), "by", from),
         Kind::Row { table: name, structure } => {
             let fields: Vec<_> = structure.fields.iter().map(|(name, _)| name.as_str()).collect();
             return format!("row {} ({})", table(name), fields.join(", "));

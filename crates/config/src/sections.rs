@@ -235,7 +235,7 @@ entries! {
         /// Declares or rejects this edge to it, and not the thing itself.
         #[schemars(with = "Option<String>", extend("enum" = EDGES))]
         pub edge: Option<EdgeType>,
-        /// The partial name under which the analysis found it.
+        /// The partial name under which the analysis found it, or the review code of the blind spot that it answers.
         pub completes: Option<String>,
         /// Retracts the fact, which is then listed as disputed.
         #[serde(default)]

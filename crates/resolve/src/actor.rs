@@ -95,12 +95,32 @@ impl Resolver<'_> {
 }
 
 /// The activation of the innermost function around this code that has a name, or else of the file.
-fn enclosing_named(frame: &Rc<Frame>) -> Rc<Frame> {
+pub(crate) fn enclosing_named(frame: &Rc<Frame>) -> Rc<Frame> {
     let mut frame = frame;
-    while let Some(definition) = frame.definition.as_ref().filter(|definition| symbol_of(definition).is_none()) {
+    while let Some(definition) = frame.definition.as_ref().filter(|definition| !is_named(definition)) {
         frame = &definition.frame;
     }
     frame.clone()
+}
+
+pub(crate) fn is_named(definition: &Definition) -> bool {
+    definition.syntax.name.or(definition.label.get()).is_some()
+}
+
+/// A method that a class inherits counts as that class's own.
+pub(crate) fn symbol_on(definition: &Definition, class: Option<&Rc<Class>>) -> Option<Symbol> {
+    let symbol = symbol_of(definition)?;
+    Some(match heir(definition, class) {
+        Some(subclass) => Symbol { function: symbol.function, ..Symbol::of_class(subclass) },
+        None => symbol,
+    })
+}
+
+fn heir<'c>(definition: &Definition, class: Option<&'c Rc<Class>>) -> Option<&'c Rc<Class>> {
+    let is_method = definition.is_method && definition.syntax.kind != FunctionKind::Arrow;
+    class.filter(|actual| {
+        is_method && definition.frame.class.as_ref().is_some_and(|written| written.id() != actual.id())
+    })
 }
 
 fn symbol_of(definition: &Definition) -> Option<Symbol> {
@@ -114,9 +134,7 @@ fn symbol_of(definition: &Definition) -> Option<Symbol> {
 }
 
 fn is_inherited(frame: &Frame) -> bool {
-    let is_method = frame.definition.as_ref().is_some_and(|it| it.is_method && it.syntax.kind != FunctionKind::Arrow);
-    is_method
-        && frame.class.as_ref().zip(frame.this.class()).is_some_and(|(written, actual)| written.id() != actual.id())
+    frame.definition.as_ref().is_some_and(|definition| heir(definition, frame.this.class()).is_some())
 }
 
 fn is_annotated_with(definition: &Definition, class: &Class) -> bool {

@@ -7,6 +7,7 @@
 mod actor;
 mod builtins;
 mod evaluate;
+mod invocations;
 mod library;
 mod limits;
 mod modules;
@@ -21,6 +22,7 @@ mod visit;
 pub use actor::{Actor, Symbol};
 pub use cr_project::FileId;
 pub use cr_syntax::{Language, Line, Name};
+pub use invocations::Invocation;
 pub use library::{Attribute, Injection, Library};
 pub use named_calls::written_name;
 pub use paths::{PathError, Type};

@@ -11,6 +11,7 @@ use cr_syntax::{GlobalKind, Language, Line, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::evaluate::Trail;
+use crate::invocations::Invocations;
 use crate::values::{Definition, Frame, Scope, ScopeKind, Slots, Usage};
 use crate::{Class, Function, Library, Module, Object, Shape, Term, Value, limits};
 
@@ -44,6 +45,7 @@ pub struct Resolver<'p> {
     pub(crate) applied: RefCell<Option<Vec<Value>>>,
     /// Where the unit takes a shared library's class into use, by the class's id.
     pub(crate) adoptions: RefCell<FxHashMap<u64, Site>>,
+    pub(crate) invocations: RefCell<Invocations>,
     tracked: RefCell<Vec<Weak<Slots>>>,
     field_uses: RefCell<FxHashMap<u64, FxHashSet<(Name, Site)>>>,
 
@@ -151,6 +153,7 @@ impl<'p> Resolver<'p> {
             attempts: RefCell::default(),
             applied: RefCell::default(),
             adoptions: RefCell::default(),
+            invocations: RefCell::default(),
             tracked: RefCell::default(),
             field_uses: RefCell::default(),
             frame: RefCell::default(),

@@ -22,7 +22,8 @@ impl Resolver<'_> {
             }
             Value::Class(class) => self.construct(class, arguments),
             Value::Term(term) => self.call_term(term, arguments),
-            Value::Either(_) => self.for_each_receiver(callee, |callee| self.call(callee, arguments.clone())),
+            Value::Either(_) => self
+                .dispatching(callee, || self.for_each_receiver(callee, |callee| self.call(callee, arguments.clone()))),
             Value::Object(object) if object.class().is_some() => {
                 let name = if self.language == Language::Php { "__invoke" } else { "__call__" };
                 self.call_method(callee, name.into(), arguments)
@@ -41,7 +42,8 @@ impl Resolver<'_> {
 
     pub fn call_method(&self, receiver: &Value, name: Name, arguments: Arguments) -> Value {
         if let Value::Either(_) = receiver {
-            return self.for_each_receiver(receiver, |receiver| self.call_method(receiver, name, arguments.clone()));
+            let call = |receiver: &Value| self.call_method(receiver, name, arguments.clone());
+            return self.dispatching(receiver, || self.for_each_receiver(receiver, call));
         }
         if let Some(result) = self.builtin_method(receiver, name, &arguments) {
             return result;
@@ -203,6 +205,7 @@ impl Resolver<'_> {
     ) -> Value {
         let definition = &function.definition;
         let this = self.receiver_of(function, &mut arguments);
+        self.note_invocation(definition, &this);
         let key = self.fingerprint(&this, &arguments).filter(|_| !takes_every_branch);
         if let Some(known) = key.and_then(|key| definition.results.borrow().get(&key).cloned()) {
             return self.copy_of(known, definition.slots.id);
