@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use cr_grounding::RegistryKind;
 use serde::{Deserialize, Serialize};
 
+pub use self::witnessed::{Act, ChannelName, Host, Listed, SNAPSHOT_PREFIX, Seen, SeenRequest, TRACES_PREFIX};
 pub use crate::declared::DeclaredFact;
 use crate::{Template, Urn};
 
@@ -19,6 +20,9 @@ macro_rules! stored {
         )*
     };
 }
+
+// After the macro, which it uses.
+mod witnessed;
 
 stored! {
     pub struct Claim {
@@ -44,6 +48,8 @@ stored! {
         Workload(Workload),
         Proxy(Proxy),
         Declared(Declaration),
+        Listed(Listed),
+        Seen(Seen),
     }
 
     #[derive(Copy)]

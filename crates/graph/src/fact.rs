@@ -47,6 +47,8 @@ pub struct Witness {
     pub file: Option<String>,
     pub line: Option<u32>,
     pub env: Option<String>,
+    /// Its own account of the properties, kept only if the fact is disputed. A contradiction may have a `because`.
+    pub says: Properties,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -130,7 +132,9 @@ impl Ruling<'_> {
             Subject::Node(node) if &node.urn != self.key().anchor() => Some(node.urn.to_string()),
             _ => None,
         });
-        let mut witnesses: Vec<_> = self.observations().iter().map(|observation| witness(observation)).collect();
+        let is_disputed = self.verdict().dispute.is_some();
+        let mut witnesses: Vec<_> =
+            self.observations().iter().map(|observation| witness(observation, is_disputed)).collect();
         witnesses.dedup();
         Fact {
             entity,
@@ -171,7 +175,7 @@ fn review_id(key: FactKey, flag: &str, ordinal: u32) -> String {
     blake3::hash(format!("{fact}\0{flag}\0{ordinal}").as_bytes()).to_hex()[..12].to_owned()
 }
 
-fn witness(observation: &Observation) -> Witness {
+fn witness(observation: &Observation, is_disputed: bool) -> Witness {
     Witness {
         grounding: observation.grounding.clone(),
         stance: observation.stance,
@@ -180,5 +184,6 @@ fn witness(observation: &Observation) -> Witness {
         file: observation.file.clone(),
         line: observation.line,
         env: observation.env.clone(),
+        says: observation.subject.properties().filter(|_| is_disputed).cloned().unwrap_or_default(),
     }
 }

@@ -1,5 +1,9 @@
 //! Keeps passwords and tokens out of what is stored.
 
+mod mask;
+
+pub use mask::mask_credentials;
+
 const SECRET_WORDS: [&str; 18] = [
     "PASSWORD",
     "PASSWD",

@@ -4,14 +4,14 @@ use std::{borrow::Cow, fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Grounding;
+use crate::{Grounding, LlmCall};
 
 /// Each list is sorted and has no repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Evidence {
     pub extractors: Vec<ExtractorId>,
-    pub llm_calls: Vec<String>,
+    pub llm_calls: Vec<LlmCall>,
     pub fallbacks_applied: Vec<Fallback>,
     /// The URNs that were welded into this one.
     pub merged_from: Vec<String>,
@@ -21,8 +21,11 @@ impl Evidence {
     pub fn gather<'a>(groundings: impl IntoIterator<Item = &'a Grounding>, merged_from: Vec<String>) -> Self {
         let mut evidence = Self::default();
         for grounding in groundings {
-            insert_all(&mut evidence.extractors, [grounding.extractor()].into_iter().chain(grounding.displaced()));
-            insert_all(&mut evidence.llm_calls, grounding.llm_call());
+            let displaced = grounding.displaced().map(|it| &it.by);
+            insert_all(&mut evidence.extractors, [grounding.extractor()].into_iter().chain(displaced));
+            for call in grounding.llm_calls() {
+                insert_all(&mut evidence.llm_calls, [&LlmCall { at: None, ..call.clone() }]);
+            }
             insert_all(&mut evidence.fallbacks_applied, grounding.fallbacks());
         }
         insert_all(&mut evidence.merged_from, &merged_from);
@@ -118,6 +121,14 @@ impl Fallback {
     pub const ENV_EXAMPLE: Self = Self::new("env-example");
     /// Takes a class name for a channel's.
     pub const NAME_PROMOTION: Self = Self::new("name-promotion");
+    /// Takes a segment of a traced path that looks like an id for a parameter.
+    pub const ID_AS_PARAMETER: Self = Self::new("id-as-parameter");
+    /// Takes the host of a traced call, which no span answered, for a service.
+    pub const HOST_AS_SERVICE: Self = Self::new("host-as-service");
+    /// Takes HTTP for the protocol between two spans that name none.
+    pub const HTTP_ASSUMED: Self = Self::new("http-assumed");
+    /// Takes an address in a workload's variables for a use of it.
+    pub const ADDRESS_AS_USE: Self = Self::new("address-as-use");
 
     pub const fn new(name: &'static str) -> Self {
         Self(Cow::Borrowed(name))

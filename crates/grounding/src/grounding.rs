@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Derivation, ExtractorId, Fallback, Quality, Source};
+use crate::{Derivation, ExtractorId, Fallback, LlmCall, Quality, Source};
 
 /// Who made an observation and how. The tier is never stored, so no stored form can claim another.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -12,12 +12,20 @@ pub struct Grounding {
     basis: Basis,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     fallbacks: Vec<Fallback>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    llm_calls: Vec<LlmCall>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    llm_call: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    displaced: Option<ExtractorId>,
+    displaced: Option<Box<Displaced>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     completes_code: bool,
+}
+
+/// The static reading whose place a model's answer took.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Displaced {
+    pub by: ExtractorId,
+    pub basis: Basis,
+    pub value: String,
 }
 
 impl Grounding {
@@ -27,21 +35,29 @@ impl Grounding {
         let mut fallbacks = if basis == Basis::Declared { Vec::new() } else { fallbacks.to_vec() };
         fallbacks.sort();
         fallbacks.dedup();
-        Self { by, basis, fallbacks, llm_call: None, displaced: None, completes_code: false }
+        Self { by, basis, fallbacks, llm_calls: Vec::new(), displaced: None, completes_code: false }
     }
 
-    /// Names the model call behind the observation.
+    /// Adds a model call behind the observation.
     #[must_use]
-    pub fn with_llm_call(self, call: impl Into<String>) -> Self {
-        Self { llm_call: Some(call.into()), ..self }
+    pub fn with_llm_call(mut self, call: LlmCall) -> Self {
+        self.llm_calls.push(call);
+        self
+    }
+
+    /// For what an answer only implies, such as its channel's broker: that displaced nothing.
+    #[must_use]
+    pub fn without_displaced(self) -> Self {
+        Self { displaced: None, ..self }
     }
 
     /// Records that this model's value took the place of a static one.
     /// Returns `None` unless this is a model's answer and `other` is a static reading of a lower tier.
-    pub fn displacing(self, other: &Self) -> Option<Self> {
+    pub fn displacing(self, other: &Self, value: &str) -> Option<Self> {
         let is_static = matches!(other.basis, Basis::Stated | Basis::Registry(_) | Basis::Naming(_));
+        let displaced = Displaced { by: other.by.clone(), basis: other.basis, value: value.to_owned() };
         (self.source() == Source::Llm && is_static && other.quality() < self.quality())
-            .then(|| Self { displaced: Some(other.by.clone()), ..self })
+            .then(|| Self { displaced: Some(Box::new(displaced)), ..self })
     }
 
     /// Marks a declaration as filling a gap in some code, so that it is disputed once that code is gone.
@@ -71,13 +87,12 @@ impl Grounding {
         &self.fallbacks
     }
 
-    pub fn llm_call(&self) -> Option<&String> {
-        self.llm_call.as_ref()
+    pub fn llm_calls(&self) -> &[LlmCall] {
+        &self.llm_calls
     }
 
-    /// The static extractor whose value this one displaced.
-    pub fn displaced(&self) -> Option<&ExtractorId> {
-        self.displaced.as_ref()
+    pub fn displaced(&self) -> Option<&Displaced> {
+        self.displaced.as_deref()
     }
 
     pub(crate) fn completes_code(&self) -> bool {
@@ -113,6 +128,8 @@ pub enum RegistryKind {
     DiBinding,
     /// An entry of `coderadius.yaml` that gives a part of the value.
     Declaration,
+    /// A snapshot that shows which broker the code uses.
+    Snapshot,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -156,6 +173,7 @@ impl Basis {
             Self::Registry(RegistryKind::EnvFile) => "read from the source and completed by an env file",
             Self::Registry(RegistryKind::DiBinding) => "read from the source and completed by a DI binding",
             Self::Registry(RegistryKind::Declaration) => "read from the source and completed by coderadius.yaml",
+            Self::Registry(RegistryKind::Snapshot) => "read from the source and completed by a snapshot",
             Self::Naming(Looseness::Tight) => "a pattern that nothing confirms",
             Self::Naming(Looseness::Loose) => "a loose pattern that nothing confirms",
             Self::Model(Anchoring::Tied) => "a model's answer, tied to the code that it was shown",
@@ -176,8 +194,9 @@ struct Stored {
     basis: Basis,
     #[serde(default)]
     fallbacks: Vec<Fallback>,
-    llm_call: Option<String>,
-    displaced: Option<ExtractorId>,
+    #[serde(default)]
+    llm_calls: Vec<LlmCall>,
+    displaced: Option<Box<Displaced>>,
     #[serde(default)]
     completes_code: bool,
 }
@@ -185,7 +204,7 @@ struct Stored {
 impl From<Stored> for Grounding {
     fn from(stored: Stored) -> Self {
         Self {
-            llm_call: stored.llm_call,
+            llm_calls: stored.llm_calls,
             displaced: stored.displaced.filter(|_| matches!(stored.basis, Basis::Model(_))),
             completes_code: stored.completes_code && stored.basis == Basis::Declared,
             ..Self::observed(stored.by, stored.basis, &stored.fallbacks)

@@ -80,10 +80,10 @@ fn disputes_name_their_cause() {
     assert_eq!(outcome(&[declared().completing_code(), plain(LOOSE)], &[]), (Exact, None));
     assert_eq!(outcome(&[declared().completing_code()], &[]), (Medium, Some(Dispute::CodeGone)));
 
-    let model = || plain(TIED).displacing(&plain(LOOSE)).unwrap();
+    let model = || plain(TIED).displacing(&plain(LOOSE), "a.{b}").unwrap();
     assert_eq!(outcome(&[model()], &[]), (Medium, Some(Dispute::ModelDisplacedStatic)));
     assert_eq!(outcome(&[model(), code()], &[]), (Exact, None));
-    assert_eq!(plain(TIED).displacing(&code()), None);
+    assert_eq!(plain(TIED).displacing(&code(), "a"), None);
 }
 
 #[test]

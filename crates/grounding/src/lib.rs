@@ -8,12 +8,14 @@ mod evidence;
 mod grounding;
 #[cfg(test)]
 mod invariants;
+mod llm_call;
 mod review;
 mod tier;
 
 pub use agree::{Clash, Dispute, Rule, Stance, Testimony, Verdict, agree};
 pub use derived::{Derivation, Footing};
 pub use evidence::{Evidence, ExtractorId, Fallback, InvalidExtractorId};
-pub use grounding::{Anchoring, Basis, Grounding, Looseness, RegistryKind};
+pub use grounding::{Anchoring, Basis, Displaced, Grounding, Looseness, RegistryKind};
+pub use llm_call::{LlmCall, SecondReading};
 pub use review::{Advice, Flag, ReviewCode};
 pub use tier::{Quality, Source, UnknownChoice};

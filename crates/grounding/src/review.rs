@@ -33,6 +33,7 @@ impl ReviewCode {
     pub const SEVERAL_BROKERS: Self = Self::new("several-brokers");
     pub const DYNAMIC_ROUTING: Self = Self::new("dynamic-routing");
     pub const CONTRACT_WITHOUT_CODE: Self = Self::new("contract-without-code");
+    pub const SEEN_WITHOUT_CODE: Self = Self::new("seen-without-code");
     pub const UNTAGGED: Self = Self::new("untagged");
 
     pub const fn new(tag: &'static str) -> Self {
@@ -157,6 +158,11 @@ static WORDINGS: &[Wording] = &[
         code: ReviewCode::CONTRACT_WITHOUT_CODE,
         reason: "The contract lists this endpoint, and no code was seen to serve it",
         cure: "Confirm or reject it in coderadius.yaml, or bring the contract up to date.",
+    },
+    Wording {
+        code: ReviewCode::SEEN_WITHOUT_CODE,
+        reason: "Traces show the service to serve this endpoint, and neither its code nor a contract has it",
+        cure: "Declare it in coderadius.yaml, or analyse the commit that is deployed.",
     },
     Wording {
         code: ReviewCode::SYNTAX_ERROR,

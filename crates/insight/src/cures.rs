@@ -46,6 +46,7 @@ pub fn lines_to_paste(fact: &Fact, item: &ReviewItem) -> Option<String> {
         _ if is(&[Code::UNRESOLVED_CHANNEL]) => {
             format!("message_channels:\n  aliases:\n    - from: {}\n      name: <channel>", quoted(detail))
         }
+        _ if is(&[Code::SEEN_WITHOUT_CODE]) => entity(&name),
         _ if is(&[Code::CONTRACT_WITHOUT_CODE]) => {
             format!("{}\n    reject: <false if it is served, else true>", entity(&name))
         }

@@ -65,6 +65,7 @@ impl Filled {
     pub fn grounding(&self, claimed: &Grounding) -> Grounding {
         let basis = match (claimed.basis(), self.set_by) {
             (Basis::Declared, _) => return claimed.clone(),
+            (Basis::Model(_), _) if self.fallbacks.is_empty() && !self.is_from_example() => return claimed.clone(),
             (Basis::Stated, Some(set_by)) => Basis::Registry(set_by.registry()),
             (basis, _) => basis,
         };

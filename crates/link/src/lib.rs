@@ -17,6 +17,7 @@ mod placement;
 mod repository;
 mod shelf;
 mod technology;
+mod witnessed;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -70,6 +71,15 @@ pub fn relink<L: Ledger>(repo: &str, ledger: &L) -> Result<BTreeMap<String, Vec<
         ledger.replace_notes(repo, Layer::Reads, &shelf.reads(repo))?;
     }
     failure.take().map_or(Ok(linked), Err)
+}
+
+/// What one repository's claims amount to when nothing else is known.
+pub fn link_alone(claims: &[Observation]) -> Vec<Observation> {
+    let mut notes = repository::deployment_notes(claims);
+    let look_up = |notes: &Notes, key: &str| Vec::from_iter(notes.get(key).cloned());
+    let settled = repository::settled_notes(claims, &Shelf::new(&|key| look_up(&notes, key)));
+    notes.extend(settled);
+    repository::observations(claims, &Shelf::new(&|key| look_up(&notes, key)))
 }
 
 fn load_claims<L: Ledger>(

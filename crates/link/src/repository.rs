@@ -8,7 +8,7 @@ use cr_graph::{Observation, Subject, Urn};
 use crate::output::{Output, Stated};
 use crate::placement::{self, Placement};
 use crate::shelf::{NoteTaker, Notes, Shelf};
-use crate::{calls, data, declared, messages};
+use crate::{calls, data, declared, messages, witnessed};
 
 /// A service or library, with all that bears on its claims.
 pub struct Holder<'a> {
@@ -23,7 +23,10 @@ pub struct Holder<'a> {
 
 pub fn deployment_notes(claims: &[Observation]) -> Notes {
     let mut notes = NoteTaker::default();
-    stated(claims).for_each(|claim| placement::take_notes(claim, &mut notes));
+    for claim in stated(claims) {
+        placement::take_notes(claim, &mut notes);
+        witnessed::take_notes(claim, &mut notes);
+    }
     notes.finish()
 }
 
@@ -33,6 +36,7 @@ pub fn settled_notes(claims: &[Observation], shelf: &Shelf) -> Notes {
         calls::take_notes(holder, &mut notes);
         messages::take_notes(holder, &mut notes);
         data::take_notes(holder, &mut notes);
+        witnessed::take_code_notes(holder, &mut notes);
     }
     notes.finish()
 }
@@ -43,6 +47,7 @@ pub fn observations(claims: &[Observation], shelf: &Shelf) -> Vec<Observation> {
         calls::observe(&holder, &mut output);
         messages::observe(&holder, &mut output);
         data::observe(&holder, &mut output);
+        witnessed::observe(&holder, &mut output);
     }
     let (linked, mut declared) = (output.finish(), Vec::new());
     for stated in stated(claims) {

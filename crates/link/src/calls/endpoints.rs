@@ -14,9 +14,9 @@ pub struct Endpoint {
     pub service: Urn,
     pub urn: Urn,
     pub quality: Quality,
-    protocol: Protocol,
-    method: String,
-    path: String,
+    pub protocol: Protocol,
+    pub method: String,
+    pub path: String,
 }
 
 pub fn take_notes(holder: &Holder, notes: &mut NoteTaker) {
@@ -97,7 +97,7 @@ fn closeness(called: &str, route: &str, fit: Fit) -> Option<i32> {
 }
 
 /// A stored path does not say which parameters span segments, so the name has to.
-fn is_catch_all(segment: &str) -> bool {
+pub fn is_catch_all(segment: &str) -> bool {
     let name = segment.strip_prefix('{').and_then(|it| it.strip_suffix('}')).map(str::to_lowercase);
     name.is_some_and(|name| ["path", "wildcard", "splat", "rest", "any", "*"].iter().any(|word| name.ends_with(word)))
 }

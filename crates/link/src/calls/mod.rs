@@ -1,7 +1,7 @@
 //! Calls between services: the host is resolved first, and the path matched second.
 
-mod endpoints;
-mod request;
+pub mod endpoints;
+pub mod request;
 mod routing;
 
 use cr_graph::claim::{About, Call, Protocol};

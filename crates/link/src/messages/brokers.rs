@@ -4,6 +4,7 @@ use cr_graph::claim::{About, Declaration};
 use cr_graph::{EdgeType, Label, Template, Urn};
 use cr_grounding::{Grounding, Looseness, ReviewCode};
 
+use super::channels::Use;
 use crate::address::Address;
 use crate::fill::{Filled, best_variants, completed, doubted};
 use crate::hosts::{self, Server, share_environment};
@@ -11,6 +12,7 @@ use crate::output::{Output, Stated};
 use crate::placement::Placement;
 use crate::repository::Holder;
 use crate::technology::{self, Class};
+use crate::witnessed;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Broker {
@@ -55,10 +57,8 @@ pub fn observe(holder: &Holder, stated: Stated, broker: &Broker, output: &mut Ou
         return None;
     }
     let env = broker.env.as_deref();
-    let label = if *server == Server::Unknown { Label::BrokerCandidate } else { Label::MessageBroker };
-    let kind = if technology.is_empty() { "broker" } else { technology };
+    let (label, kind, urn) = (broker.label(), broker.kind(), urn(holder, broker));
     let name = server.name().unwrap_or(kind);
-    let urn = holder.scoped(|scope| Urn::new(label, scope, Some(technology), name));
     let node = stated.node(&urn, label, name, grounding).with("technology", kind);
     match server.identity() {
         Some(identity) => {
@@ -74,13 +74,31 @@ pub fn observe(holder: &Holder, stated: Stated, broker: &Broker, output: &mut Ou
     Some(urn)
 }
 
-pub fn observe_connections(holder: &Holder, output: &mut Output) {
+pub fn urn(holder: &Holder, broker: &Broker) -> Urn {
+    let name = broker.server.name().unwrap_or(broker.kind());
+    holder.scoped(|scope| Urn::new(broker.label(), scope, Some(&broker.technology), name))
+}
+
+impl Broker {
+    fn label(&self) -> Label {
+        if self.server == Server::Unknown { Label::BrokerCandidate } else { Label::MessageBroker }
+    }
+
+    fn kind(&self) -> &str {
+        if self.technology.is_empty() { "broker" } else { &self.technology }
+    }
+}
+
+/// A connection whose broker is not known is a candidate, unless another connection or a snapshot has settled it.
+pub fn observe_connections(holder: &Holder, uses: &[Use], output: &mut Output) {
     let all = holder.placements.iter().flat_map(|placement| connections(holder, placement));
     let all: Vec<_> = all.filter(|(_, it)| technology::class(&it.technology) == Class::Broker).collect();
     for (stated, broker) in &all {
-        let is_known =
-            |(_, other): &(Stated, Broker)| other.technology == broker.technology && other.server != Server::Unknown;
-        if broker.server != Server::Unknown || !all.iter().any(is_known) {
+        let is_known = |other: &Broker| other.technology == broker.technology && other.server != Server::Unknown;
+        let is_confirmed = |it: &Use| is_known(&it.channel.broker) && witnessed::is_confirmed(&it.channel.broker);
+        if broker.server != Server::Unknown
+            || !(all.iter().any(|(_, it)| is_known(it)) || uses.iter().any(is_confirmed))
+        {
             observe(holder, *stated, &pinned(holder, broker.clone()), output);
         }
     }
@@ -132,7 +150,7 @@ fn at(holder: &Holder, stated: Stated, technology: &str, address: Option<&Templa
         _ if !technology::has_own_broker(&technology) => (Server::Unknown, None),
         _ => (Server::at(&filled, &technology, virtual_host, placement, holder.shelf), None),
     };
-    let claimed = &stated.at.grounding;
+    let claimed = &stated.at.grounding.clone().without_displaced();
     let is_known = server != Server::Unknown || peer.is_some();
     Broker {
         technology,

@@ -1,6 +1,6 @@
 //! Settles each message claim: the channel's name and its broker, in each placement.
 
-use cr_graph::claim::{self, ANONYMOUS_QUEUE, About, ChannelKind, Declaration, Role};
+use cr_graph::claim::{self, ANONYMOUS_QUEUE, About, ChannelKind, ChannelName, Declaration, Role};
 use cr_graph::{EdgeType, Label, Template, Urn};
 use cr_grounding::{Grounding, Looseness, Quality};
 
@@ -67,6 +67,7 @@ pub fn settle<'a>(holder: &Holder<'a>) -> (Vec<Use<'a>>, Vec<Bound<'a>>) {
         }
     }
     bindings.extend(uses.iter().filter_map(|it| declared_subscription(holder, it)));
+    crate::witnessed::confirm_brokers(holder, &mut uses, &mut bindings);
     (uses, bindings)
 }
 
@@ -189,16 +190,13 @@ impl Channel {
         holder.scoped(|scope| Urn::channel(scope, Some(&self.connection()), &self.name))
     }
 
-    /// The name space that the name belongs to. An exchange and a queue may share a name, as may a Pub/Sub topic and
-    /// its subscription.
+    pub fn full_name(&self) -> ChannelName {
+        let technology = self.broker.technology.clone();
+        ChannelName { technology, kind: self.kind, name: self.name.clone(), within: self.within.clone() }
+    }
+
     pub fn connection(&self) -> String {
-        let technology = &self.broker.technology;
-        match (&self.within, self.kind) {
-            (Some(within), _) => format!("{technology}/{within}"),
-            (None, ChannelKind::Exchange) => format!("{technology}+exchange"),
-            (None, ChannelKind::Queue) if technology == "pubsub" => format!("{technology}+subscription"),
-            _ => technology.clone(),
-        }
+        self.full_name().connection()
     }
 
     pub fn quality(&self) -> Quality {

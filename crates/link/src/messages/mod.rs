@@ -1,9 +1,9 @@
 //! Channels, their brokers, and who hears whom.
 
-mod brokers;
-mod channels;
+pub mod brokers;
+pub mod channels;
 mod matching;
-mod wildcards;
+pub mod wildcards;
 
 use cr_graph::claim::{About, ChannelKind, Declaration, Role};
 use cr_graph::{EdgeType, Label, Urn};
@@ -13,9 +13,10 @@ use self::channels::{Bound, Channel, Use};
 pub use self::matching::take_notes;
 use crate::output::{Output, Stated};
 use crate::repository::Holder;
+use crate::witnessed;
 
 pub fn observe(holder: &Holder, output: &mut Output) {
-    let (uses, bindings) = channels::settle(holder);
+    let (uses, mut bindings) = channels::settle(holder);
     for it @ Use { stated, role, channel, payload, .. } in uses.iter().filter(|it| !it.channel.is_anonymous()) {
         let urn = observe_channel(holder, *stated, channel, output);
         if let Some(kind) = it.edge() {
@@ -28,9 +29,10 @@ pub fn observe(holder: &Holder, output: &mut Output) {
         }
     }
     bindings.iter().for_each(|binding| observe_binding(holder, binding, &uses, output));
-    brokers::observe_connections(holder, output);
+    brokers::observe_connections(holder, &uses, output);
     observe_declarations(holder, output);
     if holder.is_service() {
+        bindings.extend(witnessed::listed_bindings(holder, &uses));
         matching::observe(holder, &uses, &bindings, output);
     }
 }

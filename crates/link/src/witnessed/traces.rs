@@ -1,0 +1,231 @@
+//! What traces show services to do. A sample proves only what is in it, so nothing here contradicts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cr_graph::claim::{About, Access, Act, ChannelKind, ChannelName, Host, Role, Seen, SeenRequest};
+use cr_graph::{EdgeType, Label, Urn};
+use cr_grounding::{Fallback, Footing, Quality};
+
+use super::channels::{channel_node, weld_on};
+use super::code::{self, CodeChannel};
+use super::confirmation::{listings, telling_name};
+use super::containers::{self, container_node, folded};
+use super::services::Service;
+use super::{Witness, lowered, requests};
+use crate::address::Address;
+use crate::hosts::{Server, share_environment};
+use crate::messages::wildcards;
+use crate::output::{Output, derived};
+use crate::placement::plain_name;
+use crate::repository::Holder;
+use crate::shelf::Shelf;
+
+pub fn observe(holder: &Holder, output: &mut Output) {
+    let seen = holder.claims.iter().filter_map(|stated| match &stated.claim.about {
+        About::Seen(seen) => Some((Witness(*stated), seen)),
+        _ => None,
+    });
+    let sample = Sample::new(seen.collect(), holder.shelf);
+    for &(witness, Seen { service, act }) in &sample.seen {
+        let (service, shelf) = (&sample.services[service.as_str()], holder.shelf);
+        match act {
+            Act::Runs => service.observe(witness, "its traces are", output),
+            Act::Serves { request, caller } => {
+                let endpoint = sample.served(witness, service, request, output);
+                for caller in caller.iter().filter_map(|name| sample.services.get(name.as_str())) {
+                    witness.say(witness.edge(EdgeType::Calls, &caller.urn, &endpoint), output);
+                }
+            }
+            Act::Calls { request, host } => sample.call(witness, service, request, host, output),
+            Act::Message { role, channel } => sample.message(witness, service, *role, channel, output),
+            Act::Connects(host) => connection(witness, service, host, shelf, output),
+            Act::Container { technology, schema, name, access } => {
+                container(witness, service, (technology, schema.as_deref(), name), *access, shelf, output);
+            }
+            Act::DependsOn { service: other, via } => {
+                if let Some(other) = sample.services.get(other.as_str()).filter(|it| it.urn != service.urn) {
+                    let edge = witness.edge(EdgeType::DependsOn, &service.urn, &other.urn);
+                    let assumed = via.is_none().then_some(Fallback::HTTP_ASSUMED);
+                    witness.say(lowered(edge.with("via", via.as_deref().unwrap_or("http")), assumed), output);
+                }
+            }
+        }
+    }
+}
+
+struct Sample<'a> {
+    seen: Vec<(Witness<'a>, &'a Seen)>,
+    services: BTreeMap<&'a str, Service>,
+    /// What each service was seen to serve.
+    requests: BTreeMap<Urn, Vec<&'a SeenRequest>>,
+    publishers: BTreeMap<&'a ChannelName, Vec<(Witness<'a>, &'a str)>>,
+    channels: BTreeMap<&'a str, Vec<CodeChannel>>,
+    shelf: &'a Shelf<'a>,
+}
+
+impl<'a> Sample<'a> {
+    fn new(seen: Vec<(Witness<'a>, &'a Seen)>, shelf: &'a Shelf<'a>) -> Self {
+        let (mut services, mut channels) = (BTreeMap::new(), BTreeMap::new());
+        let (mut requests, mut publishers) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        for &(witness, Seen { service: name, act }) in &seen {
+            let service = services.entry(name.as_str()).or_insert_with(|| Service::named(name, witness, shelf));
+            match act {
+                Act::Serves { request, caller: None } => requests.entry(service.urn.clone()).or_default().push(request),
+                Act::Message { role, channel } => {
+                    channels
+                        .entry(&*channel.technology)
+                        .or_insert_with(|| code::channels_of(&channel.technology, shelf));
+                    if *role == Role::Publishes {
+                        publishers.entry(channel).or_default().push((witness, name.as_str()));
+                    }
+                }
+                _ => {}
+            }
+        }
+        Self { seen, services, requests, publishers, channels, shelf }
+    }
+
+    /// A concrete path belongs to a route that another span names, unless the code has one for it.
+    fn served(&self, witness: Witness, service: &Service, request: &SeenRequest, output: &mut Output) -> Urn {
+        let routes = self.requests.get(&service.urn).into_iter().flatten().copied().filter(|it| it.is_route);
+        let route = requests::closest(request, routes, |it| (&it.method, &it.path));
+        let route =
+            route.filter(|_| !request.is_route && requests::route_in_code(service, request, self.shelf).is_none());
+        requests::served(witness, service, route.unwrap_or(request), self.shelf, output)
+    }
+
+    fn serves(&self, service: &Service, request: &SeenRequest) -> bool {
+        let seen = self.requests.get(&service.urn).into_iter().flatten().copied();
+        requests::closest(request, seen, |it| (&it.method, &it.path)).is_some()
+            || requests::route_in_code(service, request, self.shelf).is_some()
+    }
+
+    fn call(&self, witness: Witness, caller: &Service, request: &SeenRequest, host: &str, output: &mut Output) {
+        let address = Address::parse(host);
+        let name = address.short_host().split('.').next().unwrap_or_default();
+        let callee = if name.is_empty() || address.is_loopback() {
+            // Only the path can tell which service of this machine it was.
+            let mut serving = self.services.values().filter(|it| self.serves(it, request));
+            serving.next().filter(|first| serving.all(|other| other.urn == first.urn)).cloned()
+        } else if address.is_global() {
+            None
+        } else {
+            let traced = self.services.iter().find(|(own, _)| plain_name(own) == plain_name(name));
+            traced.map(|(_, service)| service.clone()).or_else(|| Service::with_code(name, self.shelf))
+        };
+        // No span of the callee answered, so the name of its host is all that ties the two.
+        let assumed = || Some(Fallback::HOST_AS_SERVICE);
+        match callee.as_ref().filter(|it| self.serves(it, request)) {
+            Some(callee) => {
+                let endpoint = self.served(witness, callee, request, &mut Output::default());
+                witness.say(lowered(witness.edge(EdgeType::Calls, &caller.urn, &endpoint), assumed()), output);
+            }
+            None => requests::outbound(witness, caller, request, host, self.shelf, output),
+        }
+        if let Some(callee) = callee.filter(|it| it.urn != caller.urn) {
+            let edge = witness.edge(EdgeType::DependsOn, &caller.urn, &callee.urn);
+            witness.say(lowered(edge.with("via", request.protocol.as_str()), assumed()), output);
+        }
+    }
+
+    fn message(&self, witness: Witness, service: &Service, role: Role, channel: &ChannelName, output: &mut Output) {
+        let kind = if role == Role::Publishes { EdgeType::PublishesTo } else { EdgeType::ListensTo };
+        let known = self.channel_in_code(witness, service, kind, channel);
+        let own = Urn::channel(witness.scope(), Some(&channel.connection()), &channel.name);
+        let (urn, named) = known.first().map_or((&own, channel), |it| (&it.urn, &it.channel));
+        witness.say(channel_node(witness, urn, named), output);
+
+        let listed = listings(channel, self.shelf);
+        let servers: BTreeSet<_> =
+            listed.iter().filter(|it| it.env.as_deref() == witness.env()).map(|it| &it.server).collect();
+        if let Some(server) = servers.first().filter(|_| known.is_empty() && servers.len() == 1) {
+            weld_on(witness, urn, channel, server).into_iter().for_each(|weld| output.add_once(weld, None));
+        }
+
+        // A span does not say which function acted, but the code may leave no choice.
+        let acts = known.iter().filter(|it| it.service == service.urn).filter_map(|it| it.act.as_ref());
+        let actors: BTreeSet<_> = acts.filter(|(edge, _)| *edge == kind).map(|(_, actor)| actor).collect();
+        let actor = actors.first().copied().filter(|_| actors.len() == 1).unwrap_or(&service.urn);
+        witness.say(witness.edge(kind, actor, urn), output);
+
+        let publishers = self.publishers.get(channel).into_iter().flatten().filter(|_| role == Role::Listens);
+        for (_, name) in publishers.filter(|(other, _)| other.env() == witness.env() && telling_name(channel).is_some())
+        {
+            let publisher = &self.services[name].urn;
+            if *publisher != service.urn {
+                let grounding = derived(Quality::High, Quality::High, Footing::Assumed);
+                witness.say(
+                    witness.0.edge(EdgeType::DependsOn, &service.urn, publisher, &grounding).with("via", "message"),
+                    output,
+                );
+            }
+        }
+    }
+
+    /// The service's own channel, or else another's if all who use that name are on one broker.
+    fn channel_in_code(
+        &self,
+        witness: Witness,
+        service: &Service,
+        edge: EdgeType,
+        seen: &ChannelName,
+    ) -> Vec<&CodeChannel> {
+        let is_same = |it: &ChannelName| it.is(seen);
+        // Older conventions give one name, and do not say whether it is an exchange or a queue.
+        let is_alike =
+            |it: &ChannelName| it.name == seen.name && it.within.is_none() && seen.kind != ChannelKind::RoutingKey;
+        let lets_in = |it: &ChannelName| {
+            edge == EdgeType::ListensTo
+                && it.within == seen.within
+                && wildcards::matches(&it.technology, &it.name, &seen.name)
+        };
+        let all = || {
+            let all = self.channels.get(seen.technology.as_str()).into_iter().flatten();
+            all.filter(move |it| share_environment(it.env.as_deref(), witness.env()))
+        };
+        for fits in [&is_same as &dyn Fn(&ChannelName) -> bool, &is_alike, &lets_in] {
+            let own: Vec<_> = all().filter(|it| it.service == service.urn && fits(&it.channel)).collect();
+            if !own.is_empty() {
+                return own;
+            }
+        }
+        let others: Vec<_> = all().filter(|it| is_same(&it.channel) && telling_name(seen).is_some()).collect();
+        let is_one = |it: &&CodeChannel| {
+            it.urn == others[0].urn || it.server == others[0].server && it.server != Server::Unknown
+        };
+        if others.iter().all(is_one) { others } else { Vec::new() }
+    }
+}
+
+/// A connection that the code has is not repeated, unless its host can weld the two.
+fn connection(witness: Witness, service: &Service, host: &Host, shelf: &Shelf, output: &mut Output) {
+    let connections = code::connections_of(&service.urn, shelf);
+    if !connections.iter().any(|it| containers::may_be(it, host)) {
+        let datastore = containers::datastore(witness, host, output);
+        witness.say(witness.edge(EdgeType::ConnectsTo, &service.urn, &datastore), output);
+    } else if host.address.as_deref().is_some_and(|it| Address::parse(it).is_global()) {
+        containers::database(witness, host, output);
+    }
+}
+
+fn container(
+    witness: Witness,
+    service: &Service,
+    (technology, schema, name): (&str, Option<&str>, &str),
+    access: Option<Access>,
+    shelf: &Shelf,
+    output: &mut Output,
+) {
+    let (all, wanted) = (code::containers(shelf), folded(schema, name));
+    let own = || all.iter().filter(|it| it.service == service.urn);
+    // MySQL drivers put the database before a table's name, where the code need not.
+    let without_database = || own().find(|it| technology == "mysql" && it.name.eq_ignore_ascii_case(name));
+    let known = own().find(|it| folded(None, &it.name) == wanted).or_else(without_database);
+    let urn = known.map_or_else(|| service.scoped(|scope| Urn::table(scope, None, schema, name)), |it| it.urn.clone());
+    witness.say(container_node(witness, &urn, schema.filter(|_| known.is_none()), name), output);
+    service.weld(witness, &urn, Label::DataContainer, &wanted, output);
+    if let Some(access) = access {
+        let kind = if access == Access::Reads { EdgeType::Reads } else { EdgeType::Writes };
+        witness.say(witness.edge(kind, &service.urn, &urn), output);
+    }
+}
