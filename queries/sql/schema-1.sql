@@ -4,18 +4,22 @@
 CREATE TABLE repositories (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
-    last_commit TEXT,
-    -- Where it was last analysed. It never reaches the export.
-    folder TEXT NOT NULL
+    -- `shop`, of `example.com/acme/shop`.
+    last_part TEXT NOT NULL,
+    -- Its commit, its folder, and what each analysis could not see, as JSON.
+    body TEXT NOT NULL
 );
+CREATE INDEX repositories_by_last_part ON repositories (last_part);
 
--- When each analysed path was last read, to tell that a file has changed since.
-CREATE TABLE analyses (
-    repo INTEGER NOT NULL,
-    path TEXT NOT NULL,
-    unix_micros INTEGER NOT NULL,
-    PRIMARY KEY (repo, path)
-) WITHOUT ROWID;
+-- The summaries of in-house libraries, once for each of their names.
+CREATE TABLE libraries (
+    name TEXT NOT NULL,
+    repo TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE INDEX libraries_by_name ON libraries (name);
+CREATE INDEX libraries_by_repo ON libraries (repo);
 
 CREATE TABLE observations (
     repo INTEGER NOT NULL,
@@ -50,20 +54,41 @@ CREATE TABLE facts (
     kind TEXT NOT NULL,
     name TEXT,
     index_name TEXT,
+    search_name TEXT,
     source TEXT NOT NULL,
     quality TEXT NOT NULL,
     needs_review INTEGER NOT NULL,
     disputed INTEGER NOT NULL,
     rejected INTEGER NOT NULL,
+    -- Their identities, between spaces.
+    extractors TEXT NOT NULL,
     PRIMARY KEY (anchor, position)
 ) WITHOUT ROWID;
 CREATE INDEX facts_by_name ON facts (index_name) WHERE index_name IS NOT NULL;
+CREATE INDEX services_by_name ON facts (search_name, anchor) WHERE kind = 'Service';
+
+-- An edge's title is the names of its ends.
+CREATE VIEW titled_facts AS
+SELECT *, coalesce(
+    name,
+    (SELECT name FROM facts WHERE anchor = fact.anchor AND position = 0) || ' → ' ||
+    (SELECT name FROM facts WHERE anchor = fact.target AND position = 0)
+) AS title
+FROM facts AS fact;
+
+-- How many standing facts there are of each class.
+CREATE TABLE tallies (
+    kind TEXT NOT NULL,
+    source TEXT NOT NULL,
+    quality TEXT NOT NULL,
+    needs_review INTEGER NOT NULL,
+    disputed INTEGER NOT NULL,
+    facts INTEGER NOT NULL,
+    PRIMARY KEY (kind, source, quality, needs_review, disputed)
+) WITHOUT ROWID;
 
 -- Facts as they last stood, with the observations that they had.
 CREATE TABLE history (
     id INTEGER PRIMARY KEY,
-    repo TEXT NOT NULL,
-    ended_in_commit TEXT,
-    ending TEXT NOT NULL,
     body TEXT NOT NULL
 );

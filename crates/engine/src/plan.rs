@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, path::PathBuf, time::SystemTime};
 
 use cr_graph::{Observation, Origin};
 use cr_project::Location;
-use cr_store::{Batch, NamedBy};
+use cr_store::{Batch, BlindSpots, NamedBy};
 
 use crate::{Error, RepositoryReport};
 
@@ -59,7 +59,7 @@ impl Plan {
     pub(crate) fn batch(
         &self,
         location: &Location,
-        _: &RepositoryReport,
+        report: &RepositoryReport,
         analysed_at: SystemTime,
         observations: Vec<Observation>,
     ) -> Batch {
@@ -70,6 +70,11 @@ impl Plan {
         };
         let origin = Origin { repo: location.name.clone(), commit: location.commit.clone() };
         let (folder, analysed_path) = (location.root.clone(), location.scope.clone());
-        Batch { origin, folder, named_by, analysed_path, analysed_at, observations }
+        let blind_spots = BlindSpots {
+            skipped_files: report.skipped.iter().map(|it| (it.file.clone(), it.reason.clone())).collect(),
+            unparsed_languages: report.unsupported_languages.iter().map(|(name, &n)| (name.to_string(), n)).collect(),
+            libraries_without_rule: report.unmodelled.iter().cloned().collect(),
+        };
+        Batch { folder, named_by, analysed_path, analysed_at, blind_spots, ..Batch::new(origin, observations) }
     }
 }

@@ -2,9 +2,12 @@
 
 use cr_graph::{Fact, Label};
 use cr_grounding::{Quality, Source};
-use cr_store::Store;
+use cr_store::{Repository, Store};
 
 use crate::Error;
+
+/// How many repositories an error lists.
+const MAX_CHOICES: usize = 10;
 
 /// An empty list or `None` lets everything through.
 #[derive(Clone, Debug, Default)]
@@ -27,14 +30,7 @@ impl Filter {
     /// The same filter with the repository's full name. A name that the graph lacks is an error, not an empty listing.
     pub fn resolved(&self, store: &dyn Store) -> Result<Self, Error> {
         let Some(given) = &self.repo else { return Ok(self.clone()) };
-        let names: Vec<_> = store.repositories()?.into_iter().map(|repository| repository.name).collect();
-        let by_suffix: Vec<_> = names.iter().filter(|name| name.ends_with(&format!("/{given}"))).collect();
-        let name = match by_suffix[..] {
-            _ if names.contains(given) => given,
-            [only] => only,
-            _ => return Err(Error::UnknownRepository { given: given.clone(), choices: names }),
-        };
-        Ok(Self { repo: Some(name.clone()), ..self.clone() })
+        Ok(Self { repo: Some(repository_called(store, given)?.name), ..self.clone() })
     }
 
     /// `labels` are a node's own, or those of an edge's ends.
@@ -48,4 +44,20 @@ impl Filter {
             && self.extractor.as_ref().is_none_or(by_extractor)
             && self.env.as_ref().is_none_or(|env| support().any(|w| w.env.as_ref().is_none_or(|own| own == env)))
     }
+}
+
+/// `given` is a repository's name, or its last parts where they are unambiguous.
+pub fn repository_called(store: &dyn Store, given: &str) -> Result<Repository, Error> {
+    let candidates = match <[_; 1]>::try_from(store.repositories_called(given)?) {
+        Ok([only]) => return Ok(only),
+        Err(none) if none.is_empty() => store.repositories()?,
+        Err(several) => several,
+    };
+    let mut choices: Vec<_> = candidates.into_iter().map(|repository| repository.name).collect();
+    if choices.len() > MAX_CHOICES {
+        choices.sort_by_cached_key(|name| strsim::levenshtein(name, given));
+        choices.truncate(MAX_CHOICES);
+        choices.push("and the others that `cr repos` lists".to_owned());
+    }
+    Err(Error::UnknownRepository { given: given.to_owned(), choices })
 }

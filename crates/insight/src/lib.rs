@@ -14,7 +14,7 @@ mod source_line;
 mod summary;
 
 pub use explain::{Direction, Explanation, Neighbour, Testimony, explain};
-pub use filter::Filter;
+pub use filter::{Filter, repository_called};
 pub use listing::{Concern, Entry, Listed, Past, list};
 pub use lookup::{Candidate, find, shortest_name};
 pub use owners::Owners;

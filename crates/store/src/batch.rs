@@ -1,6 +1,7 @@
 //! What one sync writes, and what it replaces.
 
 use std::{
+    fmt::Debug,
     path::{Path, PathBuf},
     time::SystemTime,
 };
@@ -8,8 +9,12 @@ use std::{
 use cr_graph::{FactKey, Observation, Origin};
 use rustc_hash::FxHashSet;
 
-use crate::Error;
+use crate::{BlindSpots, Error, Repository, StoredLibrary};
 
+/// In bytes. Neo4j cannot index a much longer one.
+const MAX_NAME_LENGTH: usize = 1000;
+
+/// Build one as `Batch { folder, ..Batch::new(origin, observations) }`.
 #[derive(Debug)]
 pub struct Batch {
     pub origin: Origin,
@@ -21,6 +26,20 @@ pub struct Batch {
     /// When reading began.
     pub analysed_at: SystemTime,
     pub observations: Vec<Observation>,
+    /// The commit's own date, in seconds since 1970.
+    pub committed_at: Option<i64>,
+    pub blind_spots: BlindSpots,
+    /// The libraries that it offers to other repositories.
+    pub libraries: Vec<StoredLibrary>,
+    /// The names that it looked up in the store, each with the digest that it got.
+    pub library_uses: Vec<(String, Option<String>)>,
+    pub guard: Option<Box<dyn Guard>>,
+}
+
+/// Asked under the store's lock, so that no other sync comes between the question and the write.
+pub trait Guard: Debug + Send + Sync {
+    /// Why the batch must not replace what is stored, with the cure.
+    fn objection(&self, stored: &Repository) -> Option<String>;
 }
 
 /// Where a repository's name comes from.
@@ -32,13 +51,33 @@ pub enum NamedBy {
 }
 
 impl Batch {
-    /// Refuses to let a folder's name alone replace another folder's facts. A folder that has moved keeps its name.
-    pub(crate) fn check_name_against(&self, stored: &Path) -> Result<(), Error> {
-        if self.named_by == NamedBy::Folder && stored != self.folder && stored.exists() {
-            let (name, analysed) = (self.origin.repo.clone(), self.folder.clone());
-            return Err(Error::NameTaken { name, stored: stored.to_owned(), analysed });
+    /// Replaces the whole of a repository that has no folder.
+    pub fn new(origin: Origin, observations: Vec<Observation>) -> Self {
+        Self {
+            origin,
+            folder: PathBuf::new(),
+            named_by: NamedBy::User,
+            analysed_path: String::new(),
+            analysed_at: SystemTime::now(),
+            observations,
+            committed_at: None,
+            blind_spots: BlindSpots::default(),
+            libraries: Vec::new(),
+            library_uses: Vec::new(),
+            guard: None,
         }
-        Ok(())
+    }
+
+    /// Refuses to let a folder's name alone replace another folder's facts. A folder that has moved keeps its name.
+    pub(crate) fn check_against(&self, stored: Option<&Repository>) -> Result<(), Error> {
+        let name = self.origin.repo.clone();
+        check_name(&name)?;
+        let Some(stored) = stored else { return Ok(()) };
+        if self.named_by == NamedBy::Folder && stored.folder != self.folder && stored.folder.exists() {
+            return Err(Error::NameTaken { name, stored: stored.folder.clone(), analysed: self.folder.clone() });
+        }
+        let objection = self.guard.as_ref().and_then(|guard| guard.objection(stored));
+        objection.map_or(Ok(()), |objection| Err(Error::Refused { repo: name, objection }))
     }
 
     /// Tells whether a stored observation of this repository gives way: it is under the analysed path, or the batch
@@ -64,4 +103,8 @@ impl Batch {
 fn statement(observation: &Observation) -> String {
     let Observation { subject, file, .. } = observation;
     format!("{:?}", (FactKey::of(subject), subject.anchor(), subject.target(), file))
+}
+
+pub(crate) fn check_name(repo: &str) -> Result<(), Error> {
+    if repo.trim().is_empty() || repo.len() > MAX_NAME_LENGTH { Err(Error::BadName(MAX_NAME_LENGTH)) } else { Ok(()) }
 }

@@ -19,4 +19,14 @@ pub enum Error {
     Damaged { path: PathBuf, cause: String },
     #[error("cannot use the graph at {}: {cause}", path.display())]
     Unusable { path: PathBuf, cause: String },
+    #[error("`{repo}` was not stored: {objection}")]
+    Refused { repo: String, objection: String },
+    #[error("the graph has no repository `{0}`; `cr repos` lists them")]
+    UnknownRepository(String),
+    #[error("the graph already has a repository `{0}`; `cr forget` it first, or choose another name")]
+    RepositoryExists(String),
+    #[error("a repository needs a name of at most {0} bytes, such as `acme/shop`")]
+    BadName(usize),
+    #[error("cannot read {} as an export: {cause}; `cr export --full` writes one", path.display())]
+    BadExport { path: PathBuf, cause: String },
 }

@@ -1,8 +1,6 @@
 //! Facts that no longer stand as they did.
 
-use std::borrow::Cow;
-
-use cr_graph::{Fact, FactKey, Folded, Observation, Ruling, Urn};
+use cr_graph::{Fact, FactKey, Folded, Observation, Origin, Ruling, Urn};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +13,7 @@ pub struct PastFact {
     pub commit: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ending {
     /// It lost its last witness, or a declaration rejected it.
@@ -30,10 +28,6 @@ impl Ending {
             Self::Retracted => "retracted",
             Self::Superseded => "superseded",
         }
-    }
-
-    pub(crate) fn parse(text: &str) -> Option<Self> {
-        [Self::Retracted, Self::Superseded].into_iter().find(|ending| ending.as_str() == text)
     }
 
     /// How a sync ends a fact, if it does.
@@ -51,27 +45,34 @@ impl Ending {
 }
 
 /// The stored form of a past fact. Like a standing one, it gets its tier from its observations when it is read.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Record<'a> {
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct HistoryRow {
+    pub ending: Ending,
+    pub repo: String,
+    pub commit: Option<String>,
     anchor: Urn,
     target: Option<Urn>,
-    observations: Vec<Cow<'a, Observation>>,
+    observations: Vec<Observation>,
 }
 
-impl<'a> Record<'a> {
-    pub fn of(ruling: &Ruling<'a>) -> Self {
+impl HistoryRow {
+    pub(crate) fn new(ruling: &Ruling, ending: Ending, ended_by: &Origin) -> Self {
         Self {
+            ending,
+            repo: ended_by.repo.clone(),
+            commit: ended_by.commit.clone(),
             anchor: ruling.key().anchor().clone(),
             target: ruling.key().target().cloned(),
-            observations: ruling.observations().iter().copied().map(Cow::Borrowed).collect(),
+            observations: ruling.observations().iter().copied().cloned().collect(),
         }
     }
 
-    pub fn to_fact(&self) -> Option<Fact> {
+    pub(crate) fn to_past_fact(&self) -> Option<PastFact> {
         let is_edge = |o: &'_ Observation| FactKey::of(&o.subject).map(|key| key.target().is_some());
         let first = self.observations.first()?;
         let key = FactKey::of(&first.subject)?.moved(&self.anchor, self.target.as_ref());
-        let alike = self.observations.iter().map(|o| &**o).filter(|o| is_edge(o) == is_edge(first));
-        Some(Ruling::new(key, alike.collect())?.to_fact())
+        let alike = self.observations.iter().filter(|o| is_edge(o) == is_edge(first));
+        let fact = Ruling::new(key, alike.collect())?.to_fact();
+        Some(PastFact { fact, ending: self.ending, repo: self.repo.clone(), commit: self.commit.clone() })
     }
 }

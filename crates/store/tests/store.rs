@@ -1,8 +1,8 @@
-use std::{collections::BTreeMap, fs, path::Path, time::SystemTime};
+use std::{collections::BTreeMap, fs, path::Path};
 
 use cr_graph::{EdgeType, Fact, Label, Observation, Origin, Scope, Urn, fold};
 use cr_grounding::{Basis, ExtractorId, Grounding, Looseness, ReviewCode};
-use cr_store::{Batch, Ending, Error, NamedBy, Selection, SqliteStore, Store};
+use cr_store::{Batch, Ending, Error, Selection, SqliteStore, Store};
 use proptest::{prelude::*, sample::select};
 use rusqlite::Connection;
 use tempfile::{TempDir, tempdir};
@@ -20,8 +20,7 @@ fn urn(name: &str) -> Urn {
 }
 
 fn batch(origin: &Origin, path: &str, observations: Vec<Observation>) -> Batch {
-    let (origin, analysed_path, analysed_at) = (origin.clone(), path.into(), SystemTime::now());
-    Batch { origin, folder: "checkout".into(), named_by: NamedBy::Remote, analysed_path, analysed_at, observations }
+    Batch { analysed_path: path.into(), ..Batch::new(origin.clone(), observations) }
 }
 
 /// Each file holds the table of its own name.

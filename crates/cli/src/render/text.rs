@@ -66,7 +66,7 @@ pub enum Places {
 
 impl Places {
     pub fn of(store: &dyn Store) -> Result<Self, cr_store::Error> {
-        Ok(if store.repositories()?.len() > 1 { Self::AcrossRepositories } else { Self::InOneRepository })
+        Ok(if store.repository_count()? > 1 { Self::AcrossRepositories } else { Self::InOneRepository })
     }
 
     pub fn show(self, repo: &str, file: Option<&str>, line: Option<u32>) -> String {

@@ -1,22 +1,22 @@
 //! The embedded store: one SQLite file.
 
 mod format;
-mod ledger;
-mod neighbourhood;
-mod sync;
+mod reads;
+mod writes;
 
 use std::{
     fs,
     path::{Path, PathBuf},
-    time::{Duration, SystemTime, UNIX_EPOCH},
+    time::Duration,
 };
 
-use cr_graph::{Graph, Observation, Urn, fold, index_name};
 use cr_queries::sql;
-use rusqlite::{Connection, ErrorCode, OpenFlags, Params, TransactionBehavior, types::FromSql};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-use self::neighbourhood::{Anchor, Neighbourhood};
-use crate::{Batch, Ending, Error, PastFact, Repository, Selection, Store, Synced, history::Record};
+use crate::{
+    Error, Overlay, Store,
+    tables::{Tables, Transaction},
+};
 
 /// Many pipelines may be waiting their turn to write.
 const LOCK_PATIENCE: Duration = Duration::from_secs(60);
@@ -35,10 +35,10 @@ impl SqliteStore {
         }
         // Even a reader may have to roll back a killed sync. SQLite falls back to reading where it cannot write.
         let mut store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        match store.read(format::version)? {
+        match store.version()? {
             0 => return Err(Error::Missing(path.to_owned())),
             format::CURRENT => {}
-            _ => store.write(|_| Ok(()))?,
+            _ => store.write(&mut |_| Ok(()))?,
         }
         Ok(store)
     }
@@ -50,7 +50,7 @@ impl SqliteStore {
                 .map_err(|cause| Error::Unusable { path: path.into(), cause: cause.to_string() })?;
         }
         let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
-        store.read(format::version)?;
+        store.version()?;
         Ok(store)
     }
 
@@ -61,6 +61,7 @@ impl SqliteStore {
             let file = Path::new(".").join(path);
             let connection = Connection::open_with_flags(file, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
             connection.busy_timeout(LOCK_PATIENCE)?;
+            connection.set_prepared_statement_cache_capacity(64);
             // A sync that fits the cache writes each page once, and keeps readers out only while it commits.
             connection.execute_batch("PRAGMA page_size = 16384; PRAGMA cache_size = -65536")?;
             Ok(connection)
@@ -69,109 +70,47 @@ impl SqliteStore {
         Ok(Self { connection, path: path.to_owned() })
     }
 
-    /// Reads from one snapshot.
-    fn read<T>(&self, read: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T, Error> {
-        let run = || read(&*self.connection.unchecked_transaction()?);
-        run().map_err(|fault| fault.at(&self.path))
-    }
-
-    /// Takes the store's lock before anything is read.
-    fn write<T>(&mut self, write: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T, Error> {
-        let run = || {
-            let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            format::migrate(&transaction, sql::MIGRATIONS)?;
-            let result = write(&transaction)?;
-            transaction.commit()?;
-            Ok(result)
-        };
-        run().map_err(|fault: Fault| fault.at(&self.path))
-    }
-
-    /// Like `read`, for a store that may not have had its first sync.
-    fn query<T: Default>(&self, query: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T, Error> {
-        self.read(|db| if format::version(db)? == 0 { Ok(T::default()) } else { query(db) })
+    fn version(&self) -> Result<u32, Error> {
+        let read = || format::version(&*self.connection.unchecked_transaction()?);
+        read().map_err(|fault| fault.at(&self.path))
     }
 }
 
 impl Store for SqliteStore {
-    fn sync(&mut self, batch: &Batch) -> Result<Synced, Error> {
-        self.write(|db| sync::sync(db, batch))
+    fn read(&self, read: &mut dyn FnMut(&dyn Tables) -> Result<(), Error>) -> Result<(), Error> {
+        let mut run = || {
+            let db = &*self.connection.unchecked_transaction()?;
+            // A store that has not had its first sync has no tables.
+            Ok(if format::version(db)? == 0 {
+                Overlay::empty().read(read)
+            } else {
+                read(&Sql { db, path: &self.path })
+            }?)
+        };
+        run().map_err(|fault: Fault| fault.at(&self.path))
     }
 
-    fn facts(&self, selection: Selection) -> Result<Graph, Error> {
-        self.query(|db| Ok(fold(&observations_for(db, selection)?).to_graph()))
-    }
-
-    fn declarations(&self, repo: &str) -> Result<Vec<Observation>, Error> {
-        self.query(|db| {
-            let mut statement = db.prepare(sql::CLAIMS_OF_HOLDER)?;
-            statement
-                .query_and_then([Anchor::of(&Urn::repository(repo)).0], |row| neighbourhood::decode(row, 0))?
-                .collect()
-        })
-    }
-
-    fn history(&self) -> Result<Vec<PastFact>, Error> {
-        self.query(|db| {
-            let mut statement = db.prepare(sql::HISTORY)?;
-            let rows = statement.query_and_then([], |row| {
-                let record: Record = serde_json::from_str(&row.get::<_, String>(3)?)?;
-                let parts = record.to_fact().zip(Ending::parse(&row.get::<_, String>(2)?));
-                let (fact, ending) = parts.ok_or_else(|| Fault::Damaged("a row of the history is no fact".into()))?;
-                Ok(PastFact { fact, ending, repo: row.get(0)?, commit: row.get(1)? })
-            })?;
-            rows.collect()
-        })
-    }
-
-    fn repositories(&self) -> Result<Vec<Repository>, Error> {
-        self.query(|db| {
-            let mut statement = db.prepare(sql::REPOSITORIES)?;
-            let rows = statement.query_and_then([], |row| {
-                Ok(Repository { name: row.get(0)?, commit: row.get(1)?, folder: row.get::<_, String>(2)?.into() })
-            })?;
-            rows.collect()
-        })
-    }
-
-    fn analysed_at(&self, repo: &str, file: &str) -> Result<Option<SystemTime>, Error> {
-        let micros: Option<i64> =
-            self.query(|db| Ok(db.query_row(sql::ANALYSED_AT, [repo, file], |row| row.get(0))?))?;
-        Ok(micros.and_then(|micros| UNIX_EPOCH.checked_add(Duration::from_micros(micros.unsigned_abs()))))
-    }
-
-    fn node_names(&self) -> Result<Vec<String>, Error> {
-        self.query(|db| column(db, sql::NODE_NAMES, []))
+    fn write(&mut self, write: &mut dyn FnMut(&dyn Transaction) -> Result<(), Error>) -> Result<(), Error> {
+        let mut run = || {
+            let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            format::migrate(&transaction, sql::MIGRATIONS)?;
+            write(&Sql { db: &transaction, path: &self.path })?;
+            Ok(transaction.commit()?)
+        };
+        run().map_err(|fault: Fault| fault.at(&self.path))
     }
 }
 
-fn observations_for(db: &Connection, selection: Selection) -> Result<Vec<Observation>, Fault> {
-    let mut near = Neighbourhood::new(db)?;
-    match selection {
-        Selection::All => {
-            let mut statement = db.prepare(sql::ALL_OBSERVATIONS)?;
-            return statement.query_and_then([], |row| neighbourhood::decode(row, 0))?.collect();
-        }
-        Selection::Labelled(labels) => {
-            for label in labels {
-                near.add_nodes(column(db, sql::ANCHORS_WITH_LABEL, [label.as_str()])?)?;
-            }
-        }
-        Selection::Repository(name) => near.add_with_edges(column(db, sql::ANCHORS_OF_REPOSITORY, [name])?)?,
-        Selection::NeedsReview => near.add_with_edges(column(db, sql::REVIEW_PENDING, [])?)?,
-        Selection::Disputed => near.add_with_edges(column(db, sql::DISPUTED, [])?)?,
-        Selection::Named(name) => near.add_nodes(column(db, sql::ANCHORS_NAMED, [index_name(name)])?)?,
-        Selection::Around(urn) => {
-            near.add_with_edges(vec![Anchor::of(urn)])?;
-            let sources = near.sources_of_edges_into(near.complete().iter().copied())?;
-            near.add_with_edges(sources)?;
-        }
-    }
-    Ok(near.into_observations())
+/// An open transaction.
+struct Sql<'a> {
+    db: &'a Connection,
+    path: &'a Path,
 }
 
-fn column<T: FromSql>(db: &Connection, query: &str, parameters: impl Params) -> Result<Vec<T>, Fault> {
-    Ok(db.prepare_cached(query)?.query_map(parameters, |row| row.get(0))?.collect::<Result<_, _>>()?)
+impl Sql<'_> {
+    fn attempt<T>(&self, step: impl FnOnce() -> Result<T, Fault>) -> Result<T, Error> {
+        step().map_err(|fault| fault.at(self.path))
+    }
 }
 
 /// An [`Error`] that does not yet know the store's path.

@@ -1,0 +1,118 @@
+//! In-house libraries: the summaries that one repository leaves for others to resolve through.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Error, Repository,
+    tables::{Tables, Transaction},
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct StoredLibrary {
+    /// All that it can be looked up by.
+    pub names: Vec<String>,
+    /// Changes whenever the body does.
+    pub digest: String,
+    #[serde(with = "as_base64")]
+    pub body: Vec<u8>,
+}
+
+/// A library with the repository that left it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ShelvedLibrary {
+    pub repo: String,
+    #[serde(flatten)]
+    pub library: StoredLibrary,
+}
+
+/// A path that was analysed with another version of a library than the store has now.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct StaleUse {
+    pub repo: String,
+    /// Empty for the whole repository.
+    pub path: String,
+    pub library: String,
+    pub change: LibraryChange,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LibraryChange {
+    Arrived,
+    Changed,
+    Gone,
+}
+
+/// Sorted, each once.
+pub(crate) fn named(tables: &dyn Tables, names: &[String]) -> Result<Vec<ShelvedLibrary>, Error> {
+    let mut libraries = if names.is_empty() { Vec::new() } else { tables.libraries(names)? };
+    libraries.sort();
+    libraries.dedup();
+    Ok(libraries)
+}
+
+pub(crate) fn left_by(tables: &dyn Tables, repository: &Repository) -> Result<Vec<ShelvedLibrary>, Error> {
+    let mut libraries = named(tables, &repository.library_names())?;
+    libraries.retain(|shelved| shelved.repo == repository.name);
+    Ok(libraries)
+}
+
+/// The libraries of the repository's other analysed paths stay.
+pub(crate) fn shelve(
+    store: &dyn Transaction,
+    before: Option<&Repository>,
+    after: &Repository,
+    new: &[StoredLibrary],
+) -> Result<(), Error> {
+    let stored = before.map(|before| left_by(store, before)).transpose()?.unwrap_or_default();
+    let names = after.library_names();
+    let stays = |name: &String| names.contains(name) && !new.iter().any(|library| library.names.contains(name));
+    let mut libraries: Vec<_> = stored.iter().filter(|it| it.library.names.iter().all(stays)).cloned().collect();
+    libraries.extend(new.iter().map(|library| ShelvedLibrary { repo: after.name.clone(), library: library.clone() }));
+    libraries.sort();
+    libraries.dedup();
+    if libraries == stored { Ok(()) } else { store.replace_libraries(&after.name, &libraries) }
+}
+
+pub(crate) fn stale_uses(tables: &dyn Tables, repositories: &[Repository]) -> Result<Vec<StaleUse>, Error> {
+    let analyses =
+        || repositories.iter().flat_map(|repo| repo.analyses.iter().map(|(path, it)| (&repo.name, path, it)));
+    let names: BTreeSet<_> = analyses().flat_map(|(_, _, analysed)| analysed.library_uses.keys().cloned()).collect();
+    let mut current: BTreeMap<String, Vec<(String, String)>> = BTreeMap::new();
+    if !names.is_empty() {
+        for [name, repo, digest] in tables.library_digests(&Vec::from_iter(names))? {
+            current.entry(name).or_default().push((repo, digest));
+        }
+    }
+    let mut stale = Vec::new();
+    for (repo, path, analysed) in analyses() {
+        for (library, used) in &analysed.library_uses {
+            let shelved = current.get(library).map_or(&[][..], Vec::as_slice);
+            let change = match used {
+                Some(used) if shelved.iter().any(|(_, digest)| digest == used) => continue,
+                Some(_) if shelved.is_empty() => LibraryChange::Gone,
+                Some(_) => LibraryChange::Changed,
+                // Of several under one name none is taken, so a new sync would change nothing.
+                None if matches!(shelved, [(owner, _)] if owner != repo) => LibraryChange::Arrived,
+                None => continue,
+            };
+            stale.push(StaleUse { repo: repo.clone(), path: path.clone(), library: library.clone(), change });
+        }
+    }
+    Ok(stale)
+}
+
+mod as_base64 {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}

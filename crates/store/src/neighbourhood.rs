@@ -1,0 +1,108 @@
+//! Loads just enough observations to fold a part of the graph exactly as a fold of the whole would.
+
+use cr_graph::{Observation, Subject};
+use rustc_hash::FxHashSet;
+
+use crate::{
+    Error,
+    tables::{Anchor, Index, Lookup, Tables},
+};
+
+pub(crate) struct Neighbourhood<'a> {
+    tables: &'a dyn Tables,
+    /// Spares a first sync all its look-ups.
+    store_is_empty: bool,
+    observations: Vec<Observation>,
+    rows: FxHashSet<i64>,
+    /// Anchors whose node observations and welds are loaded.
+    nodes: FxHashSet<Anchor>,
+    /// Anchors whose outgoing edges are loaded too, with the nodes that those lead to.
+    complete: FxHashSet<Anchor>,
+    /// The ends of each loaded weld.
+    welds: Vec<[Anchor; 2]>,
+}
+
+impl<'a> Neighbourhood<'a> {
+    pub fn new(tables: &'a dyn Tables, store_is_empty: bool) -> Self {
+        Self {
+            tables,
+            store_is_empty,
+            observations: Vec::new(),
+            rows: FxHashSet::default(),
+            nodes: FxHashSet::default(),
+            complete: FxHashSet::default(),
+            welds: Vec::new(),
+        }
+    }
+
+    /// Loads these nodes, and all that welds connect them to.
+    pub fn add_nodes(&mut self, mut pending: Vec<Anchor>) -> Result<(), Error> {
+        loop {
+            pending.retain(|&anchor| !self.store_is_empty && self.nodes.insert(anchor));
+            if pending.is_empty() {
+                return Ok(());
+            }
+            let first = self.load(Lookup::Nodes(&pending))?;
+            pending.clear();
+            for observation in &self.observations[first..] {
+                if let Subject::Weld(weld) = &observation.subject {
+                    let ends = [Anchor::of(&weld.from), Anchor::of(&weld.to)];
+                    pending.extend(ends);
+                    self.welds.push(ends);
+                }
+            }
+        }
+    }
+
+    /// Loads these nodes and all that welds connect them to, with their outgoing edges.
+    pub fn add_with_edges(&mut self, mut pending: Vec<Anchor>) -> Result<(), Error> {
+        if self.store_is_empty {
+            self.complete.extend(pending);
+            return Ok(());
+        }
+        self.add_nodes(pending.clone())?;
+        let mut starts = Vec::new();
+        while !pending.is_empty() {
+            starts.extend(pending.into_iter().filter(|&anchor| self.complete.insert(anchor)));
+            let half_done = |[a, b]: &&[Anchor; 2]| self.complete.contains(a) != self.complete.contains(b);
+            pending = self.welds.iter().filter(half_done).flatten().copied().collect();
+        }
+        if starts.is_empty() {
+            return Ok(());
+        }
+        let first = self.load(Lookup::EdgesFrom(&starts))?;
+        let targets = self.observations[first..].iter().filter_map(|edge| edge.subject.target());
+        self.add_nodes(targets.map(Anchor::of).collect())
+    }
+
+    /// The starts of stored edges into these nodes, as far as they are not loaded yet.
+    pub fn sources_of_edges_into(&self, targets: impl Iterator<Item = Anchor>) -> Result<Vec<Anchor>, Error> {
+        if self.store_is_empty {
+            return Ok(Vec::new());
+        }
+        let targets = Vec::from_iter(targets.collect::<FxHashSet<_>>());
+        let mut sources = if targets.is_empty() { targets } else { self.tables.anchors(Index::EdgesInto(&targets))? };
+        sources.retain(|source| !self.complete.contains(source));
+        Ok(sources)
+    }
+
+    pub fn complete(&self) -> &FxHashSet<Anchor> {
+        &self.complete
+    }
+
+    pub fn observations(&self) -> &[Observation] {
+        &self.observations
+    }
+
+    pub fn into_observations(self) -> Vec<Observation> {
+        self.observations
+    }
+
+    /// Returns the position of the first observation that is new.
+    fn load(&mut self, lookup: Lookup) -> Result<usize, Error> {
+        let first = self.observations.len();
+        let rows = self.tables.observations(lookup)?.into_iter().filter(|row| self.rows.insert(row.id));
+        self.observations.extend(rows.map(|row| row.observation));
+        Ok(first)
+    }
+}

@@ -1,0 +1,114 @@
+//! What an overlay holds in memory.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::atomic::{AtomicI64, Ordering},
+};
+
+use cr_graph::{Observation, Subject, index_name};
+use cr_grounding::ExtractorId;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    COVERED, HistoryRow, Repository, ShelvedLibrary,
+    tables::{Anchor, FactRow, Index, Lookup, Note, Row, Tallies},
+};
+
+/// Stores count their rows upward from zero. All overlays share this count, as one may lie over another.
+static NEXT_ID: AtomicI64 = AtomicI64::new(-1);
+
+#[derive(Clone, Default)]
+pub(super) struct Layer {
+    /// The repositories whose observations are all here, so that those below are hidden.
+    pub lifted: FxHashSet<String>,
+    rows: Vec<Option<Row>>,
+    by_repo: FxHashMap<String, Vec<usize>>,
+    by_anchor: FxHashMap<Anchor, Vec<usize>>,
+    by_target: FxHashMap<Anchor, Vec<usize>>,
+    /// By key and repository. Here and below, `None` hides what the store has.
+    pub notes: FxHashMap<String, BTreeMap<String, Option<Note>>>,
+    pub note_keys: FxHashMap<String, BTreeSet<String>>,
+    pub repositories: BTreeMap<String, Option<Repository>>,
+    pub libraries: BTreeMap<String, Vec<ShelvedLibrary>>,
+    pub facts: FxHashMap<Anchor, Vec<FactRow>>,
+    pub tallies: Tallies,
+    pub history: Vec<HistoryRow>,
+    pub hides_history: bool,
+}
+
+impl Layer {
+    pub fn add(&mut self, observation: Observation, linked: bool) {
+        let position = self.rows.len();
+        self.by_repo.entry(observation.repo.clone()).or_default().push(position);
+        self.by_anchor.entry(Anchor::of(observation.subject.anchor())).or_default().push(position);
+        if let Some(target) = observation.subject.target() {
+            self.by_target.entry(Anchor::of(target)).or_default().push(position);
+        }
+        let id = NEXT_ID.fetch_sub(1, Ordering::Relaxed);
+        self.rows.push(Some(Row { id, linked, observation }));
+    }
+
+    pub fn remove(&mut self, gone: &Row) {
+        for &position in self.by_anchor.get(&Anchor::of(gone.observation.subject.anchor())).into_iter().flatten() {
+            self.rows[position].take_if(|row| row.linked == gone.linked && row.observation == gone.observation);
+        }
+    }
+
+    pub fn observations(&self, lookup: Lookup) -> Vec<Row> {
+        let is_claim = |row: &&Row| matches!(row.observation.subject, Subject::Claim(_));
+        let is_weld = |row: &&Row| matches!(row.observation.subject, Subject::Weld(_));
+        let of_repo = |repo: &str| self.at(self.by_repo.get(repo));
+        match lookup {
+            Lookup::All => self.rows.iter().flatten().cloned().collect(),
+            Lookup::StatedBy(repo) => of_repo(repo).filter(|row| !row.linked).cloned().collect(),
+            Lookup::LinkedFor(repo) => of_repo(repo).filter(|row| row.linked).cloned().collect(),
+            Lookup::ClaimsBy(repo) => of_repo(repo).filter(is_claim).cloned().collect(),
+            Lookup::ClaimsHeldBy(holder) => self.at(self.by_anchor.get(&holder)).filter(is_claim).cloned().collect(),
+            Lookup::EdgesFrom(anchors) => self.under(&self.by_anchor, anchors).filter(is_edge).cloned().collect(),
+            Lookup::Nodes(anchors) => {
+                let own = self.under(&self.by_anchor, anchors).filter(|row| !is_edge(row) && !is_claim(row));
+                own.chain(self.under(&self.by_target, anchors).filter(is_weld)).cloned().collect()
+            }
+        }
+    }
+
+    pub fn anchors(&self, index: Index) -> Vec<Anchor> {
+        let start = |row: &Row| Anchor::of(row.observation.subject.anchor());
+        let with = |is_wanted: &dyn Fn(&FactRow) -> bool| {
+            self.facts.iter().filter(|(_, rows)| rows.iter().any(is_wanted)).map(|(&anchor, _)| anchor).collect()
+        };
+        match index {
+            Index::ObservedBy(repo) => self.at(self.by_repo.get(repo)).map(start).collect(),
+            Index::EdgesInto(targets) => self.under(&self.by_target, targets).filter(is_edge).map(start).collect(),
+            Index::Labelled(label) => with(&|row| row.class.kind == label.as_str()),
+            Index::Coverage => with(&|row| COVERED.iter().any(|label| row.class.kind == label.as_str())),
+            Index::Named(wanted) => with(&|row| row.name.as_deref().is_some_and(|name| index_name(name) == wanted)),
+            Index::NeedsReview => with(&|row| row.class.needs_review),
+            Index::Disputed => with(&|row| row.class.disputed),
+            Index::Untagged => with(&|row| row.extractors.contains(ExtractorId::UNTAGGED.as_str())),
+            Index::Extractor(id) => with(&|row| row.extractors.contains(id)),
+        }
+    }
+
+    /// The names of its standing nodes.
+    pub fn nodes(&self) -> impl Iterator<Item = (Anchor, &FactRow, &String)> {
+        let rows = self.facts.iter().flat_map(|(&anchor, rows)| rows.iter().map(move |row| (anchor, row)));
+        rows.filter(|(_, row)| !row.rejected).filter_map(|(anchor, row)| Some((anchor, row, row.name.as_ref()?)))
+    }
+
+    fn at<'a>(&'a self, positions: Option<&'a Vec<usize>>) -> impl Iterator<Item = &'a Row> + use<'a> {
+        positions.into_iter().flatten().filter_map(|&position| self.rows[position].as_ref())
+    }
+
+    fn under<'a>(
+        &'a self,
+        index: &'a FxHashMap<Anchor, Vec<usize>>,
+        anchors: &'a [Anchor],
+    ) -> impl Iterator<Item = &'a Row> {
+        anchors.iter().flat_map(|anchor| self.at(index.get(anchor)))
+    }
+}
+
+fn is_edge(row: &&Row) -> bool {
+    matches!(row.observation.subject, Subject::Edge(_))
+}

@@ -1,0 +1,75 @@
+//! A store whose syncs live in memory, over another that is only read.
+
+mod layer;
+mod view;
+
+use std::{cell::RefCell, path::Path};
+
+use self::{layer::Layer, view::View};
+use crate::{
+    Archive, Error, Store,
+    tables::{Tables, Transaction},
+};
+
+/// A sync that fails because the store below cannot be read may leave a part of itself in memory: drop the overlay.
+pub struct Overlay<'a> {
+    base: Base<'a>,
+    layer: RefCell<Layer>,
+}
+
+enum Base<'a> {
+    Nothing,
+    Owned(Box<dyn Store>),
+    Borrowed(&'a dyn Store),
+}
+
+impl Overlay<'static> {
+    pub fn new(base: Box<dyn Store>) -> Self {
+        Self { base: Base::Owned(base), layer: RefCell::default() }
+    }
+
+    pub fn empty() -> Self {
+        Self { base: Base::Nothing, layer: RefCell::default() }
+    }
+
+    /// Holds the graph of a `cr export --full` file.
+    pub fn of_export(path: &Path) -> Result<Self, Error> {
+        let mut overlay = Self::empty();
+        overlay.import(&Archive::read(path)?, true)?;
+        Ok(overlay)
+    }
+}
+
+impl<'a> Overlay<'a> {
+    /// Leaves the store below at hand, for comparing before and after.
+    pub fn over(base: &'a dyn Store) -> Self {
+        Self { base: Base::Borrowed(base), layer: RefCell::default() }
+    }
+
+    fn view(&self, mut run: impl FnMut(&View) -> Result<(), Error>) -> Result<(), Error> {
+        let base = match &self.base {
+            Base::Nothing => return run(&View { base: None, layer: &self.layer }),
+            Base::Owned(base) => &**base,
+            Base::Borrowed(base) => *base,
+        };
+        base.read(&mut |tables| run(&View { base: Some(tables), layer: &self.layer }))
+    }
+}
+
+impl Store for Overlay<'_> {
+    fn read(&self, read: &mut dyn FnMut(&dyn Tables) -> Result<(), Error>) -> Result<(), Error> {
+        self.view(|view| read(view))
+    }
+
+    fn write(&mut self, write: &mut dyn FnMut(&dyn Transaction) -> Result<(), Error>) -> Result<(), Error> {
+        // Only a store across a network starts a read again, and each run must start from the same layer.
+        let mut start: Option<Layer> = None;
+        self.view(|view| {
+            if view.is_remote() {
+                let mut layer = view.layer.borrow_mut();
+                *layer = start.get_or_insert_with(|| layer.clone()).clone();
+            }
+            write(view)
+        })
+    }
+}

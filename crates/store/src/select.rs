@@ -1,0 +1,106 @@
+//! Reads a part of the graph.
+
+use cr_graph::{Fact, Graph, Label, Observation, Urn, fold, index_name};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Error,
+    neighbourhood::Neighbourhood,
+    tables::{Anchor, Class, Index, Listed, Lookup, Tables, Tallies},
+};
+
+/// The part of the graph that a reader needs, so that it does not pay for the rest.
+#[derive(Clone, Copy, Debug)]
+pub enum Selection<'a> {
+    All,
+    Labelled(&'a [Label]),
+    /// Facts with a witness in this repository.
+    Repository(&'a str),
+    NeedsReview,
+    Disputed,
+    /// Nodes with one of the [`COVERED`] labels.
+    Coverage,
+    /// Facts with a witness that arrived with no grounding.
+    Untagged,
+    /// Facts from this extractor: `name@v1`, or `name` for all its versions.
+    Extractor(&'a str),
+    /// Nodes that may have this short name.
+    Named(&'a str),
+    /// The node that this URN resolves to, with its edges in and out.
+    Around(&'a Urn),
+    /// The same for several URNs, in as many round trips as for one.
+    AroundAll(&'a [Urn]),
+}
+
+/// The labels that coverage reports on. The named query `coverage` lists the same.
+pub const COVERED: [Label; 5] =
+    [Label::DataContainer, Label::MessageChannel, Label::ApiEndpoint, Label::ApiInterface, Label::Datastore];
+
+pub(crate) fn facts(tables: &dyn Tables, selection: Selection) -> Result<Graph, Error> {
+    let foreign = tables.foreign()?;
+    let mut near = Neighbourhood::new(tables, false);
+    let index = match selection {
+        Selection::All => {
+            let rows = tables.observations(Lookup::All)?;
+            return Ok(fold(rows.iter().map(|row| &row.observation).chain(&foreign)).to_graph());
+        }
+        Selection::Labelled(labels) => {
+            for &label in labels {
+                near.add_nodes(tables.anchors(Index::Labelled(label))?)?;
+            }
+            None
+        }
+        Selection::Coverage => near.add_nodes(tables.anchors(Index::Coverage)?).map(|()| None)?,
+        Selection::Named(name) => near.add_nodes(tables.anchors(Index::Named(&index_name(name)))?).map(|()| None)?,
+        Selection::Around(urn) => add_around(&mut near, std::slice::from_ref(urn)).map(|()| None)?,
+        Selection::AroundAll(urns) => add_around(&mut near, urns).map(|()| None)?,
+        Selection::Repository(name) => Some(Index::ObservedBy(name)),
+        Selection::NeedsReview => Some(Index::NeedsReview),
+        Selection::Disputed => Some(Index::Disputed),
+        Selection::Untagged => Some(Index::Untagged),
+        Selection::Extractor(id) => Some(Index::Extractor(id)),
+    };
+    if let Some(index) = index {
+        near.add_with_edges(tables.anchors(index)?)?;
+    }
+    Ok(fold(&with_foreign(near, foreign)?).to_graph())
+}
+
+/// The listed nodes, in their order.
+pub(crate) fn nodes(tables: &dyn Tables, listed: &[Listed]) -> Result<Vec<Fact>, Error> {
+    let mut near = Neighbourhood::new(tables, false);
+    near.add_nodes(listed.iter().map(|it| it.anchor).collect())?;
+    let observations = with_foreign(near, tables.foreign()?)?;
+    let folded = fold(&observations);
+    let nodes = folded.rulings().iter().filter(|ruling| ruling.key().target().is_none());
+    let mut by_anchor: FxHashMap<_, _> = nodes.map(|ruling| (Anchor::of(ruling.key().anchor()), ruling)).collect();
+    Ok(listed.iter().filter_map(|it| Some(by_anchor.remove(&it.anchor)?.to_fact())).collect())
+}
+
+/// The stored tallies, and the facts that only others wrote.
+pub(crate) fn tallies(tables: &dyn Tables) -> Result<Tallies, Error> {
+    let mut tallies = tables.tallies()?;
+    let observations = with_foreign(Neighbourhood::new(tables, false), tables.foreign()?)?;
+    for ruling in fold(&observations).rulings() {
+        if ruling.support().all(|it| it.repo == crate::FOREIGN_REPOSITORY) && !ruling.verdict().is_rejected() {
+            *tallies.entry(Class::of(ruling)).or_default() += 1;
+        }
+    }
+    tallies.retain(|_, count| *count > 0);
+    Ok(tallies)
+}
+
+fn add_around(near: &mut Neighbourhood, urns: &[Urn]) -> Result<(), Error> {
+    near.add_with_edges(urns.iter().map(Anchor::of).collect())?;
+    let sources = near.sources_of_edges_into(near.complete().iter().copied())?;
+    near.add_with_edges(sources)
+}
+
+/// A foreign fact may also have witnesses of ours, and must be folded with them.
+fn with_foreign(mut near: Neighbourhood, foreign: Vec<Observation>) -> Result<Vec<Observation>, Error> {
+    near.add_with_edges(foreign.iter().map(|it| Anchor::of(it.subject.anchor())).collect())?;
+    near.add_nodes(foreign.iter().filter_map(|it| it.subject.target()).map(Anchor::of).collect())?;
+    let mut observations = near.into_observations();
+    observations.extend(foreign);
+    Ok(observations)
+}

@@ -1,0 +1,135 @@
+//! The reading steps, in SQL.
+
+use cr_queries::sql;
+use rusqlite::{Params, params};
+use serde::de::DeserializeOwned;
+
+use super::{Fault, Sql};
+use crate::{
+    Error, HistoryRow, Repository, ShelvedLibrary,
+    tables::{Anchor, Class, Index, Listed, Listing, Lookup, Note, Row, Tables, Tallies},
+};
+
+type Decode<T> = fn(&rusqlite::Row) -> Result<T, Fault>;
+
+impl Sql<'_> {
+    fn rows<T>(&self, query: &str, parameters: impl Params, decode: Decode<T>) -> Result<Vec<T>, Error> {
+        self.rows_for_each(query, [parameters], decode)
+    }
+
+    fn rows_for_each<T>(
+        &self,
+        query: &str,
+        each: impl IntoIterator<Item = impl Params>,
+        decode: Decode<T>,
+    ) -> Result<Vec<T>, Error> {
+        self.attempt(|| {
+            let (mut statement, mut found) = (self.db.prepare_cached(query)?, Vec::new());
+            for parameters in each {
+                for row in statement.query_and_then(parameters, decode)? {
+                    found.push(row?);
+                }
+            }
+            Ok(found)
+        })
+    }
+}
+
+impl Tables for Sql<'_> {
+    fn observations(&self, lookup: Lookup) -> Result<Vec<Row>, Error> {
+        let decode: Decode<Row> = |row| Ok(Row { id: row.get(0)?, linked: row.get(1)?, observation: json(row, 2)? });
+        match lookup {
+            Lookup::All => self.rows(sql::ALL_OBSERVATIONS, [], decode),
+            Lookup::StatedBy(repo) => self.rows(sql::OBSERVATIONS_OF_REPOSITORY, params![repo, false], decode),
+            Lookup::LinkedFor(repo) => self.rows(sql::OBSERVATIONS_OF_REPOSITORY, params![repo, true], decode),
+            Lookup::ClaimsBy(repo) => self.rows(sql::CLAIMS, [repo], decode),
+            Lookup::ClaimsHeldBy(holder) => self.rows(sql::CLAIMS_OF_HOLDER, [holder.0], decode),
+            Lookup::Nodes(anchors) => self.rows_for_each(sql::OBSERVATIONS_OF_NODES, each(anchors), decode),
+            Lookup::EdgesFrom(anchors) => self.rows_for_each(sql::EDGES_FROM, each(anchors), decode),
+        }
+    }
+
+    fn anchors(&self, index: Index) -> Result<Vec<Anchor>, Error> {
+        let decode: Decode<Anchor> = |row| Ok(Anchor(row.get(0)?));
+        match index {
+            Index::Labelled(label) => self.rows(sql::ANCHORS_WITH_LABEL, [label.as_str()], decode),
+            Index::Named(name) => self.rows(sql::ANCHORS_NAMED, [name], decode),
+            Index::NeedsReview => self.rows(sql::REVIEW_PENDING, [], decode),
+            Index::Disputed => self.rows(sql::DISPUTED, [], decode),
+            Index::Coverage => self.rows(sql::COVERAGE, [], decode),
+            Index::Untagged => self.rows(sql::UNTAGGED, [], decode),
+            Index::Extractor(id) => self.rows(sql::FACTS_BY_EXTRACTOR, [id], decode),
+            Index::ObservedBy(repo) => self.rows(sql::ANCHORS_OF_REPOSITORY, [repo], decode),
+            Index::EdgesInto(targets) => self.rows_for_each(sql::ANCHORS_OF_EDGES_INTO, each(targets), decode),
+        }
+    }
+
+    fn listed(&self, listing: Listing, limit: usize) -> Result<Vec<Listed>, Error> {
+        let decode: Decode<Listed> = |row| Ok(Listed { search_name: row.get(0)?, anchor: Anchor(row.get(1)?) });
+        let limit = i64::try_from(limit).unwrap_or(i64::MAX);
+        match listing {
+            Listing::Services => self.rows(sql::SERVICES, [limit], decode),
+            Listing::Containing(text) => self.rows(sql::SEARCH, params![text, limit], decode),
+        }
+    }
+
+    fn node_names(&self) -> Result<Vec<(Anchor, String)>, Error> {
+        self.rows(sql::NODE_NAMES, [], |row| Ok((Anchor(row.get(0)?), row.get(1)?)))
+    }
+
+    fn tallies(&self) -> Result<Tallies, Error> {
+        let tallies = self.rows(sql::TIER_BREAKDOWN, [], |row| {
+            let word = |column| row.get::<_, String>(column).map(serde_json::Value::from);
+            let (source, quality) = (serde_json::from_value(word(1)?)?, serde_json::from_value(word(2)?)?);
+            let class = Class { kind: row.get(0)?, source, quality, needs_review: row.get(3)?, disputed: row.get(4)? };
+            Ok((class, row.get(5)?))
+        });
+        Ok(tallies?.into_iter().collect())
+    }
+
+    fn notes_under(&self, keys: &[String]) -> Result<Vec<Note>, Error> {
+        self.rows_for_each(sql::NOTES_UNDER_KEYS, keys.iter().map(|key| [key]), note)
+    }
+
+    fn notes_of(&self, repo: &str) -> Result<Vec<Note>, Error> {
+        self.rows(sql::NOTES_OF_REPOSITORY, [repo], note)
+    }
+
+    fn history(&self) -> Result<Vec<HistoryRow>, Error> {
+        self.rows(sql::HISTORY, [], |row| json(row, 0))
+    }
+
+    fn repositories(&self, last_part: Option<&str>) -> Result<Vec<Repository>, Error> {
+        match last_part {
+            Some(last_part) => self.rows(sql::REPOSITORIES_CALLED, [last_part], |row| json(row, 0)),
+            None => self.rows(sql::REPOSITORIES, [], |row| json(row, 0)),
+        }
+    }
+
+    fn repository_count(&self) -> Result<usize, Error> {
+        let counts = self.rows(sql::REPOSITORY_COUNT, [], |row| Ok(row.get::<_, u32>(0)?))?;
+        Ok(counts.into_iter().sum::<u32>() as usize)
+    }
+
+    fn libraries(&self, names: &[String]) -> Result<Vec<ShelvedLibrary>, Error> {
+        self.rows_for_each(sql::LIBRARIES, names.iter().map(|name| [name]), |row| json(row, 0))
+    }
+
+    fn library_digests(&self, names: &[String]) -> Result<Vec<[String; 3]>, Error> {
+        let decode: Decode<_> = |row| Ok([row.get(0)?, row.get(1)?, row.get(2)?]);
+        self.rows_for_each(sql::LIBRARY_DIGESTS, names.iter().map(|name| [name]), decode)
+    }
+}
+
+fn each(anchors: &[Anchor]) -> impl Iterator<Item = [i64; 1]> {
+    anchors.iter().map(|anchor| [anchor.0])
+}
+
+fn note(row: &rusqlite::Row) -> Result<Note, Fault> {
+    Ok(Note { key: row.get(0)?, repo: row.get(1)?, layer: row.get(2)?, body: row.get(3)? })
+}
+
+fn json<T: DeserializeOwned>(row: &rusqlite::Row, column: usize) -> Result<T, Fault> {
+    let body = row.get_ref(column)?.as_str().map_err(|error| Fault::Damaged(error.to_string()))?;
+    Ok(serde_json::from_str(body)?)
+}

@@ -1,0 +1,154 @@
+//! Reads an export, and puts it into a store.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
+
+use cr_graph::{FactKey, Observation, Origin, fold};
+use serde::{Deserialize, Serialize};
+
+use super::loose::{LooseEdge, LooseNode};
+use crate::{
+    Batch, Error, HistoryRow, Overlay, Repository, ShelvedLibrary, Store,
+    batch::check_name,
+    reading, sync,
+    tables::{Lookup, Transaction},
+};
+
+const VERSION: u32 = 1;
+
+/// An export that has been read and checked.
+#[derive(Debug, Default)]
+pub struct Archive {
+    repositories: BTreeMap<String, Contents>,
+    history: Vec<HistoryRow>,
+    untagged: usize,
+}
+
+#[derive(Debug)]
+struct Contents {
+    repository: Repository,
+    batch: Batch,
+    libraries: Vec<ShelvedLibrary>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Imported {
+    pub repositories: Vec<String>,
+    pub observations: usize,
+    /// The facts that came with no observation.
+    pub untagged: usize,
+    /// The entries that the store's history gained.
+    pub history: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "the object that `cr export --full` prints")]
+struct Header {
+    version: u32,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: u32,
+    nodes: Vec<LooseNode>,
+    edges: Vec<LooseEdge>,
+    repositories: Vec<Repository>,
+    observations: Vec<Observation>,
+    libraries: Vec<ShelvedLibrary>,
+    history: Vec<HistoryRow>,
+}
+
+impl Archive {
+    /// Facts that its observations do not give become untagged ones of the repository `import:<the file's name>`.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let bad = |cause: String| Error::BadExport { path: path.to_owned(), cause };
+        let bytes = fs::read(path).map_err(|cause| bad(cause.to_string()))?;
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
+            return Err(bad("it is UTF-16, and JSON is UTF-8".to_owned()));
+        }
+        let Header { version } = serde_json::from_slice(bytes).map_err(|cause| bad(cause.to_string()))?;
+        if version > VERSION {
+            return Err(Error::NewerFormat { path: path.to_owned(), found: version, known: VERSION });
+        }
+        let file: File = serde_json::from_slice(bytes).map_err(|cause| bad(cause.to_string()))?;
+        if let Some(position) = file.history.iter().position(|row| row.to_past_fact().is_none()) {
+            return Err(bad(format!("entry {} of its history is no fact", position + 1)));
+        }
+
+        let mut archive = Self { history: file.history, ..Self::default() };
+        for repository in file.repositories {
+            let contents = archive.contents_of(&repository.name)?;
+            contents.batch.origin.commit.clone_from(&repository.commit);
+            contents.repository = repository.portable();
+        }
+        for observation in file.observations {
+            archive.contents_of(&observation.repo)?.batch.observations.push(observation);
+        }
+        for library in file.libraries {
+            archive.contents_of(&library.repo)?.libraries.push(library);
+        }
+        let repo = format!("import:{}", path.file_name().unwrap_or_default().display());
+        let nodes = file.nodes.into_iter().map(|node| node.observed(&repo));
+        let listed = nodes.chain(file.edges.into_iter().map(|edge| edge.observed(&repo))).collect();
+        let ungrounded = archive.ungrounded(listed)?;
+        if !ungrounded.is_empty() {
+            archive.untagged = ungrounded.len();
+            archive.contents_of(&repo)?.batch.observations.extend(ungrounded);
+        }
+        Ok(archive)
+    }
+
+    /// How many of its facts came with no observation.
+    pub fn untagged(&self) -> usize {
+        self.untagged
+    }
+
+    pub(crate) fn restore(&self, store: &dyn Transaction, force: bool) -> Result<Imported, Error> {
+        let (mut imported, mut ended) = (Imported { untagged: self.untagged, ..Imported::default() }, Vec::new());
+        for (name, Contents { repository, batch, libraries }) in &self.repositories {
+            let stored = store.repository(name)?;
+            let dates = stored.as_ref().and_then(|it| it.committed_at).zip(repository.committed_at);
+            if !force && dates.is_some_and(|(stored, imported)| stored > imported) {
+                let objection = "the store has a later commit than the export; --force imports it anyway".to_owned();
+                return Err(Error::Refused { repo: name.clone(), objection });
+            }
+            store.save_repository(repository)?;
+            store.replace_libraries(name, libraries)?;
+            let (_, history) = sync::replace_observations(store, batch)?;
+            // A fact that comes and goes while the repositories arrive one by one was never part of the graph.
+            ended.extend(history.into_iter().filter(|_| stored.is_some()));
+            imported.repositories.push(name.clone());
+            imported.observations += batch.observations.len();
+        }
+        let known = store.history()?;
+        let known: BTreeSet<_> = known.iter().collect();
+        let new: Vec<_> = self.history.iter().chain(&ended).filter(|row| !known.contains(row)).cloned().collect();
+        store.append_history(&new)?;
+        imported.history = new.len();
+        Ok(imported)
+    }
+
+    fn contents_of(&mut self, repo: &str) -> Result<&mut Contents, Error> {
+        check_name(repo)?;
+        Ok(self.repositories.entry(repo.to_owned()).or_insert_with(|| Contents {
+            repository: Repository::named(repo),
+            batch: Batch::new(Origin { repo: repo.to_owned(), commit: None }, Vec::new()),
+            libraries: Vec::new(),
+        }))
+    }
+
+    fn ungrounded(&self, mut listed: Vec<Observation>) -> Result<Vec<Observation>, Error> {
+        let mut alone = Overlay::empty();
+        alone.import(self, true)?;
+        let rows = reading(&alone, |tables| tables.observations(Lookup::All))?;
+        let folded = fold(rows.iter().map(|row| &row.observation));
+        listed.retain(|it| FactKey::of(&it.subject).is_some_and(|key| folded.find(key).is_none()));
+        Ok(listed)
+    }
+}

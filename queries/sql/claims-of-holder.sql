@@ -1,1 +1,0 @@
-SELECT body FROM observations WHERE anchor = ?1 AND kind = 'claim'

@@ -1,1 +1,0 @@
-SELECT body FROM observations WHERE repo = (SELECT id FROM repositories WHERE name = ?1) AND kind = 'claim'

@@ -1,1 +1,0 @@
-SELECT rowid, body FROM observations WHERE anchor = ?1 AND kind = 'edge'

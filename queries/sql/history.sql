@@ -1,1 +1,0 @@
-SELECT repo, ended_in_commit, ending, body FROM history ORDER BY id

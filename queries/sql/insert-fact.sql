@@ -1,2 +1,0 @@
-INSERT INTO facts (anchor, position, target, kind, name, index_name, source, quality, needs_review, disputed, rejected)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)

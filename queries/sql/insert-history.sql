@@ -1,1 +1,0 @@
-INSERT INTO history (repo, ended_in_commit, ending, body) VALUES (?1, ?2, ?3, ?4)

@@ -1,1 +1,0 @@
-SELECT rowid, body FROM observations WHERE repo = (SELECT id FROM repositories WHERE name = ?1) AND linked

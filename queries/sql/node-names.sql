@@ -1,1 +1,0 @@
-SELECT DISTINCT name FROM facts WHERE name IS NOT NULL AND NOT rejected ORDER BY name

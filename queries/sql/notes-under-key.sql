@@ -1,1 +1,0 @@
-SELECT body FROM notes WHERE key = ?1

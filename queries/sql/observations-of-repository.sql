@@ -1,1 +1,0 @@
-SELECT rowid, body FROM observations WHERE repo = ?1 AND NOT linked

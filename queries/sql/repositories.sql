@@ -1,1 +1,0 @@
-SELECT name, last_commit, folder FROM repositories ORDER BY name

@@ -1,1 +1,0 @@
-SELECT folder FROM repositories WHERE name = ?1

@@ -1,0 +1,1 @@
+SELECT rowid, linked, body FROM observations

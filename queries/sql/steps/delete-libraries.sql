@@ -1,0 +1,1 @@
+DELETE FROM libraries WHERE repo = ?1

@@ -1,0 +1,1 @@
+DELETE FROM repositories WHERE name = ?1

@@ -1,0 +1,1 @@
+SELECT body FROM history ORDER BY id

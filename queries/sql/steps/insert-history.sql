@@ -1,0 +1,1 @@
+INSERT INTO history (body) VALUES (?1)

@@ -1,0 +1,1 @@
+INSERT INTO libraries (name, repo, digest, body) VALUES (?1, ?2, ?3, ?4)

@@ -1,0 +1,1 @@
+SELECT body FROM libraries WHERE name = ?1

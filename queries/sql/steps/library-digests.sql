@@ -1,0 +1,1 @@
+SELECT name, repo, digest FROM libraries WHERE name = ?1

@@ -1,0 +1,1 @@
+SELECT anchor, name FROM facts WHERE name IS NOT NULL AND NOT rejected

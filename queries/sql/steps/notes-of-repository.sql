@@ -1,0 +1,1 @@
+SELECT key, repo, layer, body FROM notes WHERE repo = ?1

@@ -1,0 +1,1 @@
+SELECT body FROM repositories WHERE last_part = ?1
