@@ -27,6 +27,7 @@ CREATE TABLE observations (
     anchor INTEGER NOT NULL,
     target INTEGER,
     kind TEXT NOT NULL,
+    edge_type TEXT,
     -- The linker made it, from claims.
     linked INTEGER NOT NULL,
     body TEXT NOT NULL
@@ -62,9 +63,12 @@ CREATE TABLE facts (
     rejected INTEGER NOT NULL,
     -- Their identities, between spaces.
     extractors TEXT NOT NULL,
+    -- A node's review codes, and `unread` for a service that could not be read.
+    marks TEXT,
     PRIMARY KEY (anchor, position)
 ) WITHOUT ROWID;
 CREATE INDEX facts_by_name ON facts (index_name) WHERE index_name IS NOT NULL;
+CREATE INDEX marked_facts ON facts (anchor, marks) WHERE marks IS NOT NULL;
 CREATE INDEX services_by_name ON facts (search_name, anchor) WHERE kind = 'Service';
 
 -- An edge's title is the names of its ends.

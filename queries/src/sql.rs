@@ -14,6 +14,7 @@ queries! {
 
     ADD_TALLIES = "steps/add-tallies.sql",
     ALL_OBSERVATIONS = "steps/all-observations.sql",
+    ANCHORS_MARKED = "steps/anchors-marked.sql",
     ANCHORS_NAMED = "steps/anchors-named.sql",
     ANCHORS_OF_EDGES_INTO = "steps/anchors-of-edges-into.sql",
     ANCHORS_OF_REPOSITORY = "steps/anchors-of-repository.sql",
@@ -26,6 +27,7 @@ queries! {
     DELETE_NOTES = "steps/delete-notes.sql",
     DELETE_OBSERVATIONS = "steps/delete-observations.sql",
     DELETE_REPOSITORY = "steps/delete-repository.sql",
+    EDGES_AT = "steps/edges-at.sql",
     EDGES_FROM = "steps/edges-from.sql",
     HISTORY = "steps/history.sql",
     INSERT_FACTS = "steps/insert-facts.sql",

@@ -1,6 +1,6 @@
 //! Loads just enough observations to fold a part of the graph exactly as a fold of the whole would.
 
-use cr_graph::{Observation, Subject};
+use cr_graph::{EdgeType, Observation, Subject};
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -73,6 +73,14 @@ impl<'a> Neighbourhood<'a> {
         let first = self.load(Lookup::EdgesFrom(&starts))?;
         let targets = self.observations[first..].iter().filter_map(|edge| edge.subject.target());
         self.add_nodes(targets.map(Anchor::of).collect())
+    }
+
+    /// Loads these nodes and their edges of these types, in and out. Nothing else is loaded yet.
+    pub fn add_around(&mut self, anchors: Vec<Anchor>, kinds: &[EdgeType]) -> Result<(), Error> {
+        self.add_nodes(anchors)?;
+        let first = self.load(Lookup::EdgesAt(&Vec::from_iter(self.nodes.iter().copied()), kinds))?;
+        let edges = self.observations[first..].iter().map(|edge| &edge.subject);
+        self.add_nodes(edges.flat_map(|it| [it.anchor()].into_iter().chain(it.target())).map(Anchor::of).collect())
     }
 
     /// The starts of stored edges into these nodes, as far as they are not loaded yet.

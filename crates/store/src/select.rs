@@ -1,12 +1,13 @@
 //! Reads a part of the graph.
 
-use cr_graph::{Fact, Graph, Label, Observation, Urn, fold, index_name};
+use cr_graph::{EdgeType, Fact, Graph, Label, Observation, Urn, fold, index_name};
+use cr_grounding::ReviewCode;
 use rustc_hash::FxHashMap;
 
 use crate::{
     Error,
     neighbourhood::Neighbourhood,
-    tables::{Anchor, Class, Index, Listed, Lookup, Tables, Tallies},
+    tables::{Anchor, Class, Index, Listed, Lookup, Tables, Tallies, UNREAD},
 };
 
 /// The part of the graph that a reader needs, so that it does not pay for the rest.
@@ -30,6 +31,20 @@ pub enum Selection<'a> {
     Around(&'a Urn),
     /// The same for several URNs, in as many round trips as for one.
     AroundAll(&'a [Urn]),
+    /// The same, with only the edges of these types.
+    Edges {
+        urns: &'a [Urn],
+        kinds: &'a [EdgeType],
+    },
+    /// For each code, up to `limit` nodes that have such a review item.
+    Flagged {
+        codes: &'a [ReviewCode],
+        limit: usize,
+    },
+    /// Up to `limit` services whose code could not be read.
+    Unread {
+        limit: usize,
+    },
 }
 
 /// The labels that coverage reports on. The named query `coverage` lists the same.
@@ -39,30 +54,31 @@ pub const COVERED: [Label; 5] =
 pub(crate) fn facts(tables: &dyn Tables, selection: Selection) -> Result<Graph, Error> {
     let foreign = tables.foreign()?;
     let mut near = Neighbourhood::new(tables, false);
-    let index = match selection {
+    let anchors = |urns: &[Urn]| urns.iter().map(Anchor::of).collect();
+    let found = |indexes: &mut dyn Iterator<Item = Index>| {
+        indexes.map(|index| tables.anchors(index)).collect::<Result<Vec<_>, _>>().map(|lists| lists.concat())
+    };
+    match selection {
         Selection::All => {
             let rows = tables.observations(Lookup::All)?;
             return Ok(fold(rows.iter().map(|row| &row.observation).chain(&foreign)).to_graph());
         }
-        Selection::Labelled(labels) => {
-            for &label in labels {
-                near.add_nodes(tables.anchors(Index::Labelled(label))?)?;
-            }
-            None
+        Selection::Labelled(labels) => near.add_nodes(found(&mut labels.iter().copied().map(Index::Labelled))?),
+        Selection::Flagged { codes, limit } => {
+            near.add_nodes(found(&mut codes.iter().map(|code| Index::Marked(code.as_str(), limit)))?)
         }
-        Selection::Coverage => near.add_nodes(tables.anchors(Index::Coverage)?).map(|()| None)?,
-        Selection::Named(name) => near.add_nodes(tables.anchors(Index::Named(&index_name(name)))?).map(|()| None)?,
-        Selection::Around(urn) => add_around(&mut near, std::slice::from_ref(urn)).map(|()| None)?,
-        Selection::AroundAll(urns) => add_around(&mut near, urns).map(|()| None)?,
-        Selection::Repository(name) => Some(Index::ObservedBy(name)),
-        Selection::NeedsReview => Some(Index::NeedsReview),
-        Selection::Disputed => Some(Index::Disputed),
-        Selection::Untagged => Some(Index::Untagged),
-        Selection::Extractor(id) => Some(Index::Extractor(id)),
-    };
-    if let Some(index) = index {
-        near.add_with_edges(tables.anchors(index)?)?;
-    }
+        Selection::Unread { limit } => near.add_nodes(tables.anchors(Index::Marked(UNREAD, limit))?),
+        Selection::Coverage => near.add_nodes(tables.anchors(Index::Coverage)?),
+        Selection::Named(name) => near.add_nodes(tables.anchors(Index::Named(&index_name(name)))?),
+        Selection::Around(urn) => near.add_around(vec![Anchor::of(urn)], EdgeType::ALL),
+        Selection::AroundAll(urns) => near.add_around(anchors(urns), EdgeType::ALL),
+        Selection::Edges { urns, kinds } => near.add_around(anchors(urns), kinds),
+        Selection::Repository(name) => near.add_with_edges(tables.anchors(Index::ObservedBy(name))?),
+        Selection::NeedsReview => near.add_with_edges(tables.anchors(Index::NeedsReview)?),
+        Selection::Disputed => near.add_with_edges(tables.anchors(Index::Disputed)?),
+        Selection::Untagged => near.add_with_edges(tables.anchors(Index::Untagged)?),
+        Selection::Extractor(id) => near.add_with_edges(tables.anchors(Index::Extractor(id))?),
+    }?;
     Ok(fold(&with_foreign(near, foreign)?).to_graph())
 }
 
@@ -88,12 +104,6 @@ pub(crate) fn tallies(tables: &dyn Tables) -> Result<Tallies, Error> {
     }
     tallies.retain(|_, count| *count > 0);
     Ok(tallies)
-}
-
-fn add_around(near: &mut Neighbourhood, urns: &[Urn]) -> Result<(), Error> {
-    near.add_with_edges(urns.iter().map(Anchor::of).collect())?;
-    let sources = near.sources_of_edges_into(near.complete().iter().copied())?;
-    near.add_with_edges(sources)
 }
 
 /// A foreign fact may also have witnesses of ours, and must be folded with them.

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cr_graph::{FactKey, Label, Observation, Ruling, Subject, Urn};
+use cr_graph::{EdgeType, FactKey, Label, Observation, Ruling, Subject, Urn};
 use cr_grounding::{Quality, Source};
 use serde::{Deserialize, Serialize};
 
@@ -97,6 +97,10 @@ pub(crate) fn hash(text: &str) -> i64 {
     i64::from_le_bytes([a, b, c, d, e, f, g, h])
 }
 
+pub(crate) fn as_limit(limit: usize) -> i64 {
+    limit.min(i32::MAX as usize) as i64
+}
+
 /// `shop`, of `example.com/acme/shop`.
 pub(crate) fn last_part(repo: &str) -> &str {
     repo.rsplit('/').next().unwrap_or(repo)
@@ -123,6 +127,12 @@ pub enum Lookup<'a> {
     /// All that decides whether a URN is a node, and which: its own observations, and the welds at either end.
     Nodes(&'a [Anchor]),
     EdgesFrom(&'a [Anchor]),
+    /// Edges of these types, in and out.
+    EdgesAt(&'a [Anchor], &'a [EdgeType]),
+}
+
+pub(crate) fn edge_type(subject: &Subject) -> Option<EdgeType> {
+    if let Subject::Edge(edge) = subject { Some(edge.kind) } else { None }
 }
 
 pub(crate) fn kind_of(subject: &Subject) -> &'static str {
@@ -146,6 +156,8 @@ pub enum Index<'a> {
     Untagged,
     /// An identity, or a name for all its versions.
     Extractor(&'a str),
+    /// At most this many nodes with this mark, the lowest anchors first.
+    Marked(&'a str, usize),
     ObservedBy(&'a str),
     EdgesInto(&'a [Anchor]),
 }
@@ -225,14 +237,30 @@ pub(crate) struct FactRow {
     pub rejected: bool,
     /// Their identities, between spaces.
     pub extractors: String,
+    /// A standing node's review codes, and [`UNREAD`], between spaces.
+    pub marks: Option<String>,
 }
+
+/// Marks a service whose code could not be read.
+pub(crate) const UNREAD: &str = "unread";
 
 impl FactRow {
     pub fn of(ruling: &Ruling) -> Self {
         let groundings = ruling.support().map(|observation| &observation.grounding);
-        let extractors = groundings.flat_map(|it| [it.extractor()].into_iter().chain(it.displaced()));
+        let extractors = groundings.flat_map(|it| [it.extractor()].into_iter().chain(it.displaced().map(|it| &it.by)));
+        let class = Class::of(ruling);
+        let mut marks = BTreeSet::new();
+        if ruling.node().is_some() && !ruling.verdict().is_rejected() {
+            if class.needs_review {
+                marks.extend(ruling.to_fact().review.iter().map(|item| item.flag.code.to_string()));
+            }
+            let is_unread =
+                ruling.support().any(|it| it.subject.properties().is_some_and(|it| it.contains_key(UNREAD)));
+            marks.extend(is_unread.then(|| UNREAD.to_owned()));
+        }
         Self {
-            class: Class::of(ruling),
+            class,
+            marks: (!marks.is_empty()).then(|| Vec::from_iter(marks).join(" ")),
             target: ruling.key().target().map(Anchor::of),
             name: ruling.node().map(|node| node.name.clone()),
             rejected: ruling.verdict().is_rejected(),

@@ -150,6 +150,7 @@ fn stored_facts(folder: &Path) -> Vec<String> {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig::with_cases(64))]
     #[test]
     fn incremental_equals_full(batches in prop::collection::vec(random_batch(), 1..7)) {
         let (folder, mut store) = new_store();

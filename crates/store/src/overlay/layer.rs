@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     COVERED, HistoryRow, Repository, ShelvedLibrary,
-    tables::{Anchor, FactRow, Index, Lookup, Note, Row, Tallies},
+    tables::{Anchor, FactRow, Index, Lookup, Note, Row, Tallies, edge_type},
 };
 
 /// Stores count their rows upward from zero. All overlays share this count, as one may lie over another.
@@ -65,6 +65,11 @@ impl Layer {
             Lookup::ClaimsBy(repo) => of_repo(repo).filter(is_claim).cloned().collect(),
             Lookup::ClaimsHeldBy(holder) => self.at(self.by_anchor.get(&holder)).filter(is_claim).cloned().collect(),
             Lookup::EdgesFrom(anchors) => self.under(&self.by_anchor, anchors).filter(is_edge).cloned().collect(),
+            Lookup::EdgesAt(anchors, kinds) => {
+                let rows = self.under(&self.by_anchor, anchors).chain(self.under(&self.by_target, anchors));
+                let is_wanted = |row: &&Row| edge_type(&row.observation.subject).is_some_and(|it| kinds.contains(&it));
+                rows.filter(is_wanted).cloned().collect()
+            }
             Lookup::Nodes(anchors) => {
                 let own = self.under(&self.by_anchor, anchors).filter(|row| !is_edge(row) && !is_claim(row));
                 own.chain(self.under(&self.by_target, anchors).filter(is_weld)).cloned().collect()
@@ -86,6 +91,13 @@ impl Layer {
             Index::NeedsReview => with(&|row| row.class.needs_review),
             Index::Disputed => with(&|row| row.class.disputed),
             Index::Untagged => with(&|row| row.extractors.contains(ExtractorId::UNTAGGED.as_str())),
+            Index::Marked(mark, limit) => {
+                let mut marked: Vec<_> =
+                    with(&|row| row.marks.iter().flat_map(|it| it.split(' ')).any(|it| it == mark));
+                marked.sort();
+                marked.truncate(limit);
+                marked
+            }
             Index::Extractor(id) => with(&|row| row.extractors.contains(id)),
         }
     }

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use super::{Fault, Sql};
 use crate::{
     Error, HistoryRow, Repository, ShelvedLibrary,
-    tables::{Anchor, Class, Index, Listed, Listing, Lookup, Note, Row, Tables, Tallies},
+    tables::{Anchor, Class, Index, Listed, Listing, Lookup, Note, Row, Tables, Tallies, as_limit},
 };
 
 type Decode<T> = fn(&rusqlite::Row) -> Result<T, Fault>;
@@ -45,6 +45,10 @@ impl Tables for Sql<'_> {
             Lookup::ClaimsBy(repo) => self.rows(sql::CLAIMS, [repo], decode),
             Lookup::ClaimsHeldBy(holder) => self.rows(sql::CLAIMS_OF_HOLDER, [holder.0], decode),
             Lookup::Nodes(anchors) => self.rows_for_each(sql::OBSERVATIONS_OF_NODES, each(anchors), decode),
+            Lookup::EdgesAt(anchors, kinds) => {
+                let kinds: String = kinds.iter().flat_map(|kind| [" ", kind.as_str(), " "]).collect();
+                self.rows_for_each(sql::EDGES_AT, anchors.iter().map(|anchor| (anchor.0, &kinds)), decode)
+            }
             Lookup::EdgesFrom(anchors) => self.rows_for_each(sql::EDGES_FROM, each(anchors), decode),
         }
     }
@@ -59,6 +63,7 @@ impl Tables for Sql<'_> {
             Index::Coverage => self.rows(sql::COVERAGE, [], decode),
             Index::Untagged => self.rows(sql::UNTAGGED, [], decode),
             Index::Extractor(id) => self.rows(sql::FACTS_BY_EXTRACTOR, [id], decode),
+            Index::Marked(mark, limit) => self.rows(sql::ANCHORS_MARKED, params![mark, as_limit(limit)], decode),
             Index::ObservedBy(repo) => self.rows(sql::ANCHORS_OF_REPOSITORY, [repo], decode),
             Index::EdgesInto(targets) => self.rows_for_each(sql::ANCHORS_OF_EDGES_INTO, each(targets), decode),
         }
@@ -66,7 +71,7 @@ impl Tables for Sql<'_> {
 
     fn listed(&self, listing: Listing, limit: usize) -> Result<Vec<Listed>, Error> {
         let decode: Decode<Listed> = |row| Ok(Listed { search_name: row.get(0)?, anchor: Anchor(row.get(1)?) });
-        let limit = i64::try_from(limit).unwrap_or(i64::MAX);
+        let limit = as_limit(limit);
         match listing {
             Listing::Services => self.rows(sql::SERVICES, [limit], decode),
             Listing::Containing(text) => self.rows(sql::SEARCH, params![text, limit], decode),

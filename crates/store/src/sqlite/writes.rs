@@ -8,7 +8,9 @@ use serde::Serialize;
 use super::Sql;
 use crate::{
     Error, HistoryRow, Repository, ShelvedLibrary,
-    tables::{Anchor, Class, FactRow, Note, Refolded, Row, Tallies, Transaction, kind_of, last_part, search_name},
+    tables::{
+        Anchor, Class, FactRow, Note, Refolded, Row, Tallies, Transaction, edge_type, kind_of, last_part, search_name,
+    },
 };
 
 impl Sql<'_> {
@@ -41,7 +43,8 @@ impl Transaction for Sql<'_> {
                 body.clear();
                 serde_json::to_writer(&mut body, observation)?;
                 let (anchor, target) = (Anchor::of(subject.anchor()).0, subject.target().map(|urn| Anchor::of(urn).0));
-                insert.execute(params![repo, anchor, target, kind_of(subject), linked, str::from_utf8(&body).ok()])?;
+                let (kind, edge_type) = (kind_of(subject), edge_type(subject).map(|it| it.as_str()));
+                insert.execute(params![repo, anchor, target, kind, edge_type, linked, str::from_utf8(&body).ok()])?;
             }
             Ok(())
         })
@@ -65,7 +68,7 @@ impl Transaction for Sql<'_> {
                 if !was.is_empty() {
                     delete.execute([change.anchor.0])?;
                 }
-                for (position, FactRow { class, target, name, rejected, extractors }) in (0i64..).zip(is) {
+                for (position, FactRow { class, target, name, rejected, extractors, marks }) in (0i64..).zip(is) {
                     insert.execute(params![
                         change.anchor.0,
                         position,
@@ -80,6 +83,7 @@ impl Transaction for Sql<'_> {
                         class.disputed,
                         rejected,
                         extractors,
+                        marks,
                     ])?;
                 }
             }
