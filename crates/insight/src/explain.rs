@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use cr_graph::claim::{SNAPSHOT_PREFIX, TRACES_PREFIX};
 use cr_graph::{EdgeType, Fact, Label, Urn, Witness};
-use cr_grounding::Quality;
+use cr_grounding::{LlmCall, Quality};
 use cr_store::{Selection, Store};
 use serde::Serialize;
 
@@ -14,8 +15,11 @@ pub fn explain(store: &dyn Store, name: &str, filter: &Filter) -> Result<Explana
     let mut checkouts = Checkouts::new(store)?;
     let mut testimonies = Vec::new();
     for witness in &entry.fact.witnesses {
-        let code = if entry.past.is_none() { checkouts.line_of(witness)? } else { None };
-        testimonies.push(Testimony { witness: witness.clone(), how: witness.grounding.basis().describe(), code });
+        // The line of a snapshot or a trace may hold any secret, under any name.
+        let is_code = ![SNAPSHOT_PREFIX, TRACES_PREFIX].iter().any(|prefix| witness.repo.starts_with(prefix));
+        let code = if entry.past.is_none() && is_code { checkouts.line_of(witness)? } else { None };
+        let (how, llm_calls) = (witness.grounding.basis().describe(), witness.grounding.llm_calls().to_vec());
+        testimonies.push(Testimony { witness: witness.clone(), how, code, llm_calls });
     }
     let edges = if entry.past.is_none() { neighbours(store, entry.fact.key().anchor())? } else { Vec::new() };
     let verdict = entry.fact.verdict;
@@ -41,6 +45,9 @@ pub struct Testimony {
     pub how: &'static str,
     /// `None` for a witness that has no line.
     pub code: Option<SourceLine>,
+    /// With the time of each, which the fact's own evidence leaves out.
+    #[serde(rename = "llmCalls", skip_serializing_if = "Vec::is_empty")]
+    pub llm_calls: Vec<LlmCall>,
 }
 
 /// An edge, seen from the explained node.

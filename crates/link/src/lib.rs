@@ -82,6 +82,11 @@ pub fn link_alone(claims: &[Observation]) -> Vec<Observation> {
     repository::observations(claims, &Shelf::new(&|key| look_up(&notes, key)))
 }
 
+/// Whether a connection of this technology, under any of its names, leads to a message broker.
+pub fn is_broker(technology: &str) -> bool {
+    technology::class(&technology::name(technology, "")) == technology::Class::Broker
+}
+
 fn load_claims<L: Ledger>(
     ledger: &L,
     repos: Vec<String>,

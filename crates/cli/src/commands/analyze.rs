@@ -1,5 +1,9 @@
 //! `cr analyze`: adds what a source says to the graph.
 
+mod asking;
+pub mod model;
+mod sources;
+
 use std::{
     env,
     path::{Path, PathBuf},
@@ -8,10 +12,12 @@ use std::{
 
 use anyhow::Result;
 use clap::Subcommand;
-use cr_engine::Plan;
+use cr_engine::{Plan, Witness};
 use cr_graph::{Fact, Label};
 use cr_store::Store;
+use serde::Serialize;
 
+use self::asking::Asking;
 use super::{sharing::Sharing, tuning::Tuning};
 use crate::{
     args::Common,
@@ -22,8 +28,22 @@ use crate::{
 #[derive(Debug, Subcommand)]
 pub enum Analyze {
     /// Analyse repositories, without running their code
-    #[command(after_help = "Examples:\n  cr analyze code .\n  cr analyze code services/billing --repo-name acme/shop")]
-    Code(AnalyzeCode),
+    #[command(
+        after_help = "Examples:\n  cr analyze code .\n  cr analyze code services/billing --repo-name acme/shop\n  \
+        cr analyze code . --llm --llm-url http://localhost:8080/v1 --llm-model qwen3-coder"
+    )]
+    Code(Box<AnalyzeCode>),
+    /// Add snapshots: RabbitMQ definitions, Kafka topics, Kubernetes lists, Terraform JSON, SQL dumps
+    #[command(
+        after_help = "Examples:\n  cr analyze infra definitions.json --env production --server rabbit.example.com\n  \
+        kubectl get deploy,svc,cm -o yaml | cr analyze infra - --name cluster"
+    )]
+    Infra(sources::Infra),
+    /// Add traces: OTLP JSON and JSON Lines, Jaeger, Zipkin
+    #[command(
+        after_help = "Examples:\n  cr analyze traces spans.jsonl.gz --env production\n  cr analyze traces export/*.json --name monday"
+    )]
+    Traces(sources::Sources),
 }
 
 #[derive(Debug, clap::Args)]
@@ -41,11 +61,23 @@ pub struct AnalyzeCode {
     pub sharing: Sharing,
     #[command(flatten)]
     pub tuning: Tuning,
+    #[command(flatten)]
+    asking: Asking,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    #[serde(flatten)]
+    overview: Overview<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    llm: Option<cr_llm::Report>,
 }
 
 pub fn run(command: Analyze, common: &Common) -> Result<()> {
     match command {
         Analyze::Code(args) => analyze_code(&args, common),
+        Analyze::Infra(args) => sources::infra(args, common),
+        Analyze::Traces(args) => sources::traces(&args, common),
     }
 }
 
@@ -56,17 +88,28 @@ fn analyze_code(args: &AnalyzeCode, common: &Common) -> Result<()> {
         let (name, kept, left_out) = (&duplicate.name, duplicate.kept.display(), duplicate.left_out.display());
         render::warning(&format!("{left_out} is left out: {kept} is also `{name}`; analyse it alone with --repo-name"));
     }
+    if args.asking.dry_run {
+        return asking::dry_run(&plan, format);
+    }
+    let mut model = args.asking.witness()?;
     let mut store = args.sharing.open_store(&mut plan, common)?;
     let (options, progress) = (args.tuning.options(common)?, Progress::start());
+    let witness = model.as_mut().map(|model| model as &mut dyn Witness);
     let mut analysis =
-        cr_engine::analyze(&plan, &options, &mut *store, None, &|repo, stage| progress.show(repo, stage))?;
+        cr_engine::analyze(&plan, &options, &mut *store, witness, &|repo, stage| progress.show(repo, stage))?;
     drop(progress);
     args.tuning.report(&analysis);
     cr_insight::drop_accepted(&*store, &mut analysis.facts, SystemTime::now())?;
+    let llm = model.map(|model| model.0.report());
+    analysis.warnings.extend(llm.iter().flat_map(render::sources::model::warnings));
     analysis.warnings.iter().for_each(|warning| render::warning(warning));
 
     let overview = Overview::new(&analysis, next_commands(&*store, &analysis.facts, common.db.as_deref()));
-    render::print(format, &overview, || render::overview(&overview, args.show_skipped))
+    let outcome = Outcome { overview, llm };
+    render::print(format, &outcome, || {
+        let asked = outcome.llm.as_ref().map(render::sources::model::report).unwrap_or_default();
+        asked + &render::overview(&outcome.overview, args.show_skipped)
+    })
 }
 
 /// Three commands that run as printed: they call the program as it was called, and name the same store.

@@ -22,6 +22,12 @@ pub enum Review {
         #[command(flatten)]
         filter: FilterArgs,
     },
+    /// List the facts whose witnesses disagree, with both sides
+    #[command(after_help = "Example:\n  cr review disputed --env production")]
+    Disputed {
+        #[command(flatten)]
+        filter: FilterArgs,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -41,6 +47,12 @@ pub fn run(command: Review, common: &Common) -> Result<()> {
                 review.name_teams(&*store)?;
             }
             render::print(format, &review, || render::review(&review, group_by, places))
+        }
+        Review::Disputed { filter } => {
+            let disputes = cr_insight::disputed::review_disputed(&*store, &filter.into())?;
+            render::print(format, &serde_json::json!({ "items": disputes }), || {
+                render::disputed::disputed(&disputes, places)
+            })
         }
     }
 }

@@ -142,6 +142,12 @@ impl<'a> Sample<'a> {
             weld_on(witness, urn, channel, server).into_iter().for_each(|weld| output.add_once(weld, None));
         }
 
+        // Two samples from one environment are taken to pass through one broker.
+        if known.is_empty() && telling_name(channel).is_some() {
+            let place = format!("{} traced in {}", channel.connection(), witness.env().unwrap_or_default());
+            output.add_once(witness.weld(urn, Label::MessageChannel, (&place, &channel.name), &place), None);
+        }
+
         // A span does not say which function acted, but the code may leave no choice.
         let acts = known.iter().filter(|it| it.service == service.urn).filter_map(|it| it.act.as_ref());
         let actors: BTreeSet<_> = acts.filter(|(edge, _)| *edge == kind).map(|(_, actor)| actor).collect();
