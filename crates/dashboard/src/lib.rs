@@ -1,1 +1,31 @@
-//! Shows the graph in a browser.
+//! Shows the graph in a browser: from a server on loopback, or as one page that carries every answer.
+
+mod answers;
+mod card;
+mod layout;
+mod page;
+mod server;
+mod source_link;
+
+use std::path::PathBuf;
+
+pub use page::{check_replaceable, offline_page};
+pub use server::Server;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Impact(#[from] cr_impact::Error),
+    #[error(transparent)]
+    Insight(#[from] cr_insight::Error),
+    #[error(transparent)]
+    Store(#[from] cr_store::Error),
+    #[error(transparent)]
+    Choice(#[from] cr_grounding::UnknownChoice),
+    #[error("the graph has nothing named `{0}`; it may have gone in a later analysis")]
+    UnknownFact(String),
+    #[error("cannot listen on 127.0.0.1:{port} ({cause}); choose another with --port, or 0 for any")]
+    Listen { port: u16, cause: String },
+    #[error("{} exists and is not a page; give --out a new file", .0.display())]
+    NotAPage(PathBuf),
+}

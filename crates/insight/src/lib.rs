@@ -15,11 +15,11 @@ mod summary;
 
 pub use explain::{Direction, Explanation, Neighbour, Testimony, explain};
 pub use filter::{Filter, repository_called};
-pub use listing::{Concern, Entry, Listed, Past, list};
+pub use listing::{Concern, Entry, Listed, Past, list, shows_tier};
 pub use lookup::{Candidate, find, shortest_name};
 pub use owners::Owners;
 pub use review::{Review, Shortcut, drop_accepted, review_pending};
-pub use source_line::SourceLine;
+pub use source_line::{Checkouts, SourceLine};
 pub use summary::{GroundingRow, ServiceSummary, grounding_counts, services};
 
 #[derive(Debug, thiserror::Error)]

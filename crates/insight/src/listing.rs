@@ -19,7 +19,8 @@ pub enum Listed {
 /// Without a label, structural nodes other than services are listed only when flagged or below exact.
 pub fn list(store: &dyn Store, filter: &Filter, listed: Listed) -> Result<Vec<Entry>, Error> {
     let by_label = listed == Listed::Nodes && !filter.labels.is_empty();
-    let selection = if by_label { Selection::Labelled(&filter.labels) } else { Selection::All };
+    let widest = filter.extractor.as_deref().map_or(Selection::All, Selection::Extractor);
+    let selection = if by_label { Selection::Labelled(&filter.labels) } else { widest };
     let is_asked_for = !filter.labels.is_empty() || filter.extractor.is_some();
     entries(store, filter, selection, |fact| match &fact.entity {
         Entity::Node(node) => {
@@ -97,7 +98,8 @@ impl Entry {
     }
 }
 
-pub(crate) fn shows_tier(fact: &Fact) -> bool {
+/// A structural node or edge is shown with a tier only when it is flagged or below exact.
+pub fn shows_tier(fact: &Fact) -> bool {
     let is_structural = match &fact.entity {
         Entity::Node(node) => node.label.family() == Family::Structural,
         Entity::Edge(edge) => edge.kind.is_structural(),

@@ -7,7 +7,7 @@ use std::{
 };
 
 use cr_graph::Witness;
-use cr_store::Store;
+use cr_store::{Repository, Store};
 use serde::Serialize;
 
 use crate::{Error, mask::mask_credentials};
@@ -26,34 +26,45 @@ pub enum SourceLine {
     Gone,
 }
 
-pub(crate) struct Checkouts<'a> {
+/// The analysed folders, as far as they are on this machine.
+pub struct Checkouts<'a> {
     store: &'a dyn Store,
-    folders: HashMap<String, PathBuf>,
+    repositories: HashMap<String, Option<Repository>>,
     texts: HashMap<PathBuf, Option<String>>,
 }
 
 impl<'a> Checkouts<'a> {
     pub fn new(store: &'a dyn Store) -> Result<Self, Error> {
-        let folders =
-            store.repositories()?.into_iter().map(|repository| (repository.name, repository.folder)).collect();
-        Ok(Self { store, folders, texts: HashMap::new() })
+        Ok(Self { store, repositories: HashMap::new(), texts: HashMap::new() })
     }
 
     pub fn line_of(&mut self, witness: &Witness) -> Result<Option<SourceLine>, Error> {
         let (Some(file), Some(line)) = (&witness.file, witness.line) else { return Ok(None) };
+        let code = self.text_of(&witness.repo, file)?.map(|text| text.lines().nth(line.saturating_sub(1) as usize));
+        Ok(Some(match code {
+            Ok(Some(code)) => SourceLine::Current(shortened(mask_credentials(code.trim()))),
+            Ok(None) => SourceLine::Changed,
+            Err(state) => state,
+        }))
+    }
+
+    /// The file as it was analysed, with nothing masked; or else why it cannot be had.
+    pub fn text_of(&mut self, repo: &str, file: &str) -> Result<Result<&str, SourceLine>, Error> {
         let stays_inside = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
-        let path = self.folders.get(&witness.repo).filter(|_| stays_inside).map(|folder| folder.join(file));
+        if !self.repositories.contains_key(repo) {
+            self.repositories.insert(repo.to_owned(), self.store.repository(repo)?);
+        }
+        let repository = self.repositories[repo].as_ref().filter(|it| !it.folder.as_os_str().is_empty());
+        let path = repository.filter(|_| stays_inside).map(|repository| repository.folder.join(file));
         let metadata = path.as_ref().and_then(|path| path.metadata().ok());
         let Some((path, metadata)) = path.zip(metadata.filter(|it| it.is_file() && it.len() <= MAX_FILE_BYTES)) else {
-            return Ok(Some(SourceLine::Gone));
+            return Ok(Err(SourceLine::Gone));
         };
-        if metadata.modified().ok() > self.store.analysed_at(&witness.repo, file)? {
-            return Ok(Some(SourceLine::Changed));
+        if metadata.modified().ok() > repository.and_then(|repository| repository.analysed_at(file)) {
+            return Ok(Err(SourceLine::Changed));
         }
         let text = self.texts.entry(path).or_insert_with_key(|path| cr_project::decode(fs::read(path).ok()?));
-        let Some(text) = text else { return Ok(Some(SourceLine::Gone)) };
-        let code = text.lines().nth(line.saturating_sub(1) as usize);
-        Ok(Some(code.map_or(SourceLine::Changed, |code| SourceLine::Current(shortened(mask_credentials(code.trim()))))))
+        Ok(text.as_deref().ok_or(SourceLine::Gone))
     }
 }
 

@@ -88,7 +88,14 @@ fn alter(mut sql: Cursor) -> Option<Change> {
             _ if !is_column => {}
             "ADD" => added.extend(action.group().unwrap_or(action).items().filter_map(definition)),
             "DROP" => dropped.extend(action.name()),
-            "CHANGE" => renamed.extend(action.name().zip(action.name()).filter(|(from, to)| from != to)),
+            // A column that is added again takes the place of the old one, so a new type is stated in that way.
+            "MODIFY" => added.extend(action.group().unwrap_or(action).items().filter_map(definition).filter(has_type)),
+            "ALTER" => added.extend(retyped(action)),
+            "CHANGE" => {
+                let Some((from, Column { name, kind })) = action.name().zip(definition(action)) else { continue };
+                added.extend(Some(Column { name: from.clone(), kind }).filter(has_type));
+                renamed.extend((from != name).then_some((from, name)));
+            }
             "RENAME" => {
                 action.eat_any("TO AS");
                 let first = action.table()?;
@@ -105,6 +112,16 @@ fn alter(mut sql: Cursor) -> Option<Change> {
     let keeps_columns = added.is_empty() && dropped.is_empty() && renamed.is_empty();
     let altered = (!keeps_columns).then(|| Effect::Alter { table: table.clone(), added, dropped, renamed });
     Some(Change::Effects(altered.into_iter().chain(new_name.map(|to| Effect::Rename { from: table, to })).collect()))
+}
+
+/// What follows `ALTER COLUMN`, if it is `name [SET DATA] TYPE type`.
+fn retyped(mut action: Cursor) -> Option<Column> {
+    let name = action.name().filter(|name| name != HOLE)?;
+    (action.eat("TYPE") || action.eat("SET DATA TYPE")).then(|| Column { name, kind: column_type(action) })
+}
+
+fn has_type(column: &Column) -> bool {
+    !column.kind.is_empty()
 }
 
 fn rename(mut pair: Cursor) -> Option<Effect> {
@@ -154,9 +171,13 @@ fn is_constraint(mut item: Cursor) -> bool {
 }
 
 fn definition(mut item: Cursor) -> Option<Column> {
-    const OPTIONS: &str = "NOT NULL DEFAULT PRIMARY REFERENCES UNIQUE CHECK CONSTRAINT COLLATE GENERATED AUTO_INCREMENT \
-        AUTOINCREMENT IDENTITY COMMENT CHARSET ON AS AFTER FIRST CODEC MATERIALIZED ALIAS TTL";
     let name = item.name().filter(|name| name != HOLE)?;
+    Some(Column { name, kind: column_type(item) })
+}
+
+fn column_type(mut item: Cursor) -> String {
+    const OPTIONS: &str = "NOT NULL DEFAULT PRIMARY REFERENCES UNIQUE CHECK CONSTRAINT COLLATE GENERATED AUTO_INCREMENT \
+        AUTOINCREMENT IDENTITY COMMENT CHARSET ON AS AFTER FIRST CODEC MATERIALIZED ALIAS TTL USING";
     let mut kind = String::new();
     while !item.at(OPTIONS) && !{ item }.eat("CHARACTER SET") {
         let Some(token) = item.take() else { break };
@@ -168,5 +189,5 @@ fn definition(mut item: Cursor) -> Option<Column> {
             _ => kind.push_str(&token.text.to_lowercase()),
         }
     }
-    Some(Column { name, kind })
+    kind
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use cr_graph::Urn;
 use cr_graph::claim::{ChannelKind, Role};
+use cr_graph::{EdgeType, Urn};
 use cr_grounding::{Footing, Quality};
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,8 @@ const DEFAULT_QUEUES: [&str; 4] = ["default", "celery", "messages", "async"];
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct End {
     service: Urn,
+    /// `None` for a queue that the broker names.
+    channel: Option<Urn>,
     target: Target,
     technology: String,
     server: Server,
@@ -67,9 +69,17 @@ pub fn take_notes(holder: &Holder, notes: &mut NoteTaker) {
 pub fn observe(holder: &Holder, uses: &[Use], bindings: &[Bound], output: &mut Output) {
     let shelf = holder.shelf;
     let mut link = |it: &Use, other: &End, via: &str, (sender, listener): (&End, &End)| {
-        if let Some((quality, footing)) = reach(sender, listener, shelf).filter(|_| other.service != *holder.urn) {
-            let edge = it.stated.depends_on(&other.service, via, &derived(quality, it.channel.quality(), footing));
-            output.add(edge, sender.env.as_deref().or(listener.env.as_deref()));
+        let Some((quality, footing)) = reach(sender, listener, shelf) else { return };
+        let grounding = derived(quality, it.channel.quality(), footing);
+        let env = sender.env.as_deref().or(listener.env.as_deref());
+        if other.service != *holder.urn {
+            output.add(it.stated.depends_on(&other.service, via, &grounding), env);
+        }
+        // The fold drops this edge where the two channels are welded.
+        if let (Some(from), Some(to)) = (&sender.channel, &listener.channel)
+            && from != to
+        {
+            output.add(it.stated.edge(EdgeType::RoutesTo, from, to, &grounding), env);
         }
     };
     for it in uses.iter().filter(|it| !it.is_rejected(holder)) {
@@ -155,6 +165,7 @@ impl End {
         };
         Self {
             service: holder.urn.clone(),
+            channel: (!channel.is_anonymous()).then(|| channel.urn(holder)),
             target,
             technology,
             server,

@@ -1,0 +1,8 @@
+//! `cr impact` and `cr ui`, from source files to what a person sees.
+
+mod by_name;
+mod orphans;
+mod shop;
+mod working_tree;
+#[path = "../support/workspace.rs"]
+mod workspace;

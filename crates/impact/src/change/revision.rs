@@ -1,0 +1,143 @@
+//! Asks git about a working tree. Every command here only reads, and none runs a hook or a filter.
+
+use std::{
+    collections::HashSet,
+    fs,
+    io::{self, BufRead, BufReader, Read, Write},
+    path::{Component, Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use tempfile::TempDir;
+
+#[derive(Debug, thiserror::Error)]
+pub enum GitError {
+    #[error("comparing with a revision needs `git`, which cannot be started ({0}); install it")]
+    NoGit(io::Error),
+    #[error("`{}` is not in a git repository; run this in one, or name one with --path", .0.display())]
+    NoRepository(PathBuf),
+    #[error("the repository has no commit yet, so there is nothing to compare with; commit first")]
+    NoCommit,
+    #[error("git knows no revision `{0}`; check its spelling with `git branch --all`, or get it with `git fetch`")]
+    UnknownRevision(String),
+    #[error(
+        "this shallow clone lacks the merge base with `{0}`; run `git fetch --unshallow`, and fetch that revision if it \
+         is missing (with actions/checkout, set `fetch-depth: 0`)"
+    )]
+    Shallow(String),
+    #[error("`{0}` and HEAD share no history; give --base a branch that this one started from")]
+    Unrelated(String),
+    #[error("git failed: {0}")]
+    Failed(String),
+    #[error("cannot lay out the merge base in a temporary folder ({0}); set TMPDIR to one with room")]
+    LayOut(#[from] io::Error),
+}
+
+pub struct Repository {
+    root: PathBuf,
+}
+
+impl Repository {
+    pub fn at(path: &Path) -> Result<Self, GitError> {
+        let folder = path.canonicalize().ok().filter(|folder| folder.is_dir());
+        let root = folder.iter().flat_map(|it| it.ancestors()).find(|it| it.join(".git").exists());
+        let repository = Self { root: root.ok_or_else(|| GitError::NoRepository(path.to_owned()))?.to_owned() };
+        // Git's own words name the cure where it refuses a repository, such as another user's.
+        repository.run(&["rev-parse", "--git-dir"])?;
+        Ok(repository)
+    }
+
+    pub fn merge_base(&self, revision: &str) -> Result<String, GitError> {
+        let line = |args: &[&str]| self.run(args).ok().map(|output| output.trim().to_owned());
+        let commit = |name| line(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
+        let head = commit("HEAD").ok_or(GitError::NoCommit)?;
+        let is_shallow = line(&["rev-parse", "--is-shallow-repository"]).as_deref() == Some("true");
+        let base = commit(revision).filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let fault = match (base.as_ref().and_then(|base| line(&["merge-base", base, &head])), base) {
+            (Some(found), _) => return Ok(found),
+            _ if is_shallow => GitError::Shallow,
+            (_, None) => GitError::UnknownRevision,
+            (_, Some(_)) => GitError::Unrelated,
+        };
+        Err(fault(revision.to_owned()))
+    }
+
+    /// The files of the working tree that differ from the commit's, or that it lacks.
+    pub fn changed_files(&self, commit: &str) -> Result<Vec<String>, GitError> {
+        // Unlike `git diff`, this does not refresh the index. It may list a file that was only touched.
+        let tracked = self.run(&["diff-index", "--name-only", "--diff-filter=d", "-z", commit, "--"])?;
+        let others = self.run(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+        let is_changed = |file: &&str| {
+            let stored = self.git(&["cat-file", "blob", &format!("{commit}:{file}")]).output();
+            !stored
+                .is_ok_and(|it| it.status.success() && fs::read(self.root.join(file)).is_ok_and(|now| now == it.stdout))
+        };
+        let files = tracked.split_terminator('\0').filter(is_changed).chain(others.split_terminator('\0'));
+        Ok(files.map(str::to_owned).collect())
+    }
+
+    /// Writes a commit's files into a temporary folder. `git archive` would leave out those marked `export-ignore`.
+    pub fn lay_out(&self, commit: &str, scope: &Path) -> Result<TempDir, GitError> {
+        let folder = tempfile::Builder::new().prefix("cr-base-").tempdir()?;
+        // This makes it the top of a repository at that commit, whatever lies above it.
+        fs::create_dir(folder.path().join(".git"))?;
+        fs::write(folder.path().join(".git/HEAD"), commit)?;
+        fs::create_dir_all(folder.path().join(scope))?;
+
+        // What a sparse checkout lacks has not been removed.
+        let index = self.run(&["ls-files", "-t", "-z"])?;
+        let absent: HashSet<_> = index.split('\0').filter_map(|entry| entry.strip_prefix("S ")).collect();
+        let listing = self.run(&["ls-tree", "-r", "-z", commit])?;
+        let mut command = self.git(&["cat-file", "--batch"]);
+        let mut git = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(GitError::NoGit)?;
+        let written = git.stdin.take().zip(git.stdout.take()).map_or(Ok(()), |(mut requests, replies)| {
+            let mut replies = BufReader::new(replies);
+            let mut files = listing.split('\0').filter_map(regular_file);
+            files.try_for_each(|(id, file)| {
+                if absent.contains(file) && !self.root.join(file).exists() {
+                    return Ok(());
+                }
+                writeln!(requests, "{id}")?;
+                write_blob(&mut replies, &folder.path().join(file))
+            })
+        });
+        git.wait()?;
+        written.map(|()| folder)
+    }
+
+    fn run(&self, args: &[&str]) -> Result<String, GitError> {
+        let output = self.git(args).output().map_err(GitError::NoGit)?;
+        match output.status.success() {
+            true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+            false => Err(GitError::Failed(String::from_utf8_lossy(&output.stderr).trim().replace('\n', "\n  "))),
+        }
+    }
+
+    fn git(&self, args: &[&str]) -> Command {
+        let mut git = Command::new("git");
+        git.current_dir(&self.root).args(["--no-optional-locks", "-c", "core.fsmonitor=false"]).args(args);
+        // Within a hook these point git at the hook's repository.
+        git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE").stdin(Stdio::null());
+        git
+    }
+}
+
+/// The object and path of an entry `mode type object<TAB>path`, unless it is a link or leads out of the tree.
+fn regular_file(entry: &str) -> Option<(&str, &str)> {
+    let (about, file) = entry.split_once('\t')?;
+    let is_plain = |part| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
+    (about.starts_with("100") && Path::new(file).components().all(is_plain))
+        .then_some((about.rsplit(' ').next()?, file))
+}
+
+/// A reply is `object blob size`, a line end, the content, and another line end.
+fn write_blob(replies: &mut impl BufRead, path: &Path) -> Result<(), GitError> {
+    let mut header = String::new();
+    replies.read_line(&mut header)?;
+    let size = header.trim().split_once(" blob ").and_then(|(_, size)| size.parse().ok());
+    let size =
+        size.ok_or_else(|| GitError::Failed(format!("an object cannot be read ({}); run `git fsck`", header.trim())))?;
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    io::copy(&mut replies.by_ref().take(size), &mut fs::File::create(path)?)?;
+    Ok(replies.read_exact(&mut [0])?)
+}

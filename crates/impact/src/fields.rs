@@ -1,0 +1,112 @@
+//! Which consumers of a table or channel use one of its fields.
+
+use std::sync::Arc;
+
+use cr_graph::{EdgeType, Fact, Label, Value};
+use cr_grounding::Quality;
+use cr_insight::{Checkouts, Direction};
+use heck::ToSnakeCase;
+
+use crate::{
+    Effect, Error, Place, Web, mentions,
+    steps::{self, Step},
+    web::{in_same_service, urn},
+};
+
+/// Stands in a list of uses where the whole payload or row is passed on.
+const WHOLE: &str = "*";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: String,
+    /// Empty where it is not known.
+    pub kind: String,
+}
+
+/// Keeps the consumers that use the field, at the lines where they do, and those of which that is not known.
+pub fn narrow(web: &Web, holder: &Arc<Fact>, field: &str, consumers: Vec<Step>) -> Result<Vec<Step>, Error> {
+    if holder.label() == Some(Label::DataStructure) {
+        let mut kept = Vec::new();
+        for Step { link, .. } in consumers {
+            kept.extend(narrow(web, &link.other, field, steps::from_subject(web, &link.other)?)?);
+        }
+        return Ok(kept);
+    }
+    let (shapes, mut checkouts, mut kept) = (shapes(web, holder)?, Checkouts::new(web.store)?, Vec::new());
+    let places_of = |fact: &Fact| -> Vec<Place> {
+        uses(fact).filter(|(used, _)| overlap(holder, used, field)).map(|(_, place)| place).collect()
+    };
+    for step in consumers {
+        let (edge, actor) = (&step.link.edge, &step.link.other);
+        let stated = places_of(edge);
+        if !stated.is_empty() {
+            kept.push(Step { places: stated, note: Some("uses the field"), ..step });
+            continue;
+        }
+        if edge.properties().contains_key("uses") && uses(edge).all(|(used, _)| used != WHOLE) {
+            continue;
+        }
+        let mentioned = mentions::of(web, &mut checkouts, actor, &spellings(holder, field))?;
+        // A class knows the lines that use its fields, and the text tells which of those are this consumer's.
+        let own_shapes = shapes.iter().filter(|shape| in_same_service(urn(shape), urn(actor)));
+        let typed: Vec<_> = own_shapes.flat_map(|it| places_of(it)).filter(|it| mentioned.contains(it)).collect();
+        kept.push(if !typed.is_empty() {
+            Step { places: typed, note: Some("uses the field"), ..step }
+        } else if !mentioned.is_empty() {
+            let quality = step.quality.min(Quality::Medium);
+            Step { places: mentioned, quality, note: Some("its code names the field"), ..step }
+        } else {
+            Step { effect: Effect::MayBreak, note: Some("its use of the field is not known"), ..step }
+        });
+    }
+    Ok(kept)
+}
+
+/// The structures of a table's rows or of a channel's payloads, also of those that are routed to it.
+pub fn shapes(web: &Web, holder: &Arc<Fact>) -> Result<Vec<Arc<Fact>>, Error> {
+    if holder.label() == Some(Label::DataStructure) {
+        return Ok(vec![holder.clone()]);
+    }
+    let mut shapes = Vec::new();
+    for (source, _) in steps::routed(web, holder, Direction::In)? {
+        shapes.extend(web.links(urn(&source), Direction::Out, &[EdgeType::HasShape])?.into_iter().map(|it| it.other));
+    }
+    Ok(shapes)
+}
+
+pub fn of(structure: &Fact) -> Vec<Field> {
+    let field = |text: &str| {
+        let (name, kind) = text.split_once(": ").unwrap_or((text, ""));
+        Field { name: name.to_owned(), kind: kind.to_owned() }
+    };
+    list(structure, "fields").map(field).collect()
+}
+
+/// Whether two names are one field, or one lies within the other, as `ticket.price` does in `ticket`.
+pub fn overlap(holder: &Fact, a: &str, b: &str) -> bool {
+    // An ORM's `orderId` is the column `order_id`. A payload's keys are what they are.
+    let is_table = holder.label() == Some(Label::DataContainer);
+    a.split('.').zip(b.split('.')).all(|(a, b)| a == b || is_table && a.to_snake_case() == b.to_snake_case())
+}
+
+fn spellings(holder: &Fact, field: &str) -> Vec<String> {
+    let word = field.rsplit('.').next().unwrap_or(field);
+    let mut spellings = vec![word.to_owned()];
+    if holder.label() == Some(Label::DataContainer) {
+        spellings.extend([word.to_snake_case(), heck::AsLowerCamelCase(word).to_string()]);
+    }
+    spellings
+}
+
+/// Each is stored as `field file:line`.
+fn uses(fact: &Fact) -> impl Iterator<Item = (&str, Place)> {
+    list(fact, "uses").filter_map(|text| {
+        let (field, place) = text.split_once(' ')?;
+        let (file, line) = place.rsplit_once(':')?;
+        Some((field, Place { repo: urn(fact).repo().into(), file: Some(file.to_owned()), line: line.parse().ok() }))
+    })
+}
+
+fn list<'a>(fact: &'a Fact, key: &str) -> impl Iterator<Item = &'a str> {
+    fact.properties().get(key).into_iter().flat_map(Value::items).filter_map(Value::as_str)
+}

@@ -1,0 +1,215 @@
+//! What could hide a dependent: names that were not resolved, and code that was not read.
+
+use std::{collections::BTreeSet, path::Path, rc::Rc, sync::Arc};
+
+use cr_graph::{EdgeType, Fact, Label, Urn};
+use cr_grounding::ReviewCode as Code;
+use cr_insight::{Direction, Entry};
+use cr_store::Selection;
+
+use crate::{
+    Error, Gap, GapKind, Place, Web,
+    likeness::{could_be, could_reach, is_public_host},
+    steps,
+    web::{in_same_service, name, text, urn},
+};
+
+const PARTLY_READ: [Code; 2] = [Code::SYNTAX_ERROR, Code::ANALYSIS_LIMIT];
+
+/// How many places of each kind are examined in other repositories, so that an answer costs the same in any fleet.
+const MAX_ELSEWHERE: usize = 50;
+
+/// The flagged nodes and unread services that could hide one kind of dependent.
+pub struct Suspects {
+    nodes: Vec<Arc<Fact>>,
+    is_complete: bool,
+}
+
+pub fn around(web: &Web, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error> {
+    let is_service = subject.label() == Some(Label::Service);
+    let mut targets = vec![subject.clone()];
+    match subject.label() {
+        Some(Label::Service) => targets.extend(steps::offers(web, subject)?.into_iter().map(|(offer, ..)| offer)),
+        Some(Label::ApiInterface | Label::DataStructure) => {
+            targets.extend(steps::from_subject(web, subject)?.into_iter().map(|step| step.link.other));
+        }
+        _ => {}
+    }
+    let mut gaps = BTreeSet::new();
+    for target in &targets {
+        let mut namesakes = Vec::new();
+        if !is_service && steps::is_served(target) {
+            namesakes.extend(web.store.facts(Selection::Named(name(target)))?.facts.into_iter().map(Arc::new));
+        }
+        let (within, mut all) = (sharers(web, target)?, Vec::new());
+        for repo in within.iter().flatten().chain([urn(subject)]).map(Urn::repo).collect::<BTreeSet<_>>() {
+            all.push(suspects(web, &repo, target)?);
+        }
+        if within.is_none() && all.iter().any(|it| !it.is_complete) {
+            let reason = "They have more unresolved or unread code than one answer examines; `cr coverage` lists it";
+            let (name, reason) = ("other repositories".into(), reason.into());
+            gaps.insert(Gap { kind: GapKind::Unexamined, name, reason, place: None });
+        }
+        for suspect in all.iter().flat_map(|it| &it.nodes).chain(&namesakes) {
+            let is_own = is_service && in_same_service(urn(suspect), urn(subject));
+            let is_near = within.as_ref().is_none_or(|all| all.iter().any(|it| in_same_service(it, urn(suspect))));
+            if !is_own && urn(suspect) != urn(target) && (is_near || suspect.label() == Some(Label::Service)) {
+                gaps.extend(raised_by(web, suspect, target)?);
+            }
+        }
+        // Its own name has a hole, so no consumer can have been matched to it.
+        gaps.extend(flags(target, &[Code::UNRESOLVED_CHANNEL], GapKind::UnresolvedChannel));
+        gaps.extend(flags(target, &[Code::UNRESOLVED_TABLE], GapKind::UnresolvedTable));
+        gaps.extend(flags(target, &[Code::UNRESOLVED_PATH, Code::UNMOUNTED_ROUTER], GapKind::UnresolvedCall));
+    }
+    gaps.extend(skipped_files(web, &urn(subject).repo())?);
+    Ok(gaps.into_iter().collect())
+}
+
+/// What could hide a part of a change: changed files that were not read, or not wholly.
+pub fn in_changed_files(web: &Web, repo: &str, scope: &Path, files: &[String]) -> Result<Vec<Gap>, Error> {
+    let mut gaps = skipped_files(web, repo)?;
+    let facts = web.repository(repo)?;
+    for node in facts.iter().filter(|it| it.label() == Some(Label::SourceFile)) {
+        let codes: Vec<_> = node.review.iter().map(|it| it.flag.code.clone()).collect();
+        gaps.extend(flags(node, &codes, GapKind::UnreadCode));
+    }
+    gaps.retain(|gap| files.contains(&gap.name));
+
+    let services: Vec<_> = facts.iter().filter(|it| it.label() == Some(Label::Service)).collect();
+    let service_of = |file: &String| {
+        let holds = |it: &&&Arc<Fact>| text(it, "path") == "." || file.starts_with(&format!("{}/", text(it, "path")));
+        services.iter().filter(holds).max_by_key(|it| text(it, "path").trim_start_matches('.').len())
+    };
+    gaps.extend(files.iter().filter_map(service_of).filter_map(|it| unread(it)).collect::<BTreeSet<_>>());
+    let outside = files.iter().filter(|file| !Path::new(file).starts_with(scope)).count();
+    if outside > 0 {
+        let reason =
+            format!("Changed files outside {}: {outside}. Compare from the repository's root", scope.display());
+        gaps.push(Gap { kind: GapKind::Unexamined, name: repo.to_owned(), reason, place: None });
+    }
+    Ok(gaps)
+}
+
+fn skipped_files(web: &Web, repo: &str) -> Result<Vec<Gap>, Error> {
+    let skipped = web.store.repository(repo)?.map(|it| it.blind_spots().skipped_files).unwrap_or_default();
+    let gap = |(file, why): (String, String)| {
+        let place = Some(Place { repo: repo.to_owned(), file: Some(file.clone()), line: None });
+        Gap { kind: GapKind::UnreadCode, name: file, reason: format!("It was skipped: {why}"), place }
+    };
+    Ok(skipped.into_iter().map(gap).collect())
+}
+
+fn unread(service: &Fact) -> Option<Gap> {
+    let why = Some(text(service, "unread")).filter(|why| !why.is_empty())?;
+    Some(gap(GapKind::UnreadService, service, format!("Its code was not read: {why}")))
+}
+
+/// The kind of gap that could hide a dependent of the target, and the review codes that stand for it.
+fn hiding(target: &Fact) -> (GapKind, Vec<Code>) {
+    match target.label() {
+        Some(Label::ApiEndpoint | Label::Service) => {
+            (GapKind::UnresolvedCall, vec![Code::UNRESOLVED_CALL, Code::UNRESOLVED_HOST])
+        }
+        Some(Label::MessageChannel) => {
+            (GapKind::UnresolvedChannel, vec![Code::UNRESOLVED_CHANNEL, Code::DYNAMIC_ROUTING])
+        }
+        Some(Label::DataContainer) => (GapKind::UnresolvedTable, vec![Code::UNRESOLVED_TABLE, Code::UNPARSED_SQL]),
+        _ => (GapKind::UnreadCode, Vec::new()),
+    }
+}
+
+fn raised_by(web: &Web, suspect: &Arc<Fact>, target: &Fact) -> Result<Vec<Gap>, Error> {
+    let (kind, codes) = hiding(target);
+    let mut gaps = Vec::new();
+    match suspect.label() {
+        Some(Label::Service) => gaps.extend(unread(suspect)),
+        Some(Label::SourceFile) => {
+            gaps.extend(flags(suspect, &codes, kind));
+            gaps.extend(flags(suspect, &PARTLY_READ, GapKind::UnreadCode));
+        }
+        Some(Label::ApiEndpoint) => gaps.extend(unmatched_call(suspect, target)),
+        Some(Label::ApiInterface) if kind == GapKind::UnresolvedCall => {
+            let calls = web.links(urn(suspect), Direction::Out, &[EdgeType::HasEndpoint])?;
+            gaps.extend(calls.iter().filter_map(|call| unmatched_call(&call.other, target)));
+        }
+        label if label == target.label() && could_be(name(suspect), name(target)) => {
+            gaps.extend(flags(suspect, &codes, kind));
+        }
+        _ => {}
+    }
+    Ok(gaps)
+}
+
+fn unmatched_call(call: &Fact, target: &Fact) -> Option<Gap> {
+    let (host, has_no_path) = (text(call, "host"), call.review.iter().any(|it| it.flag.code == Code::UNRESOLVED_CALL));
+    let could_match = match target.label() {
+        Some(Label::ApiEndpoint) => steps::is_served(target) && could_reach(call, target),
+        // The endpoints of a service that was not read are not known.
+        _ => !text(target, "unread").is_empty(),
+    };
+    let reason = match host {
+        _ if text(call, "direction") != "outbound" || !could_match || has_no_path && is_public_host(host) => {
+            return None;
+        }
+        _ if has_no_path => "The URL that is called is known only at run time".to_owned(),
+        "" => "Nothing says which host is called".to_owned(),
+        _ => format!("The call to {host} was matched to no endpoint"),
+    };
+    Some(gap(GapKind::UnresolvedCall, call, reason))
+}
+
+fn gap(kind: GapKind, node: &Fact, reason: String) -> Gap {
+    Gap { kind, name: name(node).to_owned(), reason, place: Place::all_of(node).into_iter().next() }
+}
+
+fn flags(node: &Fact, codes: &[Code], kind: GapKind) -> Vec<Gap> {
+    if !node.review.iter().any(|item| codes.contains(&item.flag.code)) {
+        return Vec::new();
+    }
+    let concerns = Entry::new(node.clone(), String::new(), None).concerns.into_iter();
+    let gaps = concerns.filter(|it| codes.contains(&it.code)).map(|it| {
+        let place = Some(Place { repo: it.repo, file: it.file, line: it.line });
+        Gap { kind, name: name(node).to_owned(), reason: it.advice.reason, place }
+    });
+    gaps.collect()
+}
+
+/// For a table, something from each service that could get at it: those that use it or connect to its database.
+/// `None` for what anybody could reach.
+fn sharers(web: &Web, target: &Fact) -> Result<Option<Vec<Urn>>, Error> {
+    if target.label() != Some(Label::DataContainer) {
+        return Ok(None);
+    }
+    let mut sharers: Vec<_> = target.urns().collect();
+    for datastore in web.links(urn(target), Direction::Out, &[EdgeType::HostedOn])? {
+        for database in web.links(urn(&datastore.other), Direction::Out, &[EdgeType::ConnectsTo])? {
+            let connections = web.links(urn(&database.other), Direction::In, &[EdgeType::ConnectsTo])?;
+            sharers.extend(connections.iter().map(|it| urn(&it.other).clone()));
+        }
+    }
+    Ok(Some(sharers))
+}
+
+/// All those of `repo`, and of other repositories as many as the limit allows.
+fn suspects(web: &Web, repo: &str, target: &Fact) -> Result<Rc<Suspects>, Error> {
+    let (kind, codes) = hiding(target);
+    if let Some(known) = web.suspects.borrow().get(&(repo.to_owned(), kind)) {
+        return Ok(known.clone());
+    }
+    let (codes, limit) = ([&codes[..], &PARTLY_READ].concat(), MAX_ELSEWHERE);
+    let mut nodes = Vec::new();
+    for selection in [Selection::Flagged { codes: &codes, limit }, Selection::Unread { limit }] {
+        nodes.extend(web.store.facts(selection)?.facts.into_iter().map(Arc::new));
+    }
+    let has = |node: &Fact, code: &Code| node.review.iter().any(|it| it.flag.code == *code);
+    let is_cut = codes.iter().any(|code| nodes.iter().filter(|it| has(it, code)).count() >= limit)
+        || nodes.iter().filter_map(|it| unread(it)).count() >= limit;
+    if is_cut {
+        nodes.extend(web.repository(repo)?.iter().filter(|it| it.node().is_some()).cloned());
+    }
+    nodes.retain(|it| codes.iter().any(|code| has(it, code)) || unread(it).is_some());
+    let suspects = Rc::new(Suspects { nodes, is_complete: !is_cut || web.store.repository_count()? == 1 });
+    web.suspects.borrow_mut().insert((repo.to_owned(), kind), suspects.clone());
+    Ok(suspects)
+}

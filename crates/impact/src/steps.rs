@@ -1,0 +1,232 @@
+//! Who is affected next, once a node is.
+
+use std::sync::Arc;
+
+use cr_graph::{EdgeType as E, Fact, Label, Scope, Urn};
+use cr_grounding::Quality;
+use cr_insight::Direction::{self, In, Out};
+
+use crate::{
+    Effect, Error, Link, Place, Web,
+    web::{in_same_service, text, urn},
+};
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub link: Link,
+    /// The node at the near end of the link.
+    pub on: Arc<Fact>,
+    /// `None` for a step that is passed through without being listed.
+    pub relation: Option<&'static str>,
+    pub flow: Flow,
+    pub quality: Quality,
+    pub effect: Effect,
+    pub places: Vec<Place>,
+    pub note: Option<&'static str>,
+}
+
+/// Which users of a channel are affected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Flow {
+    Both,
+    /// Those who listen.
+    Downstream,
+    /// Those who send requests.
+    Upstream,
+}
+
+impl Step {
+    pub fn new(on: &Arc<Fact>, link: Link, relation: Option<&'static str>, flow: Flow) -> Self {
+        let (quality, places) = (link.edge.verdict.quality, Place::all_of(&link.edge));
+        Self { link, on: on.clone(), relation, flow, quality, effect: Effect::Breaks, places, note: None }
+    }
+}
+
+/// The direct dependents of what was asked about. All of them are listed.
+pub fn from_subject(web: &Web, subject: &Arc<Fact>) -> Result<Vec<Step>, Error> {
+    match subject.label() {
+        Some(Label::Service | Label::Library) => users_of_service(web, subject),
+        Some(Label::MessageChannel) => users_of_channel(web, subject, Flow::Both),
+        Some(Label::DataContainer) => users_of_table(web, subject),
+        Some(Label::SourceFile | Label::Class) => {
+            let mut steps =
+                by_rules(web, subject, &[(Out, E::Contains, "is part of"), (Out, E::Defines, "is defined by")])?;
+            steps.extend(from_code(web, subject)?.into_iter().filter(|step| step.relation.is_some()));
+            Ok(steps)
+        }
+        _ => {
+            let mut steps = from(web, subject, Flow::Both)?;
+            steps.iter_mut().for_each(|step| step.relation = step.relation.or(Some("calls")));
+            Ok(steps)
+        }
+    }
+}
+
+pub fn from(web: &Web, node: &Arc<Fact>, flow: Flow) -> Result<Vec<Step>, Error> {
+    let rules: &[(Direction, E, &str)] = match node.label() {
+        Some(Label::MessageChannel) => return users_of_channel(web, node, flow),
+        Some(Label::DataContainer) => return users_of_table(web, node),
+        Some(Label::Function | Label::Class | Label::SourceFile) => return from_code(web, node),
+        Some(Label::ApiEndpoint) => &[(In, E::Calls, "calls")],
+        Some(Label::ApiInterface) => &[(Out, E::HasEndpoint, "is part of")],
+        Some(Label::DataStructure) => &[(In, E::HasShape, "has the shape")],
+        Some(Label::SystemProcess) => &[(In, E::Runs, "runs")],
+        Some(Label::Service | Label::Library) => &[(In, E::DependsOn, "depends on"), (In, E::Uses, "uses")],
+        _ => &[
+            (In, E::ConnectsTo, "connects to"),
+            (In, E::HostedOn, "is hosted on"),
+            (In, E::Uses, "uses"),
+            (In, E::PartOf, "is part of"),
+            (In, E::IncludesComponent, "includes"),
+            (Out, E::Owns, "is owned by"),
+            (Out, E::OwnsRepository, "is owned by"),
+            (Out, E::Contains, "is part of"),
+        ],
+    };
+    by_rules(web, node, rules)
+}
+
+fn by_rules(web: &Web, node: &Arc<Fact>, rules: &[(Direction, E, &'static str)]) -> Result<Vec<Step>, Error> {
+    web.read_ahead(&[urn(node).clone()], &rules.iter().map(|rule| rule.1).collect::<Vec<_>>())?;
+    let mut steps = Vec::new();
+    for &(direction, kind, relation) in rules {
+        let links = web.links(urn(node), direction, &[kind])?.into_iter();
+        steps.extend(links.map(|link| Step::new(node, link, Some(relation), Flow::Both)));
+    }
+    Ok(steps)
+}
+
+/// Code that fails takes with it whatever runs it, and the messages that it would have sent.
+fn from_code(web: &Web, code: &Arc<Fact>) -> Result<Vec<Step>, Error> {
+    web.read_ahead(
+        &[urn(code).clone()],
+        &[E::HandledBy, E::Runs, E::Calls, E::Contains, E::PublishesTo, E::ListensTo],
+    )?;
+    let mut steps = by_rules(web, code, &[(In, E::HandledBy, "is handled by"), (In, E::Runs, "runs")])?;
+    let mut callers = web.links(urn(code), In, &[E::Calls, E::Contains])?;
+    // A class that handles an endpoint runs its methods.
+    callers.retain(|link| link.kind() == Some(E::Calls) || link.other.label() == Some(Label::Class));
+    steps.extend(callers.into_iter().map(|link| Step::new(code, link, None, Flow::Both)));
+    for link in web.links(urn(code), Out, &[E::PublishesTo, E::ListensTo])? {
+        match (link.kind(), link.is_rpc()) {
+            (Some(E::PublishesTo), false) => steps.push(Step::new(code, link, Some("is sent by"), Flow::Downstream)),
+            (Some(E::PublishesTo), true) => {}
+            (_, true) => steps.push(Step::new(code, link, Some("is answered by"), Flow::Upstream)),
+            // A listener is an entry point, so it is listed even where the walk only passed through it.
+            (_, false) => {
+                let listener = Link { edge: link.edge, other: code.clone() };
+                steps.push(Step::new(&link.other, listener, Some("listens to"), Flow::Both));
+            }
+        }
+    }
+    Ok(steps)
+}
+
+fn users_of_channel(web: &Web, channel: &Arc<Fact>, flow: Flow) -> Result<Vec<Step>, Error> {
+    let mut steps = Vec::new();
+    if flow != Flow::Upstream {
+        for (channel, tier) in routed(web, channel, Out)? {
+            let listeners = by_rules(web, &channel, &[(In, E::ListensTo, "listens to")])?;
+            steps.extend(listeners.into_iter().map(|step| Step { quality: step.quality.min(tier), ..step }));
+        }
+    }
+    if flow != Flow::Downstream {
+        steps.extend(senders(web, channel)?.into_iter().filter(|step| step.link.is_rpc()));
+    }
+    // One who consumes a queue listens to its binding too, at the same place.
+    steps.sort_by_key(|step| (urn(&step.link.other).clone(), step.places.clone(), std::cmp::Reverse(step.quality)));
+    steps.dedup_by(|a, b| urn(&a.link.other) == urn(&b.link.other) && a.places == b.places);
+    Ok(steps)
+}
+
+/// The code whose messages or requests arrive at the channel.
+pub fn senders(web: &Web, channel: &Arc<Fact>) -> Result<Vec<Step>, Error> {
+    let mut steps = Vec::new();
+    for (channel, tier) in routed(web, channel, In)? {
+        let senders = by_rules(web, &channel, &[(In, E::PublishesTo, "sends to")])?;
+        steps.extend(senders.into_iter().map(|step| Step { quality: step.quality.min(tier), ..step }));
+    }
+    Ok(steps)
+}
+
+/// The channel, and those that its messages go on to (`Out`) or come from (`In`), each with the tier of the route.
+pub fn routed(web: &Web, channel: &Arc<Fact>, direction: Direction) -> Result<Vec<(Arc<Fact>, Quality)>, Error> {
+    let mut found = vec![(channel.clone(), Quality::Exact)];
+    let mut pending = found.clone();
+    while let Some((channel, tier)) = pending.pop() {
+        for link in web.links(urn(&channel), direction, &[E::RoutesTo])? {
+            let next = (link.other, tier.min(link.edge.verdict.quality));
+            match found.iter_mut().find(|(known, _)| urn(known) == urn(&next.0)) {
+                Some((_, known)) if *known >= next.1 => continue,
+                Some((_, known)) => *known = next.1,
+                None => found.push(next.clone()),
+            }
+            pending.push(next);
+        }
+    }
+    Ok(found)
+}
+
+fn users_of_table(web: &Web, table: &Arc<Fact>) -> Result<Vec<Step>, Error> {
+    let mut steps = Vec::new();
+    for (table, tier) in with_assumed_twins(web, table)? {
+        let users = by_rules(web, &table, &[(In, E::Reads, "reads"), (In, E::Writes, "writes")])?;
+        steps.extend(users.into_iter().map(|step| Step { quality: step.quality.min(tier), ..step }));
+    }
+    Ok(steps)
+}
+
+/// An assumption links and never welds, so a table may have a twin in a service that is linked to its own by data.
+fn with_assumed_twins(web: &Web, table: &Arc<Fact>) -> Result<Vec<(Arc<Fact>, Quality)>, Error> {
+    let mut found = vec![(table.clone(), Quality::Exact)];
+    let Some(service) = web.service_of(urn(table))? else { return Ok(found) };
+    for direction in [In, Out] {
+        for link in web.links(urn(&service), direction, &[E::DependsOn])? {
+            let (repo, path) = (urn(&link.other).repo(), urn(&link.other).service_path());
+            let twin = Urn::new(Label::DataContainer, Scope { repo: &repo, service: &path }, None, &urn(table).name());
+            if text(&link.edge, "via") == "data"
+                && let Some(twin) = web.node(&twin)?.filter(|it| found.iter().all(|(known, _)| urn(known) != urn(it)))
+            {
+                found.push((twin, link.edge.verdict.quality.min(Quality::Medium)));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// The code of other services that uses what this one offers.
+fn users_of_service(web: &Web, service: &Arc<Fact>) -> Result<Vec<Step>, Error> {
+    let mut steps = Vec::new();
+    for (offer, flow, tier) in offers(web, service)? {
+        let users = from(web, &offer, flow)?.into_iter().filter(|step| step.link.kind() != Some(E::Writes));
+        let others = users.filter(|step| !in_same_service(urn(&step.link.other), urn(service)));
+        steps.extend(others.map(|step| Step { quality: step.quality.min(tier), ..step }));
+    }
+    // A call can be known to reach the service, and none of its endpoints.
+    let mut dependents = from(web, service, Flow::Both)?;
+    dependents.retain(|it| !steps.iter().any(|step| in_same_service(urn(&step.link.other), urn(&it.link.other))));
+    steps.extend(dependents);
+    Ok(steps)
+}
+
+/// The endpoints that a service serves, the channels that it feeds or answers, and the tables that it writes.
+pub fn offers(web: &Web, service: &Fact) -> Result<Vec<(Arc<Fact>, Flow, Quality)>, Error> {
+    let mut offers: Vec<(Arc<Fact>, Flow, Quality)> = Vec::new();
+    for fact in web.repository(&urn(service).repo())?.iter().filter(|it| in_same_service(urn(it), urn(service))) {
+        let (offered, flow) = match (fact.edge(), fact.properties().contains_key("rpc")) {
+            (None, _) if is_served(fact) => (urn(fact), Flow::Both),
+            (Some(edge), false) if matches!(edge.kind, E::PublishesTo | E::Writes) => (&edge.to, Flow::Downstream),
+            (Some(edge), true) if edge.kind == E::ListensTo => (&edge.to, Flow::Upstream),
+            _ => continue,
+        };
+        match offers.iter_mut().find(|(known, way, _)| urn(known) == offered && *way == flow) {
+            Some((.., tier)) => *tier = fact.verdict.quality.max(*tier),
+            None => offers.extend(web.node(offered)?.map(|node| (node, flow, fact.verdict.quality))),
+        }
+    }
+    Ok(offers)
+}
+
+pub fn is_served(fact: &Fact) -> bool {
+    fact.label() == Some(Label::ApiEndpoint) && text(fact, "direction") == "inbound"
+}
