@@ -62,13 +62,13 @@ pub fn around(web: &Web, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error> {
         gaps.extend(flags(target, &[Code::UNRESOLVED_TABLE], GapKind::UnresolvedTable));
         gaps.extend(flags(target, &[Code::UNRESOLVED_PATH, Code::UNMOUNTED_ROUTER], GapKind::UnresolvedCall));
     }
-    gaps.extend(skipped_files(web, &urn(subject).repo())?);
+    gaps.extend(blind_spots(web, &urn(subject).repo())?);
     Ok(gaps.into_iter().collect())
 }
 
 /// What could hide a part of a change: changed files that were not read, or not wholly.
 pub fn in_changed_files(web: &Web, repo: &str, scope: &Path, files: &[String]) -> Result<Vec<Gap>, Error> {
-    let mut gaps = skipped_files(web, repo)?;
+    let mut gaps = blind_spots(web, repo)?;
     let facts = web.repository(repo)?;
     for node in facts.iter().filter(|it| it.label() == Some(Label::SourceFile)) {
         let codes: Vec<_> = node.review.iter().map(|it| it.flag.code.clone()).collect();
@@ -91,13 +91,15 @@ pub fn in_changed_files(web: &Web, repo: &str, scope: &Path, files: &[String]) -
     Ok(gaps)
 }
 
-fn skipped_files(web: &Web, repo: &str) -> Result<Vec<Gap>, Error> {
-    let skipped = web.store.repository(repo)?.map(|it| it.blind_spots().skipped_files).unwrap_or_default();
-    let gap = |(file, why): (String, String)| {
-        let place = Some(Place { repo: repo.to_owned(), file: Some(file.clone()), line: None });
-        Gap { kind: GapKind::UnreadCode, name: file, reason: format!("It was skipped: {why}"), place }
+fn blind_spots(web: &Web, repo: &str) -> Result<Vec<Gap>, Error> {
+    let spots = web.store.repository(repo)?.map(|it| it.blind_spots()).unwrap_or_default();
+    let gap = |name: &String, file: Option<&String>, reason| {
+        let place = Some(Place { repo: repo.to_owned(), file: file.cloned(), line: None });
+        Gap { kind: GapKind::UnreadCode, name: name.clone(), reason, place }
     };
-    Ok(skipped.into_iter().map(gap).collect())
+    let files = spots.skipped_files.iter().map(|(file, why)| gap(file, Some(file), format!("It was skipped: {why}")));
+    let libraries = spots.libraries_without_rule.iter().map(|it| gap(it, None, "No rule covers this library".into()));
+    Ok(files.chain(libraries).collect())
 }
 
 fn unread(service: &Fact) -> Option<Gap> {

@@ -49,7 +49,9 @@ fn paths_could_meet(called: &str, served: &str) -> bool {
     let pairs = || called.iter().zip(&served);
     let all_fit = pairs().all(|(called, served)| is_open(served) || could_be(called, served));
     // Parameters alone would let `/users/{id}` meet every path.
-    all_fit && (called.iter().all(is_open) || pairs().any(|(called, served)| !is_open(served) && called == served))
+    let is_whole = called.len() == served.len();
+    let is_telling = |(called, served): (&&str, &&str)| !is_open(served) && (is_whole || called == served);
+    all_fit && (called.iter().all(is_open) || pairs().any(is_telling))
 }
 
 /// A name on the internet, as opposed to one within a cluster or one that is not known.
@@ -73,6 +75,7 @@ mod tests {
     fn a_path_may_lack_its_prefix_and_must_share_a_word() {
         assert!(paths_could_meet("/users/{}", "/api/users/{id}") && paths_could_meet("/v1/users/7", "/users/{id}"));
         assert!(paths_could_meet("/{path}", "/api/users") && paths_could_meet("/api/{what}", "/api/users"));
+        assert!(paths_could_meet("/{kind}/7", "/users/{id}") && !paths_could_meet("/orders/{}", "/users"));
         assert!(!paths_could_meet("/orders/{}", "/users/{id}") && !paths_could_meet("/orders", "/users/{id}"));
     }
 }

@@ -81,7 +81,7 @@ fn what_could_match_makes_the_answer_unknown() {
     let users =
         service("users", r#"app.get("/users/:id", (q, r) => r.end()); app.put("/avatars", (q, r) => r.end());"#);
     let workspace = Workspace::analysed(
-        &(users + &service("web", "export const get = (q) => axios.get(`${process.env.USERS}/${q.kind}/${q.id}`);")),
+        &(users + &service("web", "export const get = (q) => axios.get(`${process.env.TARGET}/${q.kind}/${q.id}`);")),
     );
     assert_eq!(workspace.json(&["impact", "PUT /avatars"])["verdict"], "none-found");
     let impact = workspace.json(&["impact", "GET /users/:id"]);
