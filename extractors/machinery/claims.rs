@@ -1,6 +1,6 @@
 //! What calls, messages, connections and processes have in common: how they are recorded, and their addresses.
 
-use cr_graph::claim::About;
+use cr_graph::claim::{About, Role};
 use cr_graph::{Piece, Template};
 use cr_resolve::{Actor, Circumstances, Part, Site, Symbol, Text, Value};
 use rustc_hash::FxHashSet;
@@ -35,6 +35,8 @@ const DATABASE_KEYS: [&str; 8] = ["database", "dbname", "dbName", "db", "NAME", 
 #[derive(Default)]
 pub struct Claims {
     stated: Vec<(Finding, Circumstances)>,
+    /// The functions that were handed to a library to receive messages.
+    pub(super) handlers: FxHashSet<Symbol>,
 }
 
 impl Cx<'_, '_> {
@@ -110,15 +112,14 @@ impl Cx<'_, '_> {
     }
 
     pub(super) fn state_finding(&self, finding: Finding) {
-        self.note_effect();
+        self.note_statement();
         let origin = if self.is_evaluating() { self.site() } else { finding.site };
         self.session.claims.borrow_mut().stated.push((Finding { origin, ..finding }, self.circumstances()));
     }
 
-    /// Who acts: at `site` if the extractor knows better than the call stack, and as `handler` if that is the service's.
+    /// Who acts: at `site` if the extractor knows better than the call stack, and as `handler` if there is one.
     pub(super) fn acting(&self, subject: &Value, site: Option<Site>, handler: Option<Symbol>) -> Actor {
         let actor = site.map_or_else(|| self.actor(subject), |site| Actor { site, symbol: None });
-        let handler = handler.filter(|handler| site.is_some() || self.owns(handler.site.file));
         Actor { symbol: handler.or(actor.symbol), site: actor.site }
     }
 }
@@ -134,6 +135,21 @@ impl Claims {
         let mut findings: Vec<Finding> = firm.iter().cloned().chain(guessed).map(|(finding, _)| finding).collect();
         let resolved: FxHashSet<Site> = findings.iter().filter(|it| is_sighted(it)).map(|it| it.origin).collect();
         findings.retain(|finding| is_sighted(finding) || !resolved.contains(&finding.origin));
+        // Some libraries subscribe in one call and take the handler in the next.
+        let has_handler =
+            |it: &Finding| matches!(&it.kind, Kind::Claim { by: Some(by), .. } if self.handlers.contains(by));
+        let listened = |it: &Finding| match &it.kind {
+            Kind::Claim { about, .. } if matches!(&**about, About::Message(it) if it.role == Role::Listens) => {
+                Some((it.origin.file, about.clone()))
+            }
+            _ => None,
+        };
+        let handled: FxHashSet<_> = findings.iter().filter(|it| has_handler(it)).filter_map(listened).collect();
+        let is_handled = |it: &mut Finding| !has_handler(it) && listened(it).is_some_and(|it| handled.contains(&it));
+        for subscription in findings.extract_if(.., is_handled).collect::<Vec<_>>() {
+            let handlers = findings.iter_mut().filter(|it| listened(it) == listened(&subscription));
+            handlers.for_each(|it| it.origin = subscription.origin);
+        }
         findings
     }
 }

@@ -188,7 +188,7 @@ impl Cx<'_, '_> {
 
     /// Sends a file to review, for something in it that was seen and could not be followed.
     pub fn blind_spot(&self, site: Site, code: ReviewCode, detail: &str) {
-        self.note_effect();
+        self.note_statement();
         let finding = Finding::blind_spot(self.extractor(), site, code, detail);
         self.session.blind_spots.borrow_mut().push((finding, self.circumstances()));
     }

@@ -81,6 +81,7 @@ impl Cx<'_, '_> {
         for name in if names.is_empty() { vec![Value::text("")] } else { names } {
             let text = self.regex_source(&name).map_or_else(|| name.to_text("channel"), |source| wildcard_of(&source));
             let handler = handler_of(&message.handler, &label_of(&text), 0);
+            self.session.claims.borrow_mut().handlers.extend(handler.clone());
             let actor = message.actor.clone().unwrap_or_else(|| self.acting(&name, message.site, handler));
             for within in templates(message.within.as_ref(), "exchange") {
                 let (kind, name, within) = match (message.kind, template(&text), within) {

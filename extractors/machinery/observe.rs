@@ -173,8 +173,12 @@ impl<'a> Observer<'a> {
     fn structure(&mut self, unit: usize, structure: &Structure, unnamed: &str, finding: &Finding) -> Urn {
         let name = structure.class.as_ref().map_or(unnamed.to_owned(), Symbol::to_string);
         let site = structure.class.as_ref().map_or(finding.site, |class| class.site);
-        let declared_in =
-            structure.class.as_ref().map(|_| format!("{}#", self.project.path(site.file))).unwrap_or_default();
+        let declared_in = match (&structure.class, &finding.kind) {
+            // Each place that sends an object literal has a shape of its own.
+            (None, Kind::Claim { by: Some(by), .. }) => format!("{}#{by} ", self.project.path(site.file)),
+            (None, Kind::Claim { .. }) | (Some(_), _) => format!("{}#", self.project.path(site.file)),
+            (None, _) => String::new(),
+        };
         let urn = Urn::new(Label::DataStructure, self.scope(unit), None, &(declared_in + &name));
         if self.known.insert(urn.clone()) {
             let field = |(name, kind): &(String, String)| {

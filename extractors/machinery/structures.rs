@@ -26,11 +26,7 @@ impl Cx<'_, '_> {
         }
         let structure = match payload.class() {
             Some(class) => self.structure_of_class(class),
-            None => {
-                let fields =
-                    payload.as_object()?.entries().into_iter().map(|(name, _)| (name.to_string(), String::new()));
-                Structure { class: None, fields: fields.collect(), uses: Vec::new() }
-            }
+            None => Structure { class: None, fields: keys_of(&payload, "", 0), uses: Vec::new() },
         };
         (!structure.fields.is_empty()).then_some(structure)
     }
@@ -88,6 +84,16 @@ impl Cx<'_, '_> {
         }
         Structure { class: Some(Symbol::of_class(class)), fields, uses: Vec::new() }
     }
+}
+
+/// The keys of an object literal, with those of the literals inside it as `ticket.price`.
+fn keys_of(literal: &Value, prefix: &str, depth: u32) -> Vec<(String, String)> {
+    let entries = literal.as_object().filter(|it| it.class().is_none() && depth < 3).map(|it| it.entries());
+    let with_inner = |(name, value): (cr_resolve::Name, Value)| {
+        let inner = keys_of(&value, &format!("{prefix}{name}."), depth + 1);
+        [(format!("{prefix}{name}"), String::new())].into_iter().chain(inner)
+    };
+    entries.into_iter().flatten().flat_map(with_inner).take(USES).collect()
 }
 
 fn type_name(annotation: &Expr) -> String {

@@ -152,7 +152,8 @@ impl Cx<'_, '_> {
 
     /// States that the current call sends this text to a database.
     pub fn sql(&self, statement: &Value) {
-        for statement in statement.alternatives() {
+        let is_migrating = self.circumstances().mode::<Migration>().is_some();
+        for statement in statement.alternatives().iter().filter(|it| is_migrating || !self.is_repeat(it)) {
             match statement {
                 Value::Text(text) if !text.by_default().literal().trim().is_empty() => self.run_script(text),
                 Value::Text(_) | Value::Unknown => self.access(Verb::Reads, &Value::Unknown),
@@ -254,7 +255,7 @@ impl Cx<'_, '_> {
             Subject::Model(model) => model.is_vague(),
         };
         if is_unknown {
-            self.note_effect()
+            self.note_statement()
         } else {
             self.note_fact()
         }

@@ -1,5 +1,7 @@
 //! The ways in which PHP names a class or a method: by constant, by string, or by a pair.
 
+use rustc_hash::FxHashMap;
+
 use crate::machinery::prelude::*;
 
 /// The qualified name of a class, however it is given.
@@ -72,8 +74,16 @@ pub fn attribute_arguments(attribute: &Term) -> &Arguments {
 }
 
 /// Whether `name` is one of the words of a list.
-pub fn is_among(words: &str, name: &str) -> bool {
-    words.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(name))
+pub fn is_among(words: &'static str, name: &str) -> bool {
+    // The lists are long and are asked for every method call, so each is split once.
+    thread_local! {
+        static SETS: RefCell<FxHashMap<(*const u8, usize), Vec<&'static str>>> = RefCell::default();
+    }
+    SETS.with_borrow_mut(|sets| {
+        let split =
+            sets.entry((words.as_ptr(), words.len())).or_insert_with(|| words.split_ascii_whitespace().collect());
+        split.iter().any(|word| word.eq_ignore_ascii_case(name))
+    })
 }
 
 /// The names of the class, and of everything that it extends or implements, nearest first.
@@ -104,7 +114,7 @@ pub fn concrete_classes(cx: &Cx) -> Vec<Rc<Class>> {
 }
 
 /// The nearest call of one of these names on the way to a term.
-pub fn chained<'t>(term: &'t Rc<Term>, names: &str) -> Option<&'t Arguments> {
+pub fn chained<'t>(term: &'t Rc<Term>, names: &'static str) -> Option<&'t Arguments> {
     term.chain().find(|step| step.is_call() && is_among(names, &step.name())).map(|call| call.arguments())
 }
 

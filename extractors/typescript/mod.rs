@@ -70,7 +70,7 @@ pub const EXTRACTORS: &[Extractor] = &[
     Extractor { pack: include_str!("messaging/kafkajs.yaml"), code: Some(messaging::kafkajs::install) },
     Extractor { pack: include_str!("messaging/mqtt.yaml"), code: None },
     Extractor { pack: include_str!("messaging/nats.yaml"), code: None },
-    Extractor { pack: include_str!("messaging/nats-streaming.yaml"), code: None },
+    Extractor { pack: include_str!("messaging/nats-streaming.yaml"), code: Some(messaging::nats_streaming::install) },
     Extractor { pack: include_str!("messaging/nestjs-rabbitmq.yaml"), code: Some(messaging::nestjs_rabbitmq::install) },
     Extractor { pack: include_str!("messaging/pubsub.yaml"), code: Some(messaging::pubsub::install) },
     Extractor { pack: include_str!("messaging/redis.yaml"), code: Some(messaging::redis::install) },

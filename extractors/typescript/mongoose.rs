@@ -1,6 +1,7 @@
 //! Mongoose: models by name, their collections, and the functions that a schema gives them.
 
 use cr_formats::inflect::mongoose_collection;
+use cr_formats::sql::Column;
 use rustc_hash::FxHashMap;
 
 use super::mongodb::follow_pipeline;
@@ -119,7 +120,16 @@ fn collection(cx: &Cx, model: &Rc<Term>) -> Table {
     let stated = given.at(2).cloned().or_else(|| option(cx, given.at(1)?, "collection"));
     let keeps_names = cx.state::<RefCell<Models>>().borrow().keeps_names;
     let plural = |name: &str| Value::text(if keeps_names { name.to_owned() } else { mongoose_collection(name) });
-    Table::named(stated.unwrap_or_else(|| name_of(&definition).map(|it| it.as_str().map(plural).unwrap_or_default())))
+    let name = stated.unwrap_or_else(|| name_of(&definition).map(|it| it.as_str().map(plural).unwrap_or_default()));
+    Table { columns: given.at(1).and_then(|schema| columns(cx, schema)).unwrap_or_default(), ..Table::named(name) }
+}
+
+fn columns(cx: &Cx, schema: &Value) -> Option<Vec<Column>> {
+    let column = |(name, path): (Name, Value)| {
+        let kind = path.get("type").unwrap_or(path).as_term().map(|kind| kind.name().to_lowercase());
+        Column { name: name.to_string(), kind: kind.unwrap_or_default() }
+    };
+    Some(super::entries(cx.typed(schema, "Schema")?.arguments().at(0)?).into_iter().map(column).collect())
 }
 
 fn option(cx: &Cx, schema: &Value, key: &str) -> Option<Value> {

@@ -32,6 +32,9 @@ fn serve(cx: &Cx, root: &str, config: &Value) {
     for kind in ["app", "pages"] {
         let folders = [paths::join(root, kind), paths::join(root, &format!("src/{kind}"))];
         let Some(folder) = folders.iter().find(|it| cx.project().is_dir(it)) else { continue };
+        if kind == "pages" {
+            load_pages(cx, folder);
+        }
         for file in cx.project().files_under(folder).filter(|file| cx.project().summary(*file).is_some()) {
             let relative = paths::relative_to(cx.project().path(file), folder).unwrap_or_default();
             let stems = extensions.iter().filter_map(|it| relative.strip_suffix(it)?.strip_suffix('.'));
@@ -72,6 +75,19 @@ fn api_page(cx: &Cx, router: RouterId, file: FileId, stem: &str) {
             site: Site { file, line: line.unwrap_or(1) },
         });
     }
+}
+
+/// A custom `_app` is given each page, and often hands its `getInitialProps` a client for the API.
+fn load_pages(cx: &Cx, folder: &str) -> Option<()> {
+    let pages: Vec<_> = cx.project().files_under(folder).filter(|file| cx.project().summary(*file).is_some()).collect();
+    let is_app = |file: &&FileId| paths::file_name(cx.project().path(**file)).starts_with("_app.");
+    let component = |file: &FileId| cx.member(&Value::Module(cx.module(*file)), "default".into());
+    let loader = |it: &Value| Some(cx.member(it, "getInitialProps".into())).filter(|it| it.as_function().is_some());
+    let load = loader(&component(pages.iter().find(is_app)?))?;
+    for page in pages.iter().filter(|file| !is_app(file)).map(component).filter(|page| loader(page).is_some()) {
+        cx.invoke(&load, Arguments::of([cx.dictionary([("Component".into(), page), ("ctx".into(), Value::Unknown)])]));
+    }
+    Some(())
 }
 
 /// A key of the configuration, which may be made by a function, and wrapped by plugins as in `withMDX(config)`.

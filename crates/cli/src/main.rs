@@ -12,6 +12,10 @@ use clap::Parser;
 
 use crate::commands::Outcome;
 
+/// Parsing and evaluation mostly allocate. It also takes the place of `malloc`, which tree-sitter uses.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match commands::run(args::Args::parse()) {
         Ok(Outcome::Passed) => ExitCode::SUCCESS,

@@ -5,7 +5,7 @@
 pub mod config;
 mod error;
 mod exclusion;
-mod git;
+pub mod git;
 mod location;
 mod manifest;
 mod modules;

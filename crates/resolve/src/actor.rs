@@ -1,5 +1,6 @@
 //! Who acts: the function that a fact belongs to.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use cr_syntax::{Expr, FunctionKind, Name};
@@ -30,7 +31,7 @@ impl Symbol {
 
     /// Nothing for a function without a name or a label.
     pub fn of_function(function: &Function) -> Option<Self> {
-        symbol_of(&function.definition)
+        symbol_on(&function.definition, function.this.as_ref().and_then(Value::class))
     }
 }
 
@@ -44,7 +45,10 @@ impl Resolver<'_> {
         let mut line = frame.line.get();
         loop {
             let named = enclosing_named(&frame);
-            let for_caller = named.caller.as_ref().filter(|_| self.acts_for_caller(&named, subject));
+            let for_caller = match factory_given(&named, subject) {
+                Some(factory) => named.caller.as_ref().or(factory.caller.as_ref()),
+                None => named.caller.as_ref().filter(|_| self.acts_for_caller(&named, subject)),
+            };
             let Some((caller, caller_line)) = for_caller else {
                 return self.actor_in(&named, Site { file: frame.module.file, line });
             };
@@ -103,6 +107,17 @@ pub(crate) fn enclosing_named(frame: &Rc<Frame>) -> Rc<Frame> {
     frame.clone()
 }
 
+/// The activation that made this closure, if that was handed the subject, as a hook is handed its URL.
+fn factory_given<'f>(frame: &'f Frame, subject: &Value) -> Option<&'f Rc<Frame>> {
+    let definition = frame.definition.as_ref().filter(|it| it.label.get().is_none())?;
+    let is_subject = |given: &Value| given.as_text().is_some() && given.same(subject);
+    let holds_subject = |given: &Value| {
+        is_subject(given)
+            || given.as_object().is_some_and(|it| it.class().is_none() && it.values().iter().any(is_subject))
+    };
+    Some(&definition.frame).filter(|maker| maker.caller.is_some() && maker.arguments.iter().any(holds_subject))
+}
+
 pub(crate) fn is_named(definition: &Definition) -> bool {
     definition.syntax.name.or(definition.label.get()).is_some()
 }
@@ -149,9 +164,9 @@ fn is_annotated_with(definition: &Definition, class: &Class) -> bool {
 fn supplies(argument: &Value, subject: &Value, depth: u32) -> bool {
     argument.alternatives().iter().any(|argument| match (argument, subject) {
         (Value::Text(given), Value::Text(name)) => {
-            let (given, name) = (given.literal(), name.literal());
-            let is_sentence_about = given.contains(' ') && given.contains(&name);
-            !name.is_empty() && (is_sentence_about || given.len() >= 3 && name.contains(&given) || given == name)
+            let [given, name] = [given, name].map(|it| it.as_str().map_or_else(|| it.literal().into(), Cow::Borrowed));
+            let is_sentence_about = given.contains(' ') && given.contains(&*name);
+            !name.is_empty() && (is_sentence_about || given.len() >= 3 && name.contains(&*given) || given == name)
         }
         (Value::Object(object), _) if object.class().is_none() => {
             depth < 2 && object.values().iter().take(32).any(|inner| supplies(inner, subject, depth + 1))

@@ -22,9 +22,16 @@ pub struct Invocation {
 type Party = (Rc<Definition>, Option<Rc<Class>>);
 type PartyKey = (*const Usage, u64);
 
+struct Seen {
+    from: Option<Party>,
+    to: Party,
+    site: Site,
+    is_one_of_several: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Invocations {
-    seen: FxHashMap<(PartyKey, PartyKey), (Option<Party>, Party, Site, bool)>,
+    seen: FxHashMap<(PartyKey, PartyKey), Seen>,
     /// The activation that is calling each alternative of one callee in turn.
     dispatching: Option<*const Frame>,
 }
@@ -34,7 +41,7 @@ impl Resolver<'_> {
     pub fn invocations(&self) -> Vec<Invocation> {
         let symbol = |(definition, class): &Party| symbol_on(definition, class.as_ref());
         let invocations = self.invocations.borrow();
-        let all = invocations.seen.values().filter_map(|(from, to, site, is_one_of_several)| {
+        let all = invocations.seen.values().filter_map(|Seen { from, to, site, is_one_of_several }| {
             let (from, to) = (from.as_ref().and_then(symbol), symbol(to)?);
             Some(Invocation { from, to, site: *site, is_one_of_several: *is_one_of_several })
         });
@@ -62,10 +69,10 @@ impl Resolver<'_> {
         let is_one_of_several = invocations.dispatching == Some(Rc::as_ptr(&current));
         let seen = invocations.seen.entry((from, key(callee, this))).or_insert_with(|| {
             let from = caller.definition.clone().map(|definition| (definition, caller.this.class().cloned()));
-            (from, (callee.clone(), this.class().cloned()), site, is_one_of_several)
+            Seen { from, to: (callee.clone(), this.class().cloned()), site, is_one_of_several }
         });
-        if seen.3 && !is_one_of_several {
-            (seen.2, seen.3) = (site, false);
+        if seen.is_one_of_several && !is_one_of_several {
+            (seen.site, seen.is_one_of_several) = (site, false);
         }
     }
 

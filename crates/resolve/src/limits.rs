@@ -4,10 +4,14 @@
 pub const STEPS_PER_RUN: u64 = 3_000_000;
 /// Steps spent in a function over all its calls, before further calls are answered from its signature.
 pub const STEPS_PER_FUNCTION: u64 = 4_000;
-/// The same for a function that has led to a fact, or is handed something that could.
+/// The same for a function that is handed something which could lead to a fact.
+pub const STEPS_PER_PROMISING_FUNCTION: u64 = 60_000;
+/// The same for one that has led to a fact, without the steps of the functions that it calls.
 pub const STEPS_PER_TELLING_FUNCTION: u64 = 400_000;
 /// A function that costs less than this for each call is always followed.
 pub const STEPS_OF_A_CHEAP_CALL: u64 = 60;
+/// So are the first calls of any function.
+pub const FREE_CALLS: u64 = 3;
 pub const CALL_DEPTH: u32 = 32;
 /// Activations of one function at once.
 pub const RECURSION: u32 = 5;
@@ -17,6 +21,8 @@ pub const NESTING: u32 = 8_000;
 pub const ALTERNATIVES: usize = 24;
 /// Items of a list or object.
 pub const ITEMS: usize = 4_096;
+/// Items of a list before it stops taking what it already has, once the program has been set up.
+pub const ITEMS_WITH_REPEATS: usize = 8;
 /// Bytes of a string that is built.
 pub const TEXT_BYTES: usize = 64 << 10;
 pub const TEXT_PARTS: usize = 256;

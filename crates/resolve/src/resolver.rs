@@ -46,6 +46,7 @@ pub struct Resolver<'p> {
     /// Where the unit takes a shared library's class into use, by the class's id.
     pub(crate) adoptions: RefCell<FxHashMap<u64, Site>>,
     pub(crate) invocations: RefCell<Invocations>,
+    last_said: RefCell<Option<(Rc<Frame>, Line, FxHashSet<u64>)>>,
     tracked: RefCell<Vec<Weak<Slots>>>,
     field_uses: RefCell<FxHashMap<u64, FxHashSet<(Name, Site)>>>,
 
@@ -55,6 +56,8 @@ pub struct Resolver<'p> {
     pub(crate) loading: Cell<u32>,
     pub(crate) nesting: Cell<u32>,
     pub(crate) steps: Cell<u64>,
+    /// The steps that the current call has spent in other calls.
+    pub(crate) callee_steps: Cell<u64>,
     pub(crate) deadline: Cell<u64>,
     /// The id of the oldest list or dictionary changed since the current call began.
     pub(crate) oldest_change: Cell<u64>,
@@ -154,6 +157,7 @@ impl<'p> Resolver<'p> {
             applied: RefCell::default(),
             adoptions: RefCell::default(),
             invocations: RefCell::default(),
+            last_said: RefCell::default(),
             tracked: RefCell::default(),
             field_uses: RefCell::default(),
             frame: RefCell::default(),
@@ -162,6 +166,7 @@ impl<'p> Resolver<'p> {
             loading: Cell::new(0),
             nesting: Cell::new(0),
             steps: Cell::new(0),
+            callee_steps: Cell::new(0),
             deadline: Cell::new(limits::STEPS_PER_RUN),
             oldest_change: Cell::new(u64::MAX),
             next_id: Cell::new(1),
@@ -214,6 +219,18 @@ impl<'p> Resolver<'p> {
         }
     }
 
+    /// Whether this activation has just said the same of `subject` at this line, as it does for each alternative of a
+    /// receiver.
+    pub fn is_repeat(&self, subject: &Value) -> bool {
+        let Some(frame) = self.frame.borrow().clone() else { return false };
+        let (mut last, line) = (self.last_said.borrow_mut(), frame.line.get());
+        let last = match &mut *last {
+            Some((known, at, subjects)) if Rc::ptr_eq(known, &frame) && *at == line => subjects,
+            other => &mut other.insert((frame, line, FxHashSet::default())).2,
+        };
+        !last.insert(subject.identity())
+    }
+
     pub fn circumstances(&self) -> Circumstances {
         self.circumstances.borrow().clone()
     }
@@ -236,6 +253,23 @@ impl<'p> Resolver<'p> {
         self.note_fact();
         if let Some(frame) = &*self.frame.borrow() {
             frame.stack().for_each(|frame| frame.must_repeat.set(true));
+        }
+    }
+
+    /// Says that the current call stated something that may rest on state which no argument shows, as an object's
+    /// earlier calls set it. The methods of that object are evaluated again each time; their callers need not be.
+    pub fn note_statement(&self) {
+        self.note_fact();
+        let Some(current) = self.frame.borrow().clone() else { return };
+        current.must_repeat.set(true);
+        let mut inner = &current;
+        for frame in current.stack() {
+            let is_same_object = frame.this.id().is_some() && frame.this.same(&inner.this);
+            if !(frame.must_repeat.get() || is_same_object || frame.is_closure()) {
+                break;
+            }
+            frame.may_differ.set(true);
+            inner = frame;
         }
     }
 

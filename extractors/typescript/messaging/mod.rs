@@ -3,6 +3,7 @@
 pub mod amqplib;
 pub mod bull;
 pub mod kafkajs;
+pub mod nats_streaming;
 pub mod nestjs_rabbitmq;
 pub mod pubsub;
 pub mod redis;

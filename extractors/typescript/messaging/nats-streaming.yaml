@@ -5,6 +5,7 @@ technology: nats
 broker: Client.$2
 types:
   Client: ["node-nats-streaming.{connect,Stan}()"]
+  Subscription: [Client.subscribe()]
 rules:
   - call: node-nats-streaming.connect
     connects: {address: $2}

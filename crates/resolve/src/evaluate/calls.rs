@@ -1,16 +1,15 @@
 //! Calls. The program's own functions are followed with their arguments, within a budget.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use cr_syntax::{Argument, Call, CallKind, Expr, FunctionKind, Language, Name};
-use rustc_hash::FxHasher;
 
+use super::fingerprint::{Grain, fingerprint};
 use super::{Env, Flow};
 use crate::values::{Definition, Frame, ScopeKind, Slots};
-use crate::{Arguments, Function, Resolver, Shape, Value, limits};
+use crate::{Arguments, Circumstances, Function, Resolver, Shape, Value, limits};
 
 impl Resolver<'_> {
     /// Calls a value as the program would.
@@ -60,6 +59,7 @@ impl Resolver<'_> {
     /// Nothing is called on null, and an alternative that is unknown adds nothing to one that is known.
     pub(crate) fn for_each_receiver(&self, value: &Value, work: impl FnMut(&Value) -> Value) -> Value {
         let is_handle = |value: &Value| value.id().is_some() && !value.is_vague();
+        self.charge(value.alternatives().len() / 2);
         let has_handle = value.alternatives().iter().any(is_handle);
         let useful = value.alternatives().iter().filter(|it| !(it.is_null() || has_handle && it.is_vague()));
         Value::either(useful.map(work))
@@ -206,8 +206,18 @@ impl Resolver<'_> {
         let definition = &function.definition;
         let this = self.receiver_of(function, &mut arguments);
         self.note_invocation(definition, &this);
-        let key = self.fingerprint(&this, &arguments).filter(|_| !takes_every_branch);
-        if let Some(known) = key.and_then(|key| definition.results.borrow().get(&key).cloned()) {
+        let is_costly = definition.usage.steps.get() > limits::STEPS_PER_FUNCTION
+            && self.loading.get() == 0
+            && !sets_up(definition, &this);
+        let is_reusable = !takes_every_branch && self.circumstances.borrow().mode.is_none();
+        let grain = if is_costly { Grain::Names } else { Grain::Values };
+        let key = is_reusable.then(|| fingerprint(&this, &arguments, grain));
+        // What was found on a guess may be set aside, and must then be found again for a real call.
+        let is_spent = |then: &Circumstances| {
+            definition.usage.is_telling.get() && then.is_superseded() && !self.circumstances.borrow().is_superseded()
+        };
+        let remembered = key.and_then(|key| definition.results.borrow().get(&key).cloned());
+        if let Some((known, _)) = remembered.filter(|(_, then)| !is_spent(then)) {
             return self.copy_of(known, definition.slots.id);
         }
         let caller = self.frame.borrow().as_ref().map(|frame| (frame.clone(), frame.line.get()));
@@ -227,6 +237,7 @@ impl Resolver<'_> {
 
         let (usage, scope) = (&definition.usage, self.new_scope(Some(&definition.scope), ScopeKind::Function));
         let (steps_before, outer_change) = (self.steps.get(), self.oldest_change.replace(u64::MAX));
+        let outer_callee_steps = self.callee_steps.replace(0);
         definition.has_run.set(true);
         usage.runs.set(usage.runs.get() + 1);
         usage.active.set(usage.active.get() + 1);
@@ -236,15 +247,26 @@ impl Resolver<'_> {
             self.as_promised(self.result_of(&frame, definition, flow), definition, env)
         });
         usage.active.set(usage.active.get() - 1);
-        usage.steps.set(usage.steps.get() + self.steps.get().saturating_sub(steps_before));
+        let steps = self.steps.get().saturating_sub(steps_before);
+        let callee_steps = self.callee_steps.replace(outer_callee_steps + steps);
+        usage.steps.set(usage.steps.get() + steps);
+        usage.own_steps.set(usage.own_steps.get() + steps.saturating_sub(callee_steps));
 
         let oldest_change = self.oldest_change.get();
         self.oldest_change.set(oldest_change.min(outer_change));
-        let is_repeatable = !frame.must_repeat.get() && oldest_change > scope.slots.id;
+        let is_repeatable =
+            !frame.must_repeat.get() && (is_costly || oldest_change > scope.slots.id && !frame.may_differ.get());
         // A closure can see its variables change between two calls, and one that is returned is a new one each time.
         let is_closure = definition.frame.definition.is_some() || result.as_function().is_some();
-        if let Some(key) = key.filter(|_| is_repeatable && !is_closure && self.loading.get() == 0) {
-            definition.results.borrow_mut().insert(key, self.copy_of(result.clone(), scope.slots.id));
+        // A function that acts for its caller shows that only when it has one.
+        let may_act_for_others = frame.caller.is_none() && usage.is_telling.get();
+        if let Some(key) =
+            key.filter(|_| is_repeatable && !may_act_for_others && !is_closure && self.loading.get() == 0)
+        {
+            definition
+                .results
+                .borrow_mut()
+                .insert(key, (self.copy_of(result.clone(), scope.slots.id), self.circumstances()));
         }
         result
     }
@@ -279,10 +301,17 @@ impl Resolver<'_> {
 
     fn may_follow(&self, frame: &Frame, definition: &Definition) -> bool {
         let usage = &definition.usage;
-        let is_telling = usage.is_telling.get() || frame.arguments.iter().any(is_telling);
-        let is_cheap = usage.steps.get() <= usage.runs.get() * limits::STEPS_OF_A_CHEAP_CALL;
-        let budget = if is_telling { limits::STEPS_PER_TELLING_FUNCTION } else { limits::STEPS_PER_FUNCTION };
-        let is_affordable = is_cheap || usage.steps.get() < budget || self.loading.get() > 0 && usage.active.get() == 0;
+        let is_cheap = usage.runs.get() < limits::FREE_CALLS
+            || usage.steps.get() <= usage.runs.get() * limits::STEPS_OF_A_CHEAP_CALL;
+        let is_within_budget = match usage.steps.get() {
+            // It is not blamed for what its callees cost: they have budgets of their own.
+            all if usage.is_telling.get() => {
+                usage.own_steps.get() < limits::STEPS_PER_TELLING_FUNCTION && all < limits::STEPS_PER_RUN
+            }
+            all if frame.arguments.iter().any(is_telling) => all < limits::STEPS_PER_PROMISING_FUNCTION,
+            all => all < limits::STEPS_PER_FUNCTION,
+        };
+        let is_affordable = is_cheap || is_within_budget || self.loading.get() > 0 && usage.active.get() == 0;
         let is_known = |value: &Value| !value.is_vague() && !value.is_null() && value.class().is_none();
         let recursion = if frame.arguments.iter().any(is_known) { limits::RECURSION } else { 1 };
         if usage.active.get() >= recursion {
@@ -332,19 +361,6 @@ impl Resolver<'_> {
             _ => value,
         }
     }
-
-    /// A hash of all that a call is given, or nothing if its result must not be reused.
-    fn fingerprint(&self, this: &Value, arguments: &Arguments) -> Option<u64> {
-        let circumstances = self.circumstances.borrow();
-        if circumstances.mode.is_some() {
-            return None;
-        }
-        let mut hasher = FxHasher::default();
-        (arguments.more_positional, arguments.more_named, arguments.positional.len()).hash(&mut hasher);
-        arguments.named.iter().for_each(|(name, _)| name.as_str().hash(&mut hasher));
-        [this].into_iter().chain(arguments.values()).for_each(|value| hash(value, 0, &mut hasher));
-        Some(hasher.finish())
-    }
 }
 
 /// Whether a function that is handed this value could make a fact of it.
@@ -356,28 +372,8 @@ fn is_telling(value: &Value) -> bool {
     })
 }
 
-fn hash(value: &Value, depth: u32, hasher: &mut FxHasher) {
-    if value.is_vague() {
-        return 0_u8.hash(hasher);
-    }
-    std::mem::discriminant(value).hash(hasher);
-    match value {
-        Value::Bool(value) => value.hash(hasher),
-        Value::Number(number) => number.to_bits().hash(hasher),
-        Value::Text(text) => text.hash(hasher),
-        Value::Either(values) => values.iter().for_each(|value| hash(value, depth, hasher)),
-        Value::Object(object) if object.class().is_none() && depth < 2 => {
-            (object.is_open(), object.items.borrow().len(), object.slots.entries.borrow().len()).hash(hasher);
-            if object.items.borrow().len() + object.slots.entries.borrow().len() > 32 {
-                return object.id().hash(hasher);
-            }
-            object.items.borrow().iter().for_each(|item| hash(item, depth + 1, hasher));
-            for (key, value) in object.slots.entries.borrow().iter() {
-                key.as_str().hash(hasher);
-                hash(value, depth + 1, hasher);
-            }
-        }
-        Value::Term(term) => (term.id(), term.states).hash(hasher),
-        other => other.id().hash(hasher),
-    }
+/// Whether the call gives fields to one instance, which a call on another cannot do for it.
+fn sets_up(definition: &Definition, this: &Value) -> bool {
+    let is_writer = || definition.syntax.kind == FunctionKind::Constructor || !definition.assigned().fields.is_empty();
+    this.as_object().is_some_and(|instance| !instance.is_assumed()) && is_writer()
 }

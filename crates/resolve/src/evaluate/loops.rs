@@ -1,6 +1,7 @@
 //! Loops. One over a known list is unrolled; any other is evaluated once, as something that may not happen.
 
 use cr_syntax::{Argument, Expr, ForEach, Language, Name, Pattern, Stmt};
+use rustc_hash::FxHashSet;
 
 use super::variables::Binding;
 use super::{Env, Flow};
@@ -24,6 +25,7 @@ impl Resolver<'_> {
 
     pub(crate) fn elements(&self, value: &Value) -> Elements {
         let mut elements = Elements { keyed: Vec::new(), is_exact: value.alternatives().len() == 1 };
+        let (mut seen, mut counted) = (FxHashSet::default(), 0);
         for alternative in value.alternatives() {
             let (keyed, is_exact) = match alternative {
                 Value::Null => continue,
@@ -54,11 +56,13 @@ impl Resolver<'_> {
                 _ => (vec![(Value::Unknown, Value::Unknown)], false),
             };
             // The alternatives of a list that grew in a branch have most elements in common.
-            let earlier = elements.keyed.len();
-            for (key, item) in keyed {
-                if !elements.keyed[..earlier].iter().any(|(_, seen)| seen.same(&item)) {
-                    elements.keyed.push((key, item));
-                }
+            self.charge(keyed.len() / 2);
+            if elements.keyed.is_empty() {
+                elements.keyed = keyed;
+            } else {
+                seen.extend(elements.keyed[counted..].iter().map(|(_, item)| item.identity()));
+                counted = elements.keyed.len();
+                elements.keyed.extend(keyed.into_iter().filter(|(_, item)| !seen.contains(&item.identity())));
             }
             elements.is_exact &= is_exact;
         }

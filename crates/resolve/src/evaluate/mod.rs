@@ -6,6 +6,7 @@ mod calls;
 mod classes;
 mod decorators;
 mod expressions;
+mod fingerprint;
 mod instances;
 mod loops;
 mod members;
@@ -53,12 +54,14 @@ impl Resolver<'_> {
     pub(crate) fn detached<T>(&self, work: impl FnOnce() -> T) -> T {
         let (trail, frame, applied) = (self.trail.take(), self.frame.take(), self.applied.take());
         let (steps, oldest_change) = (self.steps.get(), self.oldest_change.get());
+        let callee_steps = self.callee_steps.get();
         let deadline = self.deadline.replace(steps + limits::STEPS_PER_RUN);
         let result = self.under(Circumstances::default(), work);
         self.trail.replace(trail);
         self.frame.replace(frame);
         self.applied.replace(applied);
         self.steps.set(steps);
+        self.callee_steps.set(callee_steps);
         self.deadline.set(deadline);
         self.oldest_change.set(oldest_change);
         result
@@ -77,6 +80,11 @@ impl Resolver<'_> {
         let result = work();
         self.nesting.set(depth);
         Some(result)
+    }
+
+    /// Counts work that one step does on many items or bytes, so that the budgets see it.
+    pub(crate) fn charge(&self, steps: usize) {
+        self.steps.set(self.steps.get() + steps as u64);
     }
 
     pub(crate) fn is_out_of_steps(&self) -> bool {

@@ -4,7 +4,8 @@ use cr_syntax::{Expr, Language, Operator};
 
 use super::expressions::hole_name;
 use super::{Env, Flow};
-use crate::{Resolver, Shape, Text, Value};
+use crate::values::is_sentence;
+use crate::{Resolver, Shape, Text, Value, limits};
 
 impl Resolver<'_> {
     pub(crate) fn binary(&self, operator: Operator, [left, right]: &[Expr; 2], env: Env) -> Value {
@@ -83,6 +84,7 @@ impl Resolver<'_> {
         let mut pending: Vec<Text> = Vec::new();
         let mut built = Value::text("");
         let flush = |built: &Value, pending: &[Text]| {
+            self.charge(built.alternatives().len() - 1);
             built.map(|start| Text::concat([&start.to_text("value")].into_iter().chain(pending)).into())
         };
         for (part, name) in parts {
@@ -99,9 +101,29 @@ impl Resolver<'_> {
             };
             let texts: Vec<Text> = alternatives.iter().filter(|it| !it.is_null()).map(text_of).collect();
             let starts = flush(&built, &std::mem::take(&mut pending));
-            built = Value::either(texts.iter().map(|text| flush(&starts, std::slice::from_ref(text))));
+            built = self.continued(starts.alternatives(), &texts);
         }
         flush(&built, &pending)
+    }
+
+    /// Each start with each ending, as far as that fits among the alternatives of one value.
+    fn continued(&self, starts: &[Value], endings: &[Text]) -> Value {
+        let is_query = starts.iter().all(is_sentence);
+        let mut starts: Vec<Text> = starts.iter().map(|start| start.to_text("value")).collect();
+        let count = starts.len() * endings.len();
+        self.charge(count.min(limits::ALTERNATIVES));
+        let joined = |(start, ending): (&Text, &Text)| Value::from(Text::concat([start, ending]));
+        if !is_query || count <= limits::ALTERNATIVES / 4 {
+            let pairs = endings.iter().flat_map(|ending| starts.iter().map(move |start| (start, ending)));
+            return Value::either(pairs.take(2 * limits::ALTERNATIVES).map(joined));
+        }
+        // It is enough that each clause stands in one of the query's forms, and that the first has the longest of all.
+        let mut endings = endings.to_vec();
+        for texts in [&mut starts, &mut endings] {
+            texts.sort_by_cached_key(|text| std::cmp::Reverse(text.known_length()));
+        }
+        let pairs = starts.iter().cycle().zip(endings.iter().cycle());
+        Value::either(pairs.take(starts.len().max(endings.len())).map(joined))
     }
 
     fn add(&self, left: &Value, right: &Value, names: [&str; 2]) -> Value {

@@ -6,7 +6,7 @@ use cr_syntax::{Expr, Language, Name, Pattern};
 
 use super::Env;
 use crate::values::{Scope, ScopeKind, Slots};
-use crate::{Function, Module, Resolver, Shape, Value};
+use crate::{Function, Module, Object, Resolver, Shape, Term, Value, limits};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Binding<'a> {
@@ -162,12 +162,34 @@ impl Resolver<'_> {
         array
     }
 
+    /// A list that outlives its calls, as a cache does, is given the same things by each evaluation of them.
+    fn adds_nothing(&self, list: &Object, item: &Value) -> bool {
+        let items = list.items.borrow();
+        let is_like = |known: &Value| known.identity() == item.identity() || is_from_one_call(known, item);
+        items.len() >= limits::ITEMS_WITH_REPEATS
+            && self.loading.get() == 0
+            && (item.is_vague() || items.iter().rev().take(limits::ITEMS_WITH_REPEATS * 4).any(is_like))
+    }
+
     /// Adds items to a list.
     pub fn append(&self, list: &Value, items: impl IntoIterator<Item = Value> + Clone) {
         for list in list.alternatives().iter().filter_map(Value::as_object) {
             self.oldest_change.set(self.oldest_change.get().min(list.id()));
             self.track(&list.slots);
-            items.clone().into_iter().for_each(|item| list.push(item));
+            for item in items.clone() {
+                if self.adds_nothing(list, &item) {
+                    list.open.set(true);
+                } else {
+                    list.push(item);
+                }
+            }
         }
     }
+}
+
+/// Whether both were read from a library at one place, as the rows of a query are.
+fn is_from_one_call(a: &Value, b: &Value) -> bool {
+    let is_read = |it: &&Rc<Term>| !it.is_call();
+    let terms = a.as_term().filter(is_read).zip(b.as_term().filter(is_read));
+    terms.is_some_and(|(a, b)| a.site() == b.site() && a.states == b.states)
 }

@@ -8,8 +8,8 @@ use cr_syntax::{Line, Name};
 use rustc_hash::FxHashMap;
 
 use super::{Class, Module, Scope, Slots, Value};
-use crate::Site;
 use crate::visit::Assigned;
+use crate::{Circumstances, Site};
 
 /// A function, with the receiver that it was taken from, if any.
 pub struct Function {
@@ -32,7 +32,7 @@ pub(crate) struct Definition {
     pub decorators: OnceCell<Vec<Value>>,
     pub has_run: Cell<bool>,
     /// Results of earlier calls that would do nothing new, by a hash of their arguments.
-    pub results: RefCell<FxHashMap<u64, Value>>,
+    pub results: RefCell<FxHashMap<u64, (Value, Circumstances)>>,
 }
 
 /// What is known of a function's syntax, over all its closures and calls.
@@ -40,6 +40,8 @@ pub(crate) struct Definition {
 pub(crate) struct Usage {
     pub runs: Cell<u64>,
     pub steps: Cell<u64>,
+    /// Those of its steps that were not spent in the functions that it calls.
+    pub own_steps: Cell<u64>,
     pub active: Cell<u32>,
     /// The program was seen to call it.
     pub is_called: Cell<bool>,
@@ -69,6 +71,8 @@ pub(crate) struct Frame {
     pub takes_every_branch: bool,
     /// The same call must be evaluated again, because its effect depends on who makes it.
     pub must_repeat: Cell<bool>,
+    /// The same call may state something else, so it is evaluated again while that is cheap.
+    pub may_differ: Cell<bool>,
 }
 
 impl Function {
@@ -119,6 +123,10 @@ impl Definition {
 }
 
 impl Frame {
+    pub fn is_closure(&self) -> bool {
+        self.definition.as_ref().is_some_and(|definition| definition.frame.definition.is_some())
+    }
+
     /// An activation that no function call made.
     pub fn outside_functions(module: Rc<Module>, class: Option<Rc<Class>>, this: Value) -> Self {
         Self {
@@ -134,6 +142,7 @@ impl Frame {
             yielded: RefCell::default(),
             takes_every_branch: false,
             must_repeat: Cell::new(false),
+            may_differ: Cell::new(false),
         }
     }
 

@@ -9,6 +9,7 @@ mod scope;
 mod term;
 mod text;
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 pub use arguments::Arguments;
@@ -20,6 +21,7 @@ pub(crate) use function::{Definition, Frame, Usage};
 pub use module::Module;
 pub(crate) use module::{Exported, Lazy};
 pub use object::{Object, Shape};
+use rustc_hash::FxBuildHasher;
 pub(crate) use scope::{Scope, ScopeKind, Slots};
 pub use term::{Step, Term};
 pub use text::{Part, Text};
@@ -60,8 +62,11 @@ impl Value {
 
     /// The value that is any of `values`; `Unknown` for none.
     pub fn either(values: impl IntoIterator<Item = Value>) -> Self {
-        let mut distinct: Vec<Value> = Vec::new();
-        for value in values {
+        let mut values = values.into_iter();
+        let (Some(first), second) = (values.next(), values.next()) else { return Self::Unknown };
+        let Some(second) = second else { return first };
+        let mut distinct: Vec<Value> = first.alternatives().to_vec();
+        for value in [second].into_iter().chain(values) {
             for alternative in value.alternatives() {
                 if distinct.len() <= limits::ALTERNATIVES * 4 && !distinct.iter().any(|seen| seen.same(alternative)) {
                     distinct.push(alternative.clone());
@@ -215,7 +220,24 @@ impl Value {
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::Either(a), Self::Either(b)) => Rc::ptr_eq(a, b),
             (Self::Term(a), Self::Term(b)) => a.id() == b.id() && a.states == b.states,
-            _ => self.id().is_some() && self.id() == other.id(),
+            (Self::Object(a), Self::Object(b)) => Rc::ptr_eq(a, b),
+            (Self::Class(a), Self::Class(b)) => Rc::ptr_eq(a, b),
+            (Self::Function(_), Self::Function(_)) | (Self::Module(_), Self::Module(_)) => self.id() == other.id(),
+            _ => false,
+        }
+    }
+
+    /// Equal for values that are the [`same`](Self::same), and for alternatives that are the same in the same order.
+    pub(crate) fn identity(&self) -> u64 {
+        match self {
+            Self::Unknown => 0,
+            Self::Null => 1,
+            Self::Bool(value) => 2 + u64::from(*value),
+            Self::Number(number) => FxBuildHasher.hash_one((4, number.to_bits())),
+            Self::Text(text) => FxBuildHasher.hash_one(text),
+            Self::Term(term) => FxBuildHasher.hash_one((term.id(), term.states)),
+            Self::Either(values) => values.iter().fold(5, |all, it| FxBuildHasher.hash_one((all, it.identity()))),
+            _ => FxBuildHasher.hash_one((6, self.id())),
         }
     }
 
@@ -238,12 +260,15 @@ impl Value {
     }
 }
 
+pub(crate) fn is_sentence(value: &Value) -> bool {
+    value.as_text().is_some_and(|text| text.literals().any(|part| part.contains(' ')))
+}
+
 /// Brings too many alternatives within the limit.
 fn narrow(values: &mut Vec<Value>) {
-    let is_sentence = |value: &Value| value.as_text().is_some_and(|text| text.literal().contains(' '));
     if values.iter().all(is_sentence) {
         // A query that grows clause by clause: its longest forms name all that the shorter ones do.
-        values.sort_by_cached_key(|value| std::cmp::Reverse(value.as_text().map(|text| text.literal().len())));
+        values.sort_by_cached_key(|value| std::cmp::Reverse(value.as_text().map(Text::known_length)));
         values.truncate(limits::ALTERNATIVES / 4);
         return;
     }

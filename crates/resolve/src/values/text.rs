@@ -44,15 +44,13 @@ impl Text {
     }
 
     pub fn from_parts(parts: impl IntoIterator<Item = Part>) -> Self {
-        let (mut built, mut literal, mut bytes) = (Vec::new(), String::new(), 0);
+        let (mut built, mut run, mut bytes) = (Vec::new(), Run::default(), 0);
         for part in parts {
-            if let Part::Literal(text) = &part {
+            if let Part::Literal(text) = part {
                 bytes += text.len();
-                literal.push_str(text);
+                run.push(text);
             } else {
-                if !literal.is_empty() {
-                    built.push(Part::Literal(std::mem::take(&mut literal).into()));
-                }
+                built.extend(run.take().map(Part::Literal));
                 bytes += part.default().map_or(0, Text::weight);
                 built.push(part);
             }
@@ -61,9 +59,9 @@ impl Text {
             }
         }
         if built.is_empty() {
-            return Self(Repr::Plain(literal.into()));
+            return Self(Repr::Plain(run.take().unwrap_or_default()));
         }
-        built.extend((!literal.is_empty()).then(|| Part::Literal(literal.into())));
+        built.extend(run.take().map(Part::Literal));
         Self(Repr::Built(built.into()))
     }
 
@@ -86,7 +84,22 @@ impl Text {
 
     /// The known parts, run together.
     pub fn literal(&self) -> String {
-        self.render(|_| String::new())
+        self.literals().collect()
+    }
+
+    pub fn literals(&self) -> impl Iterator<Item = &str> {
+        let built = if let Repr::Built(parts) = &self.0 { &parts[..] } else { &[] };
+        let known = built.iter().filter_map(|part| if let Part::Literal(text) = part { Some(&**text) } else { None });
+        self.as_str().into_iter().chain(known)
+    }
+
+    /// Whether it says nothing: it has no literal, no variable and no default.
+    pub fn is_unknown(&self) -> bool {
+        matches!(&self.0, Repr::Built(parts) if parts.iter().all(|it| matches!(it, Part::Unknown { default: None, .. })))
+    }
+
+    pub fn known_length(&self) -> usize {
+        self.literals().map(str::len).sum()
     }
 
     /// The string with each hole written by `hole`.
@@ -103,7 +116,7 @@ impl Text {
 
     /// The string as it is when nothing is set: each hole that has a default is replaced by it.
     pub fn by_default(&self) -> Text {
-        if self.as_str().is_some() {
+        if !matches!(&self.0, Repr::Built(parts) if parts.iter().any(|part| part.default().is_some())) {
             return self.clone();
         }
         Self::from_parts(self.parts().flat_map(|part| match part.default() {
@@ -153,6 +166,29 @@ impl Text {
             hole => 256 + hole.default().map_or(0, Text::weight),
         };
         self.parts().map(weigh).sum()
+    }
+}
+
+/// Adjacent literals. One that stands alone is shared, not copied.
+#[derive(Default)]
+struct Run {
+    first: Option<Arc<str>>,
+    joined: String,
+}
+
+impl Run {
+    fn push(&mut self, text: Arc<str>) {
+        match &self.first {
+            _ if text.is_empty() => {}
+            None => self.first = Some(text),
+            Some(first) if self.joined.is_empty() => self.joined.extend([&**first, &text]),
+            Some(_) => self.joined.push_str(&text),
+        }
+    }
+
+    fn take(&mut self) -> Option<Arc<str>> {
+        let first = self.first.take()?;
+        Some(if self.joined.is_empty() { first } else { std::mem::take(&mut self.joined).into() })
     }
 }
 
