@@ -20,8 +20,8 @@ fi
 
 llama_port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
 # One thread: more of them spin against each other while the other tests keep the cores busy.
-"$llama/bin/llama-server" --model "$llama_model" --host 127.0.0.1 --port "$llama_port" --ctx-size 4096 --parallel 1 \
-  --threads 1 >"$llama/server.log" 2>&1 &
+OMP_NUM_THREADS=1 "$llama/bin/llama-server" --model "$llama_model" --host 127.0.0.1 --port "$llama_port" \
+  --ctx-size 4096 --parallel 1 --threads 1 >"$llama/server.log" 2>&1 &
 servers+=("$!")
 export CR_TEST_LLM_URL=http://127.0.0.1:$llama_port
 

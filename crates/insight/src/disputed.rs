@@ -49,19 +49,13 @@ pub fn review_disputed(store: &dyn Store, filter: &Filter) -> Result<Vec<Dispute
     }
     let nodes: HashMap<Urn, Node> =
         facts.iter().rev().filter_map(|(it, _)| it.node()).map(|it| (it.urn.clone(), it.clone())).collect();
-    let displaced = facts.iter().filter(|(it, _)| it.verdict.dispute == Some(Dispute::ModelDisplacedStatic));
-    let displaced: HashSet<Urn> = displaced.filter_map(|(it, _)| Some(it.node()?.urn.clone())).collect();
 
     let (mut checkouts, mut disputes) = (Checkouts::new(store)?, Vec::new());
     for (fact, past) in facts {
         let Some(cause) = fact.verdict.dispute else { continue };
         let key = fact.key();
         let ends: Vec<_> = [key.anchor()].into_iter().chain(key.target()).filter_map(|urn| nodes.get(urn)).collect();
-        // One answer of a model is one dispute, however many edges follow from it.
-        let is_repeat = cause == Dispute::ModelDisplacedStatic
-            && fact.edge().is_some()
-            && ends.iter().any(|it| displaced.contains(&it.urn));
-        if is_repeat || !passes(&filter, &fact, &Vec::from_iter(ends.iter().map(|it| it.label))) {
+        if !passes(&filter, &fact, &Vec::from_iter(ends.iter().map(|it| it.label))) {
             continue;
         }
         let title = ends.iter().map(|node| node.name.as_str()).collect::<Vec<_>>().join(" → ");

@@ -6,7 +6,7 @@ use cr_graph::claim::{SNAPSHOT_PREFIX, TRACES_PREFIX};
 use cr_graph::{EdgeType, Fact, Label, Urn, Witness};
 use cr_grounding::{LlmCall, Quality};
 use cr_store::{Selection, Store};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::{Entry, Error, Filter, SourceLine, find, listing::shows_tier, source_line::Checkouts};
 
@@ -18,8 +18,7 @@ pub fn explain(store: &dyn Store, name: &str, filter: &Filter) -> Result<Explana
         // The line of a snapshot or a trace may hold any secret, under any name.
         let is_code = ![SNAPSHOT_PREFIX, TRACES_PREFIX].iter().any(|prefix| witness.repo.starts_with(prefix));
         let code = if entry.past.is_none() && is_code { checkouts.line_of(witness)? } else { None };
-        let (how, llm_calls) = (witness.grounding.basis().describe(), witness.grounding.llm_calls().to_vec());
-        testimonies.push(Testimony { witness: witness.clone(), how, code, llm_calls });
+        testimonies.push(Testimony { witness: witness.clone(), how: witness.grounding.basis().describe(), code });
     }
     let edges = if entry.past.is_none() { neighbours(store, entry.fact.key().anchor())? } else { Vec::new() };
     let verdict = entry.fact.verdict;
@@ -40,14 +39,23 @@ pub struct Explanation {
 
 #[derive(Debug, Serialize)]
 pub struct Testimony {
-    #[serde(flatten)]
+    #[serde(flatten, serialize_with = "with_llm_calls")]
     pub witness: Witness,
     pub how: &'static str,
     /// `None` for a witness that has no line.
     pub code: Option<SourceLine>,
-    /// With the time of each, which the fact's own evidence leaves out.
-    #[serde(rename = "llmCalls", skip_serializing_if = "Vec::is_empty")]
-    pub llm_calls: Vec<LlmCall>,
+}
+
+/// Adds a model's calls with their times, which the fact's own evidence leaves out.
+fn with_llm_calls<S: Serializer>(witness: &Witness, serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Called<'a> {
+        #[serde(flatten)]
+        witness: &'a Witness,
+        #[serde(rename = "llmCalls", skip_serializing_if = "<[_]>::is_empty")]
+        calls: &'a [LlmCall],
+    }
+    Called { witness, calls: witness.grounding.llm_calls() }.serialize(serializer)
 }
 
 /// An edge, seen from the explained node.

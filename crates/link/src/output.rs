@@ -17,11 +17,14 @@ pub struct Stated<'a> {
 
 impl Stated<'_> {
     pub fn node(&self, urn: &Urn, label: Label, name: &str, grounding: &Grounding) -> Observation {
-        self.placed(self.origin().node(urn.clone(), label, name, grounding.clone()))
+        // A model's name displaces only that of the thing itself, and not its edges, its broker or its host.
+        let is_named = matches!(label, Label::MessageChannel | Label::ApiEndpoint);
+        let grounding = if is_named { grounding.clone() } else { grounding.clone().without_displaced() };
+        self.placed(self.origin().node(urn.clone(), label, name, grounding))
     }
 
     pub fn edge(&self, kind: EdgeType, from: &Urn, to: &Urn, grounding: &Grounding) -> Observation {
-        self.placed(self.origin().edge(kind, from.clone(), to.clone(), grounding.clone()))
+        self.placed(self.origin().edge(kind, from.clone(), to.clone(), grounding.clone().without_displaced()))
     }
 
     /// The function or file that acts, or else the holder.

@@ -35,7 +35,7 @@ pub fn explain(explanation: &Explanation, places: Places) -> String {
     page(lines)
 }
 
-fn witness(Testimony { witness, how, code, llm_calls }: &Testimony, places: Places) -> Vec<String> {
+fn witness(Testimony { witness, how, code }: &Testimony, places: Places) -> Vec<String> {
     let grounding = &witness.grounding;
     let mut summary = format!("{}  {}/{}, {how}", grounding.extractor(), grounding.source(), grounding.quality());
     if !grounding.fallbacks().is_empty() {
@@ -48,7 +48,7 @@ fn witness(Testimony { witness, how, code, llm_calls }: &Testimony, places: Plac
 
     let mut lines =
         vec![escape(&summary) + &stance, format!("  {}{}", places.of_witness(witness), commit.unwrap_or_default())];
-    lines.extend(llm_calls.iter().map(|call| format!("  {}", escape(&call.describe()))));
+    lines.extend(grounding.llm_calls().iter().map(|call| format!("  {}", escape(&call.describe()))));
     lines.extend(code.as_ref().map(|code| match code {
         SourceLine::Current(text) => format!("  {} {}", paint(DIM, "│"), escape(&text.replace('\t', " "))),
         SourceLine::Changed => {

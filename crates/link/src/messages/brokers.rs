@@ -150,7 +150,7 @@ fn at(holder: &Holder, stated: Stated, technology: &str, address: Option<&Templa
         _ if !technology::has_own_broker(&technology) => (Server::Unknown, None),
         _ => (Server::at(&filled, &technology, virtual_host, placement, holder.shelf), None),
     };
-    let claimed = &stated.at.grounding.clone().without_displaced();
+    let claimed = &stated.at.grounding;
     let is_known = server != Server::Unknown || peer.is_some();
     Broker {
         technology,

@@ -142,9 +142,10 @@ impl<'a> Sample<'a> {
             weld_on(witness, urn, channel, server).into_iter().for_each(|weld| output.add_once(weld, None));
         }
 
-        // Two samples from one environment are taken to pass through one broker.
-        if known.is_empty() && telling_name(channel).is_some() {
-            let place = format!("{} traced in {}", channel.connection(), witness.env().unwrap_or_default());
+        // In every sample of an environment, one service means one channel by a name.
+        if known.is_empty() {
+            let place =
+                format!("{} of {} in {}", channel.connection(), service.name, witness.env().unwrap_or_default());
             output.add_once(witness.weld(urn, Label::MessageChannel, (&place, &channel.name), &place), None);
         }
 

@@ -62,13 +62,14 @@ type Index = BTreeMap<String, Vec<(FileId, usize)>>;
 pub struct Sources<'a> {
     project: &'a Project,
     files: RefCell<BTreeMap<FileId, Option<Rc<Code>>>>,
+    masked_files: RefCell<BTreeMap<FileId, Option<Rc<Code>>>>,
     /// For each unit, where each name is defined and where it is called.
     indexes: RefCell<BTreeMap<usize, Rc<[Index; 2]>>>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, files: RefCell::default(), indexes: RefCell::default() }
+        Self { project, files: RefCell::default(), masked_files: RefCell::default(), indexes: RefCell::default() }
     }
 
     /// Nothing for a gap outside source code.
@@ -126,7 +127,7 @@ impl<'a> Sources<'a> {
     fn assemble(&self, wanted: Vec<(FileId, Range<usize>)>) -> Excerpt {
         let (mut chosen, mut bytes) = (Vec::<(FileId, Rc<Code>, BTreeSet<usize>)>::new(), 0);
         for (file, range) in wanted {
-            let Some(code) = self.code(file) else { continue };
+            let Some(code) = self.masked(file) else { continue };
             let known = chosen.iter().position(|(other, ..)| *other == file);
             let is_new = |at: &usize| known.is_none_or(|known| !chosen[known].2.contains(at));
             let new: Vec<_> =
@@ -178,14 +179,18 @@ impl<'a> Sources<'a> {
             .collect()
     }
 
-    /// Secrets go before any line is chosen, as a part of one may not look like one.
     fn code(&self, file: FileId) -> Option<Rc<Code>> {
-        let read = || {
-            let syntax = Syntax::of(self.project.path(file))?;
-            let plain = lexer::read(&self.project.read(file)?, syntax).lines.join("\n");
-            Some(Rc::new(lexer::read(&Question::mask(&plain), syntax)))
-        };
+        let read = || Some(Rc::new(lexer::read(&self.project.read(file)?, Syntax::of(self.project.path(file))?)));
         self.files.borrow_mut().entry(file).or_insert_with(read).clone()
+    }
+
+    /// Secrets go before any line is cut out, as a part of one may not look like one.
+    fn masked(&self, file: FileId) -> Option<Rc<Code>> {
+        let mask = || {
+            let text = Question::mask(&self.code(file)?.lines.join("\n"));
+            Some(Rc::new(lexer::read(&text, Syntax::of(self.project.path(file))?)))
+        };
+        self.masked_files.borrow_mut().entry(file).or_insert_with(mask).clone()
     }
 
     fn index(&self, unit: usize) -> Rc<[Index; 2]> {

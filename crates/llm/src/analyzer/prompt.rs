@@ -127,7 +127,7 @@ mod tests {
     use super::*;
 
     /// Add a line for a new version, and never change an old one: stored facts name the prompt by its version.
-    const VERSIONS: [(&str, &str); 1] = [("unified-analyzer@v1", "TBD")];
+    const VERSIONS: [(&str, &str); 1] = [("unified-analyzer@v1", "ff15d78250524082")];
 
     #[test]
     fn a_changed_prompt_needs_a_new_version() {
