@@ -61,12 +61,14 @@ impl Card {
 impl Facets {
     pub fn new(fact: &Fact, labels: Vec<Label>) -> Self {
         let support = || fact.witnesses.iter().filter(|witness| witness.stance.supports());
+        // A repository or an extractor takes part in a dispute on either side.
+        let against = fact.witnesses.iter().filter(|it| !it.stance.supports()).map(|it| it.grounding.extractor());
         Self {
             labels,
             quality: fact.verdict.quality,
             source: fact.verdict.source,
-            repos: support().map(|witness| witness.repo.clone()).collect(),
-            extractors: fact.evidence.extractors.iter().map(ToString::to_string).collect(),
+            repos: fact.witnesses.iter().map(|witness| witness.repo.clone()).collect(),
+            extractors: fact.evidence.extractors.iter().chain(against).map(ToString::to_string).collect(),
             envs: support().map(|witness| witness.env.clone()).collect(),
         }
     }

@@ -27,8 +27,17 @@ pub fn find(web: &Web, given: &str, filter: &Filter) -> Result<(Arc<Fact>, Optio
     Ok((whole?, None))
 }
 
-/// The filters are meant for the dependents, and bear on the name only where it is ambiguous.
+/// `service:orders` tells the service from the table of that name.
 fn look_up(web: &Web, given: &str, filter: &Filter, labels: &[Label]) -> Result<Arc<Fact>, LookupError> {
+    let kind_and_name = |label: &Label| Some((vec![*label], given.strip_prefix(label.urn_kind())?.strip_prefix(':')?));
+    match (look_up_among(web, given, filter, labels), Label::ALL.iter().find_map(kind_and_name)) {
+        (Err(LookupError::UnknownName { .. }), Some((labels, name))) => look_up_among(web, name, filter, &labels),
+        (found, _) => found,
+    }
+}
+
+/// The filters are meant for the dependents, and bear on the name only where it is ambiguous.
+fn look_up_among(web: &Web, given: &str, filter: &Filter, labels: &[Label]) -> Result<Arc<Fact>, LookupError> {
     let open = Filter { labels: labels.to_vec(), history: filter.history, ..Filter::default() };
     let found = match cr_insight::find(web.store, given, &open) {
         Err(ambiguous @ LookupError::AmbiguousName { .. }) => {

@@ -68,7 +68,9 @@ fn closeness(node: &Node, given: &str) -> Option<(bool, bool, bool)> {
         None => false,
     };
     let is_structural = node.label.family() == Family::Structural;
-    (is_whole || forms.iter().any(is_tail)).then_some((!is_whole, node.name != given, is_structural))
+    // A handler with no name of its own is called after its route, as the code spells that.
+    let is_spelt_alike = node.name == given || node.label == Label::ApiEndpoint;
+    (is_whole || forms.iter().any(is_tail)).then_some((!is_whole, !is_spelt_alike, is_structural))
 }
 
 fn near_names(names: Vec<String>, given: &str) -> Vec<String> {

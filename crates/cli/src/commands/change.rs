@@ -32,7 +32,7 @@ pub enum Command {
 #[derive(Debug, clap::Args)]
 #[command(group(ArgGroup::new("question").required(true)))]
 pub struct Impact {
-    /// A service, endpoint, channel or table; NAME.field for one column or payload field
+    /// A service, endpoint, channel or table; `service:NAME` for one kind; NAME.field for a column or payload field
     #[arg(group = "question")]
     name: Option<String>,
     /// Compare the working tree with its merge base with REF, and print Markdown

@@ -44,6 +44,7 @@ fn calls_inside_a_service_are_followed_and_named() {
         ["1 breaks exact api api/main.ts:3 load", "2 breaks exact api api/main.ts:5 GET /users"]
     );
     assert_eq!(impact["dependents"][1]["through"][0], "users");
+    assert_eq!(workspace.json(&["impact", "function:users"])["subject"]["label"], "Function");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `cr impact` and `cr ui`, from source files to what a person sees.
 
 mod by_name;
+mod dashboard;
 mod orphans;
 mod shop;
 mod working_tree;

@@ -1,7 +1,10 @@
 //! What the drawer shows of one node or edge.
 
 use cr_graph::{EdgeType, Fact, Urn, Witness};
-use cr_insight::{Direction, Entry, Testimony};
+use cr_insight::{
+    Direction, Entry, Filter,
+    disputed::{Side, review_disputed},
+};
 use cr_store::Selection;
 use serde_json::{Value, json};
 
@@ -28,22 +31,27 @@ impl Desk<'_> {
             "dispute": fact.verdict.dispute.map(|dispute| dispute.describe()),
             "evidence": fact.evidence,
             "concerns": concerns,
-            "witnesses": self.testimonies(&fact.witnesses, self.cards[&id].is_past)?,
+            "witnesses": self.witnesses(&fact, self.cards[&id].is_past)?,
             "id": id,
         }))
     }
 
-    /// The checkout does not have the lines of a past fact.
-    pub(super) fn testimonies(&mut self, witnesses: &[Witness], is_past: bool) -> Result<Vec<Value>, Error> {
+    /// A disputed fact has sides that no witness of its own stands for, such as a value that a model displaced.
+    fn witnesses(&mut self, fact: &Fact, is_past: bool) -> Result<Vec<Value>, Error> {
+        if fact.verdict.dispute.is_some() && !is_past {
+            if self.disputes.is_empty() {
+                self.disputes = review_disputed(self.web.store, &Filter::default())?;
+            }
+            if let Some(dispute) = self.disputes.iter().find(|it| it.entry.fact.key() == fact.key()) {
+                return Ok(dispute.sides.iter().map(side).collect());
+            }
+        }
         let mut all = Vec::new();
-        for witness in witnesses {
-            let code = if is_past { None } else { self.checkouts.line_of(witness)? };
-            let mut testimony =
-                json!(Testimony { witness: witness.clone(), how: witness.grounding.basis().describe(), code });
-            let at = witness.commit.as_deref().zip(witness.file.as_deref());
-            testimony["url"] =
-                json!(at.and_then(|(commit, file)| source_link::url(&witness.repo, commit, file, witness.line)));
-            all.push(testimony);
+        for it in &fact.witnesses {
+            // The checkout does not have the lines of a past fact.
+            let code = if is_past { None } else { self.checkouts.line_of(it)? };
+            let says = it.grounding.basis().describe();
+            all.push(json!({ "isFor": it.stance.supports(), "says": says, "code": code, "by": witness(it) }));
         }
         Ok(all)
     }
@@ -68,4 +76,14 @@ impl Desk<'_> {
         self.cards.retain(|known, _| known == id);
         self.cards.contains_key(id).then(|| id.to_owned()).ok_or_else(|| Error::UnknownFact(id.to_owned()))
     }
+}
+
+pub(super) fn side(side: &Side) -> Value {
+    json!({ "isFor": side.is_for, "says": side.says, "code": side.code, "by": side.witness.as_ref().map(witness) })
+}
+
+fn witness(it: &Witness) -> Value {
+    let (mut witness, at) = (json!(it), it.commit.as_deref().zip(it.file.as_deref()));
+    witness["url"] = json!(at.and_then(|(commit, file)| source_link::url(&it.repo, commit, file, it.line)));
+    witness
 }

@@ -3,11 +3,11 @@
 use std::time::SystemTime;
 
 use cr_graph::{Fact, Family, Label};
-use cr_insight::Filter;
+use cr_insight::{Filter, disputed::review_disputed};
 use cr_store::Selection;
 use serde_json::{Value, json};
 
-use super::Desk;
+use super::{Desk, fact::side};
 use crate::{Error, card};
 
 const MAX_FOUND: usize = 500;
@@ -62,18 +62,10 @@ impl Desk<'_> {
     }
 
     pub(super) fn disputes(&mut self, filter: &Filter) -> Result<Value, Error> {
-        let (graph, mut items) = (self.web.store.facts(Selection::Disputed)?, Vec::new());
-        for fact in graph.facts.iter().chain(&graph.rejected) {
-            let Some(dispute) =
-                fact.verdict.dispute.filter(|_| Filter { labels: vec![], ..standing(filter) }.accepts(fact, &[]))
-            else {
-                continue;
-            };
-            items.push(json!({
-                "id": self.mention(fact)?, "reason": dispute.describe(), "paste": null,
-                "suggestion": "Correct the side that is wrong, and analyse again.",
-                "witnesses": self.testimonies(&fact.witnesses, false)?,
-            }));
+        let mut items = Vec::new();
+        for it in review_disputed(self.web.store, &standing(filter))? {
+            let (id, sides) = (self.mention(&it.entry.fact)?, it.sides.iter().map(side).collect::<Vec<_>>());
+            items.push(json!({ "id": id, "reason": it.reason, "suggestion": it.suggestion, "witnesses": sides }));
         }
         Ok(json!({ "items": items }))
     }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use cr_graph::Fact;
 use cr_impact::Web;
-use cr_insight::{Checkouts, Filter};
+use cr_insight::{Checkouts, Filter, disputed::Disputed};
 use cr_store::Store;
 use serde_json::Value;
 
@@ -73,13 +73,22 @@ pub struct Desk<'a> {
     pub cards: BTreeMap<String, Card>,
     /// The facts behind the cards.
     facts: HashMap<String, Fact>,
+    /// Read when the first disputed fact is inspected.
+    disputes: Vec<Disputed>,
     is_offline: bool,
 }
 
 impl<'a> Desk<'a> {
     pub fn new(web: Web<'a>) -> Result<Self, Error> {
         let checkouts = Checkouts::new(web.store)?;
-        Ok(Self { web, checkouts, cards: BTreeMap::new(), facts: HashMap::new(), is_offline: false })
+        Ok(Self {
+            web,
+            checkouts,
+            cards: BTreeMap::new(),
+            facts: HashMap::new(),
+            disputes: Vec::new(),
+            is_offline: false,
+        })
     }
 
     pub fn answer(&mut self, question: Question, filter: &Filter) -> Result<Value, Error> {

@@ -90,8 +90,10 @@ impl Desk<'_> {
         let lines = joined.into_iter().zip(layout.lines).map(|(((from, to), edges), (points, at))| {
             json!({ "from": urns[from], "to": urns[to], "points": points, "at": at, "edges": edges })
         });
-        let (lines, width, height) = (lines.collect::<Vec<_>>(), layout.width, layout.height);
-        Ok(json!({ "page": page, "pages": pages, "width": width, "height": height, "services": cards, "lines": lines }))
+        Ok(json!({
+            "page": page, "pages": pages, "width": layout.width, "height": layout.height,
+            "isDownward": layout.is_downward, "services": cards, "lines": lines.collect::<Vec<_>>(),
+        }))
     }
 
     /// With the number of the page, and how many there are. A repository's services come with those they are linked to.

@@ -6,6 +6,8 @@ import { opensPopover } from "#floating";
 import { icon, kindIcon } from "#icons";
 import { dot } from "#parts";
 
+/** How many characters of a name fit on a card without wrapping. */
+const ONE_LINE = 19;
 const PADDING = 20;
 const ZOOM = { least: 0.15, most: 2.5, fitted: 1.15, step: 1.25 };
 
@@ -94,7 +96,10 @@ export function nodeCard(card, caption) {
  * @param {string} caption
  */
 export function face(picture, name, caption) {
-  return [h("span.name", {}, name), h("span.caption", {}, picture, h("span", {}, caption))];
+  return [
+    h(name.length > ONE_LINE ? "span.name.long" : "span.name", {}, name),
+    h("span.caption", {}, picture, h("span", {}, caption)),
+  ];
 }
 
 /**

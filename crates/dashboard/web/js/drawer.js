@@ -80,7 +80,10 @@ function review({ concerns }) {
 
 /** @type {Part} */
 function witnesses(detail) {
-  return section("Witnesses", [h("p.quiet.rule", {}, parts.prose(detail.rule)), parts.witnesses(detail.witnesses)]);
+  return section("Witnesses", [
+    h("p.quiet.rule.sentence", {}, parts.prose(detail.rule)),
+    parts.witnesses(detail.witnesses),
+  ]);
 }
 
 /** @type {Part} */

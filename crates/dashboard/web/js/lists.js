@@ -44,10 +44,9 @@ export async function disputes() {
   return [
     title("Dispute queue", "Facts whose witnesses disagree. Both sides are kept."),
     queue(items, (it) => [
-      h("p", {}, parts.prose(it.reason)),
+      h("p.sentence", {}, parts.prose(it.reason)),
       h("div.sides", {}, parts.witnesses(it.witnesses)),
-      h("p.quiet", {}, parts.prose(it.suggestion)),
-      it.paste && parts.snippet(it.paste),
+      parts.snippet(it.suggestion),
     ]),
   ];
 }

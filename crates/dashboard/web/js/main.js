@@ -44,6 +44,7 @@ async function draw() {
   if (mine !== turn) return;
   showDrawer(inspected);
   main.setAttribute("aria-busy", "false");
+  main.dataset.shows = location.hash;
 }
 
 /** @param {Child} content */

@@ -94,23 +94,23 @@ export function concern(it) {
 
 /** @param {Witness[]} all */
 export function witnesses(all) {
-  const side = (/** @type {string} */ stance, /** @type {string} */ title) => {
-    const these = all.filter((it) => it.stance === stance);
-    return these.length > 0 && h("div.side", { "data-stance": stance }, h("h4", {}, title), these.map(witness));
-  };
-  return [side("supports", "For"), side("contradicts", "Against")];
+  return ["For", "Against"].map((title) => {
+    const these = all.filter((it) => it.isFor === (title === "For"));
+    return these.length > 0 && h("div.side", { "data-side": title }, h("h4", {}, title), these.map(witness));
+  });
 }
 
-/** @param {Witness} it */
-function witness(it) {
+/** @param {Witness} witness */
+function witness({ says, code, by }) {
   const missing = { changed: "The file has changed since it was analysed.", gone: "The file is not on this machine." };
-  const link = { href: it.url, target: "_blank", rel: "noreferrer", "data-tip": it.repo };
+  const link = { href: by?.url, target: "_blank", rel: "noreferrer", "data-tip": by?.repo };
   return h(
     "div.witness",
     {},
-    it.url ? h("a.place", link, placeText(it), " ↗") : place(it),
-    it.code && (it.code.state === "current" ? h("pre", {}, it.code.text) : h("p.quiet", {}, missing[it.code.state])),
-    h("p.quiet", { "data-tip": it.how }, tierWord(it.quality), ` · ${source(it.source).shown} · ${it.extractor}`),
+    by && (by.url ? h("a.place", link, placeText(by), " ↗") : place(by)),
+    code && (code.state === "current" ? h("pre", {}, code.text) : h("p.quiet", {}, missing[code.state])),
+    h("p.sentence", {}, prose(says)),
+    by && h("p.quiet", {}, tierWord(by.quality), ` · ${source(by.source).shown} · ${by.extractor}`),
   );
 }
 

@@ -12,7 +12,7 @@ import { dot, tierWord } from "#parts";
 import { point, rings, STEP } from "#rings";
 
 const WORST = "worst in cluster";
-const CARD = { width: 172, height: 48 };
+const CARD = { width: 172, height: 54 };
 const CURVE_POINTS = 24;
 
 /** The members of the clusters that are drawn now, for the drawer. @type {Map<string, Seat>} */
@@ -83,7 +83,7 @@ function edgeMark({ members, angle, radius, title }) {
   if (!edge) return null;
   const words = title ? WORST : `${card(members[0]?.node ?? "").name} ${members[0]?.relation} ${members[0]?.on}`;
   const mark = h("button.mark", { ...opensPopover(edge), "data-tip": words, "aria-label": words }, dot(edge.quality));
-  return at(mark, point({ angle, radius: radius - 0.52 }));
+  return at(mark, point({ angle, radius: radius - 0.5 }));
 }
 
 /**
@@ -96,7 +96,7 @@ function line(parent, seat) {
   const curve = Array.from({ length: CURVE_POINTS + 1 }, (_, place) => {
     const part = place / CURVE_POINTS;
     const outward = 1 - (1 - part) ** 3;
-    const radius = from.radius + (seat.radius - 0.52 - from.radius) * outward;
+    const radius = from.radius + (seat.radius - 0.5 - from.radius) * outward;
     return point({ angle: from.angle + turn * part ** 2, radius });
   });
   const points = [...curve, point(seat)].map(({ x, y }) => `${x},${y}`).join(" ");

@@ -8,7 +8,7 @@ import { card } from "#data";
 import { groupBy } from "#dom";
 import { kindWord } from "#icons";
 
-export const STEP = { x: 224, y: 108 };
+export const STEP = { x: 228, y: 118 };
 const CAPACITY = [10, 14, 18, 22];
 const TURN = 2 * Math.PI;
 

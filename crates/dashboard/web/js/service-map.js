@@ -4,7 +4,7 @@
 import { changed, passes } from "#address";
 import { at, canvas, nodeCard } from "#canvas";
 import { card } from "#data";
-import { count, h, svg } from "#dom";
+import { h, svg } from "#dom";
 import { opensPopover } from "#floating";
 import { dot, panel } from "#parts";
 
@@ -15,7 +15,12 @@ export function serviceMap(map) {
   const cards = linked.map((it) => at(serviceCard(it), /** @type {Point} */ (it.at)));
   const labels = map.lines.map((line) => at(h("div.vias", {}, line.edges.map(via)), line.at));
   const bounds = { left: 0, top: 0, width: map.width, height: map.height };
-  const { frame, controls } = canvas("Map of the services", bounds, map.lines.map(arrow), [cards, labels]);
+  const { frame, controls } = canvas(
+    "Map of the services",
+    bounds,
+    map.lines.map((line) => arrow(line, map.isDownward)),
+    [cards, labels],
+  );
   frame.style.height = `${Math.max(240, map.height * Math.min(0.9, 1100 / map.width) + 40)}px`;
 
   const looseTitle = map.pages > 1 ? "Not linked to a service on this page" : "Not linked to another service";
@@ -32,7 +37,7 @@ export function serviceMap(map) {
 
 /** @param {ServiceMap["services"][number]} service */
 function serviceCard({ id, teams, unread, elsewhere }) {
-  const remarks = [unread && "not read", teams.join(", "), elsewhere > 0 && `${count(elsewhere, "link")} off page`];
+  const remarks = [unread ? "not read" : teams.join(", "), elsewhere > 0 && `${elsewhere} off page`];
   const element = nodeCard(card(id), remarks.filter(Boolean).join(" · ") || card(id).context || "Service");
   element.classList.toggle("unread", unread);
   element.classList.toggle("dimmed", !passes(card(id), ["repo"]));
@@ -48,22 +53,31 @@ function via({ id, via }) {
   return h(isShown(id) ? "button.via" : "button.via.dimmed", attributes, via, dot(card(id).quality));
 }
 
-/** @param {ServiceMap["lines"][number]} line */
-function arrow({ from, to, points, edges }) {
+/**
+ * @param {ServiceMap["lines"][number]} line
+ * @param {boolean} isDownward
+ */
+function arrow({ from, to, points, edges }, isDownward) {
   const ids = edges.map((edge) => edge.id);
-  const attributes = { d: smooth(points), "marker-end": "url(#arrow)", "data-ends": [from, to, ...ids].join("\n") };
+  const attributes = {
+    d: smooth(points, isDownward),
+    "marker-end": "url(#arrow)",
+    "data-ends": [from, to, ...ids].join("\n"),
+  };
   return svg(ids.some(isShown) ? "path.line" : "path.line.dimmed", attributes);
 }
 
 /**
- * Passes through every point, and leaves and enters each of them level.
+ * Passes through every point, along the direction of the map.
  * @param {Point[]} points
+ * @param {boolean} isDownward
  */
-function smooth(points) {
+function smooth(points, isDownward) {
   const piece = (/** @type {Point} */ to, /** @type {number} */ position) => {
     const from = points[position - 1];
-    const middle = from && (from.x + to.x) / 2;
-    return from ? `C${middle} ${from.y} ${middle} ${to.y} ${to.x} ${to.y}` : `M${to.x} ${to.y}`;
+    if (!from) return `M${to.x} ${to.y}`;
+    const [x, y] = [(from.x + to.x) / 2, (from.y + to.y) / 2];
+    return `C${isDownward ? [from.x, y, to.x, y] : [x, from.y, x, to.y]} ${to.x} ${to.y}`;
   };
   return points.map(piece).join("");
 }

@@ -64,6 +64,7 @@ export interface ServiceMap {
   pages: number;
   width: number;
   height: number;
+  isDownward: boolean;
   services: { id: string; teams: string[]; unread: boolean; elsewhere: number; at: Point | null }[];
   lines: { from: string; to: string; points: Point[]; at: Point; edges: { id: string; via: string }[] }[];
 }
@@ -98,14 +99,12 @@ export interface Concern extends Place {
   paste: string | null;
 }
 
-export interface Witness extends Place {
-  extractor: string;
-  source: string;
-  quality: Tier;
-  stance: "supports" | "contradicts";
-  how: string;
+export interface Witness {
+  isFor: boolean;
+  says: string;
   code: { state: "current"; text: string } | { state: "changed" | "gone" } | null;
-  url: string | null;
+  /** `null` for code that is gone. */
+  by: (Place & { extractor: string; source: string; quality: Tier; url: string | null }) | null;
 }
 
 export interface Detail {
@@ -126,7 +125,7 @@ export interface Review {
 }
 
 export interface Disputes {
-  items: { id: string; reason: string; suggestion: string; paste: string | null; witnesses: Witness[] }[];
+  items: { id: string; reason: string; suggestion: string; witnesses: Witness[] }[];
 }
 
 export interface Orphans {
