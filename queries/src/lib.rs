@@ -8,4 +8,5 @@ macro_rules! queries {
     };
 }
 
+pub mod cypher;
 pub mod sql;

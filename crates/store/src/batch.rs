@@ -39,7 +39,7 @@ pub struct Batch {
 /// Asked under the store's lock, so that no other sync comes between the question and the write.
 pub trait Guard: Debug + Send + Sync {
     /// Why the batch must not replace what is stored, with the cure.
-    fn objection(&self, stored: &Repository) -> Option<String>;
+    fn objection(&self, batch: &Batch, stored: Option<&Repository>) -> Option<String>;
 }
 
 /// Where a repository's name comes from.
@@ -72,11 +72,14 @@ impl Batch {
     pub(crate) fn check_against(&self, stored: Option<&Repository>) -> Result<(), Error> {
         let name = self.origin.repo.clone();
         check_name(&name)?;
-        let Some(stored) = stored else { return Ok(()) };
-        if self.named_by == NamedBy::Folder && stored.folder != self.folder && stored.folder.exists() {
+        if let Some(stored) = stored
+            && self.named_by == NamedBy::Folder
+            && stored.folder != self.folder
+            && stored.folder.exists()
+        {
             return Err(Error::NameTaken { name, stored: stored.folder.clone(), analysed: self.folder.clone() });
         }
-        let objection = self.guard.as_ref().and_then(|guard| guard.objection(stored));
+        let objection = self.guard.as_ref().and_then(|guard| guard.objection(self, stored));
         objection.map_or(Ok(()), |objection| Err(Error::Refused { repo: name, objection }))
     }
 

@@ -19,6 +19,10 @@ pub enum Error {
     Damaged { path: PathBuf, cause: String },
     #[error("cannot use the graph at {}: {cause}", path.display())]
     Unusable { path: PathBuf, cause: String },
+    #[error("--db is no Neo4j address; {0}")]
+    BadAddress(&'static str),
+    #[error("cannot use the graph at {address}: {cause}")]
+    Server { address: String, cause: String, is_transient: bool },
     #[error("`{repo}` was not stored: {objection}")]
     Refused { repo: String, objection: String },
     #[error("the graph has no repository `{0}`; `cr repos` lists them")]

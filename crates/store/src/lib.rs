@@ -9,6 +9,7 @@ mod ledger;
 mod library;
 pub mod named;
 mod neighbourhood;
+mod neo4j;
 mod overlay;
 mod rename;
 mod repository;
@@ -26,6 +27,7 @@ pub use batch::{Batch, Guard, NamedBy};
 pub use error::Error;
 pub use history::{Ending, HistoryRow, PastFact};
 pub use library::{LibraryChange, ShelvedLibrary, StaleUse, StoredLibrary};
+pub use neo4j::{Neo4jStore, Server};
 pub use overlay::Overlay;
 pub use repository::{Analysed, BlindSpots, Repository};
 pub use select::{COVERED, Selection};
@@ -64,8 +66,8 @@ pub trait Store {
         writing(self, |store| rename::rename(store, old, new))
     }
 
-    /// Replaces each repository that the archive holds, and leaves the others. A repository whose stored commit is
-    /// newer is an error unless `force` is set.
+    /// Replaces each repository that the archive holds, and leaves the others. One that a pipeline keeps at another
+    /// commit is an error unless `force` is set.
     fn import(&mut self, archive: &Archive, force: bool) -> Result<Imported, Error> {
         writing(self, |store| archive.restore(store, force))
     }

@@ -17,6 +17,7 @@ pub struct Repository {
     #[serde(default)]
     pub commit: Option<String>,
     /// The commit's own date, in seconds since 1970. It orders commits where a shallow clone lacks the history.
+    /// Only a sync on the terms of a shared store records it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub committed_at: Option<i64>,
     /// Where it was last analysed, which may be another machine. Empty if it was imported.
@@ -109,7 +110,7 @@ impl Repository {
 
     /// Without clock times and paths of a machine.
     pub(crate) fn portable(mut self) -> Self {
-        self.folder = PathBuf::new();
+        (self.folder, self.committed_at) = (PathBuf::new(), None);
         self.analyses.values_mut().for_each(|analysed| analysed.at = None);
         self
     }

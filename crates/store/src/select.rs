@@ -52,7 +52,7 @@ pub const COVERED: [Label; 5] =
     [Label::DataContainer, Label::MessageChannel, Label::ApiEndpoint, Label::ApiInterface, Label::Datastore];
 
 pub(crate) fn facts(tables: &dyn Tables, selection: Selection) -> Result<Graph, Error> {
-    let foreign = tables.foreign()?;
+    let foreign = tables.foreign(matches!(selection, Selection::All | Selection::NeedsReview | Selection::Untagged))?;
     let mut near = Neighbourhood::new(tables, false);
     let anchors = |urns: &[Urn]| urns.iter().map(Anchor::of).collect();
     let found = |indexes: &mut dyn Iterator<Item = Index>| {
@@ -86,7 +86,7 @@ pub(crate) fn facts(tables: &dyn Tables, selection: Selection) -> Result<Graph, 
 pub(crate) fn nodes(tables: &dyn Tables, listed: &[Listed]) -> Result<Vec<Fact>, Error> {
     let mut near = Neighbourhood::new(tables, false);
     near.add_nodes(listed.iter().map(|it| it.anchor).collect())?;
-    let observations = with_foreign(near, tables.foreign()?)?;
+    let observations = with_foreign(near, tables.foreign(false)?)?;
     let folded = fold(&observations);
     let nodes = folded.rulings().iter().filter(|ruling| ruling.key().target().is_none());
     let mut by_anchor: FxHashMap<_, _> = nodes.map(|ruling| (Anchor::of(ruling.key().anchor()), ruling)).collect();
@@ -96,7 +96,7 @@ pub(crate) fn nodes(tables: &dyn Tables, listed: &[Listed]) -> Result<Vec<Fact>,
 /// The stored tallies, and the facts that only others wrote.
 pub(crate) fn tallies(tables: &dyn Tables) -> Result<Tallies, Error> {
     let mut tallies = tables.tallies()?;
-    let observations = with_foreign(Neighbourhood::new(tables, false), tables.foreign()?)?;
+    let observations = with_foreign(Neighbourhood::new(tables, false), tables.foreign(false)?)?;
     for ruling in fold(&observations).rulings() {
         if ruling.support().all(|it| it.repo == crate::FOREIGN_REPOSITORY) && !ruling.verdict().is_rejected() {
             *tallies.entry(Class::of(ruling)).or_default() += 1;

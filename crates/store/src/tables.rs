@@ -44,7 +44,8 @@ pub trait Tables {
     fn library_digests(&self, names: &[String]) -> Result<Vec<[String; 3]>, Error>;
 
     /// What others wrote into the store directly, as untagged observations. Readers fold these in; a sync does not.
-    fn foreign(&self) -> Result<Vec<Observation>, Error> {
+    /// Without `search`, the cost does not grow with the graph, and a write that left all counts as they were may be missed.
+    fn foreign(&self, _search: bool) -> Result<Vec<Observation>, Error> {
         Ok(Vec::new())
     }
 

@@ -141,8 +141,8 @@ impl Tables for View<'_> {
         Ok(found)
     }
 
-    fn foreign(&self) -> Result<Vec<Observation>, Error> {
-        self.below(|base| base.foreign())
+    fn foreign(&self, search: bool) -> Result<Vec<Observation>, Error> {
+        self.below(|base| base.foreign(search))
     }
 
     fn is_remote(&self) -> bool {

@@ -113,9 +113,8 @@ impl Archive {
         let (mut imported, mut ended) = (Imported { untagged: self.untagged, ..Imported::default() }, Vec::new());
         for (name, Contents { repository, batch, libraries }) in &self.repositories {
             let stored = store.repository(name)?;
-            let dates = stored.as_ref().and_then(|it| it.committed_at).zip(repository.committed_at);
-            if !force && dates.is_some_and(|(stored, imported)| stored > imported) {
-                let objection = "the store has a later commit than the export; --force imports it anyway".to_owned();
+            if !force && stored.as_ref().is_some_and(|it| it.committed_at.is_some() && it.commit != repository.commit) {
+                let objection = "the shared store has it at another commit; --force imports it anyway".to_owned();
                 return Err(Error::Refused { repo: name.clone(), objection });
             }
             store.save_repository(repository)?;

@@ -7,7 +7,6 @@ use cr_graph::{Export, Fact, Observation, fold};
 use serde::{Serialize, Serializer};
 
 pub use self::archive::{Archive, Imported};
-#[allow(unused_imports)]
 pub(crate) use self::loose::{properties, untagged};
 use crate::{
     Error, HistoryRow, Repository, ShelvedLibrary, all_repositories, library,
@@ -27,7 +26,7 @@ pub struct FullExport {
 
 impl FullExport {
     pub(crate) fn of(tables: &dyn Tables) -> Result<Self, Error> {
-        let (rows, foreign) = (tables.observations(Lookup::All)?, tables.foreign()?);
+        let (rows, foreign) = (tables.observations(Lookup::All)?, tables.foreign(true)?);
         let facts = fold(rows.iter().map(|row| &row.observation).chain(&foreign)).to_graph().facts;
         let stated = rows.into_iter().filter(|row| !row.linked).map(|row| row.observation);
         let mut observations: Vec<_> = stated.chain(foreign).collect();

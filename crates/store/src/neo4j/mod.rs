@@ -1,0 +1,111 @@
+//! The shared store: a Neo4j database.
+//!
+//! Nodes whose labels start with `Cr` hold what the SQLite tables hold. The facts are also a property graph, for people.
+
+mod connection;
+mod foreign;
+mod projection;
+mod reads;
+mod server;
+mod writes;
+
+use std::time::{Duration, Instant};
+
+use cr_queries::cypher;
+use serde_json::json;
+
+use self::connection::{Connection, Statements};
+pub use self::server::Server;
+use crate::{
+    Error, Overlay, Store,
+    tables::{Tables, Transaction},
+};
+
+const FORMAT: u32 = 1;
+/// How often a reader that writers overtake starts again before it takes their lock.
+const UNLOCKED_READS: usize = 3;
+/// How long a reader that may not take the lock goes on starting again.
+const READ_PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Neo4jStore {
+    connection: Connection,
+    has_schema: bool,
+}
+
+impl Neo4jStore {
+    /// Opens a graph that exists, and writes nothing.
+    pub fn open(server: &Server) -> Result<Self, Error> {
+        let store = Self::open_or_create(server)?;
+        if store.has_schema { Ok(store) } else { Err(Error::Missing(server.address().into())) }
+    }
+
+    /// A new store gets its indexes with its first sync.
+    pub fn open_or_create(server: &Server) -> Result<Self, Error> {
+        let mut store = Self { connection: Connection::to(server)?, has_schema: false };
+        store.has_schema = store.connection.transaction(|db| store.generation(db, cypher::GENERATION))?.is_some();
+        Ok(store)
+    }
+
+    /// The number of writes so far, or `None` for a database without a graph.
+    fn generation(&self, db: &Statements, statement: &str) -> Result<Option<i64>, Error> {
+        let found = db.rows(statement, json!({}), |row| Ok((row.get::<u32>("format")?, row.get("generation")?)))?;
+        match found.first() {
+            Some(&(found, _)) if found > FORMAT => {
+                Err(Error::NewerFormat { path: self.connection.address().into(), found, known: FORMAT })
+            }
+            found => Ok(found.map(|&(_, generation)| generation)),
+        }
+    }
+
+    /// The node of the store comes last, so whoever finds it finds the indexes ready.
+    fn create_schema(&mut self) -> Result<(), Error> {
+        let statements: Vec<_> = cypher::SCHEMA.split(';').filter(|statement| !statement.trim().is_empty()).collect();
+        for statement in statements {
+            self.connection.transaction(|db| db.run(statement, json!({ "format": FORMAT })))?;
+        }
+        self.has_schema = true;
+        Ok(())
+    }
+
+    fn lock(&self, db: &Statements, statement: &str) -> Result<(), Error> {
+        self.generation(db, statement)?.map(drop).ok_or_else(|| Error::Missing(self.connection.address().into()))
+    }
+}
+
+impl Store for Neo4jStore {
+    /// Neo4j shows each commit at once to open transactions. So a read counts only if no write came between its ends.
+    fn read(&self, read: &mut dyn FnMut(&dyn Tables) -> Result<(), Error>) -> Result<(), Error> {
+        let start = Instant::now();
+        for attempt in (1..).take_while(|&attempt| attempt <= UNLOCKED_READS || start.elapsed() < READ_PATIENCE) {
+            let was_undisturbed = self.connection.transaction(|db| {
+                let Some(before) = self.generation(db, cypher::GENERATION)? else {
+                    return Overlay::empty().read(read).map(|()| true);
+                };
+                read(&Cypher { db })?;
+                Ok(self.generation(db, cypher::GENERATION)? == Some(before))
+            })?;
+            let under_lock =
+                |db: &Statements| self.lock(db, cypher::LOCK_FOR_READING).and_then(|()| read(&Cypher { db }));
+            if was_undisturbed || attempt == UNLOCKED_READS && self.connection.transaction(under_lock).is_ok() {
+                return Ok(());
+            }
+        }
+        Err(Error::Busy(self.connection.address().into()))
+    }
+
+    fn write(&mut self, write: &mut dyn FnMut(&dyn Transaction) -> Result<(), Error>) -> Result<(), Error> {
+        if !self.has_schema {
+            self.create_schema()?;
+        }
+        self.connection.transaction(|db| {
+            self.lock(db, cypher::LOCK)?;
+            write(&Cypher { db })?;
+            foreign::tag(db)
+        })
+    }
+}
+
+/// The steps of a store, within an open transaction.
+struct Cypher<'a> {
+    db: &'a Statements<'a>,
+}

@@ -1,0 +1,1 @@
+MATCH (o:CrObservation {repo: $repo}) USING INDEX o:CrObservation(repo) RETURN DISTINCT o.anchor AS anchor

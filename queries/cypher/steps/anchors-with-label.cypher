@@ -1,0 +1,2 @@
+// Another label takes the place of this one.
+MATCH (n:Service) RETURN n.crAnchor AS anchor

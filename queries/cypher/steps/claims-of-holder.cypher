@@ -1,0 +1,2 @@
+MATCH (o:CrObservation {anchor: $anchor, kind: 'claim'}) USING INDEX o:CrObservation(anchor, kind)
+RETURN id(o) AS id, o.linked AS linked, o.body AS body

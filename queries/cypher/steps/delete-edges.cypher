@@ -1,0 +1,6 @@
+UNWIND $rows AS row
+MATCH (a:CrFact {crAnchor: row.from}) USING INDEX a:CrFact(crAnchor)
+MATCH (b:CrFact {crAnchor: row.to}) USING INDEX b:CrFact(crAnchor)
+WITH a, b, row
+MATCH (a)-[r {crKey: row.key}]->(b)
+DELETE r

@@ -1,0 +1,1 @@
+MATCH (h:CrHistory) DELETE h

@@ -1,0 +1,1 @@
+MATCH (l:CrLibrary {repo: $repo}) DELETE l

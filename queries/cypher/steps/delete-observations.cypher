@@ -1,0 +1,1 @@
+UNWIND $rows AS id MATCH (o) WHERE id(o) = id DETACH DELETE o

@@ -1,0 +1,1 @@
+MATCH (r:CrRepository {repo: $name}) DELETE r

@@ -1,0 +1,1 @@
+MATCH (store:CrStore) RETURN store.format AS format, store.generation AS generation

@@ -1,0 +1,1 @@
+MATCH (h:CrHistory) RETURN h.body AS body ORDER BY h.position

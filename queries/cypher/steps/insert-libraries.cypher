@@ -1,0 +1,1 @@
+UNWIND $rows AS row CREATE (l:CrLibrary) SET l = row

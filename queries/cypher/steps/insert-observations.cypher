@@ -1,0 +1,1 @@
+UNWIND $rows AS row CREATE (o:CrObservation) SET o = row

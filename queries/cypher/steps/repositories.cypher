@@ -1,0 +1,1 @@
+MATCH (r:CrRepository) RETURN r.body AS body

@@ -1,0 +1,1 @@
+MATCH (r:CrRepository) RETURN count(r) AS count

@@ -1,0 +1,1 @@
+MERGE (r:CrRepository {lastPart: $lastPart, repo: $name}) SET r.body = $body
