@@ -30,6 +30,8 @@ CREATE TABLE observations (
     edge_type TEXT,
     -- The linker made it, from claims.
     linked INTEGER NOT NULL,
+    -- It may bear on the report of a sync.
+    notable INTEGER NOT NULL,
     body TEXT NOT NULL
 );
 CREATE INDEX observations_by_repo ON observations (repo);

@@ -46,6 +46,7 @@ queries! {
     LOCK_FOR_READING = "steps/lock-for-reading.cypher",
     LOCK = "steps/lock.cypher",
     NODE_NAMES = "steps/node-names.cypher",
+    NOTABLE_OBSERVATIONS = "steps/notable-observations.cypher",
     NOTES_OF_REPOSITORY = "steps/notes-of-repository.cypher",
     NOTES_UNDER_KEYS = "steps/notes-under-keys.cypher",
     OBSERVATIONS_OF_NODES = "steps/observations-of-nodes.cypher",

@@ -38,6 +38,7 @@ queries! {
     LIBRARIES = "steps/libraries.sql",
     LIBRARY_DIGESTS = "steps/library-digests.sql",
     NODE_NAMES = "steps/node-names.sql",
+    NOTABLE_OBSERVATIONS = "steps/notable-observations.sql",
     NOTES_OF_REPOSITORY = "steps/notes-of-repository.sql",
     NOTES_UNDER_KEYS = "steps/notes-under-keys.sql",
     OBSERVATIONS_OF_NODES = "steps/observations-of-nodes.sql",

@@ -1,10 +1,15 @@
 //! Settles which repositories to analyse, and under which names, before the store is touched.
 
-use std::{collections::BTreeSet, path::PathBuf, time::SystemTime};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+    sync::Arc,
+    time::SystemTime,
+};
 
 use cr_graph::{Observation, Origin};
 use cr_project::Location;
-use cr_store::{Batch, BlindSpots, NamedBy};
+use cr_store::{Batch, BlindSpots, Guard, NamedBy};
 
 use crate::{Error, RepositoryReport};
 
@@ -12,6 +17,8 @@ use crate::{Error, RepositoryReport};
 pub struct Plan {
     locations: Vec<Location>,
     is_renamed: bool,
+    /// By root, for a shared store.
+    guards: BTreeMap<PathBuf, Arc<dyn Guard>>,
     pub duplicates: Vec<Duplicate>,
 }
 
@@ -33,7 +40,12 @@ impl Plan {
             _ => {}
         }
 
-        let mut plan = Self { locations: Vec::new(), is_renamed: repo_name.is_some(), duplicates: Vec::new() };
+        let mut plan = Self {
+            locations: Vec::new(),
+            is_renamed: repo_name.is_some(),
+            guards: BTreeMap::new(),
+            duplicates: Vec::new(),
+        };
         for mut location in found {
             // One wrong file must stop the run before any repository is stored.
             cr_extractors::check_rules(&cr_project::config::load(&location)?)?;
@@ -53,6 +65,11 @@ impl Plan {
 
     pub fn locations(&self) -> &[Location] {
         &self.locations
+    }
+
+    /// The store asks the guard before it takes the repository at this root.
+    pub fn guard(&mut self, root: PathBuf, guard: Arc<dyn Guard>) {
+        self.guards.insert(root, guard);
     }
 
     /// What a sync of this location writes.
@@ -75,6 +92,7 @@ impl Plan {
             unparsed_languages: report.unsupported_languages.iter().map(|(name, &n)| (name.to_string(), n)).collect(),
             libraries_without_rule: report.unmodelled.iter().cloned().collect(),
         };
-        Batch { folder, named_by, analysed_path, analysed_at, blind_spots, ..Batch::new(origin, observations) }
+        let guard = self.guards.get(&location.root).cloned();
+        Batch { folder, named_by, analysed_path, analysed_at, blind_spots, guard, ..Batch::new(origin, observations) }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod coverage;
 mod cures;
+pub mod diagram;
 pub mod disputed;
 mod explain;
 mod filter;
@@ -18,7 +19,7 @@ pub use filter::{Filter, repository_called};
 pub use listing::{Concern, Entry, Listed, Past, list, shows_tier};
 pub use lookup::{Candidate, find, shortest_name};
 pub use owners::Owners;
-pub use review::{Review, Shortcut, drop_accepted, review_pending};
+pub use review::{Review, Shortcut, StaleService, drop_accepted, review_pending};
 pub use source_line::{Checkouts, SourceLine};
 pub use summary::{GroundingRow, ServiceSummary, grounding_counts, services};
 
@@ -28,6 +29,8 @@ pub enum Error {
     Store(#[from] cr_store::Error),
     #[error("`{given}` is not one repository of this graph; choose from {}", choices.join(", "))]
     UnknownRepository { given: String, choices: Vec<String> },
+    #[error("cannot use {} as a baseline: {cause}", path.display())]
+    BadBaseline { path: std::path::PathBuf, cause: String },
     #[error("nothing is named `{given}`; {}", if near.is_empty() {
         "`cr list` shows the names".to_owned()
     } else {

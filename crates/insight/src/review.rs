@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::time::SystemTime;
 
 use cr_graph::claim::{About, Declaration};
-use cr_graph::{Fact, Subject};
-use cr_store::{Selection, Store};
+use cr_graph::{EdgeType, Fact, Label, Subject, Urn};
+use cr_store::{LibraryChange, Selection, StaleUse, Store};
 use serde::Serialize;
 
 use crate::listing::entries;
@@ -20,6 +21,16 @@ pub struct Review {
     /// How many items are left out because `coderadius.yaml` accepts them.
     pub accepted: usize,
     pub shortcuts: Vec<Shortcut>,
+    pub stale: Vec<StaleService>,
+}
+
+/// A service that needs a new sync, as an in-house library that it uses is not what it was.
+#[derive(Debug, Serialize)]
+pub struct StaleService {
+    pub service: String,
+    pub repo: String,
+    pub library: String,
+    pub change: LibraryChange,
 }
 
 /// One declaration that clears several items.
@@ -39,7 +50,28 @@ pub fn review_pending(store: &dyn Store, filter: &Filter, now: SystemTime) -> Re
         accepted += entry.concerns.extract_if(.., |concern| accepted_ids.contains(&concern.id)).count();
     }
     items.retain(|entry| !entry.concerns.is_empty());
-    Ok(Review { shortcuts: shortcuts(&items), items, accepted })
+    Ok(Review { shortcuts: shortcuts(&items), items, accepted, stale: stale_services(store, filter)? })
+}
+
+fn stale_services(store: &dyn Store, filter: &Filter) -> Result<Vec<StaleService>, Error> {
+    let uses = store.stale_library_uses(filter.resolved(store)?.repo.as_deref())?;
+    if uses.is_empty() {
+        return Ok(Vec::new());
+    }
+    let urns: Vec<_> = uses.iter().map(|it| Urn::repository(&it.repo)).collect();
+    let facts = store.facts(Selection::Edges { urns: &urns, kinds: &[EdgeType::Contains] })?.facts;
+    let services: Vec<_> = facts.iter().filter_map(Fact::node).filter(|node| node.label == Label::Service).collect();
+    let mut stale = Vec::new();
+    for StaleUse { repo, path, library, change } in uses {
+        let is_within = |urn: &Urn| urn.repo() == repo && Path::new(&*urn.service_path()).starts_with(&path);
+        let mut names: Vec<_> = services.iter().filter(|it| is_within(&it.urn)).map(|it| it.name.clone()).collect();
+        if names.is_empty() {
+            names.push(repo.clone());
+        }
+        let entry = |service| StaleService { service, repo: repo.clone(), library: library.clone(), change };
+        stale.extend(names.into_iter().map(entry));
+    }
+    Ok(stale)
 }
 
 /// Takes the items that are accepted at `now` out of the facts.

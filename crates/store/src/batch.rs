@@ -3,6 +3,7 @@
 use std::{
     fmt::Debug,
     path::{Path, PathBuf},
+    sync::Arc,
     time::SystemTime,
 };
 
@@ -26,20 +27,23 @@ pub struct Batch {
     /// When reading began.
     pub analysed_at: SystemTime,
     pub observations: Vec<Observation>,
-    /// The commit's own date, in seconds since 1970.
-    pub committed_at: Option<i64>,
     pub blind_spots: BlindSpots,
     /// The libraries that it offers to other repositories.
     pub libraries: Vec<StoredLibrary>,
     /// The names that it looked up in the store, each with the digest that it got.
     pub library_uses: Vec<(String, Option<String>)>,
-    pub guard: Option<Box<dyn Guard>>,
+    /// A hash of every input of the analysis, for [`Store::confirm`](crate::Store::confirm).
+    pub digest: Option<String>,
+    pub guard: Option<Arc<dyn Guard>>,
 }
 
 /// Asked under the store's lock, so that no other sync comes between the question and the write.
 pub trait Guard: Debug + Send + Sync {
     /// Why the batch must not replace what is stored, with the cure.
     fn objection(&self, batch: &Batch, stored: Option<&Repository>) -> Option<String>;
+
+    /// The date of the batch's commit in seconds since 1970, kept for the guard of the next sync.
+    fn committed_at(&self) -> Option<i64>;
 }
 
 /// Where a repository's name comes from.
@@ -60,10 +64,10 @@ impl Batch {
             analysed_path: String::new(),
             analysed_at: SystemTime::now(),
             observations,
-            committed_at: None,
             blind_spots: BlindSpots::default(),
             libraries: Vec::new(),
             library_uses: Vec::new(),
+            digest: None,
             guard: None,
         }
     }

@@ -51,6 +51,15 @@ pub trait Store {
         writing(self, |store| sync::sync(store, batch))
     }
 
+    /// Stands in for a sync whose inputs have the stored digest: notes the time, and reports what the sync would.
+    /// `None` asks for the sync, as it always does for a part of a repository.
+    fn confirm(&mut self, repo: &str, path: &str, digest: &str, at: SystemTime) -> Result<Option<Synced>, Error> {
+        if !path.is_empty() || self.repository(repo)?.is_none_or(|stored| stored.digest.as_deref() != Some(digest)) {
+            return Ok(None);
+        }
+        writing(self, |store| sync::confirm(store, repo, digest, at))
+    }
+
     /// Retracts all that a repository stated. Returns how many facts went with it; they stay in the history.
     fn forget(&mut self, repo: &str) -> Result<usize, Error> {
         writing(self, |store| {

@@ -26,7 +26,7 @@ pub(crate) fn rename(store: &dyn Transaction, old: &str, new: &str) -> Result<()
     // No fact ends here, so the history gains nothing.
     sync::remove(store, old)?;
     let origin = Origin { repo: new.to_owned(), commit: repository.commit.clone() };
-    store.save_repository(&Repository { name: new.to_owned(), ..repository })?;
+    store.save_repository(&Repository { name: new.to_owned(), digest: None, ..repository })?;
     store.replace_libraries(new, &libraries)?;
     sync::replace_observations(store, &Batch::new(origin, observations))?;
 

@@ -23,6 +23,9 @@ pub struct Repository {
     /// Where it was last analysed, which may be another machine. Empty if it was imported.
     #[serde(default, skip_serializing_if = "is_nowhere")]
     pub folder: PathBuf,
+    /// Of the inputs of its last analysis, if that covered all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
     /// By analysed path; the empty one is the whole repository.
     #[serde(default)]
     pub analyses: BTreeMap<String, Analysed>,
@@ -89,10 +92,10 @@ impl Repository {
     }
 
     pub(crate) fn record(&mut self, batch: &Batch) {
-        if self.commit != batch.origin.commit || batch.committed_at.is_some() {
-            self.committed_at = batch.committed_at;
-        }
+        let earlier = self.committed_at.filter(|_| self.commit == batch.origin.commit);
+        self.committed_at = batch.guard.as_ref().and_then(|guard| guard.committed_at()).or(earlier);
         self.commit.clone_from(&batch.origin.commit);
+        self.digest = batch.digest.clone().filter(|_| batch.analysed_path.is_empty());
         // JSON holds only Unicode.
         self.folder = batch.folder.to_string_lossy().into_owned().into();
         self.analyses.retain(|path, _| !is_under(path, &batch.analysed_path));
@@ -110,7 +113,7 @@ impl Repository {
 
     /// Without clock times and paths of a machine.
     pub(crate) fn portable(mut self) -> Self {
-        (self.folder, self.committed_at) = (PathBuf::new(), None);
+        (self.folder, self.committed_at, self.digest) = (PathBuf::new(), None, None);
         self.analyses.values_mut().for_each(|analysed| analysed.at = None);
         self
     }

@@ -1,14 +1,17 @@
 //! Replaces one repository's observations, and folds again what they touch.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::SystemTime,
+};
 
-use cr_graph::{EdgeType, FactKey, Family, Folded, Label, Observation, Origin, Ruling, Subject, fold};
+use cr_graph::{EdgeType, FactKey, Folded, Observation, Origin, Ruling, Subject, fold};
 use rustc_hash::FxHashSet;
 
 use crate::{
     Batch, Ending, Error, HistoryRow, Repository, Synced, ledger, library,
     neighbourhood::Neighbourhood,
-    tables::{Anchor, Class, Lookup, Refolded, Tallies, Transaction},
+    tables::{Anchor, Class, Lookup, Refolded, Row, Tallies, Transaction, edge_type, is_summarised},
 };
 
 pub(crate) fn sync(store: &dyn Transaction, batch: &Batch) -> Result<Synced, Error> {
@@ -21,6 +24,31 @@ pub(crate) fn sync(store: &dyn Transaction, batch: &Batch) -> Result<Synced, Err
     let (synced, history) = replace_observations(store, batch)?;
     store.append_history(&history)?;
     Ok(synced)
+}
+
+pub(crate) fn confirm(
+    store: &dyn Transaction,
+    repo: &str,
+    digest: &str,
+    at: SystemTime,
+) -> Result<Option<Synced>, Error> {
+    let Some(mut repository) = store.repository(repo)?.filter(|stored| stored.digest.as_deref() == Some(digest)) else {
+        return Ok(None);
+    };
+    repository.analyses.values_mut().for_each(|analysed| analysed.at = Some(at));
+    store.save_repository(&repository)?;
+
+    let (mut nodes, mut starts, mut kinds) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for Row { observation: Observation { subject, .. }, .. } in store.observations(Lookup::NotableIn(repo))? {
+        kinds.extend(edge_type(&subject));
+        if edge_type(&subject).is_some() { &mut starts } else { &mut nodes }.push(Anchor::of(subject.anchor()));
+    }
+    let mut near = Neighbourhood::new(store, false);
+    near.add_around(starts, &Vec::from_iter(kinds))?;
+    near.add_nodes(nodes)?;
+    let folded = fold(near.observations());
+    let reported = folded.rulings().iter().filter(|ruling| is_reported(ruling, repo));
+    Ok(Some(Synced { facts: reported.map(Ruling::to_fact).collect(), retracted: 0 }))
 }
 
 /// Returns the rows for the history.
@@ -107,7 +135,6 @@ fn differences(changes: &[Refolded]) -> Tallies {
 }
 
 fn is_reported(ruling: &Ruling, repo: &str) -> bool {
-    let is_summarised = |label: Label| label == Label::Service || label.family() != Family::Structural;
     let is_dependency = matches!(ruling.key(), FactKey::Edge { kind: EdgeType::DependsOn, .. });
     (ruling.node().is_some_and(|node| is_summarised(node.label)) || is_dependency || ruling.needs_review())
         && !ruling.verdict().is_rejected()

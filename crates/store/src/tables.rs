@@ -4,8 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cr_graph::{EdgeType, FactKey, Label, Observation, Ruling, Subject, Urn};
-use cr_grounding::{Quality, Source};
+use cr_graph::{EdgeType, FactKey, Family, Label, Observation, Ruling, Subject, Urn};
+use cr_grounding::{Basis, Quality, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, HistoryRow, Repository, ShelvedLibrary};
@@ -123,6 +123,8 @@ pub enum Lookup<'a> {
     StatedBy(&'a str),
     /// What the linker made of a repository's claims.
     LinkedFor(&'a str),
+    /// Those of a repository that may bear on the report of its sync.
+    NotableIn(&'a str),
     ClaimsBy(&'a str),
     ClaimsHeldBy(Anchor),
     /// All that decides whether a URN is a node, and which: its own observations, and the welds at either end.
@@ -130,6 +132,20 @@ pub enum Lookup<'a> {
     EdgesFrom(&'a [Anchor]),
     /// Edges of these types, in and out.
     EdgesAt(&'a [Anchor], &'a [EdgeType]),
+}
+
+pub(crate) fn is_notable(observation: &Observation) -> bool {
+    let is_flagged = !observation.flags.is_empty() || observation.grounding.basis() == Basis::Untagged;
+    match &observation.subject {
+        Subject::Node(node) => is_flagged || is_summarised(node.label),
+        Subject::Edge(edge) => is_flagged || edge.kind == EdgeType::DependsOn,
+        Subject::Weld(_) => true,
+        Subject::Claim(_) => false,
+    }
+}
+
+pub(crate) fn is_summarised(label: Label) -> bool {
+    label == Label::Service || label.family() != Family::Structural
 }
 
 pub(crate) fn edge_type(subject: &Subject) -> Option<EdgeType> {

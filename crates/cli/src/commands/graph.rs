@@ -1,29 +1,129 @@
 //! The commands about the stored graph as a whole.
 
-use anyhow::Result;
+mod coverage;
+
+use std::{cmp::Reverse, path::PathBuf};
+
+use anyhow::{Result, ensure};
 use clap::Subcommand;
 use cr_graph::Export;
+use cr_grounding::Quality;
+use cr_insight::{Filter, diagram::Diagram, repository_called};
 use cr_store::Selection;
+use serde_json::json;
 
 use super::Outcome;
 use crate::{
     args::{Common, Format},
-    db, render,
+    db,
+    render::{self, escape, graph::RepositoryRow, text::count},
 };
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Print the whole graph, in the same bytes for the same graph
-    #[command(after_help = "Example:\n  cr export --format json > graph.json")]
-    Export,
+    /// Show what is known and what could not be seen, and gate CI on it
+    #[command(after_help = coverage::EXAMPLES)]
+    Coverage(coverage::Args),
+    /// Print the whole graph, in the same bytes for the same graph, or a diagram of its services
+    #[command(after_help = "Examples:\n  cr export --full > graph.json\n  cr export --format mermaid --repo shop")]
+    Export(ExportArgs),
+    /// Put an export into the store, in place of the repositories that it holds
+    #[command(after_help = "Example:\n  cr export --full > graph.json\n  cr import graph.json --db bolt://localhost")]
+    Import {
+        /// What `cr export --full` printed
+        file: PathBuf,
+        /// Also replace repositories that a shared store has at another commit
+        #[arg(long)]
+        force: bool,
+    },
+    /// List the repositories, the latest sync first
+    #[command(after_help = "Examples:\n  cr repos\n  cr repos rename shop github.com/acme/storefront")]
+    Repos {
+        #[command(subcommand)]
+        action: Option<ReposAction>,
+    },
+    /// Retract all that a repository, snapshot or trace file stated; it stays in the history
+    #[command(after_help = "Example:\n  cr forget github.com/acme/legacy")]
+    Forget {
+        /// Its name, as `cr repos` lists it
+        repo: String,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+pub struct ExportArgs {
+    /// Add the observations and the history, for `cr import` and for --db
+    #[arg(long)]
+    full: bool,
+    /// Draw only this repository's services, and what they touch
+    #[arg(long, value_name = "NAME")]
+    repo: Option<String>,
+    /// Draw only the edges at this tier or better
+    #[arg(long, value_name = "TIER")]
+    quality_at_least: Option<Quality>,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum ReposAction {
+    /// Give a repository the name under which it will be synced from now on
+    #[command(after_help = "Example:\n  cr repos rename shop github.com/acme/storefront")]
+    Rename {
+        /// Its name, as `cr repos` lists it
+        old: String,
+        /// Its remote's new host/path, or what --repo-name will say
+        new: String,
+    },
 }
 
 pub fn run(command: Command, common: &Common) -> Result<Outcome> {
     match command {
-        Command::Export => {
-            common.format_among(&[Format::Json])?;
-            render::print_json(&Export::new(&db::open(common)?.facts(Selection::All)?.facts))?;
+        Command::Coverage(args) => return coverage::run(args, common),
+        Command::Export(args) => export(args, common)?,
+        Command::Import { file, force } => {
+            let (format, archive) = (common.plain_format()?, db::read_export(&file)?);
+            let imported = db::open_or_create(common)?.import(&archive, force)?;
+            render::print(format, &imported, || render::graph::imported(&imported))?;
+        }
+        Command::Repos { action: None } => {
+            let (format, store) = (common.plain_format()?, db::open(common)?);
+            let (mut repositories, stale) = (store.repositories()?, store.stale_library_uses(None)?);
+            repositories.sort_by_key(|repository| Reverse(repository.synced_at()));
+            let rows: Vec<_> = repositories.iter().map(|repository| RepositoryRow::new(repository, &stale)).collect();
+            render::print(format, &rows, || render::graph::repositories(&rows))?;
+        }
+        Command::Repos { action: Some(ReposAction::Rename { old, new }) } => {
+            let (format, mut store) = (common.plain_format()?, db::open_to_change(common)?);
+            let (old, new) = (repository_called(&*store, &old)?.name, new.trim());
+            store.rename(&old, new)?;
+            let text = || format!("Renamed {} to {}.\n", escape(&old), escape(new));
+            render::print(format, &json!({ "old": old, "new": new }), text)?;
+        }
+        Command::Forget { repo } => {
+            let (format, mut store) = (common.plain_format()?, db::open_to_change(common)?);
+            let repo = repository_called(&*store, &repo)?.name;
+            let retracted = store.forget(&repo)?;
+            let text = || format!("Forgot {}: {} retracted.\n", escape(&repo), count(retracted, "fact"));
+            render::print(format, &json!({ "repo": repo, "retracted": retracted }), text)?;
         }
     }
     Ok(Outcome::Passed)
+}
+
+fn export(ExportArgs { full, repo, quality_at_least }: ExportArgs, common: &Common) -> Result<()> {
+    let format = common.format_among(&[Format::Json, Format::Mermaid, Format::Dot])?;
+    if format != Format::Json {
+        ensure!(!full, "--full goes with --format json; a diagram shows only the services and what they touch");
+        let diagram = Diagram::of(&*db::open(common)?, &Filter { repo, quality_at_least, ..Filter::default() })?;
+        let draw = if format == Format::Dot { render::graph::dot } else { render::graph::mermaid };
+        return render::print_text(&draw(&diagram));
+    }
+    ensure!(
+        repo.is_none() && quality_at_least.is_none(),
+        "a JSON export is always the whole graph; `cr list --format json` takes filters"
+    );
+    let store = db::open(common)?;
+    if full {
+        return render::print_json(&store.export_full()?);
+    }
+    render::print_json(&Export::new(&store.facts(Selection::All)?.facts))
 }

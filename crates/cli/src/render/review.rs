@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use cr_insight::{Concern, Entry, Review};
+use cr_insight::{Concern, Entry, Review, StaleService};
+use cr_store::LibraryChange;
 
 use super::listing::marks;
 use super::text::{BOLD, CYAN, DIM, Places, YELLOW, count, escape, page, paint};
@@ -13,6 +14,10 @@ type Item<'a> = (&'a Entry, &'a Concern);
 pub fn review(review: &Review, group_by: GroupBy, places: Places) -> String {
     let mut sections: Vec<String> =
         groups(review, group_by).iter().map(|(name, items)| group(name, items, places)).collect();
+    if !review.stale.is_empty() {
+        let heading = paint(BOLD, &format!("NEEDS A NEW SYNC ({})", review.stale.len()));
+        sections.push(page([heading].into_iter().chain(review.stale.iter().map(stale)).collect()));
+    }
     if sections.is_empty() {
         sections.push("Nothing needs review.\n".to_owned());
     }
@@ -40,6 +45,15 @@ pub fn concern(concern: &Concern, places: Places) -> Vec<String> {
     ];
     lines.extend(concern.paste.iter().flat_map(|it| it.lines()).map(|line| format!("    {}", paint(CYAN, line))));
     lines
+}
+
+fn stale(StaleService { service, repo, library, change }: &StaleService) -> String {
+    let change = match change {
+        LibraryChange::Arrived => "has reached the graph",
+        LibraryChange::Changed => "has changed",
+        LibraryChange::Gone => "has left the graph",
+    };
+    format!("  {}", escape(&format!("{service}: the library {library} {change}; run `cr analyze code` on {repo}")))
 }
 
 /// Labels keep their order; causes and teams are sorted by name.

@@ -17,6 +17,7 @@ impl Tables for Cypher<'_> {
             Lookup::All => (cypher::ALL_OBSERVATIONS, json!({})),
             Lookup::StatedBy(repo) => (cypher::OBSERVATIONS_OF_REPOSITORY, json!({ "repo": repo, "linked": false })),
             Lookup::LinkedFor(repo) => (cypher::OBSERVATIONS_OF_REPOSITORY, json!({ "repo": repo, "linked": true })),
+            Lookup::NotableIn(repo) => (cypher::NOTABLE_OBSERVATIONS, json!({ "repo": repo })),
             Lookup::ClaimsBy(repo) => (cypher::CLAIMS, json!({ "repo": repo })),
             Lookup::ClaimsHeldBy(holder) => (cypher::CLAIMS_OF_HOLDER, json!({ "anchor": holder })),
             Lookup::Nodes(anchors) => (cypher::OBSERVATIONS_OF_NODES, json!({ "anchors": anchors })),

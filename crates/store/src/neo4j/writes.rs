@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{Cypher, projection::Changes};
 use crate::{
     Error, HistoryRow, Repository, ShelvedLibrary,
-    tables::{Anchor, Note, Refolded, Row, Tallies, Transaction, edge_type, hash, kind_of, last_part},
+    tables::{Anchor, Note, Refolded, Row, Tallies, Transaction, edge_type, hash, is_notable, kind_of, last_part},
 };
 
 const ROWS_PER_STATEMENT: usize = 2000;
@@ -40,6 +40,7 @@ impl Transaction for Cypher<'_> {
                 "kind": kind_of(subject),
                 "edgeType": edge_type(subject),
                 "linked": linked,
+            "notable": is_notable(observation),
                 "body": text(observation),
             })
         };

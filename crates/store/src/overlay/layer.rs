@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     COVERED, HistoryRow, Repository, ShelvedLibrary,
-    tables::{Anchor, FactRow, Index, Lookup, Note, Row, Tallies, edge_type},
+    tables::{Anchor, FactRow, Index, Lookup, Note, Row, Tallies, edge_type, is_notable},
 };
 
 /// Stores count their rows upward from zero. All overlays share this count, as one may lie over another.
@@ -62,6 +62,7 @@ impl Layer {
             Lookup::All => self.rows.iter().flatten().cloned().collect(),
             Lookup::StatedBy(repo) => of_repo(repo).filter(|row| !row.linked).cloned().collect(),
             Lookup::LinkedFor(repo) => of_repo(repo).filter(|row| row.linked).cloned().collect(),
+            Lookup::NotableIn(repo) => of_repo(repo).filter(|row| is_notable(&row.observation)).cloned().collect(),
             Lookup::ClaimsBy(repo) => of_repo(repo).filter(is_claim).cloned().collect(),
             Lookup::ClaimsHeldBy(holder) => self.at(self.by_anchor.get(&holder)).filter(is_claim).cloned().collect(),
             Lookup::EdgesFrom(anchors) => self.under(&self.by_anchor, anchors).filter(is_edge).cloned().collect(),

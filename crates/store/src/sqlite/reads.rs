@@ -42,6 +42,7 @@ impl Tables for Sql<'_> {
             Lookup::All => self.rows(sql::ALL_OBSERVATIONS, [], decode),
             Lookup::StatedBy(repo) => self.rows(sql::OBSERVATIONS_OF_REPOSITORY, params![repo, false], decode),
             Lookup::LinkedFor(repo) => self.rows(sql::OBSERVATIONS_OF_REPOSITORY, params![repo, true], decode),
+            Lookup::NotableIn(repo) => self.rows(sql::NOTABLE_OBSERVATIONS, [repo], decode),
             Lookup::ClaimsBy(repo) => self.rows(sql::CLAIMS, [repo], decode),
             Lookup::ClaimsHeldBy(holder) => self.rows(sql::CLAIMS_OF_HOLDER, [holder.0], decode),
             Lookup::Nodes(anchors) => self.rows_for_each(sql::OBSERVATIONS_OF_NODES, each(anchors), decode),

@@ -9,7 +9,8 @@ use super::Sql;
 use crate::{
     Error, HistoryRow, Repository, ShelvedLibrary,
     tables::{
-        Anchor, Class, FactRow, Note, Refolded, Row, Tallies, Transaction, edge_type, kind_of, last_part, search_name,
+        Anchor, Class, FactRow, Note, Refolded, Row, Tallies, Transaction, edge_type, is_notable, kind_of, last_part,
+        search_name,
     },
 };
 
@@ -44,7 +45,16 @@ impl Transaction for Sql<'_> {
                 serde_json::to_writer(&mut body, observation)?;
                 let (anchor, target) = (Anchor::of(subject.anchor()).0, subject.target().map(|urn| Anchor::of(urn).0));
                 let (kind, edge_type) = (kind_of(subject), edge_type(subject).map(|it| it.as_str()));
-                insert.execute(params![repo, anchor, target, kind, edge_type, linked, str::from_utf8(&body).ok()])?;
+                insert.execute(params![
+                    repo,
+                    anchor,
+                    target,
+                    kind,
+                    edge_type,
+                    linked,
+                    is_notable(observation),
+                    str::from_utf8(&body).ok()
+                ])?;
             }
             Ok(())
         })
