@@ -67,6 +67,10 @@ impl HistoryRow {
         }
     }
 
+    pub(crate) fn node(&self) -> Option<&Urn> {
+        self.target.is_none().then_some(&self.anchor)
+    }
+
     pub(crate) fn to_past_fact(&self) -> Option<PastFact> {
         let is_edge = |o: &'_ Observation| FactKey::of(&o.subject).map(|key| key.target().is_some());
         let first = self.observations.first()?;

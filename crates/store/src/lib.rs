@@ -178,6 +178,8 @@ pub struct Synced {
     /// as far as the sync touched them.
     pub facts: Vec<Fact>,
     pub retracted: usize,
+    /// The nodes among those, of any repository.
+    pub gone: Vec<Urn>,
 }
 
 fn all_repositories(tables: &dyn Tables) -> Result<Vec<Repository>, Error> {

@@ -48,7 +48,7 @@ pub(crate) fn confirm(
     near.add_nodes(nodes)?;
     let folded = fold(near.observations());
     let reported = folded.rulings().iter().filter(|ruling| is_reported(ruling, repo));
-    Ok(Some(Synced { facts: reported.map(Ruling::to_fact).collect(), retracted: 0 }))
+    Ok(Some(Synced { facts: reported.map(Ruling::to_fact).collect(), ..Synced::default() }))
 }
 
 /// Returns the rows for the history.
@@ -102,9 +102,10 @@ pub(crate) fn replace_observations(store: &dyn Transaction, batch: &Batch) -> Re
 
         let ended = |was: &&Ruling| Some(HistoryRow::new(was, Ending::of(was, &after)?, &batch.origin));
         let history: Vec<_> = changes.iter().flat_map(|change| &change.was).filter_map(ended).collect();
-        let retracted = history.iter().filter(|row| row.ending == Ending::Retracted).count();
+        let retracted = || history.iter().filter(|row| row.ending == Ending::Retracted);
+        let (gone, retracted) = (retracted().filter_map(HistoryRow::node).cloned().collect(), retracted().count());
         let reported = changes.iter().flat_map(|change| &change.is).filter(|it| is_reported(it, &batch.origin.repo));
-        return Ok((Synced { facts: reported.map(|ruling| ruling.to_fact()).collect(), retracted }, history));
+        return Ok((Synced { facts: reported.map(|ruling| ruling.to_fact()).collect(), retracted, gone }, history));
     }
 }
 

@@ -12,9 +12,9 @@ mod writes;
 use std::time::{Duration, Instant};
 
 use cr_queries::cypher;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use self::connection::{Connection, Statements};
+use self::connection::{Connection, Decoded, Statements};
 pub use self::server::Server;
 use crate::{
     Error, Overlay, Store,
@@ -44,6 +44,15 @@ impl Neo4jStore {
         let mut store = Self { connection: Connection::to(server)?, has_schema: false };
         store.has_schema = store.connection.transaction(|db| store.generation(db, cypher::GENERATION))?.is_some();
         Ok(store)
+    }
+
+    /// Runs a statement of the caller's, such as a named query, in a transaction of its own. Each row is an object.
+    pub fn cypher(&self, statement: &str, parameters: &Value) -> Result<Vec<Value>, Error> {
+        let object = |row: &neo4rs::Row| {
+            let columns = row.keys().into_iter().map(|key| Ok((&key.value, row.get::<Value>(&key.value)?)));
+            columns.collect::<Decoded<Value>>()
+        };
+        self.connection.transaction(|db| db.rows(statement, parameters.clone(), object))
     }
 
     /// The number of writes so far, or `None` for a database without a graph.
