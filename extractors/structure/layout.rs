@@ -28,7 +28,7 @@ pub fn read(structure: &mut Structure) {
         Witness { grounding: Grounding::observed(TAGS, Basis::Stated, &[]), file: None, line: None },
         structure.repository(),
     );
-    for tag in project.tags() {
+    for tag in project.location().tags() {
         let release = Structure::within(&repository, Label::Release, None, &tag);
         structure.node(&by, &release, Label::Release, &tag, &[]);
         structure.edge(&by, EdgeType::Contains, &repository, &release);

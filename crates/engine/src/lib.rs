@@ -1,17 +1,21 @@
 //! The pipeline: for each repository, load it, extract observations, and sync them into the store.
 
+mod cache;
+mod libraries;
 mod plan;
 mod report;
+mod sync;
 mod timings;
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use cr_config::Config;
-use cr_extractors::Extraction;
 use cr_graph::{Observation, Origin};
 use cr_project::Project;
 use cr_store::Store;
+
+use crate::cache::Cache;
+use crate::sync::Job;
 
 pub use plan::{Duplicate, Plan};
 pub use report::{Analysis, RepositoryReport, SkippedFile};
@@ -20,40 +24,26 @@ pub use timings::Timings;
 /// Each repository is a transaction of its own, so an error leaves the earlier ones stored and the later ones as they were.
 pub fn analyze(
     plan: &Plan,
-    _: &Options,
+    options: &Options,
     store: &mut dyn Store,
     mut witness: Option<&mut dyn Witness>,
     progress: &(dyn Fn(&str, Stage) + Sync),
 ) -> Result<Analysis, Error> {
     let mut analysis = Analysis::default();
     for location in plan.locations() {
-        let analysed_at = SystemTime::now();
-        let origin = Origin { repo: location.name.clone(), commit: location.commit.clone() };
-        let project = Project::load(location, &|done, total| progress(&origin.repo, Stage::Parsing { done, total }))?;
-        analysis.timings.lap("parse");
-
-        progress(&origin.repo, Stage::Extracting);
-        let Extraction { mut observations, unmodelled, warnings } = cr_extractors::extract(&project, &origin)?;
-        analysis.warnings.extend(warnings);
-        analysis.timings.lap("extract");
-        if let Some(witness) = &mut witness {
-            analysis.warnings.extend(witness.testify(&project, &origin, &mut observations));
-            analysis.timings.lap("model");
-        }
-
-        progress(&origin.repo, Stage::Storing);
-        let mut report = RepositoryReport::new(&project, unmodelled);
-        let synced = store.sync(&plan.batch(location, &report, analysed_at, observations))?;
-        report.retracted = synced.retracted;
-        analysis.add(report, synced.facts);
-        analysis.timings.lap("store");
+        let cache = options.cache.as_deref().map(|folder| Cache::new(folder, location));
+        let (witness, progress) = (witness.as_deref_mut(), &|stage| progress(&location.name, stage));
+        Job { plan, location, cache, store, witness, progress, analysis: &mut analysis }.run()?;
     }
     Ok(analysis)
 }
 
 /// How the work is done. Nothing here changes the graph.
 #[derive(Debug, Default)]
-pub struct Options {}
+pub struct Options {
+    /// The folder in which an analysis leaves what spares the next one work.
+    pub cache: Option<PathBuf>,
+}
 
 /// One who is asked about a repository once static analysis is done with it.
 pub trait Witness {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use cr_graph::Fact;
 use cr_project::Project;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Timings;
 
@@ -31,7 +31,7 @@ impl Analysis {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RepositoryReport {
     pub name: String,
@@ -43,14 +43,14 @@ pub struct RepositoryReport {
     pub retracted: usize,
     pub skipped: Vec<SkippedFile>,
     /// How many source files of each kind, such as tests, are left out on purpose.
-    pub excluded: BTreeMap<&'static str, usize>,
+    pub excluded: BTreeMap<String, usize>,
     /// How many files are in each language that has no front end.
-    pub unsupported_languages: BTreeMap<&'static str, usize>,
+    pub unsupported_languages: BTreeMap<String, usize>,
     /// Frameworks that were seen and have no rule.
     pub unmodelled: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct SkippedFile {
     pub file: String,
     pub reason: String,
@@ -70,8 +70,12 @@ impl RepositoryReport {
             source_files: project.files_under(&location.scope).filter(|&file| project.summary(file).is_some()).count(),
             retracted: 0,
             skipped: skipped.map(|it| SkippedFile { file: it.path.clone(), reason: it.reason.to_string() }).collect(),
-            excluded: excluded.map(|(kind, count)| (kind.label(), count.files)).collect(),
-            unsupported_languages: project.unsupported_languages(),
+            excluded: excluded.map(|(kind, count)| (kind.label().to_owned(), count.files)).collect(),
+            unsupported_languages: project
+                .unsupported_languages()
+                .into_iter()
+                .map(|(name, n)| (name.to_owned(), n))
+                .collect(),
             unmodelled,
         }
     }

@@ -2,25 +2,33 @@
 //!
 //! Every path is relative to the repository's root and separated by `/`. The root itself is the empty path.
 
+mod cache;
 pub mod config;
 mod error;
 mod exclusion;
 pub mod git;
+mod inputs;
+mod libraries;
 mod location;
 mod manifest;
 mod modules;
 pub mod paths;
 mod project;
+mod redact;
 mod source;
 mod tree;
 mod units;
 mod walk;
 
+pub use cache::SummaryCache;
 pub use error::Error;
 pub use exclusion::{Excluded, Exclusion};
+pub use inputs::Input;
+pub use libraries::PackedLibrary;
 pub use location::{Location, repositories};
 pub use modules::PythonModule;
-pub use project::Project;
+pub use project::{PARSER_STACK_BYTES, Project, Supplies};
 pub use source::{SkipReason, Skipped, decode};
 pub use tree::FileId;
 pub use units::{Unit, UnitKind};
+pub use walk::Listing;

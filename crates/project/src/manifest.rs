@@ -91,6 +91,14 @@ impl Manifests {
         broken.filter(|(path, _)| paths::is_under(path, scope)).map(warning).collect()
     }
 
+    /// The packages that some manifest requires and none is, sorted.
+    pub fn required_from_outside(&self) -> Vec<String> {
+        let own: BTreeSet<_> =
+            self.all().filter_map(|(_, it)| it.name.as_ref()).map(|name| name.to_lowercase()).collect();
+        let required: BTreeSet<_> = self.all().flat_map(|(_, it)| &it.dependencies).collect();
+        required.into_iter().filter(|name| !own.contains(&name.to_lowercase())).cloned().collect()
+    }
+
     pub fn at(&self, folder: &str) -> &[Manifest] {
         self.0.get(folder).map_or(&[], Vec::as_slice)
     }

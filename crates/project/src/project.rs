@@ -1,28 +1,37 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use cr_config::Config;
 use cr_syntax::{GlobalKind, Grammar, Language, Name, Summary};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::exclusion::Conventions;
+use crate::inputs::Inputs;
+use crate::libraries::{self, Content};
 use crate::manifest::Manifests;
 use crate::modules::{PhpModules, PythonModules, ScriptModules};
 use crate::source::{self, Parsed};
 use crate::tree::Tree;
 use crate::units::Layout;
-use crate::{Error, Excluded, Exclusion, FileId, Location, PythonModule, Skipped, Unit, paths, walk};
+use crate::{
+    Error, Excluded, Exclusion, FileId, Input, Listing, Location, PackedLibrary, PythonModule, Skipped, SummaryCache,
+    Unit, paths,
+};
 
 /// Front ends recurse as deeply as the code nests.
-const PARSER_STACK_BYTES: usize = 64 << 20;
+pub const PARSER_STACK_BYTES: usize = 64 << 20;
 
 /// One repository: its files, what they say, and how they refer to each other.
 pub struct Project {
     location: Location,
     config: Config,
     tree: Tree,
+    listed: blake3::Hash,
+    manifests: Manifests,
+    cache: Option<SummaryCache>,
     parsed: Vec<OnceLock<Parsed>>,
     layout: Layout,
     scripts: ScriptModules,
@@ -35,35 +44,93 @@ pub struct Project {
     excluded: BTreeMap<Exclusion, Excluded>,
 }
 
+/// What a project is given beside its own files.
+pub struct Supplies<'a> {
+    pub cache: Option<SummaryCache>,
+    /// Is told the packages that the repository requires and does not hold, and answers with those that it has.
+    pub libraries: &'a mut (dyn FnMut(&[String]) -> Vec<PackedLibrary> + 'a),
+    /// Is told how many source files are done, and of how many.
+    pub progress: &'a (dyn Fn(usize, usize) + Sync),
+}
+
 impl Project {
-    /// Lists and parses a repository. `progress` is told how many source files are done, and of how many.
+    /// Lists and parses a repository that stands alone.
     pub fn load(location: &Location, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Project, Error> {
+        Self::open(location, Listing::of(location)?, Supplies { cache: None, libraries: &mut |_| Vec::new(), progress })
+    }
+
+    pub fn open(location: &Location, listing: Listing, supplies: Supplies) -> Result<Project, Error> {
+        let (inputs, listed) = (Arc::new(Inputs::new(&location.root)), listing.hash(location));
+        let Listing { files, skipped, mut excluded } = listing;
+        let mut tree = without_excluded(location, &inputs, files, &mut excluded);
+        // It is read here first, so that an edit made meanwhile shows as a change next time.
+        crate::config::path(location).inspect(|path| drop(inputs.read(path, source::MAX_DATA_BYTES)));
         let config = crate::config::load(location)?;
-        let walk::Listing { mut files, skipped, mut excluded } = walk::list(location)?;
-        files.extend(crate::config::path(location).filter(|path| !files.contains(path)));
-        let tree = without_excluded(location, files, &mut excluded);
-        let manifests = Manifests::read(&tree);
+        let mut manifests = Manifests::read(&tree);
+        let mut warnings = [config.warnings.clone(), manifests.warnings(&tree, &location.scope)].concat();
+        let libraries = (supplies.libraries)(&manifests.required_from_outside());
+        let mounted = on_a_large_stack(|| mount(&mut tree, &libraries, &mut warnings)).unwrap_or_default();
+        if !mounted.is_empty() {
+            manifests = Manifests::read(&tree);
+        }
         let layout = Layout::discover(&tree, &manifests, &location.name, &config);
         let mut project = Project {
             location: location.clone(),
-            warnings: [config.warnings.clone(), manifests.warnings(&tree, &location.scope)].concat(),
             parsed: tree.all().map(|_| OnceLock::new()).collect(),
             scripts: ScriptModules::new(&tree, &manifests),
             python: PythonModules::new(&tree, &manifests, &layout),
             php: PhpModules::new(&manifests),
             units: Vec::new(),
             unit_of: vec![None; tree.len()],
+            cache: supplies.cache,
+            listed,
+            manifests,
+            warnings,
             tree,
             layout,
             config,
             skipped,
             excluded,
         };
-        project.parse_scope(progress)?;
+        for (file, summary) in mounted {
+            project.parsed[file.index()] = Parsed::Source(summary).into();
+        }
+        project.parse_scope(supplies.progress)?;
         project.record_outcomes();
         project.mark_imported_units();
         project.fill_units();
         Ok(project)
+    }
+
+    /// The files that have been read so far, and a hash of everything that the analysis has seen.
+    pub fn digest(&self) -> (Vec<Input>, String) {
+        self.tree.inputs.digest(&self.listed)
+    }
+
+    /// What the cache should now hold, unless it does.
+    pub fn renewed_cache(&self) -> Option<Vec<u8>> {
+        let summaries = self.tree.all().filter_map(|(file, path)| match self.parsed[file.index()].get()? {
+            Parsed::Source(summary) => Some((path, summary)),
+            _ => None,
+        });
+        on_a_large_stack(|| self.cache.as_ref()?.renewed(summaries))?
+    }
+
+    /// The packages that other repositories could install: those with a name that nothing here runs.
+    pub fn libraries(&self) -> Vec<PackedLibrary> {
+        let pack = |unit: &Unit| {
+            let is_whole = paths::is_under(&unit.base, &self.location.scope);
+            let is_run = self.layout.is_run(self.layout.home(unit.manifest?));
+            let manifest = self.manifests.at(&unit.base).first().filter(|_| is_whole && !is_run)?;
+            let source =
+                |file: &FileId| Some((paths::relative_to(self.path(*file), &unit.base)?, self.summary(*file)?));
+            let sources: Vec<_> = unit.files.iter().filter_map(source).collect();
+            let tsconfig = self.tree.file_in(&unit.base, "tsconfig.json").and_then(|file| self.read(file));
+            let tsconfig = crate::manifest::parse_json(&tsconfig.unwrap_or_default());
+            let fits = (1..=libraries::MAX_FILES).contains(&sources.len());
+            fits.then(|| libraries::pack(manifest, &tsconfig, sources.into_iter()))?
+        };
+        on_a_large_stack(|| self.units.iter().filter_map(pack).collect()).unwrap_or_default()
     }
 
     pub fn name(&self) -> &str {
@@ -76,11 +143,6 @@ impl Project {
 
     pub fn config(&self) -> &Config {
         &self.config
-    }
-
-    /// The names of the repository's git tags.
-    pub fn tags(&self) -> Vec<String> {
-        crate::git::GitDir::of(&self.location().root).map(|git| git.tags()).unwrap_or_default()
     }
 
     /// One more than the largest [`FileId::index`].
@@ -112,10 +174,7 @@ impl Project {
             Some(parsed) => parsed,
             None => {
                 let grammar = Grammar::of_path(self.path(file))?;
-                std::thread::scope(|scope| {
-                    let thread = std::thread::Builder::new().stack_size(PARSER_STACK_BYTES);
-                    thread.spawn_scoped(scope, || self.parse(file, grammar)).ok()?.join().ok()
-                })?
+                on_a_large_stack(|| self.parse(file, grammar))?
             }
         };
         if let Parsed::Source(summary) = parsed { Some(summary) } else { None }
@@ -195,7 +254,8 @@ impl Project {
     }
 
     fn parse(&self, file: FileId, grammar: Grammar) -> &Parsed {
-        self.parsed[file.index()].get_or_init(|| source::parse(&self.tree.on_disk(file), self.path(file), grammar))
+        self.parsed[file.index()]
+            .get_or_init(|| source::parse(&self.tree.inputs, self.cache.as_ref(), self.path(file), grammar))
     }
 
     fn is_generated(&self, file: FileId) -> bool {
@@ -209,8 +269,11 @@ impl Project {
         let mut sources: Vec<_> =
             in_scope.filter_map(|file| Some((file, Grammar::of_path(self.path(file))?))).collect();
         // Largest first, so that no thread is left alone with a long file at the end.
-        sources.sort_by_cached_key(|(file, _)| Reverse(self.tree.on_disk(*file).metadata().map_or(0, |it| it.len())));
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(PARSER_STACK_BYTES).build();
+        sources.sort_by_cached_key(|(file, _)| Reverse(self.tree.inputs.size_of(self.path(*file))));
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(rayon::current_num_threads())
+            .stack_size(PARSER_STACK_BYTES)
+            .build();
         let done = AtomicUsize::new(0);
         progress(0, sources.len());
         pool.map_err(|error| Error::Threads(error.to_string()))?.install(|| {
@@ -271,8 +334,13 @@ impl Project {
     }
 }
 
-fn without_excluded(location: &Location, files: Vec<String>, counts: &mut BTreeMap<Exclusion, Excluded>) -> Tree {
-    let everything = Tree::new(&location.root, files);
+fn without_excluded(
+    location: &Location,
+    inputs: &Arc<Inputs>,
+    files: Vec<String>,
+    counts: &mut BTreeMap<Exclusion, Excluded>,
+) -> Tree {
+    let everything = Tree::new(inputs.clone(), files);
     let mut conventions = Conventions::new(&everything, &location.scope);
     let mut kept = Vec::new();
     for (_, path) in everything.all() {
@@ -284,5 +352,34 @@ fn without_excluded(location: &Location, files: Vec<String>, counts: &mut BTreeM
             Some(_) => {}
         }
     }
-    Tree::new(&location.root, kept)
+    Tree::new(inputs.clone(), kept)
+}
+
+/// Adds the libraries' files to the tree, and returns the summaries of their sources.
+fn mount(tree: &mut Tree, libraries: &[PackedLibrary], warnings: &mut Vec<String>) -> Vec<(FileId, Summary)> {
+    let (mut paths, mut texts, mut summaries) = (Vec::new(), FxHashMap::default(), Vec::new());
+    for library in libraries {
+        let Some(files) = libraries::unpack(library) else {
+            let name = &library.name;
+            warnings.push(format!(
+                "the library `{name}` was stored by another version of `cr`; analyse its repository again"
+            ));
+            continue;
+        };
+        for (path, content) in files {
+            paths.push(path.clone());
+            match content {
+                Content::Text(text) => drop(texts.insert(path, text)),
+                Content::Source(summary) => summaries.push((path, summary)),
+            }
+        }
+    }
+    tree.mount(paths, texts);
+    summaries.into_iter().filter_map(|(path, summary)| Some((tree.file(&path)?, summary))).collect()
+}
+
+fn on_a_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(PARSER_STACK_BYTES).spawn_scoped(scope, work).ok()?.join().ok()
+    })
 }

@@ -1,12 +1,12 @@
 //! Turns a file's bytes into text and a summary, or says why not.
 
 use std::fmt;
-use std::io::{ErrorKind, Read};
-use std::path::Path;
+use std::io::ErrorKind;
 
 use cr_syntax::{Grammar, Summary};
 
-use crate::{exclusion, paths};
+use crate::inputs::Inputs;
+use crate::{SummaryCache, exclusion, paths};
 
 const MAX_SOURCE_BYTES: u64 = 2 << 20;
 /// Database dumps are far larger than any code.
@@ -48,8 +48,12 @@ pub(crate) enum Parsed {
     Skipped(SkipReason),
 }
 
-pub(crate) fn parse(on_disk: &Path, path: &str, grammar: Grammar) -> Parsed {
-    match read(on_disk, MAX_SOURCE_BYTES) {
+pub(crate) fn parse(inputs: &Inputs, cache: Option<&SummaryCache>, path: &str, grammar: Grammar) -> Parsed {
+    let (bytes, hash) = inputs.read(path, MAX_SOURCE_BYTES);
+    if let Some(summary) = cache.and_then(|cache| cache.get(path, &hash)) {
+        return Parsed::Source(summary);
+    }
+    match bytes.and_then(|bytes| decode(bytes).ok_or(SkipReason::Binary)) {
         Err(reason) => Parsed::Skipped(reason),
         Ok(text) if exclusion::has_generated_header(path, &text) => Parsed::Generated,
         Ok(text) if is_minified(path, &text) => Parsed::Skipped(SkipReason::Minified),
@@ -58,18 +62,6 @@ pub(crate) fn parse(on_disk: &Path, path: &str, grammar: Grammar) -> Parsed {
             Err(refusal) => Parsed::Skipped(SkipReason::Refused(refusal.to_string())),
         },
     }
-}
-
-pub(crate) fn read(path: &Path, limit: u64) -> Result<String, SkipReason> {
-    let unreadable = |error: std::io::Error| SkipReason::Unreadable(error.kind());
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
-    if size > limit {
-        return Err(SkipReason::TooLarge);
-    }
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    file.take(limit).read_to_end(&mut bytes).map_err(unreadable)?;
-    decode(bytes).ok_or(SkipReason::Binary)
 }
 
 /// Text with `\n` line ends and no byte order mark, from UTF-8, marked UTF-16 or Latin-1. `None` for binary data.

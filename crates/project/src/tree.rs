@@ -1,9 +1,11 @@
 //! The sorted list of a repository's files.
 
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::inputs::Inputs;
+use crate::libraries::MOUNT;
 use crate::{paths, source};
 
 /// A file of one [`crate::Project`]. Ids are dense, and ordered as the paths are.
@@ -17,26 +19,43 @@ impl FileId {
 }
 
 pub(crate) struct Tree {
-    root: PathBuf,
+    pub inputs: Arc<Inputs>,
+    /// The repository's own files, and then those of mounted libraries.
     paths: Vec<String>,
+    own: usize,
+    /// The text of a mounted library's manifests.
+    mounted: FxHashMap<String, String>,
     ids: FxHashMap<String, FileId>,
     folders: FxHashSet<String>,
 }
 
 impl Tree {
-    pub fn new(root: &Path, mut paths: Vec<String>) -> Self {
+    pub fn new(inputs: Arc<Inputs>, paths: Vec<String>) -> Self {
+        let (ids, mounted, folders) =
+            (FxHashMap::default(), FxHashMap::default(), FxHashSet::from_iter([String::new()]));
+        let mut tree = Self { inputs, own: paths.len(), paths: Vec::new(), mounted, ids, folders };
+        tree.append(paths);
+        tree
+    }
+
+    /// Adds the files of libraries, once. They are found by path, and are not under the root.
+    pub fn mount(&mut self, paths: Vec<String>, texts: FxHashMap<String, String>) {
+        self.mounted = texts;
+        self.append(paths);
+    }
+
+    fn append(&mut self, mut paths: Vec<String>) {
         paths.sort_unstable();
-        let mut folders = FxHashSet::from_iter([String::new()]);
-        for path in &paths {
-            for folder in paths::ancestors(path) {
-                if folders.contains(folder) {
+        for path in paths {
+            for folder in paths::ancestors(&path) {
+                if self.folders.contains(folder) {
                     break;
                 }
-                folders.insert(folder.to_owned());
+                self.folders.insert(folder.to_owned());
             }
+            self.ids.insert(path.clone(), FileId(self.paths.len() as u32));
+            self.paths.push(path);
         }
-        let ids = paths.iter().cloned().zip((0..).map(FileId)).collect();
-        Self { root: root.to_owned(), paths, ids, folders }
     }
 
     pub fn len(&self) -> usize {
@@ -45,10 +64,6 @@ impl Tree {
 
     pub fn path(&self, file: FileId) -> &str {
         &self.paths[file.index()]
-    }
-
-    pub fn on_disk(&self, file: FileId) -> PathBuf {
-        self.root.join(self.path(file))
     }
 
     pub fn file(&self, path: &str) -> Option<FileId> {
@@ -73,8 +88,9 @@ impl Tree {
 
     pub fn under(&self, dir: &str) -> impl Iterator<Item = FileId> + use<> {
         let prefix = if dir.is_empty() { String::new() } else { format!("{dir}/") };
-        let start = self.paths.partition_point(|path| *path < prefix);
-        let count = self.paths[start..].partition_point(|path| path.starts_with(&prefix));
+        let part = if paths::is_under(dir, MOUNT) { self.own..self.paths.len() } else { 0..self.own };
+        let start = part.start + self.paths[part.clone()].partition_point(|path| *path < prefix);
+        let count = self.paths[start..part.end].partition_point(|path| path.starts_with(&prefix));
         (start..start + count).map(|index| FileId(index as u32))
     }
 
@@ -83,6 +99,9 @@ impl Tree {
     }
 
     pub fn read(&self, file: FileId) -> Option<String> {
-        source::read(&self.on_disk(file), source::MAX_DATA_BYTES).ok()
+        if file.index() >= self.own {
+            return self.mounted.get(self.path(file)).cloned();
+        }
+        source::decode(self.inputs.read(self.path(file), source::MAX_DATA_BYTES).0.ok()?)
     }
 }

@@ -7,16 +7,18 @@ use std::sync::mpsc;
 use ignore::WalkBuilder;
 
 use crate::exclusion::{self, Excluded, Exclusion};
-use crate::{Error, Location, SkipReason, Skipped, paths};
+use crate::inputs::Inputs;
+use crate::{Error, Input, Location, SkipReason, Skipped, paths};
 
-#[derive(Default)]
-pub(crate) struct Listing {
-    pub files: Vec<String>,
-    pub skipped: Vec<Skipped>,
-    pub excluded: BTreeMap<Exclusion, Excluded>,
+/// The files of a repository, before any is read.
+#[derive(Debug, Default)]
+pub struct Listing {
+    pub(crate) files: Vec<String>,
+    pub(crate) skipped: Vec<Skipped>,
+    pub(crate) excluded: BTreeMap<Exclusion, Excluded>,
 }
 
-pub(crate) fn list(location: &Location) -> Result<Listing, Error> {
+fn list(location: &Location) -> Result<Listing, Error> {
     let analysed = location.root.join(&location.scope);
     analysed.read_dir().map_err(|cause| Error::Unreadable { path: analysed.clone(), cause })?;
     let mut listing = Listing::default();
@@ -26,10 +28,30 @@ pub(crate) fn list(location: &Location) -> Result<Listing, Error> {
         listing.walk(location, &analysed);
     }
     listing.skipped.retain(|skipped| paths::is_under(&skipped.path, &location.scope));
+    listing.files.extend(crate::config::path(location).filter(|path| !listing.files.contains(path)));
+    listing.files.sort_unstable();
+    listing.skipped.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(listing)
 }
 
 impl Listing {
+    pub fn of(location: &Location) -> Result<Self, Error> {
+        list(location)
+    }
+
+    /// What [`crate::Project::digest`] would give for a project that read these files as they are now.
+    pub fn digest(&self, location: &Location, inputs: &[Input]) -> String {
+        let files = Inputs::new(&location.root);
+        files.read_again(inputs);
+        files.digest(&self.hash(location)).1
+    }
+
+    /// Of all that bears on an analysis and is not the content of a file.
+    pub(crate) fn hash(&self, location: &Location) -> blake3::Hash {
+        let Location { name, scope, commit, .. } = location;
+        blake3::hash(format!("{:?}", (name, scope, commit, location.tags(), self)).as_bytes())
+    }
+
     fn walk(&mut self, location: &Location, start: &Path) {
         let analysed = location.root.join(&location.scope);
         let (report, unvisited) = mpsc::channel();
@@ -85,5 +107,12 @@ fn path_of(error: &ignore::Error) -> Option<&Path> {
         ignore::Error::WithPath { path, .. } => Some(path),
         ignore::Error::WithDepth { err, .. } => path_of(err),
         _ => None,
+    }
+}
+
+impl Location {
+    /// The names of the repository's git tags.
+    pub fn tags(&self) -> Vec<String> {
+        crate::git::GitDir::of(&self.root).map(|git| git.tags()).unwrap_or_default()
     }
 }

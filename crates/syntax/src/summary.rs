@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 /// An interned identifier. A PHP variable or property has no `$`; a private JavaScript field keeps its `#`.
 pub type Name = ustr::Ustr;
 
@@ -12,14 +14,14 @@ pub type Name = ustr::Ustr;
 pub type Line = u32;
 
 /// A family of files that can import each other. `TypeScript` includes JavaScript.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Language {
     TypeScript,
     Php,
     Python,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Summary {
     pub language: Language,
     /// The statements of PHP namespace blocks stand here too, in order.
@@ -33,7 +35,7 @@ pub struct Summary {
     pub broken: Vec<Line>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Stmt {
     Expr(Expr),
     /// `const`, `let` and `var`; Python's annotated assignment to a name; a PHP assignment under `/** @var T $x */`.
@@ -73,7 +75,7 @@ pub enum Stmt {
     Block(Vec<Stmt>),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Declare {
     pub pattern: Pattern,
     pub annotation: Option<Expr>,
@@ -82,7 +84,7 @@ pub struct Declare {
     pub block_scoped: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Import {
     /// As written: `./a.js`, `@scope/b`, `a.b`, `..models`, `.`.
     pub module: Name,
@@ -90,7 +92,7 @@ pub struct Import {
     pub line: Line,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum ImportBinding {
     /// `import './a'`.
     None,
@@ -105,7 +107,7 @@ pub enum ImportBinding {
 
 /// An exported declaration is the declaration, then an [`Export::Local`] for each name that it binds.
 /// CommonJS exports and `export =` are ordinary assignments to `module.exports`.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Export {
     Local {
         local: Name,
@@ -130,21 +132,21 @@ pub enum Export {
     },
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct If {
     pub condition: Condition,
     pub then: Vec<Stmt>,
     pub otherwise: Vec<Stmt>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Condition {
     pub test: Expr,
     /// The source of the test on one line, cut to 80 characters, for facts to name.
     pub text: Arc<str>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct ForEach {
     /// PHP's `$key =>`, and the variable of JavaScript's `for … in`, whose `item` is [`Pattern::Ignore`].
     pub key: Option<Pattern>,
@@ -153,7 +155,7 @@ pub struct ForEach {
     pub body: Vec<Stmt>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Try {
     /// With Python's `else` at its end.
     pub body: Vec<Stmt>,
@@ -162,7 +164,7 @@ pub struct Try {
     pub finally: Vec<Stmt>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Pattern {
     Ignore,
     Name(Name),
@@ -187,7 +189,7 @@ pub enum Pattern {
 /// list of one `A`; `A | B` and `A & B` are [`Operator::Union`], without their `null` and `undefined`; an object type is
 /// a nameless [`ClassKind::Interface`]; `typeof x` is [`Expr::TypeOf`]; a literal is a literal; `T['k']` is a member. A
 /// primitive is its name (`string`, `int`). A quoted Python annotation is parsed. Anything else is [`Expr::Unknown`].
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Expr {
     Unknown,
     /// Also `undefined`, `None` and `void 0`.
@@ -272,7 +274,7 @@ pub enum Expr {
     Opaque(Box<[Expr]>),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Global {
     pub kind: GlobalKind,
     /// Fully qualified by the file's namespace and `use` declarations, without a leading backslash.
@@ -281,14 +283,14 @@ pub struct Global {
     pub fallback: Option<Name>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum GlobalKind {
     Class,
     Function,
     Constant,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operator {
     Add,
     /// Python's `%`, and `/` for paths. Other languages' are opaque.
@@ -307,14 +309,14 @@ pub enum Operator {
     In,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Choice {
     pub condition: Condition,
     pub then: Expr,
     pub otherwise: Expr,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Call {
     pub callee: Expr,
     pub arguments: Box<[Argument]>,
@@ -324,7 +326,7 @@ pub struct Call {
     pub line: Line,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CallKind {
     Plain,
     /// `new A(…)`, and a PHP attribute.
@@ -335,7 +337,7 @@ pub enum CallKind {
     Reference,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Argument {
     Positional(Expr),
     Named(Name, Expr),
@@ -345,13 +347,13 @@ pub enum Argument {
     SpreadNamed(Expr),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Item {
     One(Expr),
     Spread(Expr),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Entry {
     /// A key written as a name or a literal. Methods and shorthands are entries too.
     Named(Name, Expr),
@@ -361,7 +363,7 @@ pub enum Entry {
     Spread(Expr),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Function {
     /// Its own name, or else that of the variable, property or key that it is directly assigned to.
     pub name: Option<Name>,
@@ -386,7 +388,7 @@ pub struct Function {
     pub line: Line,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FunctionKind {
     /// Also a method. Python's `@staticmethod` is this with `is_static`.
     Plain,
@@ -401,7 +403,7 @@ pub enum FunctionKind {
     ClassMethod,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Parameter {
     /// Never [`Pattern::WithDefault`] at the top: see `default`.
     pub pattern: Pattern,
@@ -414,7 +416,7 @@ pub struct Parameter {
     pub promoted: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ParameterKind {
     Plain,
     /// After Python's `*`.
@@ -425,7 +427,7 @@ pub enum ParameterKind {
     RestNamed,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Class {
     pub name: Option<Name>,
     pub kind: ClassKind,
@@ -447,7 +449,7 @@ pub struct Class {
     pub line: Line,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ClassKind {
     Concrete,
     Abstract,
@@ -457,7 +459,7 @@ pub enum ClassKind {
     Enum,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Field {
     pub name: Name,
     /// From the declaration, or else a PHP doc comment's `@var`.

@@ -1,9 +1,11 @@
 //! How an analysis spends its time.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 use cr_engine::{Analysis, Options};
 
-use crate::{args::Common, render};
+use crate::{args::Common, db, render};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Speed")]
@@ -11,11 +13,24 @@ pub struct Tuning {
     /// Print how long each phase took, to stderr
     #[arg(long)]
     timings: bool,
+    /// The folder of the cache [default: beside the graph's file, or else .coderadius/cache]
+    #[arg(long, env = "CR_CACHE", value_name = "FOLDER")]
+    cache: Option<PathBuf>,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 }
 
 impl Tuning {
-    pub fn options(&self, _: &Common) -> Result<Options> {
-        Ok(Options::default())
+    pub fn options(&self, common: &Common) -> Result<Options> {
+        if let Some(threads) = self.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        }
+        let cache = || self.cache.clone().unwrap_or_else(|| default_cache(common));
+        Ok(Options { cache: (!self.no_cache).then(cache) })
     }
 
     pub fn report(&self, analysis: &Analysis) {
@@ -24,6 +39,20 @@ impl Tuning {
                 format!("{phase:<10}{:>9.1} ms\n", time.as_secs_f64() * 1e3)
             };
             render::to_stderr(&analysis.timings.phases().iter().map(line).collect::<String>());
+        }
+    }
+}
+
+/// `.coderadius/cache`, or `NAME.cache` beside a graph's file of another name.
+fn default_cache(common: &Common) -> PathBuf {
+    let own = Path::new(".coderadius");
+    match common.db.as_deref().filter(|_| !db::is_server(common)) {
+        Some(file) if file.parent().is_some_and(|folder| folder.ends_with(own)) => file.with_file_name("cache"),
+        Some(file) => file.with_added_extension("cache"),
+        None => {
+            let here = std::env::current_dir().unwrap_or_default();
+            let existing = here.ancestors().map(|folder| folder.join(own)).find(|it| it.join("graph.db").exists());
+            existing.unwrap_or_else(|| own.to_owned()).join("cache")
         }
     }
 }

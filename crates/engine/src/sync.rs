@@ -1,0 +1,118 @@
+//! Analyses one repository, unless the store already has what that would give.
+
+use std::time::SystemTime;
+
+use cr_extractors::Extraction;
+use cr_graph::Origin;
+use cr_project::{Listing, Location, Project, Supplies};
+use cr_store::{Batch, Store};
+
+use crate::cache::{Cache, LastRun, VERSION};
+use crate::libraries::{self, Borrowed};
+use crate::{Analysis, Error, Plan, RepositoryReport, Stage, Witness};
+
+pub(crate) struct Job<'a, 'w> {
+    pub plan: &'a Plan,
+    pub location: &'a Location,
+    pub cache: Option<Cache>,
+    pub store: &'a mut dyn Store,
+    pub witness: Option<&'a mut (dyn Witness + 'w)>,
+    pub progress: &'a (dyn Fn(Stage) + Sync),
+    pub analysis: &'a mut Analysis,
+}
+
+impl Job<'_, '_> {
+    pub fn run(mut self) -> Result<(), Error> {
+        let (analysed_at, listing) = (SystemTime::now(), Listing::of(self.location)?);
+        self.analysis.timings.lap("walk");
+        if self.confirm(&listing, analysed_at)? {
+            return Ok(());
+        }
+        let (project, borrowed) = self.open(listing)?;
+        self.analysis.timings.lap("parse");
+
+        (self.progress)(Stage::Extracting);
+        let origin = Origin { repo: self.location.name.clone(), commit: self.location.commit.clone() };
+        // Evaluating one service takes one thread, so there is often a core to spare for this.
+        let (extraction, kept) = std::thread::scope(|scope| {
+            let keep = || {
+                (
+                    self.cache.as_ref().zip(project.renewed_cache()).map(|(it, new)| it.save_summaries(&new)),
+                    libraries::offered(&project),
+                )
+            };
+            let keeper = scope.spawn(keep);
+            (cr_extractors::extract(&project, &origin), keeper.join().unwrap_or_default())
+        });
+        let (Extraction { mut observations, unmodelled, warnings }, (saved, libraries)) = (extraction?, kept);
+        self.analysis.warnings.extend(warnings.clone());
+        self.analysis.timings.lap("extract");
+        if let Some(witness) = &mut self.witness {
+            self.analysis.warnings.extend(witness.testify(&project, &origin, &mut observations));
+            self.analysis.timings.lap("model");
+        }
+
+        (self.progress)(Stage::Storing);
+        let (report, (inputs, files)) = (RepositoryReport::new(&project, unmodelled), project.digest());
+        let (digest, required) =
+            (digest(self.location, &files, &borrowed), borrowed.uses.iter().map(|it| it.0.clone()).collect());
+        let batch = Batch {
+            libraries,
+            library_uses: borrowed.uses,
+            digest: self.witness.is_none().then(|| digest.clone()),
+            ..self.plan.batch(self.location, &report, analysed_at, observations)
+        };
+        // Freeing the summaries takes as long as a small sync.
+        let synced = std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(cr_project::PARSER_STACK_BYTES);
+            thread.spawn_scoped(scope, move || drop(project)).ok();
+            self.store.sync(&batch)
+        })?;
+        let run = LastRun { inputs, required, digest, report, warnings };
+        if let Some(cache) = &self.cache
+            && let Err(error) = saved.unwrap_or(Ok(())).and_then(|()| cache.save_run(&run))
+        {
+            self.analysis.warnings.push(cache.warning(&error));
+        }
+        self.analysis.add(RepositoryReport { retracted: synced.retracted, ..run.report }, synced.facts);
+        self.analysis.timings.lap("store");
+        Ok(())
+    }
+
+    /// Whether every input is as it was for the sync that the store holds.
+    fn confirm(&mut self, listing: &Listing, analysed_at: SystemTime) -> Result<bool, Error> {
+        let Some(last) = self.cache.as_ref().filter(|_| self.witness.is_none()).and_then(Cache::last_run) else {
+            return Ok(false);
+        };
+        let Location { name, scope, .. } = self.location;
+        let borrowed = Borrowed::look_up(self.store, name, &last.required)?;
+        let is_unchanged =
+            digest(self.location, &listing.digest(self.location, &last.inputs), &borrowed) == last.digest;
+        self.analysis.timings.lap("compare");
+        let confirmed = if is_unchanged { self.store.confirm(name, scope, &last.digest, analysed_at)? } else { None };
+        let Some(synced) = confirmed else { return Ok(false) };
+        self.analysis.warnings.extend(last.warnings);
+        self.analysis.add(last.report, synced.facts);
+        self.analysis.timings.lap("store");
+        Ok(true)
+    }
+
+    fn open(&self, listing: Listing) -> Result<(Project, Borrowed), Error> {
+        let mut borrowed = Ok(Borrowed::default());
+        let mut libraries = |required: &[String]| {
+            borrowed = Borrowed::look_up(self.store, &self.location.name, required);
+            borrowed.as_mut().map(|it| std::mem::take(&mut it.libraries)).unwrap_or_default()
+        };
+        let progress = self.progress;
+        let supplies = Supplies {
+            cache: self.cache.as_ref().map(Cache::summaries),
+            libraries: &mut libraries,
+            progress: &|done, total| progress(Stage::Parsing { done, total }),
+        };
+        Ok((Project::open(self.location, listing, supplies)?, borrowed?))
+    }
+}
+
+fn digest(location: &Location, files: &str, borrowed: &Borrowed) -> String {
+    blake3::hash(format!("{:?}", (VERSION, &location.root, files, &borrowed.uses)).as_bytes()).to_hex().to_string()
+}

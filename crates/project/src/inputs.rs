@@ -1,0 +1,69 @@
+//! What an analysis read, so that a later one can tell that nothing has changed.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use blake3::Hash;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::SkipReason;
+
+/// A file, with the size up to which it was wanted.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Input(String, u64);
+
+/// The only way to a repository's files.
+pub(crate) struct Inputs {
+    root: PathBuf,
+    read: Mutex<BTreeMap<Input, Hash>>,
+}
+
+impl Inputs {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned(), read: Mutex::default() }
+    }
+
+    pub fn size_of(&self, path: &str) -> u64 {
+        self.root.join(path).metadata().map_or(0, |it| it.len())
+    }
+
+    /// Also gives a hash of the outcome.
+    pub fn read(&self, path: &str, limit: u64) -> (Result<Vec<u8>, SkipReason>, Hash) {
+        let outcome = read_up_to(&self.root.join(path), limit);
+        let hash = match &outcome {
+            Ok(bytes) => blake3::hash(bytes),
+            Err(reason) => blake3::derive_key("cr unread file", reason.to_string().as_bytes()).into(),
+        };
+        self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(Input(path.to_owned(), limit), hash);
+        (outcome, hash)
+    }
+
+    pub fn read_again(&self, inputs: &[Input]) {
+        inputs.par_iter().for_each(|Input(path, limit)| drop(self.read(path, *limit)));
+    }
+
+    /// All that has been read, and one hash of it and of `listing`.
+    pub fn digest(&self, listing: &Hash) -> (Vec<Input>, String) {
+        let read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut hasher = blake3::Hasher::new_keyed(listing.as_bytes());
+        for (Input(path, _), hash) in read.iter() {
+            hasher.update(path.as_bytes()).update(&[0]).update(hash.as_bytes());
+        }
+        (read.keys().cloned().collect(), hasher.finalize().to_hex().to_string())
+    }
+}
+
+fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, SkipReason> {
+    let unreadable = |error: std::io::Error| SkipReason::Unreadable(error.kind());
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    if size > limit {
+        return Err(SkipReason::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(limit).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
