@@ -8,6 +8,8 @@ pub const STEPS_PER_FUNCTION: u64 = 4_000;
 pub const STEPS_PER_PROMISING_FUNCTION: u64 = 60_000;
 /// The same for one that has led to a fact, without the steps of the functions that it calls.
 pub const STEPS_PER_TELLING_FUNCTION: u64 = 400_000;
+/// Steps of a loop since it last led to a fact, once the program has been set up.
+pub const STEPS_PER_IDLE_LOOP: u64 = 30_000;
 /// A function that costs less than this for each call is always followed.
 pub const STEPS_OF_A_CHEAP_CALL: u64 = 60;
 /// So are the first calls of any function.

@@ -58,6 +58,8 @@ pub struct Resolver<'p> {
     pub(crate) steps: Cell<u64>,
     /// The steps that the current call has spent in other calls.
     pub(crate) callee_steps: Cell<u64>,
+    /// How often something has led to a fact.
+    pub(crate) facts: Cell<u64>,
     pub(crate) deadline: Cell<u64>,
     /// The id of the oldest list or dictionary changed since the current call began.
     pub(crate) oldest_change: Cell<u64>,
@@ -167,6 +169,7 @@ impl<'p> Resolver<'p> {
             nesting: Cell::new(0),
             steps: Cell::new(0),
             callee_steps: Cell::new(0),
+            facts: Cell::new(0),
             deadline: Cell::new(limits::STEPS_PER_RUN),
             oldest_change: Cell::new(u64::MAX),
             next_id: Cell::new(1),
@@ -275,6 +278,7 @@ impl<'p> Resolver<'p> {
 
     /// Says that the calls under way led to a fact, which earns their functions a larger budget.
     pub fn note_fact(&self) {
+        self.facts.set(self.facts.get() + 1);
         if let Some(frame) = &*self.frame.borrow() {
             let definitions = frame.stack().filter_map(|frame| frame.definition.as_ref());
             definitions.for_each(|definition| definition.usage.is_telling.set(true));

@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::variables::Binding;
 use super::{Env, Flow};
-use crate::{Resolver, Text, Value};
+use super::fingerprint::{Grain, fingerprint};
+use crate::{Arguments, Resolver, Text, Value, limits};
 
 /// A loop over the letters of a class's name makes the name of its table.
 const LONGEST_WORD: usize = 48;
@@ -76,8 +77,20 @@ impl Resolver<'_> {
             elements.keyed.extend(env.frame.takes_every_branch.then_some((Value::Unknown, Value::Unknown)));
             elements.is_exact = false;
         }
+        let is_set_up = self.loading.get() > 0;
+        if !is_set_up && elements.keyed.len() > limits::ITEMS_WITH_REPEATS {
+            let mut seen = FxHashSet::default();
+            // Items that name the same things lead to the same facts, unless their keys name something too.
+            let names = |key: &Value, item: &Value| fingerprint(item, &Arguments::of(key.as_text().cloned().map(Value::Text)), Grain::Names);
+            elements.keyed.retain(|(key, item)| seen.insert(names(key, item)));
+        }
+        let mut last_fact = (self.facts.get(), self.steps.get());
         for (key, item) in elements.keyed {
-            if self.is_out_of_steps() {
+            if self.facts.get() != last_fact.0 {
+                last_fact = (self.facts.get(), self.steps.get());
+            }
+            let is_idle = !is_set_up && self.steps.get() > last_fact.1 + limits::STEPS_PER_IDLE_LOOP;
+            if is_idle || self.is_out_of_steps() {
                 break;
             }
             let mut turn = || {
