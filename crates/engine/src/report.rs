@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use cr_graph::Fact;
 use cr_project::Project;
+use cr_store::Synced;
 use serde::{Deserialize, Serialize};
 
 use crate::Timings;
@@ -18,16 +19,20 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// A later sync can weld an earlier one's nodes, and then has the last word on them.
-    pub(crate) fn add(&mut self, report: RepositoryReport, facts: Vec<Fact>) {
+    /// A later sync can weld or retract an earlier one's nodes, and then has the last word on them.
+    pub(crate) fn add(&mut self, report: RepositoryReport, Synced { facts, gone, retracted, .. }: Synced) {
         if !self.facts.is_empty() {
+            let gone: HashSet<_> = gone.iter().collect();
+            self.facts.retain(|old| {
+                !gone.contains(old.key().anchor()) && old.key().target().is_none_or(|it| !gone.contains(it))
+            });
             let urns: HashSet<_> = facts.iter().flat_map(Fact::urns).collect();
             let keys: HashSet<_> = facts.iter().map(Fact::key).collect();
             self.facts
                 .retain(|old| !keys.contains(&old.key()) && old.node().is_none_or(|node| !urns.contains(&node.urn)));
         }
         self.facts.extend(facts);
-        self.repositories.push(report);
+        self.repositories.push(RepositoryReport { retracted, ..report });
     }
 }
 

@@ -74,7 +74,7 @@ impl Job<'_, '_> {
         {
             self.analysis.warnings.push(cache.warning(&error));
         }
-        self.analysis.add(RepositoryReport { retracted: synced.retracted, ..run.report }, synced.facts);
+        self.analysis.add(run.report, synced);
         self.analysis.timings.lap("store");
         Ok(())
     }
@@ -92,7 +92,7 @@ impl Job<'_, '_> {
         let confirmed = if is_unchanged { self.store.confirm(name, scope, &last.digest, analysed_at)? } else { None };
         let Some(synced) = confirmed else { return Ok(false) };
         self.analysis.warnings.extend(last.warnings);
-        self.analysis.add(last.report, synced.facts);
+        self.analysis.add(last.report, synced);
         self.analysis.timings.lap("store");
         Ok(true)
     }

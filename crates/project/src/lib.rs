@@ -6,7 +6,7 @@ mod cache;
 pub mod config;
 mod error;
 mod exclusion;
-pub mod git;
+mod git;
 mod inputs;
 mod libraries;
 mod location;

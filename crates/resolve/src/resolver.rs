@@ -58,8 +58,9 @@ pub struct Resolver<'p> {
     pub(crate) steps: Cell<u64>,
     /// The steps that the current call has spent in other calls.
     pub(crate) callee_steps: Cell<u64>,
-    /// How often something has led to a fact.
+    /// How often something has led to a fact, and how often to one that counts each time.
     pub(crate) facts: Cell<u64>,
+    pub(crate) effects: Cell<u64>,
     pub(crate) deadline: Cell<u64>,
     /// The id of the oldest list or dictionary changed since the current call began.
     pub(crate) oldest_change: Cell<u64>,
@@ -170,6 +171,7 @@ impl<'p> Resolver<'p> {
             steps: Cell::new(0),
             callee_steps: Cell::new(0),
             facts: Cell::new(0),
+            effects: Cell::new(0),
             deadline: Cell::new(limits::STEPS_PER_RUN),
             oldest_change: Cell::new(u64::MAX),
             next_id: Cell::new(1),
@@ -253,6 +255,7 @@ impl<'p> Resolver<'p> {
     /// Says that the calls under way did something that counts each time, such as making a router. Otherwise a call
     /// with the same arguments as an earlier one is not evaluated again.
     pub fn note_effect(&self) {
+        self.effects.set(self.effects.get() + 1);
         self.note_fact();
         if let Some(frame) = &*self.frame.borrow() {
             frame.stack().for_each(|frame| frame.must_repeat.set(true));

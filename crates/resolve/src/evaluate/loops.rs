@@ -3,9 +3,9 @@
 use cr_syntax::{Argument, Expr, ForEach, Language, Name, Pattern, Stmt};
 use rustc_hash::FxHashSet;
 
+use super::fingerprint::{Grain, fingerprint};
 use super::variables::Binding;
 use super::{Env, Flow};
-use super::fingerprint::{Grain, fingerprint};
 use crate::{Arguments, Resolver, Text, Value, limits};
 
 /// A loop over the letters of a class's name makes the name of its table.
@@ -78,12 +78,8 @@ impl Resolver<'_> {
             elements.is_exact = false;
         }
         let is_set_up = self.loading.get() > 0;
-        if !is_set_up && elements.keyed.len() > limits::ITEMS_WITH_REPEATS {
-            let mut seen = FxHashSet::default();
-            // Items that name the same things lead to the same facts, unless their keys name something too.
-            let names = |key: &Value, item: &Value| fingerprint(item, &Arguments::of(key.as_text().cloned().map(Value::Text)), Grain::Names);
-            elements.keyed.retain(|(key, item)| seen.insert(names(key, item)));
-        }
+        let is_long = !is_set_up && !elements.is_exact && elements.keyed.len() > limits::ITEMS_WITH_REPEATS;
+        let (mut last_turn, mut repeats) = (None, FxHashSet::default());
         let mut last_fact = (self.facts.get(), self.steps.get());
         for (key, item) in elements.keyed {
             if self.facts.get() != last_fact.0 {
@@ -92,6 +88,17 @@ impl Resolver<'_> {
             let is_idle = !is_set_up && self.steps.get() > last_fact.1 + limits::STEPS_PER_IDLE_LOOP;
             if is_idle || self.is_out_of_steps() {
                 break;
+            }
+            if is_long {
+                // Items that name the same things lead to the same facts, unless each counts, as a router does.
+                repeats.extend(
+                    last_turn.take().filter(|(_, before)| *before == self.effects.get()).map(|(names, _)| names),
+                );
+                let names = fingerprint(&item, &Arguments::of(key.as_text().cloned().map(Value::Text)), Grain::Names);
+                if repeats.contains(&names) {
+                    continue;
+                }
+                last_turn = Some((names, self.effects.get()));
             }
             let mut turn = || {
                 let scope = self.block_scope(env);
