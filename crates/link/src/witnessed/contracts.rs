@@ -9,35 +9,32 @@ use crate::repository::Holder;
 
 const ID: ExtractorId = ExtractorId::new("contract-check@v1");
 
+/// The witness is the service as a whole, as no one line of it lacks the endpoint.
 pub fn observe(holder: &Holder, output: &mut Output) {
-    let is_contract = |it: &Stated| it.at.grounding.extractor().name() == "openapi";
-    let routes = || {
-        holder.claims.iter().filter_map(|stated| match &stated.claim.about {
-            About::Serves { endpoint, method, path, .. } => Some((stated, endpoint, method, path)),
-            _ => None,
-        })
-    };
-    // The contract's extractor doubts exactly those endpoints for which it found no code.
-    let unserved = routes().filter(|(it, ..)| is_contract(it) && matches!(it.at.grounding.basis(), Basis::Naming(_)));
+    let Some(service) = holder.claims.iter().find(|it| matches!(it.claim.about, About::Service { .. })) else { return };
+    let routes = holder.claims.iter().filter_map(|stated| match &stated.claim.about {
+        About::Serves { endpoint, method, path, .. } => Some((stated, endpoint, method, path)),
+        _ => None,
+    });
+    let (unserved, served): (Vec<_>, Vec<_>) = routes.partition(|(stated, ..)| is_only_in_contract(stated));
     for (_, urn, method, path) in unserved {
         let name = format!("{method} {path}");
         let is_declared = holder.declarations.iter().any(|(it, _)| {
             matches!(it, Declaration::Fact(fact) if fact.names(Label::ApiEndpoint, &name) && fact.is_within(urn))
         });
-        let code = || routes().filter(|(it, ..)| !is_contract(it));
-        if is_declared || code().any(|(_, served, ..)| served == urn) {
+        if is_declared || served.iter().any(|(_, other, ..)| *other == urn) {
             continue;
         }
-        let (stated, because) = match code().find(|(.., served)| positional(served) == positional(path)) {
-            Some((stated, _, other, _)) => {
-                (stated, format!("the code serves this path with {other}, and not with {method}"))
-            }
-            None => match code().next() {
-                Some((stated, ..)) => (stated, "no route of the service's code has this path".to_owned()),
-                None => continue,
-            },
+        let because = match served.iter().find(|(.., other)| positional(other) == positional(path)) {
+            Some((_, _, other, _)) => format!("the code serves this path with {other}, and not with {method}"),
+            None => "no route of the service's code has this path".to_owned(),
         };
-        let node = stated.node(urn, Label::ApiEndpoint, &name, &Grounding::observed(ID, Basis::Stated, &[]));
+        let node = service.node(urn, Label::ApiEndpoint, &name, &Grounding::observed(ID, Basis::Stated, &[]));
         output.add(node.with("because", because).contradicting(), None);
     }
+}
+
+/// The contract's extractor doubts exactly those endpoints for which it found no code.
+fn is_only_in_contract(Stated { at, .. }: &Stated) -> bool {
+    at.grounding.extractor().name() == "openapi" && matches!(at.grounding.basis(), Basis::Naming(_))
 }
