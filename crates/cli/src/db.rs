@@ -26,11 +26,7 @@ pub fn open(common: &Common) -> Result<Box<dyn Store>> {
     Ok(match locate(common)? {
         Place::File(path) => Box::new(SqliteStore::open(&path)?),
         Place::Server(server) => Box::new(Neo4jStore::open(&server)?),
-        Place::Export(path) => {
-            let mut overlay = Overlay::empty();
-            overlay.import(&read_export(&path)?, true)?;
-            Box::new(overlay)
-        }
+        Place::Export(path) => Box::new(read_export(&path)?.into_store()),
     })
 }
 

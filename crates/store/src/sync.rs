@@ -94,7 +94,7 @@ pub(crate) fn replace_observations(store: &dyn Transaction, batch: &Batch) -> Re
             continue;
         }
 
-        let changes = refolded(&before, &after, near.complete());
+        let changes = refolded(&before, &after, |anchor| near.complete().contains(&anchor));
         store.add_observations(&batch.observations, false)?;
         store.add_observations(&relinked.new, true)?;
         store.replace_facts(&changes)?;
@@ -110,12 +110,16 @@ pub(crate) fn replace_observations(store: &dyn Transaction, batch: &Batch) -> Re
 }
 
 /// The rulings whose anchors were loaded with all their edges.
-fn refolded<'a>(before: &'a Folded, after: &'a Folded, complete: &FxHashSet<Anchor>) -> Vec<Refolded<'a>> {
+pub(crate) fn refolded<'a>(
+    before: &'a Folded,
+    after: &'a Folded,
+    is_complete: impl Fn(Anchor) -> bool,
+) -> Vec<Refolded<'a>> {
     let mut changes = BTreeMap::new();
     for (folded, is_after) in [(before, false), (after, true)] {
         for rulings in folded.rulings().chunk_by(|a, b| a.key().anchor() == b.key().anchor()) {
             let anchor = Anchor::of(rulings[0].key().anchor());
-            if complete.contains(&anchor) {
+            if is_complete(anchor) {
                 let change = changes.entry(anchor).or_insert(Refolded { anchor, was: Vec::new(), is: Vec::new() });
                 if is_after { &mut change.is } else { &mut change.was }.extend(rulings);
             }

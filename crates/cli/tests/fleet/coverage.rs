@@ -10,7 +10,7 @@ const SOURCE: &str = "import amqp from 'amqplib';
 import express from 'express';
 const app = express();
 const channel = await (await amqp.connect('amqp://mq.acme.example')).createChannel();
-app.get('/a|b', (request) => channel.sendToQueue(request.body.queue, ''));
+app.get('/a_b', (request) => channel.sendToQueue(request.body.queue, ''));
 app.post('/orders', () => channel.sendToQueue('orders', fetch('https://pay.acme.example/charges')));
 channel.consume(process.env.QUEUE ?? 'mail', () => {});
 app.listen(80);
@@ -100,7 +100,7 @@ fn each_format_points_at_the_line() {
     let report = |format, said: &[&str]| {
         expect(&mut command(&workspace, &format!("coverage --max-review 0 --format {format}")), 1, said).out
     };
-    report("markdown", &["## Architecture coverage: failed", r"| GET /a\|b | Verified |"]);
+    report("markdown", &["## Architecture coverage: failed", r"| GET /a\_b | Verified |"]);
     let marks =
         report("github", &["::error title=cr coverage --max-review::", "::error file=my app%2C1.ts,line=5,title="]);
     assert!(marks.lines().all(|line| line.starts_with("::")));

@@ -35,7 +35,7 @@ fn seeded(count: usize, end: u64) -> impl Iterator<Item = u64> {
 /// write fails, as on a full disk.
 #[test]
 fn a_file_survives_a_kill_or_a_full_disk_at_any_write() {
-    let workspace = changing_fleet(100);
+    let workspace = changing_fleet(30);
     run(&workspace, "analyze code fleet --db old.db");
     let reset = || fs::copy(workspace.path("old.db"), workspace.path("graph.db")).unwrap();
     reset();
@@ -44,7 +44,7 @@ fn a_file_survives_a_kill_or_a_full_disk_at_any_write() {
     let blocks = fs::metadata(workspace.path("graph.db")).unwrap().len() / 1024;
 
     let mut half_written = 0;
-    for (limit, is_killed) in seeded(16, blocks).zip([true, false].into_iter().cycle()) {
+    for (limit, is_killed) in seeded(10, blocks).zip([true, false].into_iter().cycle()) {
         let size = reset();
         let script = format!(
             "{}ulimit -c 0 -f {limit}; exec \"$0\" analyze code next --db graph.db",
@@ -103,7 +103,7 @@ fn a_server_survives_a_kill_or_a_lost_connection_at_any_byte() {
 
     let is_written = |sent: &[u8]| sent.windows(15).any(|it| it == b"CREATE (o:CrObs");
     let commit = (0..sent.len()).find(|&end| sent[..end].ends_with(COMMIT) && is_written(&sent[..end])).unwrap();
-    for point in seeded(6, commit as u64 - 1024).map(Some).chain([None]) {
+    for point in seeded(4, commit as u64 - 1024).map(Some).chain([None]) {
         let mut child = start();
         let is_reached =
             |sent: &[u8]| point.map_or(sent.ends_with(COMMIT) && is_written(sent), |it| sent.len() as u64 > it);

@@ -135,10 +135,8 @@ fn a_bad_export_names_its_fault_and_stores_nothing() {
 #[test]
 fn a_diagram_keeps_names_as_text() {
     let workspace = fleet(2);
-    workspace.write(
-        "fleet/svc0/package.json",
-        r#"{"name": "a\"]-->b\\", "scripts": {"start": "x"}, "dependencies": {"express": "4"}}"#,
-    );
+    let source = fs::read_to_string(workspace.path("fleet/svc0/main.ts")).unwrap();
+    workspace.write("fleet/svc0/main.ts", source.replace("events.0", r#"a\"]-->b\\"#));
     run(&workspace, "analyze code fleet");
     expect(
         &mut command(&workspace, "export --format mermaid"),
@@ -148,7 +146,7 @@ fn a_diagram_keeps_names_as_text() {
     expect(
         &mut command(&workspace, "export --format dot"),
         0,
-        &[r#"[label="a\"]-->b\\" shape=box]"#, "shape=cylinder"],
+        &[r#"[label="a\"]-->b\\" shape=ellipse]"#, "shape=cylinder"],
     );
     assert!(!run(&workspace, "export --format dot --repo svc1").contains("items_0"));
 }

@@ -35,7 +35,7 @@ pub(super) fn of(store: &dyn Store, filter: &Filter, review: &Review) -> Result<
                 "unparsed-language",
                 &language,
                 None,
-                format!("{files} in {language}, which `cr` does not parse"),
+                format!("{files} in {language}, a language that is not parsed"),
             );
         }
         for library in unseen.libraries_without_rule {

@@ -34,9 +34,7 @@ impl Overlay<'static> {
 
     /// Holds the graph of a `cr export --full` file.
     pub fn of_export(path: &Path) -> Result<Self, Error> {
-        let mut overlay = Self::empty();
-        overlay.import(&Archive::read(path)?, true)?;
-        Ok(overlay)
+        Ok(Archive::read(path)?.into_store())
     }
 }
 

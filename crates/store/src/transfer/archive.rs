@@ -9,7 +9,10 @@ use std::{
 use cr_graph::{FactKey, Observation, Origin, fold};
 use serde::{Deserialize, Serialize};
 
-use super::loose::{LooseEdge, LooseNode};
+use super::{
+    copy,
+    loose::{LooseEdge, LooseNode},
+};
 use crate::{
     Batch, Error, HistoryRow, Overlay, Repository, ShelvedLibrary, Store,
     batch::check_name,
@@ -20,11 +23,13 @@ use crate::{
 const VERSION: u32 = 1;
 
 /// An export that has been read and checked.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Archive {
     repositories: BTreeMap<String, Contents>,
     history: Vec<HistoryRow>,
     untagged: usize,
+    /// The graph of this export alone.
+    graph: Option<Overlay<'static>>,
 }
 
 #[derive(Debug)]
@@ -96,10 +101,12 @@ impl Archive {
         let repo = format!("import:{}", path.file_name().unwrap_or_default().display());
         let nodes = file.nodes.into_iter().map(|node| node.observed(&repo));
         let listed = nodes.chain(file.edges.into_iter().map(|edge| edge.observed(&repo))).collect();
+        archive.build_graph()?;
         let ungrounded = archive.ungrounded(listed)?;
         if !ungrounded.is_empty() {
             archive.untagged = ungrounded.len();
             archive.contents_of(&repo)?.batch.observations.extend(ungrounded);
+            archive.build_graph()?;
         }
         Ok(archive)
     }
@@ -109,8 +116,33 @@ impl Archive {
         self.untagged
     }
 
+    /// Its graph, in memory.
+    pub fn into_store(self) -> Overlay<'static> {
+        self.graph.unwrap_or_else(Overlay::empty)
+    }
+
     pub(crate) fn restore(&self, store: &dyn Transaction, force: bool) -> Result<Imported, Error> {
-        let (mut imported, mut ended) = (Imported { untagged: self.untagged, ..Imported::default() }, Vec::new());
+        let ended = match &self.graph {
+            Some(graph) if store.repository_count()? == 0 => {
+                reading(graph, |from| copy(from, store)).map(|()| Vec::new())
+            }
+            _ => self.sync_each(store, force),
+        }?;
+        let known = store.history()?;
+        let known: BTreeSet<_> = known.iter().collect();
+        let new: Vec<_> = self.history.iter().chain(&ended).filter(|row| !known.contains(row)).cloned().collect();
+        store.append_history(&new)?;
+        Ok(Imported {
+            repositories: self.repositories.keys().cloned().collect(),
+            observations: self.repositories.values().map(|contents| contents.batch.observations.len()).sum(),
+            untagged: self.untagged,
+            history: new.len(),
+        })
+    }
+
+    /// Returns the rows for the history.
+    fn sync_each(&self, store: &dyn Transaction, force: bool) -> Result<Vec<HistoryRow>, Error> {
+        let mut ended = Vec::new();
         for (name, Contents { repository, batch, libraries }) in &self.repositories {
             let stored = store.repository(name)?;
             if !force && stored.as_ref().is_some_and(|it| it.committed_at.is_some() && it.commit != repository.commit) {
@@ -122,15 +154,8 @@ impl Archive {
             let (_, history) = sync::replace_observations(store, batch)?;
             // A fact that comes and goes while the repositories arrive one by one was never part of the graph.
             ended.extend(history.into_iter().filter(|_| stored.is_some()));
-            imported.repositories.push(name.clone());
-            imported.observations += batch.observations.len();
         }
-        let known = store.history()?;
-        let known: BTreeSet<_> = known.iter().collect();
-        let new: Vec<_> = self.history.iter().chain(&ended).filter(|row| !known.contains(row)).cloned().collect();
-        store.append_history(&new)?;
-        imported.history = new.len();
-        Ok(imported)
+        Ok(ended)
     }
 
     fn contents_of(&mut self, repo: &str) -> Result<&mut Contents, Error> {
@@ -142,10 +167,17 @@ impl Archive {
         }))
     }
 
+    fn build_graph(&mut self) -> Result<(), Error> {
+        let mut graph = Overlay::empty();
+        self.graph = None;
+        graph.import(self, true)?;
+        self.graph = Some(graph);
+        Ok(())
+    }
+
     fn ungrounded(&self, mut listed: Vec<Observation>) -> Result<Vec<Observation>, Error> {
-        let mut alone = Overlay::empty();
-        alone.import(self, true)?;
-        let rows = reading(&alone, |tables| tables.observations(Lookup::All))?;
+        let Some(graph) = &self.graph else { return Ok(listed) };
+        let rows = reading(graph, |tables| tables.observations(Lookup::All))?;
         let folded = fold(rows.iter().map(|row| &row.observation));
         listed.retain(|it| FactKey::of(&it.subject).is_some_and(|key| folded.find(key).is_none()));
         Ok(listed)

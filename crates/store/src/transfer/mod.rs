@@ -9,8 +9,8 @@ use serde::{Serialize, Serializer};
 pub use self::archive::{Archive, Imported};
 pub(crate) use self::loose::{properties, untagged};
 use crate::{
-    Error, HistoryRow, Repository, ShelvedLibrary, all_repositories, library,
-    tables::{Lookup, Tables},
+    Error, HistoryRow, Repository, ShelvedLibrary, all_repositories, library, sync,
+    tables::{Lookup, Tables, Transaction},
 };
 
 /// The export, with all that it follows from. It has no clock time and no path of a machine.
@@ -53,4 +53,26 @@ impl Serialize for FullExport {
         let Self { facts, repositories, observations, libraries, history } = self;
         Shape { export: Export::new(facts), repositories, observations, libraries, history }.serialize(serializer)
     }
+}
+
+/// Fills a store that has no repositories, in a few large steps in place of a sync for each.
+fn copy(from: &dyn Tables, to: &dyn Transaction) -> Result<(), Error> {
+    let mut notes = Vec::new();
+    for repository in from.repositories(None)? {
+        to.save_repository(&repository)?;
+        let libraries = library::left_by(from, &repository)?;
+        if !libraries.is_empty() {
+            to.replace_libraries(&repository.name, &libraries)?;
+        }
+        notes.extend(from.notes_of(&repository.name)?);
+    }
+    to.change_notes(&[], &notes)?;
+    let (mut stated, mut linked) = (Vec::new(), Vec::new());
+    for row in from.observations(Lookup::All)? {
+        if row.linked { &mut linked } else { &mut stated }.push(row.observation);
+    }
+    to.add_observations(&stated, false)?;
+    to.add_observations(&linked, true)?;
+    to.replace_facts(&sync::refolded(&fold([]), &fold(stated.iter().chain(&linked)), |_| true))?;
+    to.add_tallies(&from.tallies()?)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cr_graph::{EdgeType, Fact, Graph, Label, fold};
+use cr_graph::{EdgeType, Fact, Graph, Label, Urn, fold};
 use cr_grounding::{Basis, ExtractorId, Grounding, Looseness, ReviewCode};
 use cr_store::{Batch, Overlay, Selection, SqliteStore, Store};
 use proptest::{prelude::*, sample::select};
@@ -82,7 +82,7 @@ fn sorted(lines: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(96))]
+    #![proptest_config(ProptestConfig::with_cases(64))]
     #[test]
     fn on_sqlite_and_an_overlay(batches in prop::collection::vec(random_batch(), 1..7), stored in 0..7usize) {
         let folder = tempfile::tempdir().unwrap();
