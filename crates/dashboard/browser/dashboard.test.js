@@ -18,7 +18,7 @@ const VISITS = {
       tiers.map((it) => it[1]),
       ["Verified", "Strong", "Probable", "Weak", "Guess"],
     );
-    assert.match(await main.innerText(), new RegExp(`of ${tiers.reduce((sum, it) => sum + Number(it[2]), 0)} facts`));
+    assert.match(await main.innerText(), new RegExp(`of ${tiers.reduce((sum, it) => sum + Number(it[2]), 0)} nodes`));
     const fills = await page
       .locator(".tiers .dot")
       .evaluateAll((all) => all.map((it) => getComputedStyle(it).getPropertyValue("--full")));
@@ -62,8 +62,8 @@ const VISITS = {
     assert.equal(await visitor.drawer.locator("h2").innerText(), "invoice.sent");
 
     for (const [field, value, expected] of /** @type {const} */ ([
-      ["Repository", "legacy", ["invoice.sent", "mail.out"]],
-      ["Extractor", "reader", ["invoice.sent", "mail.out"]],
+      ["Repository", "legacy", [HOSTILE, "invoice.sent", "mail.out"]],
+      ["Extractor", "reader", [HOSTILE, "invoice.sent", "mail.out"]],
     ])) {
       await visitor.follow("Clear filters");
       await page.getByLabel(field, { exact: true }).and(page.locator("[type=text]")).fill(value);
@@ -125,7 +125,7 @@ const VISITS = {
   async "a crowded ring folds into a cluster with the worst tier of its members"(visitor) {
     await visitor.radiusOf("ledger");
     const cluster = visitor.page.locator(".cluster");
-    assert.equal(await cluster.locator(".dot").getAttribute("data-tier"), "medium");
+    assert.equal(await cluster.locator(".dot").getAttribute("data-tier"), "low");
     assert.equal(await visitor.tooltip(cluster.locator(".dot")), "worst in cluster");
     await cluster.click();
     await visitor.follow("Show members");

@@ -10,7 +10,7 @@ export function setting(name) {
 }
 
 export function launch() {
-  return chromium.launch({ executablePath: setting("CR_TEST_CHROMIUM"), args: ["--disable-quic"] });
+  return chromium.launch({ executablePath: setting("CR_TEST_CHROMIUM"), args: ["--disable-quic", "--disable-gpu"] });
 }
 
 /**

@@ -1,6 +1,11 @@
 //! Puts the page together from `web/`. Its modules are inlined through an import map, so there is no bundler.
 
-use std::{collections::BTreeMap, fs::File, io::Read, path::Path};
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs::File,
+    io::Read,
+    path::Path,
+};
 
 use cr_graph::Label;
 use cr_grounding::{Quality, Source};
@@ -57,7 +62,7 @@ pub(crate) fn served_page() -> String {
 pub fn offline_page(store: &dyn Store) -> Result<String, Error> {
     let mut desk = Desk::new(Web::whole(store)?)?;
     let answers = desk.answer_everything()?;
-    Ok(page(json!(answers), json!(desk.cards)))
+    Ok(page(answers.into_iter().collect(), json!(desk.cards)))
 }
 
 /// A page may take the place of another, and never of a graph or a source file.
@@ -71,15 +76,14 @@ pub fn check_replaceable(path: &Path) -> Result<(), Error> {
 }
 
 fn page(answers: Value, cards: Value) -> String {
-    let boot = json!({
+    let mut boot = json!({
         "tiers": Quality::ALL.map(|it| json!({ "id": it, "shown": it.shown(), "meaning": it.meaning() })),
         "sources": Source::ALL.map(|it| json!({ "id": it, "shown": it.shown(), "meaning": it.meaning() })),
         "labels": Label::ALL,
         "defaultDepth": cr_impact::DEFAULT_DEPTH,
         "maxDepth": MAX_DEPTH,
-        "answers": answers,
-        "cards": cards,
     });
+    (boot["answers"], boot["cards"]) = (answers, cards);
     let module = |(name, code): &(&str, &str)| {
         let code = format!("{code}//# sourceURL={name}.js");
         (format!("#{name}"), format!("data:text/javascript;charset=utf-8,{}", utf8_percent_encode(&code, URL_ESCAPED)))
@@ -89,9 +93,33 @@ fn page(answers: Value, cards: Value) -> String {
         "<style>{}</style>\n<script type=\"importmap\">{}</script>\n<script type=\"application/json\" id=\"boot\">{}</script>",
         STYLES.concat(),
         within_script(&imports),
-        within_script(&boot)
+        within_script(&packed(boot))
     );
     TEMPLATE.replacen("<!-- assets -->", &assets, 1)
+}
+
+/// `[strings, value]`, in which `~7` stands for the eighth string. URNs are long, and each is named many times.
+fn packed(value: Value) -> Value {
+    fn pack(value: Value, text: &mut impl FnMut(String) -> String) -> Value {
+        match value {
+            Value::String(it) => text(it).into(),
+            Value::Array(items) => items.into_iter().map(|it| pack(it, text)).collect(),
+            Value::Object(entries) => entries.into_iter().map(|(key, it)| (text(key), pack(it, text))).collect(),
+            other => other,
+        }
+    }
+    let (mut strings, mut numbers) = (Vec::new(), HashMap::new());
+    let value = pack(value, &mut |text| {
+        if text.len() <= "~12345".len() && !text.starts_with('~') {
+            return text;
+        }
+        let number = numbers.entry(text).or_insert_with_key(|text: &String| {
+            strings.push(text.clone());
+            strings.len() - 1
+        });
+        format!("~{number}")
+    });
+    Value::Array(vec![strings.into(), value])
 }
 
 /// Without `<`, no name can close the element or open a comment in it.

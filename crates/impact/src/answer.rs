@@ -99,7 +99,7 @@ pub struct Dependent {
     /// That of the path's weakest step.
     pub quality: Quality,
     pub effect: Effect,
-    /// How its use of a field is known, or why it is not.
+    /// How its use of a field is known, or why its path is in doubt.
     pub note: Option<&'static str>,
     /// The last step of the path.
     #[serde(skip)]

@@ -46,7 +46,7 @@ pub fn narrow(web: &Web, holder: &Arc<Fact>, field: &str, consumers: Vec<Step>) 
         if edge.properties().contains_key("uses") && uses(edge).all(|(used, _)| used != WHOLE) {
             continue;
         }
-        let mentioned = mentions::of(web, &mut checkouts, actor, &spellings(holder, field))?;
+        let mentioned = mentions::of(web, &mut checkouts, &step.link, &spellings(holder, field))?;
         // A class knows the lines that use its fields, and the text tells which of those are this consumer's.
         let own_shapes = shapes.iter().filter(|shape| in_same_service(urn(shape), urn(actor)));
         let typed: Vec<_> = own_shapes.flat_map(|it| places_of(it)).filter(|it| mentioned.contains(it)).collect();

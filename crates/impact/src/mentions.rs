@@ -1,18 +1,19 @@
 //! Looks for a name in the text of a function. That is a naming pattern, so what it finds is Probable at best.
 
-use std::sync::Arc;
-
-use cr_graph::{EdgeType, Fact, Label};
+use cr_graph::{EdgeType, Label};
 use cr_insight::{Checkouts, Direction};
 
-use crate::{Error, Place, Web, web::urn};
+use crate::{Error, Link, Place, Web, web::urn};
 
 const MAX_FUNCTIONS: usize = 20;
 
-/// The lines that have one of `words`, in the actor and in the functions that it calls.
-pub fn of(web: &Web, checkouts: &mut Checkouts, actor: &Arc<Fact>, words: &[String]) -> Result<Vec<Place>, Error> {
+/// The lines that have one of `words`: in the function that queries, or in a listener and the functions that it calls.
+pub fn of(web: &Web, checkouts: &mut Checkouts, user: &Link, words: &[String]) -> Result<Vec<Place>, Error> {
+    let (actor, is_listener) = (&user.other, user.kind() == Some(EdgeType::ListensTo));
     let (mut functions, mut places, mut next) = (vec![actor.clone()], Vec::new(), 0);
-    while let Some(function) = functions.get(next).filter(|_| next < MAX_FUNCTIONS).cloned() {
+    while let Some(function) =
+        functions.get(next).filter(|_| next < if is_listener { MAX_FUNCTIONS } else { 1 }).cloned()
+    {
         next += 1;
         for link in web.links(urn(&function), Direction::Out, &[EdgeType::Calls])? {
             if link.other.label() == Some(Label::Function) && functions.iter().all(|it| urn(it) != urn(&link.other)) {
@@ -24,6 +25,12 @@ pub fn of(web: &Web, checkouts: &mut Checkouts, actor: &Arc<Fact>, words: &[Stri
         };
         let Ok(text) = checkouts.text_of(&repo, &file)? else { continue };
         let start = line.filter(|_| function.label() != Some(Label::SourceFile));
+        // An inherited method is placed at the class that adopts it, whose text is not its own.
+        let acts_at =
+            |line| Place::all_of(&user.edge).iter().any(|it| it.file.as_ref() == Some(&file) && it.line == Some(line));
+        if !is_listener && !body(text, start).any(|(line, _)| acts_at(line)) {
+            continue;
+        }
         let lines = body(text, start).filter(|(_, code)| words.iter().any(|word| has_word(code, word)));
         places.extend(lines.map(|(line, _)| Place { repo: repo.clone(), file: Some(file.clone()), line: Some(line) }));
     }

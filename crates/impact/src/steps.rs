@@ -11,6 +11,9 @@ use crate::{
     web::{in_same_service, text, urn},
 };
 
+/// A line that acts on more things than this is taken for generic code.
+const MAX_JOINED: usize = 3;
+
 #[derive(Clone, Debug)]
 pub struct Step {
     pub link: Link,
@@ -40,6 +43,13 @@ impl Step {
         let (quality, places) = (link.edge.verdict.quality, Place::all_of(&link.edge));
         Self { link, on: on.clone(), relation, flow, quality, effect: Effect::Breaks, places, note: None }
     }
+
+    /// As part of a path that comes from `origin`. To reach another service through a welded node rests on the weld,
+    /// which is Strong at best, whatever the tiers of the edges.
+    pub fn coming_from(self, origin: &Urn) -> Self {
+        let crosses_weld = !self.on.evidence.merged_from.is_empty() && !in_same_service(origin, urn(&self.link.other));
+        Self { quality: if crosses_weld { self.quality.min(Quality::High) } else { self.quality }, ..self }
+    }
 }
 
 /// The direct dependents of what was asked about. All of them are listed.
@@ -60,6 +70,26 @@ pub fn from_subject(web: &Web, subject: &Arc<Fact>) -> Result<Vec<Step>, Error> 
             Ok(steps)
         }
     }
+}
+
+/// The steps after `last`.
+///
+/// Where one line acts on several things and its function has several callers, each caller may choose another of them,
+/// as with a generic repository. The graph does not say which, and a few targets may as well be a join.
+pub fn after(web: &Web, last: &Step) -> Result<Vec<Step>, Error> {
+    let (Link { edge, other: node }, kind) = (&last.link, last.link.kind());
+    let mut steps = from(web, node, last.flow)?;
+    let is_caller = |step: &Step| step.relation.is_none();
+    if last.relation.is_some() && urn(edge) == urn(node) && steps.iter().filter(|it| is_caller(it)).count() > 1 {
+        let (places, mut acts) = (Place::all_of(edge), web.links(urn(node), Out, kind.as_slice())?);
+        acts.retain(|it| it.other.label() == last.on.label() && Place::all_of(&it.edge) == places);
+        for step in steps.iter_mut().filter(|it| acts.len() > 1 && is_caller(it)) {
+            step.quality = step.quality.min(Quality::Medium);
+            step.effect = if acts.len() > MAX_JOINED { Effect::MayBreak } else { step.effect };
+            step.note = Some("by way of shared code that acts on several things");
+        }
+    }
+    Ok(steps)
 }
 
 pub fn from(web: &Web, node: &Arc<Fact>, flow: Flow) -> Result<Vec<Step>, Error> {
@@ -200,7 +230,7 @@ fn users_of_service(web: &Web, service: &Arc<Fact>) -> Result<Vec<Step>, Error> 
     for (offer, flow, tier) in offers(web, service)? {
         let users = from(web, &offer, flow)?.into_iter().filter(|step| step.link.kind() != Some(E::Writes));
         let others = users.filter(|step| !in_same_service(urn(&step.link.other), urn(service)));
-        steps.extend(others.map(|step| Step { quality: step.quality.min(tier), ..step }));
+        steps.extend(others.map(|step| Step { quality: step.quality.min(tier), ..step }.coming_from(urn(service))));
     }
     // A call can be known to reach the service, and none of its endpoints.
     let mut dependents = from(web, service, Flow::Both)?;

@@ -3,50 +3,54 @@
 use std::sync::Arc;
 
 use cr_graph::{Fact, Family, Label};
-use cr_insight::{Error as LookupError, Filter};
+use cr_insight::{Error as LookupError, Filter, find_if_any};
 
 use crate::{Effect, Error, Impact, Web, fields, web::name};
 
+const HAVE_FIELDS: [Label; 3] = [Label::DataContainer, Label::MessageChannel, Label::DataStructure];
+
 /// A whole name wins over a field, as channels have dots in their names; but a field wins over a method of that name.
 pub fn find(web: &Web, given: &str, filter: &Filter) -> Result<(Arc<Fact>, Option<String>), Error> {
-    let whole = match look_up(web, given, filter, &[]) {
-        Ok(node) if node.label().is_some_and(|label| label.family() != Family::Structural) => return Ok((node, None)),
-        whole => whole,
+    let whole = look_up(web, given, filter, &[])?;
+    let is_meant = |node: &Arc<Fact>| {
+        let is_structural = node.label().is_some_and(|label| label.family() == Family::Structural);
+        !is_structural || name(node) == given || node.urns().any(|urn| urn.as_str() == given)
     };
-    let is_taken = matches!(&whole, Ok(node) if name(node) == given || node.urns().any(|urn| urn.as_str() == given));
-    if !is_taken && !matches!(whole, Err(LookupError::AmbiguousName { .. })) {
+    if !whole.as_ref().is_some_and(is_meant) {
         for (dot, _) in given.rmatch_indices('.').filter(|(dot, _)| dot + 1 < given.len()) {
-            let labels = [Label::DataContainer, Label::MessageChannel, Label::DataStructure];
-            match look_up(web, &given[..dot], filter, &labels) {
-                Ok(node) => return Ok((node, Some(given[dot + 1..].to_owned()))),
-                Err(LookupError::UnknownName { .. }) => {}
-                Err(error) => return Err(error.into()),
+            if let Some(node) = look_up(web, &given[..dot], filter, &HAVE_FIELDS)? {
+                return Ok((node, Some(given[dot + 1..].to_owned())));
             }
         }
     }
-    Ok((whole?, None))
+    match whole {
+        Some(node) => Ok((node, None)),
+        None => Ok((Arc::new(cr_insight::find(web.store, given, &Filter::default())?.fact), None)),
+    }
 }
 
 /// `service:orders` tells the service from the table of that name.
-fn look_up(web: &Web, given: &str, filter: &Filter, labels: &[Label]) -> Result<Arc<Fact>, LookupError> {
-    let kind_and_name = |label: &Label| Some((vec![*label], given.strip_prefix(label.urn_kind())?.strip_prefix(':')?));
-    match (look_up_among(web, given, filter, labels), Label::ALL.iter().find_map(kind_and_name)) {
-        (Err(LookupError::UnknownName { .. }), Some((labels, name))) => look_up_among(web, name, filter, &labels),
-        (found, _) => found,
+fn look_up(web: &Web, given: &str, filter: &Filter, labels: &[Label]) -> Result<Option<Arc<Fact>>, LookupError> {
+    let kind_and_name = |label: &Label| Some(([*label], given.strip_prefix(label.urn_kind())?.strip_prefix(':')?));
+    let kinds = if labels.is_empty() { Label::ALL } else { labels };
+    match (look_up_among(web, given, filter, labels)?, kinds.iter().find_map(kind_and_name)) {
+        (None, Some((labels, name))) => look_up_among(web, name, filter, &labels),
+        (found, _) => Ok(found),
     }
 }
 
 /// The filters are meant for the dependents, and bear on the name only where it is ambiguous.
-fn look_up_among(web: &Web, given: &str, filter: &Filter, labels: &[Label]) -> Result<Arc<Fact>, LookupError> {
+fn look_up_among(web: &Web, given: &str, filter: &Filter, labels: &[Label]) -> Result<Option<Arc<Fact>>, LookupError> {
     let open = Filter { labels: labels.to_vec(), history: filter.history, ..Filter::default() };
-    let found = match cr_insight::find(web.store, given, &open) {
+    let found = match find_if_any(web.store, given, &open) {
         Err(ambiguous @ LookupError::AmbiguousName { .. }) => {
             let labels = if labels.is_empty() { filter.labels.clone() } else { open.labels };
-            cr_insight::find(web.store, given, &Filter { labels, ..filter.clone() }).map_err(|_| ambiguous)
+            let narrowed = find_if_any(web.store, given, &Filter { labels, ..filter.clone() })?;
+            Some(narrowed.ok_or(ambiguous)?)
         }
-        found => found,
+        found => found?,
     };
-    Ok(Arc::new(found?.fact))
+    Ok(found.map(|entry| Arc::new(entry.fact)))
 }
 
 /// A field that no known shape has, and that nobody is seen to use, is a slip of the keyboard.

@@ -66,7 +66,7 @@ pub fn walk(web: &Web, subject: &Arc<Fact>, first: Vec<Step>, filter: &Filter, d
             }
         }
         if expanded.insert(step.visit()) {
-            steps::from(web, node, step.flow)?.into_iter().for_each(|next| queue.push(path.extended(next)));
+            steps::after(web, step)?.into_iter().for_each(|next| queue.push(path.extended(next)));
         }
     }
     for dependent in &dependents {
@@ -84,6 +84,7 @@ impl Step {
 
 impl Path {
     fn extended(&self, next: Step) -> Self {
+        let next = next.coming_from(urn(&self.step.on));
         let (node, depth) = (&self.step.link.other, self.depth + usize::from(next.relation.is_some()));
         let (parent, mut through) = match self.step.relation {
             Some(_) => (urn(node).clone(), Vec::new()),
@@ -91,7 +92,8 @@ impl Path {
         };
         through.extend(next.relation.is_none().then(|| name(&next.link.other).to_owned()));
         let (quality, effect) = (self.step.quality.min(next.quality), self.step.effect.max(next.effect));
-        Self { step: Step { quality, effect, ..next }, depth, parent, through }
+        let note = next.note.or(self.step.note.filter(|_| self.step.relation.is_none()));
+        Self { step: Step { quality, effect, note, ..next }, depth, parent, through }
     }
 
     fn to_dependent(&self, web: &Web) -> Result<Dependent, Error> {

@@ -17,7 +17,7 @@ mod summary;
 pub use explain::{Direction, Explanation, Neighbour, Testimony, explain};
 pub use filter::{Filter, repository_called};
 pub use listing::{Concern, Entry, Listed, Past, list, shows_tier};
-pub use lookup::{Candidate, find, shortest_name};
+pub use lookup::{Candidate, find, find_if_any, shortest_name};
 pub use owners::Owners;
 pub use review::{Review, Shortcut, StaleService, drop_accepted, review_pending};
 pub use source_line::{Checkouts, SourceLine};

@@ -16,6 +16,14 @@ pub struct Candidate {
 
 /// `given` is a URN, also one from before a weld, or a short form such as `users`, `GET /users/{id}` or `/users/:id`.
 pub fn find(store: &dyn Store, given: &str, filter: &Filter) -> Result<Entry, Error> {
+    match find_if_any(store, given, filter)? {
+        Some(entry) => Ok(entry),
+        None => Err(Error::UnknownName { given: given.to_owned(), near: near_names(store.node_names()?, given) }),
+    }
+}
+
+/// The same without suggesting near names, which takes a look at all of them.
+pub fn find_if_any(store: &dyn Store, given: &str, filter: &Filter) -> Result<Option<Entry>, Error> {
     let filter = filter.resolved(store)?;
     let urn = Urn::verbatim(given);
     let mut facts = load(store, &filter, Selection::Around(&urn))?;
@@ -38,13 +46,10 @@ pub fn find(store: &dyn Store, given: &str, filter: &Filter) -> Result<Entry, Er
             nodes.map(|node| Candidate { urn: node.urn.clone(), label: node.label, name: node.name.clone() });
         return Err(Error::AmbiguousName { given: given.to_owned(), candidates: candidates.collect() });
     }
-    match facts.pop() {
-        Some((fact, past)) => {
-            let title = fact.node().map(|node| node.name.clone()).unwrap_or_default();
-            Ok(Entry::new(fact, title, past))
-        }
-        None => Err(Error::UnknownName { given: given.to_owned(), near: near_names(store.node_names()?, given) }),
-    }
+    Ok(facts.pop().map(|(fact, past)| {
+        let title = fact.node().map(|node| node.name.clone()).unwrap_or_default();
+        Entry::new(fact, title, past)
+    }))
 }
 
 /// The node's name if that finds it, and else its URN.

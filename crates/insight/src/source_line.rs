@@ -6,7 +6,10 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use cr_graph::Witness;
+use cr_graph::{
+    Witness,
+    claim::{SNAPSHOT_PREFIX, TRACES_PREFIX},
+};
 use cr_store::{Repository, Store};
 use serde::Serialize;
 
@@ -39,6 +42,10 @@ impl<'a> Checkouts<'a> {
     }
 
     pub fn line_of(&mut self, witness: &Witness) -> Result<Option<SourceLine>, Error> {
+        // The line of a snapshot or a trace may hold any secret, under any name.
+        if [SNAPSHOT_PREFIX, TRACES_PREFIX].iter().any(|prefix| witness.repo.starts_with(prefix)) {
+            return Ok(None);
+        }
         let (Some(file), Some(line)) = (&witness.file, witness.line) else { return Ok(None) };
         let code = self.text_of(&witness.repo, file)?.map(|text| text.lines().nth(line.saturating_sub(1) as usize));
         Ok(Some(match code {

@@ -5,10 +5,11 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, Result};
 use clap::{ArgGroup, Subcommand};
 use cr_dashboard::Server;
+use cr_graph::{Fact, Label, Node};
 use cr_grounding::Quality;
 use cr_impact::{Comparison, Verdict};
 use cr_insight::Filter;
-use cr_store::{Overlay, Store};
+use cr_store::{Overlay, Selection, Store};
 use serde_json::json;
 
 use super::Outcome;
@@ -102,7 +103,14 @@ fn impact(Impact { name, base, depth, change, filter, .. }: Impact, common: &Com
     let (format, store) = (common.format_among(&[Format::Table, Format::Json, Format::Markdown])?, db::open(common)?);
     let view = View::new(format, Places::of(&*store)?);
     if let Some(name) = name {
-        let impact = cr_impact::impact(&*store, &name, &filter, depth).map_err(unwrapped)?;
+        let impact = cr_impact::impact(&*store, &name, &filter, depth);
+        let is_namesake = |node: &Node| node.label == Label::Service && node.name == name;
+        if !impact.as_ref().is_ok_and(|it| it.subject.label == Some(Label::Service))
+            && store.facts(Selection::Named(&name))?.facts.iter().filter_map(Fact::node).any(is_namesake)
+        {
+            render::warning(&format!("`{name}` is also a service; for that, ask about `service:{name}`"));
+        }
+        let impact = impact.map_err(unwrapped)?;
         render::print(format, &impact, || view.impact(&impact))?;
     } else {
         let orphans = cr_impact::orphans(&*store, &filter)?;

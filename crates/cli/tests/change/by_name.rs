@@ -1,5 +1,11 @@
 //! `cr impact NAME`.
 
+use cr_graph::{EdgeType, Label, Origin, Scope, Urn};
+use cr_grounding::{Basis, ExtractorId, Grounding, Quality};
+use cr_impact::Effect;
+use cr_insight::Filter;
+use cr_store::{Batch, Overlay, Store};
+
 use crate::{
     shop::{dependents, service, shop},
     workspace::{Workspace, items, text},
@@ -48,11 +54,38 @@ fn calls_inside_a_service_are_followed_and_named() {
 }
 
 #[test]
+fn a_path_through_generic_code_is_not_verified() {
+    let origin = Origin { repo: "app".into(), commit: None };
+    let scope = Scope { repo: "app", service: "." };
+    let stated = || Grounding::observed(ExtractorId::new("test@v1"), Basis::Stated, &[]);
+    let helper = Urn::function(scope, "db.ts", "all");
+    let mut observations = vec![origin.node(helper.clone(), Label::Function, "all", stated())];
+    for name in ["a", "b", "c", "d"] {
+        let (table, route) = (Urn::table(scope, None, None, name), Urn::endpoint(scope, "GET", &format!("/{name}")));
+        let handler = Urn::function(scope, "main.ts", &format!("list_{name}"));
+        observations.extend([
+            origin.node(table.clone(), Label::DataContainer, name, stated()),
+            origin.node(route.clone(), Label::ApiEndpoint, format!("GET /{name}"), stated()),
+            origin.node(handler.clone(), Label::Function, format!("list_{name}"), stated()),
+            origin.edge(EdgeType::Reads, helper.clone(), table, stated()).at("db.ts", 1),
+            origin.edge(EdgeType::Calls, handler.clone(), helper.clone(), stated()),
+            origin.edge(EdgeType::HandledBy, route, handler, stated()),
+        ]);
+    }
+    let mut store = Overlay::empty();
+    store.sync(&Batch::new(origin, observations)).unwrap();
+    let impact = cr_impact::impact(&store, "a", &Filter::default(), 2).unwrap();
+    let found: Vec<_> = impact.dependents.iter().map(|it| (it.depth, it.effect, it.quality)).collect();
+    assert_eq!(found[0], (1, Effect::Breaks, Quality::Exact));
+    assert_eq!(found[1..], [(2, Effect::MayBreak, Quality::Medium); 4]);
+}
+
+#[test]
 fn a_channel_leads_through_a_wildcard_and_a_service_to_other_services() {
     let shop = shop();
     let listener = "1 breaks high shipping shipping/shipping/worker.py:25 ship";
     assert_eq!(dependents(&shop.json(&["impact", "order.placed"])), [listener]);
-    let reader = "1 breaks exact shipping shipping/shipping/worker.py:16 ship";
+    let reader = "1 breaks high shipping shipping/shipping/worker.py:16 ship";
     assert_eq!(dependents(&shop.json(&["impact", "storefront"])), [reader, listener]);
 }
 

@@ -18,6 +18,8 @@ use crate::{
     workspace::{Workspace, text},
 };
 
+const HOSTILE: &str = "</script><img src=x onerror=alert(1)><!--";
+
 #[test]
 fn every_element_works_in_chromium() {
     let workspace = system_with_everything();
@@ -76,13 +78,12 @@ fn system_with_everything() -> Workspace {
     workspace.copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/shop"), "shop");
     let routes: String = (1..=20).map(|n| format!("app.get('/reports/r{n}', (q, r) => r.json(load()));\n")).collect();
     let code = format!(
-        r#"import {{ Pool }} from "pg"; import {{ connect }} from "nats"; const pool = new Pool();
+        r#"import {{ Pool }} from "pg"; const pool = new Pool();
         function load() {{ return pool.query("SELECT total FROM ledger"); }}
         {routes}
-        export const lost = express.Router(); lost.get("/lost", (q, r) => r.json(load()));
+        export const lost = express.Router(); lost.get("/lost", (q, r) => r.json(load())); // {HOSTILE}
         app.get("/debug", (q, r) => r.end());
-        app.get("/retired", (q, r) => r.end());
-        (await connect()).publish("</script><img src=x onerror=alert(1)><!--");"#
+        app.get("/retired", (q, r) => r.end());"#
     );
     workspace.add(&service("reports", &code).replace("--- ", "--- shop/"));
     workspace
@@ -105,6 +106,7 @@ fn system_with_everything() -> Workspace {
         origin.node(service.clone(), Label::Service, "legacy", by(Basis::Stated, &[])),
         origin.node(channel.clone(), Label::MessageChannel, "invoice.sent", model.clone()).at("mail.php", 3),
         origin.node(Urn::channel(scope, None, "mail.out"), Label::MessageChannel, "mail.out", sanitized),
+        origin.node(Urn::channel(scope, None, HOSTILE), Label::MessageChannel, HOSTILE, by(Basis::Stated, &[])),
         origin.edge(EdgeType::PublishesTo, service, channel, model),
     ];
     SqliteStore::open(&workspace.path("graph.db")).unwrap().sync(&Batch::new(origin, observations)).unwrap();

@@ -1,7 +1,7 @@
 //! What lies around one node.
 
 use cr_graph::{EdgeType, Urn};
-use cr_impact::{Gap, Place};
+use cr_impact::{Effect, Gap, Place};
 use cr_insight::{Direction, Filter};
 use serde_json::{Value, json};
 
@@ -20,6 +20,7 @@ impl Desk<'_> {
             dependents.push(json!({
                 "node": self.mention(&it.node)?, "edge": self.mention(&it.edge)?, "parent": it.parent,
                 "depth": it.depth, "relation": it.relation, "on": it.on.name, "quality": it.quality,
+                "mayBreak": it.effect == Effect::MayBreak,
                 "service": it.home.service, "teams": it.home.teams, "place": it.places.first(),
             }));
         }

@@ -1,7 +1,7 @@
 // What depends on one node, or what it is connected to.
 
 /** @import { Blast, Spoke } from "./types.js" */
-import { changed, get, passes, rank } from "#address";
+import { changed, get, passes } from "#address";
 import { ask, boot, card } from "#data";
 import { count, h } from "#dom";
 import { kindIcon } from "#icons";
@@ -73,14 +73,15 @@ function filtered(spokes, centre) {
  * @param {number} unfiltered
  */
 function verdict({ gapCount }, dependents, unfiltered) {
-  const services = new Set(dependents.flatMap((it) => it.service ?? []));
-  const best = dependents.map((it) => it.quality).sort((a, b) => rank(a) - rank(b))[0];
+  const services = new Set(dependents.flatMap((it) => (it.mayBreak ? [] : (it.service ?? []))));
+  const [all, sure] = [dependents.length, dependents.filter((it) => !it.mayBreak).length];
   const parts = [
-    best && count(dependents.length, "dependent") + (services.size ? ` in ${count(services.size, "service")}` : ""),
+    sure > 0 && count(sure, "dependent") + (services.size ? ` in ${count(services.size, "service")}` : ""),
+    all > sure && `${all - sure} may break`,
     gapCount > 0 && `${count(gapCount, "unseen place")} could match`,
     unfiltered > dependents.length && `${unfiltered - dependents.length} filtered out`,
   ].filter(Boolean);
-  const word = best ? "Breaks" : parts.length ? "Unknown" : "None found";
+  const word = sure ? "Breaks" : parts.length ? "Unknown" : "None found";
   const text = parts.join(" · ") || "Nothing in the analysed code depends on it";
   return h("div.verdict", { "data-verdict": word }, h("strong", {}, word), h("span", {}, text));
 }
@@ -89,7 +90,11 @@ function verdict({ gapCount }, dependents, unfiltered) {
 function list(spokes) {
   return table(["Step", "Name", "Service", "Team", "Place", "Tier of the path"], spokes, (it) => [
     String(it.depth),
-    [factLink(card(it.node)), h("span.quiet", {}, ` ${it.relation} ${it.on}`)],
+    [
+      factLink(card(it.node)),
+      h("span.quiet", {}, ` ${it.relation} ${it.on}`),
+      it.mayBreak && h("span.chip.warning", {}, "may break"),
+    ],
     it.service,
     it.teams.join(", "),
     place(it.place),

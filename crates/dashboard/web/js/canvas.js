@@ -96,8 +96,9 @@ export function nodeCard(card, caption) {
  * @param {string} caption
  */
 export function face(picture, name, caption) {
+  const pieces = name.split(/(?<=[/.:_])/).map((piece) => [piece, h("wbr")]);
   return [
-    h(name.length > ONE_LINE ? "span.name.long" : "span.name", {}, name),
+    h(name.length > ONE_LINE ? "span.name.long" : "span.name", {}, name.length > ONE_LINE ? pieces : name),
     h("span.caption", {}, picture, h("span", {}, caption)),
   ];
 }

@@ -3,8 +3,22 @@
 /** @import { Answers, Boot, Card } from "./types.js" */
 import { byId } from "#dom";
 
-/** @type {Boot} */
-export const boot = JSON.parse(byId("boot").textContent ?? "");
+/** @type {[string[], unknown]} */
+const [strings, packed] = JSON.parse(byId("boot").textContent ?? "");
+
+export const boot = /** @type {Boot} */ (unpack(packed));
+
+/**
+ * Undoes `packed` in page.rs.
+ * @param {unknown} value
+ * @returns {unknown}
+ */
+function unpack(value) {
+  if (typeof value === "string") return value.startsWith("~") ? strings[Number(value.slice(1))] : value;
+  if (Array.isArray(value)) return value.map(unpack);
+  if (!value || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map((entry) => entry.map(unpack)));
+}
 
 const cards = new Map(Object.entries(boot.cards));
 

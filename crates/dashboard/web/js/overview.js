@@ -19,14 +19,15 @@ export async function overview() {
   const tally = totals.tally.filter((it) => passes(it));
   const sure = sum(tally.filter((it) => it.quality === "exact" || it.quality === "high"));
   const share = sum(tally) ? `${Math.floor((100 * sure) / sum(tally))}%` : "–";
-  const repositories = totals.repositories === 1 ? "in 1 repository" : `in ${totals.repositories} repositories`;
+  const repositories =
+    totals.repositories === 1 ? "in 1 repository" : `in ${totals.repositories.toLocaleString("en")} repositories`;
   return [
     h("h1.unseen", {}, "Overview"),
     h(
       "div.figures",
       {},
       figure("Services", totals.services, repositories, link("search", { label: "Service" })),
-      figure("Verified or Strong", share, `of ${count(sum(tally), "fact")}`, link("search", { quality: "high" })),
+      figure("Verified or Strong", share, `of ${count(sum(tally), "node")}`, link("search", { quality: "high" })),
       figure("Needs review", totals.review, "not settled by analysis", link("review")),
       figure("Disputed", totals.disputed, "witnesses disagree", link("disputes")),
     ),
@@ -69,7 +70,7 @@ function distribution(tally) {
     return h("li", {}, h("a", { href: link("search", { label: kind }) }, name, bar(rows), total));
   });
   const lists = [h("ul.tiers", {}, tiers), h("ul.labels", {}, labels)];
-  const element = panel("Trust distribution", count(sum(tally), "fact"), h("div.inset", {}, bar(tally), lists));
+  const element = panel("Trust distribution", count(sum(tally), "node"), h("div.inset", {}, bar(tally), lists));
   element.id = "distribution";
   return element;
 }

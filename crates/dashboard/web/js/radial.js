@@ -5,7 +5,7 @@
 import { changed, rank } from "#address";
 import { at, canvas, face, nodeCard } from "#canvas";
 import { card } from "#data";
-import { count, h, svg } from "#dom";
+import { h, svg } from "#dom";
 import { openPopover, opensPopover } from "#floating";
 import { icon, kindWord } from "#icons";
 import { dot, tierWord } from "#parts";
@@ -60,13 +60,18 @@ function memberCard({ id, members }) {
 /** @param {Seat} seat */
 function clusterCard({ id, title, members }) {
   const worst = worstOf(members.map((it) => card(it.node)));
-  const name = count(members.length, "node");
+  const [kind, ...where] = title.split(" · ");
   const onclick = (/** @type {MouseEvent} */ event) => {
     const open = h("a.button.small", { href: changed({ cluster: id, inspect: "" }) }, "Show members");
     openPopover(event, title, worst ? [tierWord(worst.quality), ` · ${WORST}`] : title, open);
   };
   const attributes = { type: "button", "aria-haspopup": "dialog", "data-id": id, "data-tip": title, onclick };
-  return h("button.card.cluster", attributes, face(icon("cluster"), name, title), worst && dot(worst.quality, WORST));
+  return h(
+    "button.card.cluster",
+    attributes,
+    face(icon("cluster"), `${members.length} × ${kind}`, where.join(" · ") || "Cluster"),
+    worst && dot(worst.quality, WORST),
+  );
 }
 
 /** @param {Card[]} cards */

@@ -59,7 +59,12 @@ export function point({ angle, radius }) {
 function fold(spokes, capacity, ring) {
   const kind = (/** @type {Spoke} */ it) => kindWord(card(it.node).kind);
   /** @type {((spoke: Spoke) => string)[]} */
-  const groupings = [(it) => [kind(it), it.service].filter(Boolean).join(" · "), kind, () => "Mixed"];
+  const groupings = [
+    (it) => [kind(it), it.place?.file?.split("/").slice(-3, -1).join("/") || it.service].filter(Boolean).join(" · "),
+    (it) => [kind(it), it.service].filter(Boolean).join(" · "),
+    kind,
+    () => "Node",
+  ];
   const groups = groupings.map((key) => [...groupBy(spokes, key)]).find((it) => it.length <= capacity) ?? [];
   const folded = new Set();
   let size = spokes.length;

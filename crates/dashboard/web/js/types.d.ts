@@ -74,6 +74,7 @@ export interface Spoke {
   edge: string;
   parent: string;
   depth: number;
+  mayBreak?: boolean;
   relation: string;
   on: string;
   quality: Tier;

@@ -120,6 +120,7 @@ fn given_up(sides: &Sides, target: &Arc<Fact>, act: &Link) -> Result<Option<(Los
             E::ListensTo if is_used(&sides.after, &step.on, kind)? => continue,
             _ => step.link.is_rpc(),
         };
+        let step = step.coming_from(urn(&act.other));
         users.push(Step { effect: if is_certain { Effect::Breaks } else { Effect::MayBreak }, ..step });
     }
     // Only these two take away something that unseen code could rely on.

@@ -26,6 +26,7 @@ pub fn changes(sides: &Sides) -> Result<Vec<Taken>, Error> {
             for (field, kind) in changes_to(sides, &subject, &holder, &old)? {
                 if !all.iter().any(|it| urn(&it.subject) == urn(&subject) && it.field == field && it.kind == kind) {
                     let users = users(sides, &subject, field.as_deref(), &kind)?;
+                    let users = users.into_iter().map(|step| step.coming_from(urn(&old))).collect();
                     all.push(Taken { subject: subject.clone(), field, kind, users });
                 }
             }
