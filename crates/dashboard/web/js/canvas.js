@@ -8,6 +8,7 @@ import { dot } from "#parts";
 
 /** How many characters of a name fit on a card without wrapping. */
 const ONE_LINE = 19;
+const CAPTION = 21;
 const PADDING = 20;
 const ZOOM = { least: 0.15, most: 2.5, fitted: 1.15, step: 1.25 };
 
@@ -83,10 +84,12 @@ export function canvas(label, bounds, lines, cards) {
 
 /**
  * @param {Card} card
- * @param {string} caption
+ * @param {(string | false | null | undefined)[]} remarks If they do not fit together, the last that fits is shown.
  */
-export function nodeCard(card, caption) {
-  const attributes = { ...opensPopover(card), "data-tip": `${card.name}\n${caption}`, "data-kind": card.kind };
+export function nodeCard(card, ...remarks) {
+  const all = remarks.filter(Boolean).join(" · ");
+  const caption = (all.length > CAPTION && remarks.findLast((it) => it && it.length <= CAPTION)) || all;
+  const attributes = { ...opensPopover(card), "data-tip": `${card.name}\n${all}`, "data-kind": card.kind };
   return h("button.card", attributes, face(kindIcon(card), card.name, caption), card.showsTier && dot(card.quality));
 }
 

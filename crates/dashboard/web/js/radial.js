@@ -33,7 +33,7 @@ export function radial(centre, spokes) {
     return svg("ellipse.ring", { rx: radius * STEP.x, ry: radius * STEP.y });
   });
   const lines = seats.flatMap((seat) => (seat.parents.length ? seat.parents : [null]).map((it) => line(it, seat)));
-  const middle = nodeCard(centre, [kindWord(centre.kind), centre.context].filter(Boolean).join(" · "));
+  const middle = nodeCard(centre, centre.context, kindWord(centre.kind));
   middle.classList.add("centre");
   const cards = seats.map((seat) => [
     edgeMark(seat),
@@ -54,7 +54,7 @@ export function radial(centre, spokes) {
 /** @param {Seat} seat */
 function memberCard({ id, members }) {
   const [node, service] = [card(id), members[0]?.service];
-  return nodeCard(node, [kindWord(node.kind), service !== node.name && service].filter(Boolean).join(" · "));
+  return nodeCard(node, kindWord(node.kind), service !== node.name && service);
 }
 
 /** @param {Seat} seat */
@@ -107,5 +107,9 @@ function line(parent, seat) {
   const points = [...curve, point(seat)].map(({ x, y }) => `${x},${y}`).join(" ");
   const isStructural = seat.members.every((it) => !card(it.edge).showsTier);
   const ends = [parent?.id, seat.id, seat.members[0]?.edge].join("\n");
-  return svg(isStructural ? "polyline.line.structural" : "polyline.line", { points, "data-ends": ends });
+  const element = svg("polyline.line", { points, "data-ends": ends });
+  element.classList.toggle("structural", isStructural);
+  // A cluster can have many parents, and all their lines at full strength would be a tangle.
+  element.classList.toggle("faint", seat.parents.length > 1 && parent !== seat.parents[0]);
+  return element;
 }

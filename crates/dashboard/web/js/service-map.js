@@ -37,8 +37,12 @@ export function serviceMap(map) {
 
 /** @param {ServiceMap["services"][number]} service */
 function serviceCard({ id, teams, unread, elsewhere }) {
-  const remarks = [unread ? "not read" : teams.join(", "), elsewhere > 0 && `${elsewhere} off page`];
-  const element = nodeCard(card(id), remarks.filter(Boolean).join(" · ") || card(id).context || "Service");
+  const owner = unread ? "not read" : teams.join(", ") || card(id).context;
+  const element = nodeCard(
+    card(id),
+    "Service",
+    [owner, elsewhere > 0 && `${elsewhere} off page`].filter(Boolean).join(" · "),
+  );
   element.classList.toggle("unread", unread);
   element.classList.toggle("dimmed", !passes(card(id), ["repo"]));
   return element;
