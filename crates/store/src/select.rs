@@ -1,7 +1,7 @@
 //! Reads a part of the graph.
 
 use cr_graph::{EdgeType, Fact, Graph, Label, Observation, Urn, fold, index_name};
-use cr_grounding::ReviewCode;
+use cr_grounding::{ExtractorId, ReviewCode};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -52,6 +52,10 @@ pub const COVERED: [Label; 5] =
     [Label::DataContainer, Label::MessageChannel, Label::ApiEndpoint, Label::ApiInterface, Label::Datastore];
 
 pub(crate) fn facts(tables: &dyn Tables, selection: Selection) -> Result<Graph, Error> {
+    let selection = match selection {
+        Selection::Extractor(id) if id == ExtractorId::UNTAGGED.as_str() => Selection::Untagged,
+        other => other,
+    };
     let foreign = tables.foreign(matches!(selection, Selection::All | Selection::NeedsReview | Selection::Untagged))?;
     let mut near = Neighbourhood::new(tables, false);
     let anchors = |urns: &[Urn]| urns.iter().map(Anchor::of).collect();
