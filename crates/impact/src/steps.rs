@@ -8,7 +8,7 @@ use cr_insight::Direction::{self, In, Out};
 
 use crate::{
     Effect, Error, Link, Place, Web,
-    web::{in_same_service, text, urn},
+    web::{in_same_service, name, text, urn},
 };
 
 /// A line that acts on more things than this is taken for generic code.
@@ -80,9 +80,12 @@ pub fn after(web: &Web, last: &Step) -> Result<Vec<Step>, Error> {
     let (Link { edge, other: node }, kind) = (&last.link, last.link.kind());
     let mut steps = from(web, node, last.flow)?;
     let is_caller = |step: &Step| step.relation.is_none();
-    if last.relation.is_some() && urn(edge) == urn(node) && steps.iter().filter(|it| is_caller(it)).count() > 1 {
+    if urn(edge) == urn(node) && steps.iter().filter(|it| is_caller(it)).count() > 1 {
         let (places, mut acts) = (Place::all_of(edge), web.links(urn(node), Out, kind.as_slice())?);
         acts.retain(|it| it.other.label() == last.on.label() && Place::all_of(&it.edge) == places);
+        // Calls count where they are one method of several classes, and not where they merely share a line.
+        let method = |function: &Fact| name(function).rsplit('.').next().map(str::to_owned);
+        acts.retain(|it| last.relation.is_some() || method(&it.other) == method(&last.on));
         for step in steps.iter_mut().filter(|it| acts.len() > 1 && is_caller(it)) {
             step.quality = step.quality.min(Quality::Medium);
             step.effect = if acts.len() > MAX_JOINED { Effect::MayBreak } else { step.effect };
