@@ -15,9 +15,10 @@ mod typescript;
 
 use cr_graph::{Observation, Origin};
 use cr_project::Project;
+pub use cr_resolve::Language;
 pub use machinery::findings::{Finding, Kind, TableName, Verb};
-pub use machinery::pack::PackError;
-pub use machinery::run::{Found, UnitFindings, check_rules, find};
+pub use machinery::pack::{Pack, PackError};
+pub use machinery::run::{Found, UnitFindings, check_rules, find, packs};
 
 /// What a repository's code states.
 pub struct Extraction {

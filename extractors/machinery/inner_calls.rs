@@ -28,7 +28,12 @@ pub(super) fn findings(invocations: &[Invocation], found: &[Finding]) -> Vec<Fin
             Kind::Endpoint { handler, .. } | Kind::Operation { handler, .. } => (&mut entries, handler),
             Kind::Process { schedule: Some(_), by, .. } => (&mut entries, by),
             Kind::Claim { about, by, .. } => match &**about {
-                About::Message(it) if matches!(it.role, Role::Listens | Role::Replies) => (&mut entries, by),
+                About::Message(it) if matches!(it.role, Role::Listens | Role::Replies) => {
+                    // What a listener hands the message to reads its fields, even if it does nothing else.
+                    let readers = invocations.iter().filter(|it| by.is_some() && it.from == *by);
+                    actors.extend(readers.map(|it| Code::Symbol(&it.to)));
+                    (&mut entries, by)
+                }
                 About::Message(_) | About::Call(_) | About::Bucket { .. } => (&mut actors, by),
                 _ => continue,
             },

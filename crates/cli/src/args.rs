@@ -7,7 +7,7 @@ use cr_graph::Label;
 use cr_grounding::{Quality, Source};
 use cr_insight::Filter;
 
-use crate::commands::{analyze::Analyze, change, graph, review::Review};
+use crate::commands::{agents, analyze::Analyze, change, explain::Explain, graph, review::Review, setup};
 
 /// Builds a graph of a system's architecture from its code, with a trust tier on every fact.
 #[derive(Debug, Parser)]
@@ -96,29 +96,15 @@ pub enum Command {
     Review(Review),
     /// Show one fact: its tier, the rule that gave it, its witnesses and its edges
     #[command(after_help = "Examples:\n  cr explain users\n  cr explain 'GET /users/{id}' --repo shop")]
-    Explain {
-        /// A URN, or a short form such as `users`, `GET /users/{id}` or `/users/:id`
-        name: String,
-        #[command(flatten)]
-        filter: FilterArgs,
-    },
+    Explain(Explain),
     #[command(flatten)]
     Change(change::Command),
     #[command(flatten)]
     Graph(graph::Command),
-    /// Check a coderadius.yaml, without touching the graph
-    #[command(after_help = "Examples:\n  cr validate\n  cr validate services/billing")]
-    Validate {
-        /// The file, or a folder in its repository
-        #[arg(default_value = ".")]
-        path: PathBuf,
-        /// Print the file's JSON Schema instead
-        #[arg(long)]
-        schema: bool,
-    },
-    /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  source <(cr completions bash)")]
-    Completions { shell: clap_complete::Shell },
+    #[command(flatten)]
+    Agents(agents::Command),
+    #[command(flatten)]
+    Setup(setup::Command),
 }
 
 #[derive(Debug, clap::Args)]

@@ -1,6 +1,7 @@
 //! The pipeline: for each repository, load it, extract observations, and sync them into the store.
 
 mod cache;
+pub mod catalogue;
 mod libraries;
 mod plan;
 mod report;

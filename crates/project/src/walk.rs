@@ -1,14 +1,19 @@
 //! Lists the regular files of a repository that its own ignore files leave in.
 
 use std::collections::BTreeMap;
+use std::fs::DirEntry;
+use std::io;
 use std::path::Path;
-use std::sync::mpsc;
 
-use ignore::WalkBuilder;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rayon::prelude::*;
 
 use crate::exclusion::{self, Excluded, Exclusion};
 use crate::inputs::Inputs;
 use crate::{Error, Input, Location, SkipReason, Skipped, paths};
+
+/// The first that has a word on a path decides. Only files in the repository count, so every machine sees the same.
+const IGNORE_FILES: [&str; 2] = [".crignore", ".gitignore"];
 
 /// The files of a repository, before any is read.
 #[derive(Debug, Default)]
@@ -21,11 +26,10 @@ pub struct Listing {
 fn list(location: &Location) -> Result<Listing, Error> {
     let analysed = location.root.join(&location.scope);
     analysed.read_dir().map_err(|cause| Error::Unreadable { path: analysed.clone(), cause })?;
-    let mut listing = Listing::default();
-    listing.walk(location, &location.root);
+    let mut listing = walk(location, "", None);
     // A folder that the user names is analysed even if the repository around it ignores it.
     if !location.scope.is_empty() && !listing.files.iter().any(|path| paths::is_under(path, &location.scope)) {
-        listing.walk(location, &analysed);
+        listing.add(walk(location, &location.scope, None));
     }
     listing.skipped.retain(|skipped| paths::is_under(&skipped.path, &location.scope));
     listing.files.extend(crate::config::path(location).filter(|path| !listing.files.contains(path)));
@@ -52,62 +56,77 @@ impl Listing {
         blake3::hash(format!("{:?}", (name, scope, commit, location.tags(), self)).as_bytes())
     }
 
-    fn walk(&mut self, location: &Location, start: &Path) {
-        let analysed = location.root.join(&location.scope);
-        let (report, unvisited) = mpsc::channel();
-        // Only committed ignore files count, so that every machine sees the same files.
-        let walk = WalkBuilder::new(start)
-            .standard_filters(false)
-            .git_ignore(true)
-            .require_git(false)
-            .add_custom_ignore_filename(".crignore")
-            .filter_entry(move |entry| {
-                let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
-                if !is_dir || analysed.starts_with(entry.path()) {
-                    return entry.file_name() != ".git";
+    fn add(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.skipped.extend(other.skipped);
+        for (kind, count) in other.excluded {
+            self.excluded.entry(kind).or_default().folders += count.folders;
+        }
+    }
+}
+
+/// Links are not followed, and nothing but a regular file is opened: an ignore file could be a pipe too.
+fn walk(location: &Location, folder: &str, outer: Option<&Rules>) -> Listing {
+    let (mut listing, on_disk) = (Listing::default(), location.root.join(folder));
+    let typed = |entry: io::Result<DirEntry>| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)));
+    let entries: Vec<_> = match on_disk.read_dir().and_then(|entries| entries.map(typed).collect()) {
+        Ok(entries) => entries,
+        Err(cause) => {
+            listing.skipped.push(Skipped { path: folder.to_owned(), reason: SkipReason::Unreadable(cause.kind()) });
+            return listing;
+        }
+    };
+    let is_there = |wanted: &str| entries.iter().any(|(name, kind)| name == wanted && kind.is_file());
+    let own = IGNORE_FILES.map(|name| is_there(name).then(|| read_rules(&on_disk, name)).flatten());
+    let (rules, mut folders) = (Rules { own, outer }, Vec::new());
+    for (name, kind) in entries.iter().filter(|(name, kind)| name != ".git" && (kind.is_file() || kind.is_dir())) {
+        let (entry, name_text) = (on_disk.join(name), name.to_string_lossy());
+        let path = if folder.is_empty() { name_text.into_owned() } else { format!("{folder}/{name_text}") };
+        if rules.ignores(&entry, kind.is_dir()) {
+            continue;
+        }
+        if name.to_str().is_none() {
+            listing.skipped.push(Skipped { path, reason: SkipReason::NameNotUtf8 });
+        } else if kind.is_file() {
+            listing.files.push(path);
+        } else {
+            match exclusion::of_unvisited_folder(&entry).filter(|_| !paths::is_under(&location.scope, &path)) {
+                None => folders.push(path),
+                Some(kind) if kind != Exclusion::Tooling && paths::is_under(&path, &location.scope) => {
+                    listing.excluded.entry(kind).or_default().folders += 1;
                 }
-                let Some(kind) = exclusion::of_unvisited_folder(entry.path()) else { return true };
-                if kind != Exclusion::Tooling && entry.path().starts_with(&analysed) {
-                    report.send(kind).ok();
-                }
-                false
-            })
-            .build();
-        for entry in walk {
-            match entry {
-                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
-                    let path = relative(entry.path(), &location.root);
-                    if entry.path().strip_prefix(&location.root).ok().and_then(Path::to_str).is_some() {
-                        self.files.push(path);
-                    } else {
-                        self.skipped.push(Skipped { path, reason: SkipReason::NameNotUtf8 });
-                    }
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    if let (Some(path), Some(cause)) = (path_of(&error), error.io_error()) {
-                        let reason = SkipReason::Unreadable(cause.kind());
-                        self.skipped.push(Skipped { path: relative(path, &location.root), reason });
-                    }
-                }
+                Some(_) => {}
             }
         }
-        for kind in unvisited.try_iter() {
-            self.excluded.entry(kind).or_default().folders += 1;
-        }
+    }
+    let below: Vec<_> = folders.par_iter().map(|folder| walk(location, folder, Some(&rules))).collect();
+    below.into_iter().for_each(|inner| listing.add(inner));
+    listing
+}
+
+/// The ignore files of one folder, and of those around it.
+struct Rules<'a> {
+    own: [Option<Gitignore>; 2],
+    outer: Option<&'a Rules<'a>>,
+}
+
+impl Rules<'_> {
+    fn ignores(&self, path: &Path, is_dir: bool) -> bool {
+        let nearest_first = |kind: usize| {
+            std::iter::successors(Some(self), |rules| rules.outer).filter_map(move |rules| rules.own[kind].as_ref())
+        };
+        let mut matches = (0..IGNORE_FILES.len()).flat_map(nearest_first).map(|rules| rules.matched(path, is_dir));
+        matches.find(|found| !found.is_none()).is_some_and(|found| found.is_ignore())
     }
 }
 
-fn relative(path: &Path, root: &Path) -> String {
-    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-fn path_of(error: &ignore::Error) -> Option<&Path> {
-    match error {
-        ignore::Error::WithPath { path, .. } => Some(path),
-        ignore::Error::WithDepth { err, .. } => path_of(err),
-        _ => None,
+/// As in git, a line that is no pattern is passed over.
+fn read_rules(folder: &Path, name: &str) -> Option<Gitignore> {
+    let mut builder = GitignoreBuilder::new(folder);
+    for line in crate::decode(std::fs::read(folder.join(name)).ok()?)?.lines() {
+        builder.add_line(None, line).ok();
     }
+    builder.build().ok()
 }
 
 impl Location {

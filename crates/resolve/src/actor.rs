@@ -38,7 +38,7 @@ impl Symbol {
 impl Resolver<'_> {
     /// The function that does what the current library call does to `subject`, which is a name or a model.
     ///
-    /// That is not always the one that makes the call. A wrapper that is handed the subject, a method that a subclass
+    /// That is not always the one that makes the call. A wrapper that is handed the subject or was made for it, a method that a subclass
     /// inherits, and the code of a shared library all act for their caller.
     pub fn actor(&self, subject: &Value) -> Actor {
         let Some(mut frame) = self.frame.borrow().clone() else { return Actor { site: self.site(), symbol: None } };
@@ -82,6 +82,17 @@ impl Resolver<'_> {
         }
     }
 
+    /// Whether the instance was constructed with the subject, as a generic repository is with its model.
+    fn was_made_for(&self, instance: &Value, subject: &Value, depth: u32) -> bool {
+        let constructed_with = self.constructed_with.borrow();
+        let given = instance.as_object().and_then(|it| constructed_with.get(&it.id())).filter(|_| depth < 3);
+        given.into_iter().flatten().any(|given| match given {
+            Value::Object(_) => self.was_made_for(given, subject, depth + 1),
+            Value::Class(model) => subject.class().is_some_and(|class| class.id() == model.id()),
+            _ => given.same(subject),
+        })
+    }
+
     fn acts_for_caller(&self, frame: &Rc<Frame>, subject: &Value) -> bool {
         let Some(definition) = &frame.definition else { return false };
         if !self.owns(frame.module.file) {
@@ -94,6 +105,7 @@ impl Resolver<'_> {
             definition.is_method && self.language == cr_syntax::Language::Python && !definition.syntax.is_static,
         );
         is_inherited(frame)
+            || !names_model && self.was_made_for(&frame.this, subject, 0)
             || !names_model && frame.arguments.iter().skip(takes_self).any(|it| supplies(it, subject, 0))
     }
 }

@@ -45,6 +45,8 @@ pub struct Resolver<'p> {
     pub(crate) applied: RefCell<Option<Vec<Value>>>,
     /// Where the unit takes a shared library's class into use, by the class's id.
     pub(crate) adoptions: RefCell<FxHashMap<u64, Site>>,
+    /// The arguments that each instance was constructed with, by its id.
+    pub(crate) constructed_with: RefCell<FxHashMap<u64, Vec<Value>>>,
     pub(crate) invocations: RefCell<Invocations>,
     last_said: RefCell<Option<(Rc<Frame>, Line, FxHashSet<u64>)>>,
     tracked: RefCell<Vec<Weak<Slots>>>,
@@ -159,6 +161,7 @@ impl<'p> Resolver<'p> {
             attempts: RefCell::default(),
             applied: RefCell::default(),
             adoptions: RefCell::default(),
+            constructed_with: RefCell::default(),
             invocations: RefCell::default(),
             last_said: RefCell::default(),
             tracked: RefCell::default(),

@@ -9,6 +9,7 @@ pub mod impact;
 pub mod listing;
 mod overview;
 mod review;
+pub mod setup;
 pub mod sources;
 pub mod text;
 

@@ -4,9 +4,13 @@ mod bad_input;
 mod cache;
 mod declarations;
 mod example;
+#[cfg(unix)]
+mod hostile;
 mod libraries;
 mod linking;
 mod review;
+mod rewrites;
+mod setup;
 mod structure;
 #[path = "../support/workspace.rs"]
 mod workspace;

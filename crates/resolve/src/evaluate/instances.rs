@@ -16,6 +16,11 @@ impl Resolver<'_> {
         let object = self.new_object(Shape::Instance(class.clone()));
         self.track(&object.slots);
         let this = Value::Object(object.clone());
+        let given: Vec<_> =
+            arguments.values().filter(|it| it.class().is_some() || it.as_str().is_some()).cloned().collect();
+        if !given.is_empty() {
+            self.constructed_with.borrow_mut().insert(object.id(), given);
+        }
         self.run_constructor(&object, &self.lineage(class).classes, arguments);
         let is_guessed = self.circumstances.borrow().is_sweep;
         let mut instances = class.instances.borrow_mut();

@@ -1,0 +1,88 @@
+//! The commands that need no graph: `init`, `validate`, `extractors` and `completions`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, bail};
+use clap::{CommandFactory, Subcommand};
+use cr_engine::{Options, Plan};
+use cr_insight::Filter;
+use cr_store::Overlay;
+use serde_json::json;
+
+use crate::args::{Args, Common, Format};
+use crate::render;
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Write a starting coderadius.yaml, from what an analysis finds
+    #[command(after_help = "Examples:\n  cr init\n  cr init ../billing")]
+    Init {
+        /// One repository, or a folder in it
+        #[arg(default_value = ".")]
+        path: PathBuf,
+    },
+    /// Check a coderadius.yaml, without touching the graph
+    #[command(after_help = "Examples:\n  cr validate\n  cr validate services/billing")]
+    Validate {
+        /// The file, or a folder in its repository
+        #[arg(default_value = ".")]
+        path: PathBuf,
+        /// Print the file's JSON Schema instead
+        #[arg(long)]
+        schema: bool,
+    },
+    /// List each extractor, with its version and what it covers
+    #[command(after_help = "Example:\n  cr extractors | grep -i kafka")]
+    Extractors,
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(cr completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn run(command: Command, common: &Common) -> Result<()> {
+    let format = common.plain_format()?;
+    match command {
+        Command::Init { path } => init(&path, format),
+        Command::Validate { schema: true, .. } => render::print_text(&format!("{:#}\n", cr_config::schema())),
+        Command::Validate { path, .. } => {
+            let config = cr_engine::validate(&path)?;
+            config.warnings.iter().for_each(|warning| render::warning(warning));
+            let answer = json!({ "file": config.path(), "valid": true, "warnings": config.warnings });
+            render::print(format, &answer, || format!("{} is valid.\n", render::escape(config.path())))
+        }
+        Command::Extractors => {
+            let extractors = cr_engine::catalogue::extractors()?;
+            render::print(format, &extractors, || render::setup::extractors(&extractors))
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "cr", &mut script);
+            let script = String::from_utf8(script)?;
+            render::print(format, &json!({ "shell": shell.to_string(), "script": script }), || script.clone())
+        }
+    }
+}
+
+fn init(path: &Path, format: Format) -> Result<()> {
+    let plan = Plan::new(&[path.to_owned()], None)?;
+    let [location] = plan.locations() else {
+        bail!("{} holds {} repositories; run `cr init` in one of them", path.display(), plan.locations().len())
+    };
+    if let Some(existing) = cr_project::config::path(location) {
+        bail!("{existing} exists already; `cr review pending` prints the lines that it lacks");
+    }
+    let mut store = Overlay::empty();
+    let analysis = cr_engine::analyze(&plan, &Options::default(), &mut store, None, &|_, _| {})?;
+    let review = cr_insight::review_pending(&store, &Filter::default(), SystemTime::now())?;
+    let services = cr_insight::services(&analysis.facts);
+    let (text, questions) = render::setup::starting_file(&services, &review);
+
+    // Suggestions name files from the repository's root.
+    let file = location.root.join(cr_config::FILE_NAMES[0]);
+    let write = || std::fs::File::create_new(&file)?.write_all(text.as_bytes());
+    write().with_context(|| format!("cannot write {}", file.display()))?;
+    let answer = json!({ "file": file, "services": services.len(), "suggestions": questions });
+    render::print(format, &answer, || render::setup::written(&file, services.len(), questions))
+}

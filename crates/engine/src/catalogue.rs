@@ -1,0 +1,64 @@
+//! Every extractor of this build.
+
+use cr_extractors::{Language, packs};
+use serde::Serialize;
+
+use crate::Error;
+
+/// Those that are no rule pack, with what they read.
+const OTHERS: [(&str, &str); 30] = [
+    ("asyncapi@v1", "AsyncAPI"),
+    ("backstage@v1", "Backstage catalogs"),
+    ("call-graph@v1", "calls inside a service"),
+    ("ci-includes@v1", "GitHub Actions, GitLab CI"),
+    ("codeowners@v1", "CODEOWNERS"),
+    ("coderadius-yaml@v1", "coderadius.yaml"),
+    ("compose@v1", "Compose files"),
+    ("contract-check@v1", "a contract against its code"),
+    ("dockerfile@v1", "Dockerfiles"),
+    ("env-files@v1", "env files"),
+    ("git-tags@v1", "git tags"),
+    ("graphql-sdl@v1", "GraphQL schemas"),
+    ("jaeger@v1", "Jaeger traces"),
+    ("kafka-topics@v1", "Kafka topic lists"),
+    ("kubernetes-list@v1", "Kubernetes lists, Strimzi"),
+    ("kubernetes@v1", "Kubernetes manifests, Helm charts"),
+    ("linker@v1", "links between services"),
+    ("nginx@v1", "nginx configuration"),
+    ("openapi@v1", "OpenAPI 2 and 3"),
+    ("otlp@v1", "OTLP traces"),
+    ("package-manifests@v1", "package manifests"),
+    ("protobuf@v1", "protobuf"),
+    ("rabbitmq-definitions@v1", "RabbitMQ definitions"),
+    ("resolver@v1", "syntax errors and limits"),
+    ("sql-dump@v1", "SQL schema dumps"),
+    ("sql-files@v1", "SQL files"),
+    ("structure@v1", "services, files, functions, classes"),
+    ("terraform@v1", "Terraform state and plans"),
+    ("unified-analyzer@v1", "a language model's answers"),
+    ("zipkin@v1", "Zipkin traces"),
+];
+
+#[derive(Debug, Serialize)]
+pub struct Listed {
+    pub id: String,
+    /// Nothing for one that reads no source.
+    pub language: Option<&'static str>,
+    /// Libraries, as a manifest names them, or formats. Empty for a language's own functions.
+    pub covers: Vec<String>,
+}
+
+/// By language, then by id.
+pub fn extractors() -> Result<Vec<Listed>, Error> {
+    let mut all = Vec::new();
+    for (language, name) in [(Language::TypeScript, "TypeScript"), (Language::Php, "PHP"), (Language::Python, "Python")]
+    {
+        let first = all.len();
+        for pack in packs(language).map_err(cr_extractors::Error::from)? {
+            all.push(Listed { id: pack.id.to_string(), language: Some(name), covers: pack.libraries.clone() });
+        }
+        all[first..].sort_by(|a, b| a.id.cmp(&b.id));
+    }
+    all.extend(OTHERS.map(|(id, reads)| Listed { id: id.to_owned(), language: None, covers: vec![reads.to_owned()] }));
+    Ok(all)
+}

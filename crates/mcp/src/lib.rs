@@ -1,0 +1,1 @@
+//! Serves the graph to agents over the Model Context Protocol.
