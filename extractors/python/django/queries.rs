@@ -99,7 +99,7 @@ fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
     let Some(instance) = holder.as_object() else {
         let is_implied = ["objects", "_default_manager", "_base_manager"].contains(&name.as_str());
         let is_declared = || cx.declared_value(class, &name).is_some_and(|it| is_manager(cx, &it));
-        return (is_implied || is_declared()).then(|| manager(cx, model));
+        return if is_implied || is_declared() { Some(manager(cx, model)) } else { descriptor(cx, class, name) };
     };
     // The caller writes, also where the model overrides the method.
     if ["save", "asave", "delete", "adelete"].contains(&name.as_str()) {
@@ -114,6 +114,15 @@ fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
     let related = manager(cx, relation.target);
     cx.state::<Queries>().through.borrow_mut().extend(related.id().zip(relation.through));
     Some(related)
+}
+
+/// A many-to-many field as the class has it: `Post.tags.through` is the model of the join table.
+fn descriptor(cx: &Cx, class: &Rc<Class>, name: Name) -> Option<Value> {
+    let through = match relations::find(cx, class, name)?.through? {
+        model @ Value::Class(_) => model,
+        table => cx.dictionary([("objects".into(), manager(cx, table))]),
+    };
+    Some(cx.dictionary([("through".into(), through)]))
 }
 
 fn member_of_query(cx: &Cx, member: &Rc<Term>) -> Option<Value> {

@@ -103,15 +103,16 @@ fn table(cx: &Cx, class: &Rc<Class>) -> Option<Table> {
         return cx.table_of(&Value::Term(table.as_term().filter(|it| it.owner().is_none())?.clone()));
     }
     let parent = cx.ancestry(class).into_iter().skip(1).find(|ancestor| is_model(cx, ancestor));
+    let is_flask = cx.inherits(class, cx.type_named("FlaskModel"));
     let by_convention = || {
         if cx.inherits(class, cx.type_named("SqlModel")) {
             return Some(Value::text(class.short_name().to_lowercase()));
         }
-        // Without a key of its own, a subclass shares its parent's table.
-        let is_named = cx.inherits(class, cx.type_named("FlaskModel")) && (parent.is_none() || has_own_key(cx, class));
-        is_named.then(|| Value::text(class.short_name().to_snake_case()))
+        is_flask.then(|| Value::text(class.short_name().to_snake_case()))
     };
     let name = match directive(cx, class, "__tablename__") {
+        // Without a key of its own, a subclass shares its parent's table, even if it names another.
+        _ if is_flask && parent.is_some() && !has_own_key(cx, class) => None,
         Some(name) => Some(name).filter(|name| !name.is_null()),
         None => by_convention(),
     };

@@ -1,3 +1,5 @@
+mod contracts;
+mod deployment;
 mod inflect;
 mod prisma;
 mod route;
