@@ -33,14 +33,8 @@ impl Workspace {
         let workspace = Self::with(&["shop/app.js"]);
         let mut store = SqliteStore::open_or_create(&workspace.path(".coderadius/graph.db")).unwrap();
         let origin = Origin { repo: "shop".into(), commit: None };
-        let batch = Batch {
-            observations: observations(&origin),
-            origin,
-            folder: workspace.path("shop").canonicalize().unwrap(),
-            named_by: NamedBy::Folder,
-            analysed_path: String::new(),
-            analysed_at: SystemTime::now(),
-        };
+        let folder = workspace.path("shop").canonicalize().unwrap();
+        let batch = Batch { folder, named_by: NamedBy::Folder, ..Batch::new(origin.clone(), observations(&origin)) };
         store.sync(&batch).unwrap();
         workspace
     }

@@ -8,6 +8,7 @@ mod example;
 mod hostile;
 mod libraries;
 mod linking;
+mod manual;
 mod review;
 mod rewrites;
 mod setup;
