@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::Error;
 
 /// Those that are no rule pack, with what they read.
-const OTHERS: [(&str, &str); 30] = [
+const OTHERS: [(&str, &str); 31] = [
     ("asyncapi@v1", "AsyncAPI"),
     ("backstage@v1", "Backstage catalogs"),
     ("call-graph@v1", "calls inside a service"),
@@ -23,6 +23,7 @@ const OTHERS: [(&str, &str); 30] = [
     ("kafka-topics@v1", "Kafka topic lists"),
     ("kubernetes-list@v1", "Kubernetes lists, Strimzi"),
     ("kubernetes@v1", "Kubernetes manifests, Helm charts"),
+    ("layout@v1", "folders and structural files"),
     ("linker@v1", "links between services"),
     ("nginx@v1", "nginx configuration"),
     ("openapi@v1", "OpenAPI 2 and 3"),

@@ -1,6 +1,11 @@
 //! The in-house libraries that a repository takes from the store, and those that it leaves there.
 
-use cr_project::{PackedLibrary, Project};
+use std::collections::BTreeSet;
+
+use cr_graph::claim::About;
+use cr_graph::{Observation, Subject};
+use cr_grounding::Quality;
+use cr_project::{PackedLibrary, Project, Unit, UnitKind};
 use cr_store::{Store, StoredLibrary};
 
 /// What the store has for the packages that a repository requires.
@@ -26,11 +31,21 @@ impl Borrowed {
     }
 }
 
-pub(crate) fn offered(project: &Project) -> Vec<StoredLibrary> {
+/// A package that serves endpoints is an application, unless its manifest or its importers say otherwise.
+pub(crate) fn offered(project: &Project, observations: &[Observation]) -> Vec<StoredLibrary> {
+    let served =
+        observations.iter().filter(|it| it.grounding.quality() >= Quality::High).filter_map(|it| match &it.subject {
+            Subject::Claim(claim) if matches!(claim.about, About::Serves { .. }) => Some(claim.holder.service_path()),
+            _ => None,
+        });
+    let serving: BTreeSet<_> = served.collect();
+    let is_library = |unit: &Unit| {
+        unit.kind == UnitKind::Library || !serving.contains(if unit.path.is_empty() { "." } else { unit.path.as_str() })
+    };
     let stored = |PackedLibrary { name, body }| StoredLibrary {
         names: vec![name],
         digest: blake3::hash(&body).to_hex()[..24].to_owned(),
         body,
     };
-    project.libraries().into_iter().map(stored).collect()
+    project.libraries(&is_library).into_iter().map(stored).collect()
 }

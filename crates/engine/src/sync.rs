@@ -34,17 +34,11 @@ impl Job<'_, '_> {
         (self.progress)(Stage::Extracting);
         let origin = Origin { repo: self.location.name.clone(), commit: self.location.commit.clone() };
         // Evaluating one service takes one thread, so there is often a core to spare for this.
-        let (extraction, kept) = std::thread::scope(|scope| {
-            let keep = || {
-                (
-                    self.cache.as_ref().zip(project.renewed_cache()).map(|(it, new)| it.save_summaries(&new)),
-                    libraries::offered(&project),
-                )
-            };
-            let keeper = scope.spawn(keep);
-            (cr_extractors::extract(&project, &origin), keeper.join().unwrap_or_default())
+        let (extraction, saved) = std::thread::scope(|scope| {
+            let saver = scope.spawn(|| Some(self.cache.as_ref()?.save_summaries(&project.renewed_cache()?)));
+            (cr_extractors::extract(&project, &origin), saver.join().unwrap_or_default())
         });
-        let (Extraction { mut observations, unmodelled, warnings }, (saved, libraries)) = (extraction?, kept);
+        let Extraction { mut observations, unmodelled, warnings } = extraction?;
         self.analysis.warnings.extend(warnings.clone());
         self.analysis.timings.lap("extract");
         if let Some(witness) = &mut self.witness {
@@ -57,7 +51,7 @@ impl Job<'_, '_> {
         let (digest, required) =
             (digest(self.location, &files, &borrowed), borrowed.uses.iter().map(|it| it.0.clone()).collect());
         let batch = Batch {
-            libraries,
+            libraries: libraries::offered(&project, &observations),
             library_uses: borrowed.uses,
             digest: self.witness.is_none().then(|| digest.clone()),
             ..self.plan.batch(self.location, &report, analysed_at, observations)

@@ -116,8 +116,8 @@ impl Project {
         on_a_large_stack(|| self.cache.as_ref()?.renewed(summaries))?
     }
 
-    /// The packages that other repositories could install: those with a name that nothing here runs.
-    pub fn libraries(&self) -> Vec<PackedLibrary> {
+    /// The packages that other repositories could install: those with a name that nothing here runs, and that are wanted.
+    pub fn libraries(&self, is_wanted: &(dyn Fn(&Unit) -> bool + Sync)) -> Vec<PackedLibrary> {
         let pack = |unit: &Unit| {
             let is_whole = paths::is_under(&unit.base, &self.location.scope);
             let is_run = self.layout.is_run(self.layout.home(unit.manifest?));
@@ -130,7 +130,8 @@ impl Project {
             let fits = (1..=libraries::MAX_FILES).contains(&sources.len());
             fits.then(|| libraries::pack(manifest, &tsconfig, sources.into_iter()))?
         };
-        on_a_large_stack(|| self.units.iter().filter_map(pack).collect()).unwrap_or_default()
+        on_a_large_stack(|| self.units.iter().filter(|unit| is_wanted(unit)).filter_map(pack).collect())
+            .unwrap_or_default()
     }
 
     pub fn name(&self) -> &str {

@@ -15,6 +15,8 @@ use crate::invocations::Invocations;
 use crate::values::{Definition, Frame, Scope, ScopeKind, Slots, Usage};
 use crate::{Class, Function, Library, Module, Object, Shape, Term, Value, limits};
 
+/// An activation, a line, and the identities of what it spoke of there.
+type Said = (Rc<Frame>, Line, FxHashSet<u64>);
 type Descendants = FxHashMap<u64, Vec<Rc<Class>>>;
 
 /// Evaluates one unit's files in one language, and whatever they import.
@@ -48,7 +50,7 @@ pub struct Resolver<'p> {
     /// The arguments that each instance was constructed with, by its id.
     pub(crate) constructed_with: RefCell<FxHashMap<u64, Vec<Value>>>,
     pub(crate) invocations: RefCell<Invocations>,
-    last_said: RefCell<Option<(Rc<Frame>, Line, FxHashSet<u64>)>>,
+    last_said: RefCell<Option<Said>>,
     tracked: RefCell<Vec<Weak<Slots>>>,
     field_uses: RefCell<FxHashMap<u64, FxHashSet<(Name, Site)>>>,
 

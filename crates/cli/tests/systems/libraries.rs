@@ -73,7 +73,7 @@ fn a_library_that_comes_later_is_used_by_the_next_sync() {
 fn a_stored_library_holds_no_credentials() {
     let workspace = Workspace::new(NPM);
     let location = &cr_project::repositories(&[workspace.path("events")]).unwrap()[0];
-    let libraries = cr_project::Project::load(location, &|_, _| {}).unwrap().libraries();
+    let libraries = cr_project::Project::load(location, &|_, _| {}).unwrap().libraries(&|_| true);
     let body = String::from_utf8_lossy(&libraries[0].body);
     assert!(
         body.contains("amqp://mq.example.com") && body.contains("seeds.sown") && !body.contains("hunter"),

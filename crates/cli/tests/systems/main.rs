@@ -12,6 +12,7 @@ mod manual;
 mod review;
 mod rewrites;
 mod setup;
+mod stored;
 mod structure;
 #[path = "../support/workspace.rs"]
 mod workspace;

@@ -34,7 +34,8 @@ impl Token<'_> {
 
     /// `words` are separated by spaces.
     pub fn is_any(&self, words: &str) -> bool {
-        matches!(self.kind, Kind::Word | Kind::Symbol) && words.split(' ').any(|word| self.is(word))
+        matches!(self.kind, Kind::Word | Kind::Symbol)
+            && words.as_bytes().split(|byte| *byte == b' ').any(|word| word.eq_ignore_ascii_case(self.text.as_bytes()))
     }
 
     pub fn is_name(&self) -> bool {

@@ -37,7 +37,15 @@ static PATTERNS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     patterns.into_iter().map(|(pattern, mask)| (Regex::new(&pattern).expect("the pattern is valid"), mask)).collect()
 });
 
+/// Every pattern needs one of these. Most lines have none, and compiling the patterns takes longer than most commands.
+const SIGNS: &str = ":// pass pwd secret token key credential authorization identified pdo sequelize mysqli bearer basic \
+    ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox k_live_ k_test_ sk- akia eyj";
+
 pub fn mask_credentials(line: &str) -> String {
+    let folded = line.to_lowercase();
+    if !SIGNS.split(' ').any(|sign| folded.contains(sign)) {
+        return line.to_owned();
+    }
     PATTERNS.iter().fold(line.to_owned(), |line, (pattern, mask)| pattern.replace_all(&line, *mask).into_owned())
 }
 
