@@ -33,10 +33,11 @@ impl DeclaredFact {
             let own = named.into_values().filter(|node| self.is_within(&node.urn) || node.label == Label::Service);
             return own.map(|node| self.of_node(at, &node.urn, &node.name)).collect();
         };
+        // A called endpoint may be another repository's, and is then known here only by its URN.
+        let is_named =
+            |to: &Urn| named.contains_key(to) || kind == EdgeType::Calls && self.names(Label::ApiEndpoint, &to.name());
         let edges = seen.iter().filter_map(|observation| match &observation.subject {
-            Subject::Edge(edge) if edge.kind == kind && named.contains_key(&edge.to) && self.is_within(&edge.from) => {
-                Some(edge)
-            }
+            Subject::Edge(edge) if edge.kind == kind && is_named(&edge.to) && self.is_within(&edge.from) => Some(edge),
             _ => None,
         });
         edges.collect::<BTreeSet<_>>().into_iter().map(|edge| self.of_edge(at, edge.clone())).collect()
@@ -57,7 +58,9 @@ impl DeclaredFact {
         self.taking_its_stance(Observation { subject: Subject::Node(node), ..at.clone() })
     }
 
-    pub fn of_edge(&self, at: &Observation, edge: Edge) -> Observation {
+    pub fn of_edge(&self, at: &Observation, mut edge: Edge) -> Observation {
+        let because = self.properties.get("because").filter(|_| self.is_rejected);
+        edge.properties.extend(because.map(|it| ("because".into(), it.as_str().into())));
         self.taking_its_stance(Observation { subject: Subject::Edge(edge), ..at.clone() })
     }
 
