@@ -7,7 +7,7 @@ use cr_graph::Label;
 use cr_grounding::{Quality, Source};
 use cr_insight::Filter;
 
-use crate::commands::{agents, analyze::Analyze, change, explain::Explain, graph, review::Review, setup};
+use crate::commands::{agents, analyze::Analyze, change, explain::Explain, graph, list::List, review::Review, setup};
 
 /// Builds a graph of a system's architecture from its code, with a trust tier on every fact.
 #[derive(Debug, Parser)]
@@ -84,13 +84,7 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  cr list --label APIEndpoint --quality-at-least high\n  cr list --edges --label DataContainer"
     )]
-    List {
-        /// List edges, such as who reads which table, instead of nodes
-        #[arg(long)]
-        edges: bool,
-        #[command(flatten)]
-        filter: FilterArgs,
-    },
+    List(List),
     /// Triage what the analysis could not settle
     #[command(subcommand, after_help = "Example:\n  cr review pending")]
     Review(Review),

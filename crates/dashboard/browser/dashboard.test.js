@@ -168,6 +168,10 @@ const VISITS = {
     assert.match(link ?? "", new RegExp(`^https://git.example/acme/shop/blob/${hash}\\w{33}/reports/main.ts#L25$`));
     assert.match(await drawer.locator(".witness pre").innerText(), /lost.get\("\/lost"/);
     assert.doesNotMatch(await page.locator("body").innerText(), /grounding/i);
+    const scores = drawer.getByRole("region", { name: "Corroboration" });
+    assert.doesNotMatch(await scores.innerText(), /Balance/);
+    await visitor.click(scores.getByText("Show scores"));
+    assert.match(await scores.innerText(), /little corroboration[^]*Balance\s+0.00, Mixed or insufficient/);
     await visitor.click(drawer.getByRole("button", { name: "Close" }));
     assert.ok(await drawer.isHidden());
   },

@@ -20,7 +20,9 @@ use cr_insight::Filter;
 use cr_store::Store;
 
 pub use answer::{Dependent, Effect, Gap, GapKind, Impact, Place, Thing, Verdict};
-pub use change::{ChangeImpact, Comparison, FactChange, GitError, Loss, LossKind, Movement, impact_of_change};
+pub use change::{
+    ChangeImpact, Comparison, FactChange, GitError, Loss, LossKind, Movement, PastGraph, graph_at, impact_of_change,
+};
 pub use orphans::{Orphan, OrphanKind, Orphans, orphans};
 pub use ownership::Home;
 pub use web::{Link, Web};

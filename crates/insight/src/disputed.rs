@@ -86,7 +86,8 @@ fn passes(filter: &Filter, fact: &Fact, labels: &[Label]) -> bool {
     Filter { repo, extractor, ..filter.clone() }.accepts(fact, labels) && filter.env.as_ref().is_none_or(is_in_env)
 }
 
-fn sides(fact: &Fact, title: &str, cause: Dispute) -> Vec<Side> {
+/// What each witness of a disputed fact says, those for it first. `title` is the name that the graph gives it.
+pub fn sides(fact: &Fact, title: &str, cause: Dispute) -> Vec<Side> {
     let side = |is_for: bool, says: String, witness: &Witness| Side {
         is_for,
         says,

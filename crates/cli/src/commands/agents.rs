@@ -1,14 +1,84 @@
 //! The commands that check agents and documents against the graph.
 
-use anyhow::Result;
+pub mod scores;
+mod verdicts;
+mod verify;
+
+use std::{path::Path, sync::Arc};
+
+use anyhow::{Result, ensure};
 use clap::Subcommand;
+use cr_insight::Filter;
+use cr_verify::{Index, feedback::Feedback, okf::Bundle};
 
 use super::Outcome;
-use crate::args::Common;
+use crate::{
+    args::Common,
+    db,
+    render::{self, escape},
+};
 
 #[derive(Debug, Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Check claims and documents against the graph; exit 1 if one is contradicted or outdated
+    #[command(after_help = verify::EXAMPLES)]
+    Verify(Box<verify::Args>),
+    /// Turn "this fact is wrong" into the lines for coderadius.yaml that reject it
+    #[command(after_help = "Examples:\n  cr feedback 'billing reads orders' --see src/report.ts:40\n  \
+                            cr feedback 'GET /debug' --see src/app.ts:7 --because 'only mounted in tests'")]
+    Feedback(FeedbackArgs),
+    /// Serve the graph to agents over the Model Context Protocol, on stdin and stdout, read-only
+    #[command(after_help = "Example:\n  cr mcp --db .coderadius/graph.db\n\nIn a client's settings:\n  \
+        {\"mcpServers\": {\"cr\": {\"command\": \"cr\", \"args\": [\"mcp\", \"--db\", \"/path/to/graph.db\"]}}}")]
+    Mcp,
+}
 
-pub fn run(command: Command, _: &Common) -> Result<Outcome> {
-    match command {}
+#[derive(Debug, clap::Args)]
+pub struct FeedbackArgs {
+    /// The wrong fact: a name, a URN, or a claim such as 'billing reads orders'
+    fact: String,
+    /// The place that shows it to be wrong: file:line, or a link
+    #[arg(long, value_name = "PLACE", required_unless_present = "because")]
+    see: Option<String>,
+    /// Why it is wrong
+    #[arg(long, value_name = "TEXT")]
+    because: Option<String>,
+}
+
+pub fn run(command: Command, common: &Common) -> Result<Outcome> {
+    match command {
+        Command::Verify(args) => return verify::run(*args, common),
+        Command::Feedback(args) => feedback(args, common)?,
+        Command::Mcp => {
+            common.plain_format()?;
+            let common = Common { db: common.db.clone(), format: None };
+            cr_mcp::serve(Arc::new(move || db::open(&common).map_err(|error| format!("{error:#}"))))?;
+        }
+    }
+    Ok(Outcome::Passed)
+}
+
+pub fn export_okf(folder: &Path, common: &Common) -> Result<()> {
+    let bundle = Bundle::of(&Index::without_history(&*db::open(common)?)?);
+    bundle.write(folder)?;
+    let (concepts, folder) = (render::text::count(bundle.concepts, "concept"), escape(&folder.display().to_string()));
+    render::print_text(&format!("Wrote {concepts} to {folder}.\n"))
+}
+
+fn feedback(FeedbackArgs { fact, see, because }: FeedbackArgs, common: &Common) -> Result<()> {
+    let (format, store) = (common.plain_format()?, db::open(common)?);
+    let given = |text: Option<String>| text.filter(|it| !it.trim().is_empty());
+    let reason = Vec::from_iter(given(because).into_iter().chain(given(see).map(|it| format!("see {it}")))).join("; ");
+    ensure!(!reason.is_empty(), "say where it shows with --see, or why it is wrong with --because");
+    let feedback = match Feedback::on_claim(&Index::load(&*store)?, &fact, &reason)? {
+        Some(feedback) => feedback,
+        None => Feedback::on_node(&cr_insight::find(&*store, &fact, &Filter::default())?.fact, &reason)?,
+    };
+    render::print(format, &feedback, || {
+        let repo = escape(&feedback.repo);
+        let lines: String = feedback.paste.lines().map(|line| escape(line) + "\n").collect();
+        format!(
+            "# Add this to coderadius.yaml in {repo}, under `entities:` if it has that, and analyse again.\n{lines}"
+        )
+    })
 }

@@ -25,7 +25,9 @@ pub enum Command {
     #[command(after_help = coverage::EXAMPLES)]
     Coverage(coverage::Args),
     /// Print the whole graph, in the same bytes for the same graph, or a diagram of its services
-    #[command(after_help = "Examples:\n  cr export --full > graph.json\n  cr export --format mermaid --repo shop")]
+    #[command(
+        after_help = "Examples:\n  cr export --full > graph.json\n  cr export --format mermaid --repo shop\n  cr export --format okf --out docs/graph"
+    )]
     Export(ExportArgs),
     /// Put an export into the store, in place of the repositories that it holds
     #[command(after_help = "Example:\n  cr export --full > graph.json\n  cr import graph.json --db bolt://localhost")]
@@ -61,6 +63,9 @@ pub struct ExportArgs {
     /// Draw only the edges at this tier or better
     #[arg(long, value_name = "TIER")]
     quality_at_least: Option<Quality>,
+    /// The folder for --format okf [default: okf]
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -109,8 +114,14 @@ pub fn run(command: Command, common: &Common) -> Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
-fn export(ExportArgs { full, repo, quality_at_least }: ExportArgs, common: &Common) -> Result<()> {
-    let format = common.format_among(&[Format::Json, Format::Mermaid, Format::Dot])?;
+fn export(ExportArgs { full, repo, quality_at_least, out }: ExportArgs, common: &Common) -> Result<()> {
+    let format = common.format_among(&[Format::Json, Format::Mermaid, Format::Dot, Format::Okf])?;
+    if format == Format::Okf {
+        let is_whole = !full && repo.is_none() && quality_at_least.is_none();
+        ensure!(is_whole, "a bundle is always the whole graph; --format okf takes only --out");
+        return super::agents::export_okf(&out.unwrap_or_else(|| "okf".into()), common);
+    }
+    ensure!(out.is_none(), "--out goes with --format okf; redirect the other formats with `>`");
     if format != Format::Json {
         ensure!(!full, "--full goes with --format json; a diagram shows only the services and what they touch");
         let diagram = Diagram::of(&*db::open(common)?, &Filter { repo, quality_at_least, ..Filter::default() })?;

@@ -2,10 +2,11 @@
 
 use cr_graph::{EdgeType, Fact, Urn, Witness};
 use cr_insight::{
-    Direction, Entry, Filter,
+    Direction, Entry, Filter, Past,
     disputed::{Side, review_disputed},
 };
-use cr_store::Selection;
+use cr_store::{PastFact, Selection};
+use cr_verify::scores::{Scope, Scorer, centre};
 use serde_json::{Value, json};
 
 use super::Desk;
@@ -32,8 +33,27 @@ impl Desk<'_> {
             "evidence": fact.evidence,
             "concerns": concerns,
             "witnesses": self.witnesses(&fact, self.cards[&id].is_past)?,
+            "scores": self.scores(&fact, &id)?,
             "id": id,
         }))
+    }
+
+    fn scores(&mut self, fact: &Fact, id: &str) -> Result<Value, Error> {
+        let (store, is_past) = (self.web.store, self.cards[id].is_past);
+        if is_past && self.endings.is_none() {
+            let ending = |it: PastFact| (card::id(&it.fact), Past { ending: it.ending, commit: it.commit });
+            self.endings = Some(store.history()?.into_iter().map(ending).collect());
+        }
+        let past = self.endings.as_ref().filter(|_| is_past).and_then(|it| it.get(id));
+        let scorer = match &self.scorer {
+            Some(scorer) => scorer,
+            None => self.scorer.insert(Scorer::new(store, Scope::default())?),
+        };
+        let links = |direction| self.web.links(centre(fact), direction, EdgeType::ALL);
+        let (incoming, outgoing) = (links(Direction::In)?, links(Direction::Out)?);
+        let scores =
+            scorer.score_among(fact, past, incoming.iter().chain(outgoing.iter()).map(|it| &*it.edge).collect())?;
+        Ok(json!({ "note": scores.note, "rows": scores.rows() }))
     }
 
     /// A disputed fact has sides that no witness of its own stands for, such as a value that a model displaced.

@@ -11,8 +11,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use cr_graph::Fact;
 use cr_impact::Web;
-use cr_insight::{Checkouts, Filter, disputed::Disputed};
+use cr_insight::{Checkouts, Filter, Past, disputed::Disputed};
 use cr_store::Store;
+use cr_verify::scores::Scorer;
 use serde_json::Value;
 
 use crate::{
@@ -75,6 +76,9 @@ pub struct Desk<'a> {
     facts: HashMap<String, Fact>,
     /// Read when the first disputed fact is inspected.
     disputes: Vec<Disputed>,
+    /// Both are read when they are first needed.
+    scorer: Option<Scorer<'a>>,
+    endings: Option<HashMap<String, Past>>,
     is_offline: bool,
 }
 
@@ -83,6 +87,8 @@ impl<'a> Desk<'a> {
         let checkouts = Checkouts::new(web.store)?;
         Ok(Self {
             web,
+            scorer: None,
+            endings: None,
             checkouts,
             cards: BTreeMap::new(),
             facts: HashMap::new(),

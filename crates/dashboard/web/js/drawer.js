@@ -11,7 +11,7 @@ import { clusters } from "#radial";
 /** @typedef {(detail: Detail, card: Card) => Child} Part Gives nothing where it has nothing to say. */
 
 /** @type {Part[]} */
-const SECTIONS = [dataQuality, review, witnesses, details];
+const SECTIONS = [dataQuality, review, witnesses, corroboration, details];
 
 /** @type {Part[]} */
 const QUALITY_ROWS = [
@@ -84,6 +84,16 @@ function witnesses(detail) {
     h("p.quiet.rule.sentence", {}, parts.prose(detail.rule)),
     parts.witnesses(detail.witnesses),
   ]);
+}
+
+/**
+ * Closed until it is asked for, so that no figure competes with the tier.
+ * @type {Part}
+ */
+function corroboration({ scores }) {
+  const rows = scores.rows.map(([name, value]) => row(name, value));
+  const body = [h("p.quiet.rule", {}, scores.note), h("dl", {}, rows)];
+  return section("Corroboration", h("details", {}, h("summary", {}, "Show scores"), body));
 }
 
 /** @type {Part} */

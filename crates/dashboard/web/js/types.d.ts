@@ -119,6 +119,7 @@ export interface Detail {
   evidence: { extractors: string[]; llmCalls: unknown[]; fallbacksApplied: string[]; mergedFrom: string[] };
   concerns: Concern[];
   witnesses: Witness[];
+  scores: { note: string; rows: [string, string][] };
 }
 
 export interface Review {

@@ -2,6 +2,7 @@
 
 mod facts;
 mod losses;
+mod past;
 mod revision;
 mod shapes;
 
@@ -20,6 +21,7 @@ use serde::Serialize;
 use self::revision::Repository;
 pub use self::{
     facts::{FactChange, Movement},
+    past::{PastGraph, graph_at},
     revision::GitError,
 };
 use crate::{DEFAULT_DEPTH, Error, Gap, GapKind, Impact, Thing, Verdict, Web, gaps, steps::Step, walk, web::urn};

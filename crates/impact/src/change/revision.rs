@@ -27,6 +27,12 @@ pub enum GitError {
     Shallow(String),
     #[error("`{0}` and HEAD share no history; give --base a branch that this one started from")]
     Unrelated(String),
+    #[error(
+        "no analysed checkout on this machine has the revision `{0}`; check its spelling, or get it with `git fetch`"
+    )]
+    NoCheckout(String),
+    #[error("{1} repositories have a revision `{0}`; name one with --repo")]
+    SeveralCheckouts(String, usize),
     #[error("git failed: {0}")]
     Failed(String),
     #[error("cannot lay out the merge base in a temporary folder ({0}); set TMPDIR to one with room")]
@@ -47,12 +53,16 @@ impl Repository {
         Ok(repository)
     }
 
+    pub fn commit(&self, revision: &str) -> Option<String> {
+        let id = self.run(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]).ok()?;
+        Some(id.trim().to_owned()).filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    }
+
     pub fn merge_base(&self, revision: &str) -> Result<String, GitError> {
         let line = |args: &[&str]| self.run(args).ok().map(|output| output.trim().to_owned());
-        let commit = |name| line(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
-        let head = commit("HEAD").ok_or(GitError::NoCommit)?;
+        let head = self.commit("HEAD").ok_or(GitError::NoCommit)?;
         let is_shallow = line(&["rev-parse", "--is-shallow-repository"]).as_deref() == Some("true");
-        let base = commit(revision).filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let base = self.commit(revision);
         let fault = match (base.as_ref().and_then(|base| line(&["merge-base", base, &head])), base) {
             (Some(found), _) => return Ok(found),
             _ if is_shallow => GitError::Shallow,

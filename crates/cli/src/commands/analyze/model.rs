@@ -52,6 +52,10 @@ pub struct ModelArgs {
 }
 
 impl ModelArgs {
+    pub fn is_configured(&self) -> bool {
+        given(&self.llm_url).or(given(&self.llm_model)).is_some()
+    }
+
     pub fn client(&self) -> Result<Client> {
         let limits = Limits {
             budget: self.llm_budget,

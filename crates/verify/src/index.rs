@@ -1,0 +1,211 @@
+//! The whole graph in memory, by name and by edge, so that many claims cost one read.
+
+use cr_graph::{EdgeType, Fact, Label, Node, Urn, canonical_name, index_name};
+use cr_store::{Ending, Repository, Selection, Store};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Error;
+
+/// Words after a name that say what kind of thing it is.
+const KIND_WORDS: [&str; 14] = [
+    "service",
+    "api",
+    "table",
+    "collection",
+    "bucket",
+    "queue",
+    "topic",
+    "channel",
+    "event",
+    "events",
+    "messages",
+    "endpoint",
+    "team",
+    "database",
+];
+const MAX_UNREAD: usize = 1 << 20;
+
+/// A place in [`Index::records`].
+pub(crate) type Id = usize;
+
+pub struct Index {
+    pub(crate) records: Vec<Record>,
+    pub(crate) repositories: FxHashMap<String, Repository>,
+    /// How many other repositories depend on each.
+    pub(crate) dependents: FxHashMap<String, usize>,
+    /// The repository and folder of each service that has code which was not read or not understood.
+    in_doubt: FxHashSet<(String, String)>,
+    nodes: FxHashMap<Urn, Id>,
+    names: FxHashMap<String, Vec<Id>>,
+    tails: FxHashMap<String, Vec<Id>>,
+    incoming: FxHashMap<Id, Vec<(Id, Id)>>,
+    outgoing: FxHashMap<(Id, EdgeType), Vec<(Id, Id)>>,
+}
+
+pub(crate) struct Record {
+    pub fact: Fact,
+    pub state: State,
+}
+
+/// Greater is further from true.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum State {
+    Standing,
+    Rejected,
+    Retracted(Option<String>),
+}
+
+impl Index {
+    /// With the history, which tells what is outdated from what never was.
+    pub fn load(store: &dyn Store) -> Result<Self, Error> {
+        let past = store.history()?.into_iter().rev().filter(|it| it.ending == Ending::Retracted);
+        Self::new(store, past.map(|it| Record { fact: it.fact, state: State::Retracted(it.commit) }).collect())
+    }
+
+    pub fn without_history(store: &dyn Store) -> Result<Self, Error> {
+        Self::new(store, Vec::new())
+    }
+
+    fn new(store: &dyn Store, past: Vec<Record>) -> Result<Self, Error> {
+        let graph = store.facts(Selection::All)?;
+        let standing = graph.facts.into_iter().map(|fact| Record { fact, state: State::Standing });
+        let rejected = graph.rejected.into_iter().map(|fact| Record { fact, state: State::Rejected });
+        let mut index = Self {
+            records: standing.chain(rejected).chain(past).collect(),
+            repositories: store.repositories()?.into_iter().map(|it| (it.name.clone(), it)).collect(),
+            dependents: FxHashMap::default(),
+            in_doubt: FxHashSet::default(),
+            nodes: FxHashMap::default(),
+            names: FxHashMap::default(),
+            tails: FxHashMap::default(),
+            incoming: FxHashMap::default(),
+            outgoing: FxHashMap::default(),
+        };
+        index.add_nodes();
+        index.add_edges();
+        let unread = store.facts(Selection::Unread { limit: MAX_UNREAD })?.facts;
+        let flagged = index.records.iter().filter(|it| it.state == State::Standing && it.fact.needs_review());
+        let doubts = unread.iter().chain(flagged.map(|it| &it.fact));
+        index.in_doubt =
+            doubts.flat_map(|it| it.urns().chain([it.key().anchor().clone()])).map(|it| home(&it)).collect();
+        Ok(index)
+    }
+
+    /// Of several records of one URN, the first stands for all: the standing one, or else the latest.
+    fn add_nodes(&mut self) {
+        for (id, record) in self.records.iter().enumerate() {
+            let Some(node) = record.fact.node().filter(|node| !self.nodes.contains_key(&node.urn)) else { continue };
+            for urn in record.fact.urns() {
+                self.nodes.entry(urn).or_insert(id);
+            }
+            let (name, other) = (canonical_name(&node.name), canonical_name(&node.urn.name()));
+            if other != name && matches!(node.label, Label::DataContainer | Label::Service) && other != "." {
+                self.names.entry(other).or_default().push(id);
+            }
+            if matches!(node.label, Label::ApiEndpoint | Label::Function | Label::Class | Label::Repository) {
+                self.tails.entry(index_name(&name)).or_default().push(id);
+            }
+            self.names.entry(name).or_default().push(id);
+        }
+    }
+
+    fn add_edges(&mut self) {
+        let mut dependencies = FxHashSet::default();
+        for (id, record) in self.records.iter().enumerate() {
+            let Some(edge) = record.fact.edge() else { continue };
+            let Some((&from, &to)) = self.nodes.get(&edge.from).zip(self.nodes.get(&edge.to)) else { continue };
+            self.incoming.entry(to).or_default().push((id, from));
+            self.outgoing.entry((from, edge.kind)).or_default().push((id, to));
+            if edge.kind == EdgeType::DependsOn && record.state == State::Standing && edge.from.repo() != edge.to.repo()
+            {
+                dependencies.insert((edge.from.repo(), edge.to.repo()));
+            }
+        }
+        for (_, repo) in dependencies {
+            *self.dependents.entry(repo.into_owned()).or_default() += 1;
+        }
+    }
+
+    /// The nodes that a name may mean. Nothing is matched by likeness: a wrong name must not pass.
+    pub(crate) fn named(&self, given: &str, fits: impl Fn(Label) -> bool) -> Vec<Id> {
+        if given.starts_with("cr:") {
+            return Vec::from_iter(self.nodes.get(&Urn::verbatim(given)).copied());
+        }
+        let lookup = |name: &str| {
+            let fitting = |ids: Option<&Vec<Id>>| -> Vec<Id> {
+                ids.into_iter().flatten().copied().filter(|id| fits(self.node(*id).label)).collect()
+            };
+            let mut found = fitting(self.names.get(name));
+            if found.is_empty() {
+                found = fitting(self.tails.get(&index_name(name)));
+                found.retain(|id| is_short_form(name, self.node(*id)));
+            }
+            (!found.is_empty()).then_some(found)
+        };
+        let name = canonical_name(given);
+        let is_kind = |word: &str| KIND_WORDS.contains(&word);
+        lookup(&name)
+            .or_else(|| lookup(name.rsplit_once(' ').filter(|(_, word)| is_kind(word))?.0))
+            .or_else(|| lookup(name.split_once(' ').filter(|(word, _)| is_kind(word))?.1))
+            .or_else(|| lookup(&name.contains(' ').then(|| name.replace(' ', "-"))?))
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn has(&self, name: &str, labels: &[Label]) -> bool {
+        !self.named(name, |label| labels.contains(&label)).is_empty()
+    }
+
+    pub(crate) fn id_of(&self, urn: &Urn) -> Option<Id> {
+        self.nodes.get(urn).copied()
+    }
+
+    pub(crate) fn node(&self, id: Id) -> &Node {
+        self.records[id].fact.node().expect("only nodes are indexed by name or URN")
+    }
+
+    /// Each edge of one of these types into a node, with the node where it starts.
+    pub(crate) fn edges_into<'a>(&'a self, node: Id, kinds: &'a [EdgeType]) -> impl Iterator<Item = (Id, Id)> + 'a {
+        let edges = self.incoming.get(&node).into_iter().flatten().copied();
+        edges.filter(|(edge, _)| self.records[*edge].fact.edge().is_some_and(|it| kinds.contains(&it.kind)))
+    }
+
+    /// Each edge of this type out of a node, with the node where it ends.
+    pub(crate) fn edges_from(&self, node: Id, kind: EdgeType) -> impl Iterator<Item = (Id, Id)> {
+        self.outgoing.get(&(node, kind)).into_iter().flatten().copied()
+    }
+
+    /// Whether what `actor` does is done by `whole`: a service acts through its files and functions.
+    pub(crate) fn acts_for(&self, actor: Id, whole: Id) -> bool {
+        let (part, holder) = (self.node(actor), self.node(whole));
+        let is_code = matches!(part.label, Label::Function | Label::Class | Label::SourceFile);
+        let is_within = |urn: Urn| urn.service_path() == part.urn.service_path() && urn.repo() == part.urn.repo();
+        actor == whole
+            || match holder.label {
+                Label::Service | Label::Library => is_code && self.records[whole].fact.urns().any(is_within),
+                Label::Repository => (is_code || part.label == Label::Service) && holder.urn.repo() == part.urn.repo(),
+                _ => false,
+            }
+    }
+
+    /// Whether the analysis met nothing in a node's service that could hide an edge.
+    pub(crate) fn is_fully_read(&self, id: Id) -> bool {
+        let home = home(&self.node(id).urn);
+        let spots = self.repositories.get(&home.0).map(Repository::blind_spots);
+        !self.in_doubt.contains(&home)
+            && !self.node(id).urn.service_path().is_empty()
+            && spots.is_some_and(|it| it.skipped_files.is_empty() && it.libraries_without_rule.is_empty())
+    }
+}
+
+fn home(urn: &Urn) -> (String, String) {
+    (urn.repo().into_owned(), urn.service_path().into_owned())
+}
+
+/// An endpoint goes by its path, and one for any method by each method. Others go by their last parts.
+fn is_short_form(given: &str, node: &Node) -> bool {
+    let name = canonical_name(&node.name);
+    match node.label {
+        Label::ApiEndpoint => given.starts_with('/') || given.contains(" /") && name.starts_with("* "),
+        _ => name.strip_suffix(given).is_some_and(|head| head.ends_with(['.', '/', '#', ':', '\\'])),
+    }
+}
