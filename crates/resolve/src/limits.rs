@@ -14,6 +14,8 @@ pub const STEPS_PER_IDLE_LOOP: u64 = 30_000;
 pub const STEPS_OF_A_CHEAP_CALL: u64 = 60;
 /// So are the first calls of any function.
 pub const FREE_CALLS: u64 = 3;
+/// Evaluations of one function that leads to facts and calls others, even while the program is set up.
+pub const CALLS_PER_FUNCTION: u64 = 4_096;
 pub const CALL_DEPTH: u32 = 32;
 /// Activations of one function at once.
 pub const RECURSION: u32 = 5;

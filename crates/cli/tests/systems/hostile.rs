@@ -67,7 +67,7 @@ fn whatever_doubles_thirty_times() {
         ),
     ];
     workspaces.iter().for_each(|workspace| drop(survives(workspace)));
-    for cut_short in [0, 5] {
+    for cut_short in [0, 4, 5] {
         assert!(!workspaces[cut_short].concerns().is_empty(), "{cut_short} is not sent to review");
     }
 }

@@ -311,7 +311,9 @@ impl Resolver<'_> {
             all if frame.arguments.iter().any(is_telling) => all < limits::STEPS_PER_PROMISING_FUNCTION,
             all => all < limits::STEPS_PER_FUNCTION,
         };
-        let is_affordable = is_cheap || is_within_budget || self.loading.get() > 0 && usage.active.get() == 0;
+        let is_set_up = self.loading.get() > 0 && usage.active.get() == 0;
+        let is_worn = usage.runs.get() >= limits::CALLS_PER_FUNCTION && usage.steps.get() > usage.own_steps.get();
+        let is_affordable = (is_cheap || is_within_budget || is_set_up) && !(is_worn && usage.is_telling.get());
         let is_known = |value: &Value| !value.is_vague() && !value.is_null() && value.class().is_none();
         let recursion = if frame.arguments.iter().any(is_known) { limits::RECURSION } else { 1 };
         if usage.active.get() >= recursion {
