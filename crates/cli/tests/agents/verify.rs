@@ -39,6 +39,7 @@ fn each_plain_form_gets_its_verdict() {
         ("catalogue calls storefront", "contradicted"),
         ("storefront listens to order.placed", "contradicted"),
         ("storefront -> shipping", "ambiguous"),
+        ("storefront does not read products and write orders", ""),
         ("storefront calls catalogue only on Sundays", ""),
     ] {
         assert_eq!(verdict(&workspace, claim), expected, "{claim}");
@@ -121,6 +122,13 @@ fn a_stale_document_fails_now_and_holds_at_its_commit() {
     let (_, early) = verified(&workspace, &["storefront publishes order.created", "--at", "HEAD~1"]);
     assert_eq!(early["claims"][0]["verdict"], "unknown");
     assert!(workspace.try_run(&["verify", "design.md", "--at", "nowhere"]).err.contains("revision `nowhere`"));
+}
+
+#[test]
+fn each_cell_of_a_table_is_read_alone() {
+    let workspace = shop();
+    workspace.write("table.md", "| Flow | Why |\n| --- | --- |\n| shipping reads orders | Addresses |\n");
+    assert_eq!(lines(&verified(&workspace, &["table.md"]).1), ["3 supported shipping reads orders"]);
 }
 
 #[test]

@@ -22,6 +22,9 @@ pub(super) fn passages(lines: &[(usize, &str)], index: &Index) -> Vec<Passage> {
             if line.contains("-->") { 1 } else { until(&|it| it.contains("-->")) + 2 }
         } else if line.is_empty() || line.starts_with('#') {
             1
+        } else if line.starts_with('|') {
+            passages.extend(line.split('|').flat_map(|cell| paragraph(&[(*at, cell)], index)));
+            1
         } else {
             let opens_block =
                 |it: &str| it.starts_with(['#', '|', '<']) || fence_of(it).is_some() || item(it).is_some();

@@ -100,7 +100,8 @@ fn clauses(words: &[&str], index: &Index) -> Option<Vec<Claim>> {
         }
         rest = next;
     }
-    Some(claims)
+    // In `does not read a and write b`, it is open how far the negation goes.
+    claims.is_sorted_by_key(|it: &Claim| it.is_negated).then_some(claims)
 }
 
 fn verb(words: &[&str]) -> Option<Verb> {
