@@ -23,7 +23,7 @@ use crate::{
 pub enum Command {
     /// Show what is known and what could not be seen, and gate CI on it
     #[command(after_help = coverage::EXAMPLES)]
-    Coverage(coverage::Args),
+    Coverage(Box<coverage::Args>),
     /// Print the whole graph, in the same bytes for the same graph, or a diagram of its services
     #[command(
         after_help = "Examples:\n  cr export --full > graph.json\n  cr export --format mermaid --repo shop\n  cr export --format okf --out docs/graph"
@@ -82,7 +82,7 @@ pub enum ReposAction {
 
 pub fn run(command: Command, common: &Common) -> Result<Outcome> {
     match command {
-        Command::Coverage(args) => return coverage::run(args, common),
+        Command::Coverage(args) => return coverage::run(*args, common),
         Command::Export(args) => export(args, common)?,
         Command::Import { file, force } => {
             let (format, archive) = (common.plain_format()?, db::read_export(&file)?);

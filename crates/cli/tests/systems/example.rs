@@ -72,3 +72,16 @@ fn without_the_manifests_links_are_only_assumed_and_they_come_and_go_with_them()
     assert_eq!(workspace.links(), assumed);
     assert!(workspace.run(&["export"]).len() > before.len(), "the empty repository is still known");
 }
+
+#[test]
+fn a_link_goes_with_the_rejected_call_or_read_that_it_rested_on() {
+    let workspace = Workspace::new(
+        "--- shop/coderadius.yaml
+entities:
+  - {label: APIEndpoint, name: 'GET /products/{id}', edge: CALLS, service: storefront, reject: true}
+  - {label: DataContainer, name: orders, edge: READS, service: shipping, reject: true}",
+    );
+    workspace.copy(&shop(), "shop");
+    workspace.analyse("shop");
+    assert_eq!(workspace.links(), ["shipping -> storefront (message): high"]);
+}

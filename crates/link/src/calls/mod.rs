@@ -8,9 +8,11 @@ use cr_graph::claim::{About, Call, Protocol};
 use cr_graph::{EdgeType, Label, Scope, Urn};
 use cr_grounding::{Basis, Grounding, Looseness, Quality, RegistryKind, ReviewCode};
 
+use self::endpoints::Endpoint;
 pub use self::endpoints::take_notes;
 use self::request::Request;
 use self::routing::{Destination, Router};
+use crate::declared;
 use crate::fill::{best_variants, doubted};
 use crate::output::{Output, Stated, derived};
 use crate::placement::WorkloadNote;
@@ -51,7 +53,11 @@ fn observe_call(
     if destination.endpoints.is_empty() || destination.ceiling < Quality::Medium {
         observe_outbound(holder, stated, request, destination.ceiling >= Quality::Medium, output);
     }
-    if holder.is_service() && destination.service != *holder.urn {
+    let is_rejected = |it: &Endpoint| {
+        declared::is_rejected(holder, Label::ApiEndpoint, &format!("{} {}", it.method, it.path), Some(EdgeType::Calls))
+    };
+    let stands = destination.endpoints.is_empty() || !destination.endpoints.iter().all(is_rejected);
+    if stands && holder.is_service() && destination.service != *holder.urn {
         destination.workload.iter().for_each(|workload| observe_unseen_service(stated, workload, output));
         let served = destination.endpoints.iter().map(|endpoint| endpoint.quality).max();
         let grounding = derived(own, served.unwrap_or(own), destination.footing);
