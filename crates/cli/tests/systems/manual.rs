@@ -21,7 +21,7 @@ fn the_first_command_analyses_the_example_and_the_second_is_what_ci_runs() {
     workspace.copy(&root().join("examples"), "examples");
     let arguments: Vec<_> = first.strip_prefix("cargo run --release -- ").unwrap().split_whitespace().collect();
     assert!(workspace.run(&arguments).contains("GROUNDING"));
-    assert!(fs::read_to_string(root().join(".ci/run")).unwrap().contains(&second));
+    assert!(fs::read_to_string(root().join(".ci/run")).unwrap().contains(second.trim()));
 }
 
 #[test]
