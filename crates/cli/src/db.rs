@@ -66,6 +66,16 @@ pub fn is_server(common: &Common) -> bool {
     common.db.as_ref().is_some_and(|given| given.to_string_lossy().contains("://"))
 }
 
+/// `.coderadius/cache`, or `NAME.cache` beside a graph's file of another name.
+pub fn cache_folder(common: &Common) -> PathBuf {
+    let given = common.db.clone().filter(|_| !is_server(common));
+    let file = given.unwrap_or_else(|| nearest_file(&env::current_dir().unwrap_or_default()));
+    if file.parent().is_some_and(|folder| folder.ends_with(FOLDER)) {
+        return file.with_file_name("cache");
+    }
+    file.with_added_extension("cache")
+}
+
 pub fn read_export(path: &Path) -> Result<Archive> {
     let archive = Archive::read(path)?;
     if archive.untagged() > 0 {
@@ -84,12 +94,13 @@ fn locate(common: &Common) -> Result<Place> {
         Some(address) if is_server(common) => Place::Server(Server::from_env(&address.to_string_lossy())?),
         Some(path) if is_json(path) => Place::Export(path.clone()),
         Some(path) => Place::File(path.clone()),
-        None => {
-            let here = env::current_dir().context("cannot find the current folder")?;
-            let existing = here.ancestors().map(|folder| folder.join(FOLDER).join(FILE)).find(|path| path.exists());
-            Place::File(existing.unwrap_or_else(|| Path::new(FOLDER).join(FILE)))
-        }
+        None => Place::File(nearest_file(&env::current_dir().context("cannot find the current folder")?)),
     })
+}
+
+fn nearest_file(here: &Path) -> PathBuf {
+    let existing = here.ancestors().map(|folder| folder.join(FOLDER).join(FILE)).find(|path| path.exists());
+    existing.unwrap_or_else(|| Path::new(FOLDER).join(FILE))
 }
 
 fn is_json(path: &Path) -> bool {

@@ -1,6 +1,6 @@
 //! How an analysis spends its time.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use cr_engine::{Analysis, Options};
@@ -29,7 +29,7 @@ impl Tuning {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
-        let cache = || self.cache.clone().unwrap_or_else(|| default_cache(common));
+        let cache = || self.cache.clone().unwrap_or_else(|| db::cache_folder(common));
         Ok(Options { cache: (!self.no_cache).then(cache) })
     }
 
@@ -39,20 +39,6 @@ impl Tuning {
                 format!("{phase:<10}{:>9.1} ms\n", time.as_secs_f64() * 1e3)
             };
             render::to_stderr(&analysis.timings.phases().iter().map(line).collect::<String>());
-        }
-    }
-}
-
-/// `.coderadius/cache`, or `NAME.cache` beside a graph's file of another name.
-fn default_cache(common: &Common) -> PathBuf {
-    let own = Path::new(".coderadius");
-    match common.db.as_deref().filter(|_| !db::is_server(common)) {
-        Some(file) if file.parent().is_some_and(|folder| folder.ends_with(own)) => file.with_file_name("cache"),
-        Some(file) => file.with_added_extension("cache"),
-        None => {
-            let here = std::env::current_dir().unwrap_or_default();
-            let existing = here.ancestors().map(|folder| folder.join(own)).find(|it| it.join("graph.db").exists());
-            existing.unwrap_or_else(|| own.to_owned()).join("cache")
         }
     }
 }
