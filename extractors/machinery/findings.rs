@@ -113,8 +113,12 @@ impl Finding {
     }
 
     pub fn blind_spot(extractor: &ExtractorId, site: Site, code: ReviewCode, detail: &str) -> Self {
+        Self::gap(extractor, site, Flag::new(code, detail))
+    }
+
+    pub fn gap(extractor: &ExtractorId, site: Site, flag: Flag) -> Self {
         let mut finding = Self::new(Kind::BlindSpot, extractor, site);
-        finding.certainty.flags.push(Flag::new(code, detail));
+        finding.certainty.flags.push(flag);
         finding
     }
 

@@ -6,11 +6,12 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use cr_grounding::{ExtractorId, ReviewCode};
+use cr_grounding::{ExtractorId, FactKind, Flag, ReviewCode};
 use cr_resolve::{Arguments, Attribute, Circumstances, Injection, Library, Resolver, Site, Term, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::claims::Claims;
+use super::doubts::Doubt;
 use super::findings::Finding;
 use super::pack::{Pack, PackError};
 use super::routes::Routes;
@@ -51,6 +52,7 @@ pub struct Session {
     pub(super) deployment: Arc<Deployment>,
     pub(super) contracts: Arc<Contracts>,
     pub(super) blind_spots: RefCell<Vec<(Finding, Circumstances)>>,
+    pub(super) doubts: RefCell<Vec<Doubt>>,
     pub(super) states: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
 }
 
@@ -188,8 +190,17 @@ impl Cx<'_, '_> {
 
     /// Sends a file to review, for something in it that was seen and could not be followed.
     pub fn blind_spot(&self, site: Site, code: ReviewCode, detail: &str) {
+        self.gap(site, Flag::new(code, detail));
+    }
+
+    /// Says that a cap dropped work here. `cause` names the cap, as in "a route has more than 256 paths".
+    pub fn limit_reached(&self, site: Site, hides: FactKind, cause: &str) {
+        self.gap(site, Flag::new(ReviewCode::ANALYSIS_LIMIT, cause).hiding(&[hides]));
+    }
+
+    fn gap(&self, site: Site, flag: Flag) {
         self.note_statement();
-        let finding = Finding::blind_spot(self.extractor(), site, code, detail);
+        let finding = Finding::gap(self.extractor(), site, flag);
         self.session.blind_spots.borrow_mut().push((finding, self.circumstances()));
     }
 }

@@ -3,6 +3,7 @@
 pub mod calls;
 mod capture;
 mod claims;
+pub mod doubts;
 pub mod findings;
 mod inner_calls;
 pub mod kit;
@@ -27,6 +28,7 @@ pub mod prelude {
 
     pub use cr_formats::route::Syntax;
     pub use cr_graph::claim::{ChannelKind, Role};
+    pub use cr_grounding::FactKind;
     pub use cr_project::paths;
     pub use cr_resolve::{Arguments, Class, FileId, Function, Name, Site, Step, Symbol, Term, Text, Value};
 

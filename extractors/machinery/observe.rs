@@ -89,6 +89,12 @@ impl<'a> Observer<'a> {
                 }
                 let actor = self.actor(unit, by.as_ref(), acting_site(finding));
                 self.claim(unit, Some(actor), about, finding);
+                // Linking makes the node, so what is in doubt about it is raised on the file.
+                if !finding.certainty.flags.is_empty() {
+                    let urn = self.file_in(finding.site.file, None);
+                    let file = origin.node(urn, Label::SourceFile, self.project.path(finding.site.file), stated());
+                    self.flagged(file, finding);
+                }
             }
             Kind::Process { name, schedule, by } => {
                 let (urn, actor) = (

@@ -7,6 +7,7 @@ use cr_grounding::ExtractorId;
 use serde::Deserialize;
 
 use super::capture::Capture;
+use super::doubts::{DoubtRule, OptionsRule};
 use super::system_rules::{BindRule, CallRule, ConnectRule, MessageRule, ScheduleRule};
 
 #[derive(Debug, Clone, thiserror::Error)]
@@ -87,6 +88,8 @@ pub struct Rule {
     pub connects: Option<ConnectRule>,
     pub spawns: Option<Capture>,
     pub schedules: Option<ScheduleRule>,
+    pub options: Option<OptionsRule>,
+    pub doubts: Option<DoubtRule>,
     pub returns: Option<Capture>,
 }
 
@@ -170,6 +173,7 @@ impl Pack {
 impl Rule {
     fn captures(&self) -> Vec<&Capture> {
         let mut all = vec![self.when.as_ref(), self.unless.as_ref(), self.sql.as_ref(), self.returns.as_ref()];
+        all.extend(self.options.iter().map(|it| it.of.as_ref()));
         all.extend(self.router.iter().flat_map(|it| [it.of.as_ref(), it.prefix.as_ref()]));
         all.extend(
             self.route

@@ -9,8 +9,8 @@ use super::findings::Verb;
 use super::kit::{Cx, Kit};
 use super::pack::{MountRule, RouteRule, RouterRule, Rule, TableType};
 use super::routes::{Mount, Route};
-use super::system_rules;
 use super::tables::Table;
+use super::{doubts, system_rules};
 
 pub fn install(kit: &mut Kit) {
     let pack = kit.pack;
@@ -56,6 +56,7 @@ fn apply(cx: &Cx, rule: &Rule, term: &Rc<Term>) -> Option<Value> {
         cx.sql(&sql);
     }
     system_rules::apply(cx, rule, term);
+    doubts::apply_rule(cx, rule, term);
     rule.returns.as_ref()?.value(cx, term)
 }
 

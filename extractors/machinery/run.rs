@@ -14,7 +14,7 @@ use super::findings::{Finding, Kind, TableName};
 use super::kit::{Cx, Extractor, Kit, Phase, Session};
 use super::pack::{Pack, PackError};
 use super::replay::{Step, replay};
-use super::{inner_calls, rules, sql_files};
+use super::{doubts, inner_calls, rules, sql_files};
 use crate::Error;
 use crate::contracts::Contracts;
 use crate::declarations::{self, DeclaredPacks};
@@ -152,6 +152,7 @@ fn evaluate(
     let mut findings = packs.first().map(|pack| resolver.afresh(|| cx(pack).table_findings())).unwrap_or_default();
     findings.extend(packs.first().map(|pack| session.routes.take().findings(&cx(pack))).unwrap_or_default());
     findings.extend(session.claims.take().findings());
+    doubts::apply(&session.doubts.take(), &mut findings);
     packs.first().inspect(|pack| cx(pack).complete_structures(&mut findings));
     findings.extend(inner_calls::findings(&resolver.invocations(), &findings));
     let blind_spots = session.blind_spots.take().into_iter();

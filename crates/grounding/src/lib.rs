@@ -5,6 +5,7 @@
 mod agree;
 mod derived;
 mod evidence;
+mod gap;
 mod grounding;
 #[cfg(test)]
 mod invariants;
@@ -15,6 +16,7 @@ mod tier;
 pub use agree::{Clash, Dispute, Rule, Stance, Testimony, Verdict, agree};
 pub use derived::{Derivation, Footing};
 pub use evidence::{Evidence, ExtractorId, Fallback, InvalidExtractorId};
+pub use gap::FactKind;
 pub use grounding::{Anchoring, Basis, Displaced, Grounding, Looseness, RegistryKind};
 pub use llm_call::{LlmCall, SecondReading};
 pub use review::{Advice, Flag, ReviewCode};

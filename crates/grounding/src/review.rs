@@ -4,6 +4,8 @@ use std::{borrow::Cow, fmt};
 
 use serde::{Deserialize, Serialize};
 
+use crate::FactKind;
+
 /// An extractor's request for review.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Flag {
@@ -11,6 +13,9 @@ pub struct Flag {
     /// What the extractor saw, such as a router's name or an expression. It may be empty.
     /// It is part of the review item's id, so it holds no line number.
     pub detail: String,
+    /// What it could hide, where that is less than its code says. See [`Flag::could_hide`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) hides: Vec<FactKind>,
 }
 
 /// A tag from an open set: a store may hold codes that this version does not know.
@@ -34,6 +39,10 @@ impl ReviewCode {
     pub const DYNAMIC_ROUTING: Self = Self::new("dynamic-routing");
     pub const CONTRACT_WITHOUT_CODE: Self = Self::new("contract-without-code");
     pub const SEEN_WITHOUT_CODE: Self = Self::new("seen-without-code");
+    pub const UNKNOWN_OPTION: Self = Self::new("unknown-option");
+    pub const UNREAD_FILE: Self = Self::new("unread-file");
+    pub const LIBRARY_WITHOUT_RULE: Self = Self::new("library-without-rule");
+    pub const SERVICE_WITHOUT_FACTS: Self = Self::new("service-without-facts");
     pub const UNTAGGED: Self = Self::new("untagged");
 
     pub const fn new(tag: &'static str) -> Self {
@@ -65,7 +74,7 @@ pub struct Advice {
 
 impl Flag {
     pub fn new(code: ReviewCode, detail: impl Into<String>) -> Self {
-        Self { code, detail: detail.into() }
+        Self { code, detail: detail.into(), hides: Vec::new() }
     }
 
     /// `file` is where the flag was raised, relative to its repository.
@@ -173,6 +182,26 @@ static WORDINGS: &[Wording] = &[
         code: ReviewCode::ANALYSIS_LIMIT,
         reason: "The analysis stopped at its limit here, so later facts may be missing",
         cure: "Register routes and tables directly, outside deep recursion and very long loops.",
+    },
+    Wording {
+        code: ReviewCode::UNKNOWN_OPTION,
+        reason: "An option or override that can change the name was not understood",
+        cure: "Declare the real name in coderadius.yaml, or accept the item if the name is right.",
+    },
+    Wording {
+        code: ReviewCode::UNREAD_FILE,
+        reason: "The file could not be read, so what it states is missing",
+        cure: "Mend the file, or accept the item if it states nothing that matters.",
+    },
+    Wording {
+        code: ReviewCode::LIBRARY_WITHOUT_RULE,
+        reason: "No rule covers a library that is used here, so what it does is missing",
+        cure: "Add a rule under `rules` in coderadius.yaml, or ignore the package there if it hides nothing.",
+    },
+    Wording {
+        code: ReviewCode::SERVICE_WITHOUT_FACTS,
+        reason: "The service is run, and no endpoint, call, table or channel was found in it",
+        cure: "Add a rule for its framework in coderadius.yaml, or accept the item if it really has none.",
     },
     Wording {
         code: ReviewCode::UNTAGGED,

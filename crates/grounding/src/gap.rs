@@ -1,0 +1,71 @@
+//! What a place that the analysis could not follow may hide. Review, coverage and impact all judge by this.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Flag, ReviewCode as Code};
+
+/// A kind of fact that can be missed or misnamed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FactKind {
+    Endpoints,
+    Calls,
+    Tables,
+    Channels,
+    Fields,
+}
+
+impl FactKind {
+    pub const ALL: [Self; 5] = [Self::Endpoints, Self::Calls, Self::Tables, Self::Channels, Self::Fields];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Endpoints => "endpoints",
+            Self::Calls => "calls",
+            Self::Tables => "tables",
+            Self::Channels => "channels",
+            Self::Fields => "fields",
+        }
+    }
+
+    /// The review codes that can stand for a gap of this kind.
+    pub fn codes(self) -> Vec<Code> {
+        let of_kind = HIDDEN_BY.iter().filter(|(_, kinds)| kinds.contains(&self));
+        of_kind.map(|(code, _)| code.clone()).collect()
+    }
+}
+
+/// The most that each code can hide. A code that is not here doubts a fact, and hides no other.
+static HIDDEN_BY: [(Code, &[FactKind]); 14] = [
+    (Code::UNMOUNTED_ROUTER, &[FactKind::Endpoints]),
+    (Code::UNRESOLVED_PATH, &[FactKind::Endpoints]),
+    (Code::UNRESOLVED_CALL, &[FactKind::Calls]),
+    (Code::UNRESOLVED_HOST, &[FactKind::Calls]),
+    (Code::UNRESOLVED_TABLE, &[FactKind::Tables]),
+    (Code::UNPARSED_SQL, &[FactKind::Tables]),
+    (Code::UNRESOLVED_CHANNEL, &[FactKind::Channels]),
+    (Code::DYNAMIC_ROUTING, &[FactKind::Channels]),
+    (Code::SYNTAX_ERROR, &FactKind::ALL),
+    (Code::ANALYSIS_LIMIT, &FactKind::ALL),
+    (Code::UNKNOWN_OPTION, &FactKind::ALL),
+    (Code::UNREAD_FILE, &FactKind::ALL),
+    (Code::LIBRARY_WITHOUT_RULE, &FactKind::ALL),
+    (Code::SERVICE_WITHOUT_FACTS, &FactKind::ALL),
+];
+
+impl Flag {
+    /// Narrows what the gap could hide.
+    #[must_use]
+    pub fn hiding(mut self, kinds: &[FactKind]) -> Self {
+        self.hides = FactKind::ALL.into_iter().filter(|kind| kinds.contains(kind)).collect();
+        self
+    }
+
+    /// What may be missing because of it. Empty if it is no gap.
+    pub fn could_hide(&self) -> &[FactKind] {
+        if !self.hides.is_empty() {
+            return &self.hides;
+        }
+        HIDDEN_BY.iter().find(|(code, _)| *code == self.code).map_or(&[], |(_, kinds)| kinds)
+    }
+}

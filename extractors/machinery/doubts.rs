@@ -1,0 +1,105 @@
+//! A framework's rule gives Verified only if all that feeds it was understood. What was not costs the tier, and says why.
+
+use std::rc::Rc;
+
+use cr_graph::claim::About;
+use cr_grounding::{ExtractorId, FactKind, Flag, Looseness, ReviewCode};
+use cr_resolve::{Arguments, Term, Value};
+use serde::Deserialize;
+
+use super::capture::Capture;
+use super::findings::{Certainty, Finding, Kind};
+use super::kit::Cx;
+use super::pack::Rule;
+
+/// Something that bears on all the names of one kind that a pack gives in a service.
+pub struct Doubt {
+    extractor: &'static ExtractorId,
+    facts: FactKind,
+    what: String,
+}
+
+/// The call's options may hold only the `known` keys.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OptionsRule {
+    /// The keyword arguments, if it is left out.
+    pub of: Option<Capture>,
+    known: Vec<String>,
+    facts: FactKind,
+}
+
+/// The call changes names in a way that the pack does not model.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DoubtRule {
+    facts: FactKind,
+    because: String,
+}
+
+impl Certainty {
+    /// Lowers one finding to Probable. `what` names the option or override, and holds no value of the program.
+    pub fn not_understood(&mut self, facts: FactKind, what: &str) {
+        self.doubt(Looseness::Tight, Some(Flag::new(ReviewCode::UNKNOWN_OPTION, what).hiding(&[facts])));
+    }
+}
+
+impl Cx<'_, '_> {
+    /// Lowers every finding of that kind which this pack makes in the service, as a global naming option must.
+    pub fn doubt_all(&self, facts: FactKind, what: &str) {
+        self.note_statement();
+        self.session.doubts.borrow_mut().push(Doubt { extractor: self.extractor(), facts, what: what.to_owned() });
+    }
+
+    /// The first key of an options object that is not among `known`, worded for [`Certainty::not_understood`].
+    pub fn unknown_option(&self, options: &Value, known: &[impl AsRef<str>]) -> Option<String> {
+        let objects = options.alternatives().iter().filter_map(Value::as_object).filter(|it| it.class().is_none());
+        first_unknown(objects.flat_map(|object| object.entries()), known)
+    }
+
+    /// The same for a call's keyword arguments.
+    pub fn unknown_keyword(&self, arguments: &Arguments, known: &[impl AsRef<str>]) -> Option<String> {
+        first_unknown(arguments.named.iter().cloned(), known)
+    }
+}
+
+pub(super) fn apply_rule(cx: &Cx, rule: &Rule, term: &Rc<Term>) {
+    if let Some(DoubtRule { facts, because }) = &rule.doubts {
+        cx.doubt_all(*facts, because);
+    }
+    let Some(OptionsRule { of, known, facts }) = &rule.options else { return };
+    let unknown = match of {
+        Some(of) => of.value(cx, term).and_then(|options| cx.unknown_option(&options, known)),
+        None => cx.unknown_keyword(term.arguments(), known),
+    };
+    if let Some(what) = unknown {
+        cx.doubt_all(*facts, &format!("{what} of `{}`", term.name()));
+    }
+}
+
+pub(super) fn apply(doubts: &[Doubt], findings: &mut [Finding]) {
+    for finding in findings {
+        let bears = |it: &&Doubt| *it.extractor == finding.extractor && Some(it.facts) == kind_of(&finding.kind);
+        if let Some(doubt) = doubts.iter().filter(bears).min_by_key(|it| &it.what) {
+            finding.certainty.not_understood(doubt.facts, &doubt.what);
+        }
+    }
+}
+
+fn first_unknown(given: impl Iterator<Item = (cr_resolve::Name, Value)>, known: &[impl AsRef<str>]) -> Option<String> {
+    let mut set = given.filter(|(_, value)| !value.is_null()).map(|(key, _)| key);
+    set.find(|key| !known.iter().any(|it| it.as_ref() == key.as_str())).map(|key| format!("the option `{key}`"))
+}
+
+fn kind_of(kind: &Kind) -> Option<FactKind> {
+    match kind {
+        Kind::Endpoint { .. } | Kind::Operation { .. } => Some(FactKind::Endpoints),
+        Kind::Table { .. } | Kind::Access { .. } | Kind::Row { .. } => Some(FactKind::Tables),
+        Kind::Claim { about, .. } => match **about {
+            About::Call(_) => Some(FactKind::Calls),
+            About::Message(_) | About::Binding(_) => Some(FactKind::Channels),
+            _ => None,
+        },
+        Kind::Process { .. } | Kind::Invocation { .. } | Kind::BlindSpot => None,
+    }
+}
