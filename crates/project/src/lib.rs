@@ -18,6 +18,7 @@ mod redact;
 mod source;
 mod tree;
 mod units;
+mod versions;
 mod walk;
 
 pub use cache::SummaryCache;
@@ -31,4 +32,5 @@ pub use project::{PARSER_STACK_BYTES, Project, Supplies};
 pub use source::{SkipReason, Skipped, decode};
 pub use tree::FileId;
 pub use units::{Unit, UnitKind};
+pub use versions::{Ecosystem, Requirement, UsedVersion, Version};
 pub use walk::Listing;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use crate::tree::Tree;
-use crate::{FileId, paths};
+use crate::{Ecosystem, FileId, Requirement, paths};
 
 /// A folder's main manifest is its first in this order: a PHP or Python application's `package.json` builds its assets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +57,8 @@ pub(crate) struct Manifest {
     pub name: Option<String>,
     /// Python's names are normalised: lower case, with `-` for `_` and `.`.
     pub dependencies: BTreeSet<String>,
+    /// The range that it gives each of those.
+    pub requirements: BTreeMap<String, Requirement>,
     /// The whole of a JSON or TOML manifest; null for the others, and for one that is broken.
     pub document: Value,
     /// The line and cause, if it is broken.
@@ -137,9 +139,15 @@ impl Manifest {
             Format::SetupPy | Format::SetupCfg => setup_name(&text),
             _ => document["name"].as_str().map(str::to_owned),
         };
-        let dependencies = dependencies(format, &document, &text);
+        let mut requirements = BTreeMap::new();
+        for (name, requirement) in required(format, &document, &text) {
+            // Extras and markers list one package several times, as alternatives.
+            let known: &mut Requirement = requirements.entry(name).or_insert_with(|| requirement.clone());
+            *known = known.clone().or(requirement);
+        }
+        let dependencies = requirements.keys().cloned().collect();
         let fault = document.is_null().then(|| fault_in(format, &text)).flatten();
-        is_genuine.then_some(Self { file, format, name, dependencies, document, fault })
+        is_genuine.then_some(Self { file, format, name, dependencies, requirements, document, fault })
     }
 
     pub fn has_any(&self, keys: &[&str]) -> bool {
@@ -176,17 +184,16 @@ pub(crate) fn strings(value: &Value) -> impl Iterator<Item = &str> {
     value.as_str().into_iter().chain(value.as_array().into_iter().flatten().filter_map(Value::as_str))
 }
 
-fn dependencies(format: Format, document: &Value, text: &str) -> BTreeSet<String> {
-    let keys = |tables: &[&str]| -> Vec<&str> {
-        tables.iter().flat_map(|table| entries(&document[table])).map(|(name, _)| name.as_str()).collect()
-    };
-    let requirements: Vec<&str> = match format {
-        Format::Npm => return keys(&NPM_DEPENDENCIES).into_iter().map(str::to_owned).collect(),
-        Format::Composer => return keys(&["require", "require-dev"]).into_iter().map(str::to_lowercase).collect(),
+fn required(format: Format, document: &Value, text: &str) -> Vec<(String, Requirement)> {
+    let in_tables =
+        |ecosystem, tables: &[&str]| tables.iter().flat_map(|it| in_table(ecosystem, &document[it])).collect();
+    let lines: Vec<&str> = match format {
+        Format::Npm => return in_tables(Ecosystem::Npm, &NPM_DEPENDENCIES),
+        Format::Composer => return in_tables(Ecosystem::Composer, &["require", "require-dev"]),
+        Format::Pipfile => return in_tables(Ecosystem::Python, &["packages", "dev-packages"]),
+        Format::Pyproject => return pyproject_requirements(document),
         Format::Nx | Format::ManagePy | Format::OtherLanguage => Vec::new(),
-        Format::Pipfile => keys(&["packages", "dev-packages"]),
         Format::Requirements => text.lines().collect(),
-        Format::Pyproject => pyproject_requirements(document),
         Format::SetupPy => {
             let list = text.split_once("install_requires").map_or("", |(_, rest)| rest);
             let mut parts = list.split(['"', '\'']);
@@ -201,22 +208,45 @@ fn dependencies(format: Format, document: &Value, text: &str) -> BTreeSet<String
                 .collect()
         }
     };
-    requirements.into_iter().filter_map(requirement_name).collect()
+    lines.into_iter().filter_map(python_requirement).collect()
 }
 
-fn pyproject_requirements(document: &Value) -> Vec<&str> {
+fn pyproject_requirements(document: &Value) -> Vec<(String, Requirement)> {
     let (project, poetry) = (&document["project"], &document["tool"]["poetry"]);
     let groups = entries(&project["optional-dependencies"]).chain(entries(&document["dependency-groups"]));
     let lists = groups.map(|(_, list)| list).chain([&project["dependencies"]]).flat_map(strings);
     let tables = entries(&poetry["group"]).map(|(_, group)| &group["dependencies"]);
-    let tables = tables.chain([&poetry["dependencies"], &poetry["dev-dependencies"]]).flat_map(entries);
-    lists.chain(tables.map(|(name, _)| name.as_str()).filter(|name| *name != "python")).collect()
+    let tables = tables.chain([&poetry["dependencies"], &poetry["dev-dependencies"]]);
+    let of_poetry = tables.flat_map(|table| in_table(Ecosystem::Python, table)).filter(|(name, _)| name != "python");
+    lists.filter_map(python_requirement).chain(of_poetry).collect()
+}
+
+/// Each key is a package, and its value the range or a table with one.
+fn in_table(ecosystem: Ecosystem, table: &Value) -> impl Iterator<Item = (String, Requirement)> {
+    entries(table).map(move |(name, value)| {
+        let range = value.as_str().or(value["version"].as_str());
+        (
+            ecosystem.normal_name(name),
+            range.map_or(Requirement::unknown(ecosystem), |it| Requirement::parse(ecosystem, it)),
+        )
+    })
+}
+
+/// Reads `name[extra] >=1, <2 ; marker`.
+fn python_requirement(line: &str) -> Option<(String, Requirement)> {
+    let name = requirement_name(line)?;
+    let rest = line.trim().trim_start_matches(is_in_name).split([';', '#', '\\']).next().unwrap_or_default();
+    let range = rest.rsplit(']').next().and_then(|it| it.split(" --").next()).unwrap_or_default();
+    Some((name, Requirement::parse(Ecosystem::Python, range.trim_matches([' ', '\t', '(', ')']))))
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || "-_.".contains(character)
 }
 
 fn requirement_name(line: &str) -> Option<String> {
     let line = line.split_once("#egg=").map_or(line, |(_, name)| name).trim();
-    let (name, rest) =
-        line.split_at(line.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)).unwrap_or(line.len()));
+    let (name, rest) = line.split_at(line.find(|it| !is_in_name(it)).unwrap_or(line.len()));
     (name.starts_with(char::is_alphanumeric) && !rest.starts_with([':', '+', '/'])).then(|| distribution(name))
 }
 

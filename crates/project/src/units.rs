@@ -7,7 +7,7 @@ use cr_syntax::Grammar;
 
 use crate::manifest::{self, Format, Manifest, Manifests};
 use crate::tree::Tree;
-use crate::{FileId, paths, source};
+use crate::{Ecosystem, FileId, Requirement, paths, source};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unit {
@@ -27,6 +27,8 @@ pub struct Unit {
     pub files: Vec<FileId>,
     /// Declared package names, with those of enclosing workspaces. Python's are lower case, with `-` for `_` and `.`.
     pub dependencies: BTreeSet<String>,
+    /// The range that the nearest manifests give each package. [`Unit::version_of`] adds the lock file.
+    pub requirements: BTreeMap<(Ecosystem, String), Requirement>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,6 +74,7 @@ impl Layout {
                 base: base.clone(),
                 files: Vec::new(),
                 dependencies: survey.dependencies(base),
+                requirements: survey.requirements(base),
             });
         }
         let index_of = |folder: &str| units.binary_search_by(|unit| unit.path.as_str().cmp(folder)).ok();
@@ -289,6 +292,23 @@ impl<'a> Survey<'a> {
             }
         }
         names
+    }
+
+    fn requirements(&self, folder: &str) -> BTreeMap<(Ecosystem, String), Requirement> {
+        let mut all = BTreeMap::new();
+        for outer in std::iter::once(folder).chain(paths::ancestors(folder)) {
+            if !all.is_empty() && !self.is_workspace(outer) {
+                continue;
+            }
+            let mut here = BTreeMap::new();
+            for (name, requirement) in self.manifests.at(outer).iter().flat_map(|it| &it.requirements) {
+                let known = here.entry((requirement.ecosystem(), name.clone())).or_insert_with(|| requirement.clone());
+                *known = known.clone().and(requirement.clone());
+            }
+            here.append(&mut all);
+            all = here;
+        }
+        all
     }
 
     fn is_workspace(&self, folder: &str) -> bool {

@@ -2,6 +2,7 @@ mod files;
 mod locations;
 mod modules;
 mod units;
+mod versions;
 
 use std::path::Path;
 
