@@ -2,7 +2,8 @@
 
 use cr_graph::claim::{About, Role};
 use cr_graph::{Piece, Template};
-use cr_resolve::{Actor, Circumstances, Part, Site, Symbol, Text, Value};
+use cr_grounding::FactKind;
+use cr_resolve::{Actor, Arguments, Circumstances, Part, Site, Symbol, Term, Text, Value};
 use rustc_hash::FxHashSet;
 
 use super::findings::{Finding, Kind};
@@ -31,10 +32,12 @@ const NESTED_KEYS: [&str; 9] =
     ["connection", "redis", "options", "socket", "client", "parameters", "pool", "dialect", "config"];
 const HOST_KEYS: [&str; 4] = ["host", "hostname", "HOST", "server"];
 const DATABASE_KEYS: [&str; 8] = ["database", "dbname", "dbName", "db", "NAME", "vhost", "virtual_host", "virtualhost"];
+/// Python's clients that take a host, a port and a database or virtual host, in that order.
+const POSITIONAL_CLIENTS: [&str; 4] = ["ConnectionParameters", "Redis", "StrictRedis", "Valkey"];
 
 #[derive(Default)]
 pub struct Claims {
-    stated: Vec<(Finding, Circumstances)>,
+    pub(super) stated: Vec<(Finding, Circumstances)>,
     /// The functions that were handed to a library to receive messages.
     pub(super) handlers: FxHashSet<Symbol>,
 }
@@ -43,7 +46,38 @@ impl Cx<'_, '_> {
     /// The address in whatever a library takes for one: a URL, a host, a list of them, options such as
     /// `{host, port, database}`, or a library value that was made from any of those.
     pub fn address(&self, settings: &Value) -> Option<Value> {
-        self.address_within(settings, 0)
+        self.address_within(settings, &mut FxHashSet::default())
+    }
+
+    /// The same, with the database or virtual host that is given beside a URL, or that could not be followed.
+    pub fn address_with_database(&self, settings: &Value) -> Option<Value> {
+        let address = self.address(settings)?;
+        let Some(database) = self.database_within(settings, &mut FxHashSet::default()) else { return Some(address) };
+        Some(address.map(|address| {
+            let written = address.to_text("address").literal();
+            let has_path = written.rsplit("://").next().is_some_and(|rest| rest.contains(['/', '?']));
+            let parts = [(address.clone(), "address"), (Value::text("/"), ""), (database.clone(), "database")];
+            if has_path { address.clone() } else { self.concat(parts) }
+        }))
+    }
+
+    /// Lowers all that `work` states to Probable, if there is something that was not understood.
+    pub fn doubting<T>(&self, what: Option<&str>, work: impl FnOnce() -> T) -> T {
+        let (claims, routes) = (self.session.claims.borrow().stated.len(), self.route_count());
+        let result = work();
+        if let Some(what) = what {
+            self.doubt_routes_since(routes, what);
+            for (finding, _) in self.session.claims.borrow_mut().stated.iter_mut().skip(claims) {
+                match &finding.kind {
+                    Kind::Operation { .. } => finding.certainty.not_understood(FactKind::Endpoints, what),
+                    Kind::Claim { about, .. } if matches!(**about, About::Message(_) | About::Binding(_)) => {
+                        finding.certainty.not_understood(FactKind::Channels, what);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        result
     }
 
     /// `host:port/database`, of which only the host must be given.
@@ -76,23 +110,46 @@ impl Cx<'_, '_> {
         self.session.deployment.value_for(self.unit(), variable).map(|found| found.value.clone())
     }
 
-    fn address_within(&self, settings: &Value, depth: u32) -> Option<Value> {
-        let found = settings.alternatives().iter().filter(|_| depth < 6).filter_map(|settings| match settings {
+    /// `seen` holds the objects that have been searched, as options may refer to themselves.
+    fn address_within(&self, settings: &Value, seen: &mut FxHashSet<u64>) -> Option<Value> {
+        let found = settings.alternatives().iter().filter_map(|settings| match settings {
             Value::Text(_) => Some(settings.clone()),
-            Value::Object(list) if list.is_list() => self.address_within(list.items().first()?, depth + 1),
-            Value::Object(options) if options.class().is_none() => self.address_in_options(settings, depth),
+            _ if !seen.insert(settings.id()?) => None,
+            Value::Object(list) if list.is_list() => self.address_within(list.items().first()?, seen),
+            Value::Object(options) if options.class().is_none() => self.address_in_options(settings, seen),
             _ => self.as_library(settings)?.chain().filter(|term| term.is_call()).find_map(|call| {
-                let given = call.arguments();
-                let by_keyword = self.address_in_options(&self.dictionary(given.named.iter().cloned()), depth);
-                by_keyword.or_else(|| self.address_within(given.at(0)?, depth + 1))
+                let by_keyword = self.address_in_options(&self.keywords(call), seen);
+                by_keyword.or_else(|| self.address_within(call.arguments().at(0)?, seen))
             }),
         });
         Some(Value::either(found)).filter(|address| !address.is_vague())
     }
 
-    fn address_in_options(&self, options: &Value, depth: u32) -> Option<Value> {
+    fn database_within(&self, settings: &Value, seen: &mut FxHashSet<u64>) -> Option<Value> {
+        if !seen.insert(settings.id()?) {
+            return None;
+        }
+        if settings.as_object().is_some_and(|it| it.class().is_none()) {
+            let own = DATABASE_KEYS.iter().find_map(|key| settings.get(key));
+            return own.or_else(|| NESTED_KEYS.iter().find_map(|key| self.database_within(&settings.get(key)?, seen)));
+        }
+        self.as_library(settings)?.chain().filter(|term| term.is_call()).find_map(|call| {
+            let mut given = [self.keywords(call)].into_iter().chain(call.arguments().values().cloned());
+            given.find_map(|it| self.database_within(&it, seen))
+        })
+    }
+
+    fn keywords(&self, call: &Term) -> Value {
+        let Arguments { positional, named, .. } = call.arguments();
+        let is_positional =
+            self.language() == cr_resolve::Language::Python && POSITIONAL_CLIENTS.contains(&call.name().as_str());
+        let by_position = ["host", "port", "database"].into_iter().zip(positional).filter(|_| is_positional);
+        self.dictionary(by_position.map(|(key, value)| (key.into(), value.clone())).chain(named.iter().cloned()))
+    }
+
+    fn address_in_options(&self, options: &Value, seen: &mut FxHashSet<u64>) -> Option<Value> {
         let first = |keys: &[&str]| keys.iter().find_map(|key| options.get(key));
-        let within = |keys: &[&str]| keys.iter().find_map(|key| self.address_within(&options.get(key)?, depth + 1));
+        let mut within = |keys: &[&str]| keys.iter().find_map(|key| self.address_within(&options.get(key)?, seen));
         let by_host = || {
             Some(self.address_of(
                 &first(&HOST_KEYS)?,

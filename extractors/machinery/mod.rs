@@ -5,10 +5,12 @@ mod capture;
 mod claims;
 pub mod doubts;
 pub mod findings;
+mod grpc;
 mod inner_calls;
 pub mod kit;
 pub mod messages;
 pub mod observe;
+mod overrides;
 pub mod pack;
 mod replay;
 pub mod resources;
@@ -27,7 +29,7 @@ pub mod prelude {
     pub use std::rc::Rc;
 
     pub use cr_formats::route::Syntax;
-    pub use cr_graph::claim::{ChannelKind, Role};
+    pub use cr_graph::claim::{BindingKind, ChannelKind, Role};
     pub use cr_grounding::FactKind;
     pub use cr_project::paths;
     pub use cr_resolve::{Arguments, Class, FileId, Function, Name, Site, Step, Symbol, Term, Text, Value};
@@ -35,7 +37,7 @@ pub mod prelude {
     pub use super::calls::{HttpCall, Joining};
     pub use super::findings::Verb;
     pub use super::kit::{Cx, Extractor, Kit, Phase};
-    pub use super::messages::{Binding, Message};
+    pub use super::messages::{Binding, Delivery, Message};
     pub use super::resources::Connection;
     pub use super::routes::{Mount, Pattern, Route, RouterId};
     pub use super::tables::{Change, Table};

@@ -1,18 +1,19 @@
 //! The mount graph. Routes and mounts are collected in any order; in the end each route gets the prefixes of every way
 //! from its router up to an application.
 
-use cr_formats::route::{self, Syntax};
+mod ways;
+
+use cr_formats::route::Syntax;
 use cr_grounding::{ExtractorId, Flag, Looseness, ReviewCode};
-use cr_resolve::{Circumstances, Resolver, Site, Step, Symbol, Text, Value};
+use cr_resolve::{Circumstances, Site, Step, Symbol, Value};
 use rustc_hash::FxHashMap;
 
-use super::findings::{Certainty, Finding, Kind};
+use super::findings::Certainty;
 use super::kit::Cx;
 
 const VERBS: [&str; 8] = ["get", "post", "put", "patch", "delete", "head", "options", "trace"];
-/// Whole paths of one route. More come only from routers mounted in a lattice.
-const PATHS_PER_ROUTE: usize = 256;
-const MOUNT_DEPTH: usize = 32;
+/// Ways of one route, and paths of one way. Either can double with each level of routers.
+pub const PATHS_PER_ROUTE: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RouterId(u64);
@@ -51,13 +52,29 @@ pub struct Mount {
 pub struct Routes {
     routers: FxHashMap<RouterId, Router>,
     routes: Vec<Stated>,
+    /// The call that the program's override of a library's method adds routes for.
+    site: Option<Site>,
 }
 
 #[derive(Default)]
 struct Router {
     standing: Standing,
     prefix: Option<Pattern>,
-    mounts: Vec<(Mount, Circumstances)>,
+    /// When the prefix was set. Each moment is an id, as those only grow.
+    prefixed_at: u64,
+    /// These go before the whole path, the last one first.
+    leading: Vec<Pattern>,
+    mounts: Vec<Mounted>,
+    /// What was not understood about the paths of its routes.
+    doubt: Option<String>,
+}
+
+struct Mounted {
+    mount: Mount,
+    at: u64,
+    /// The parent took the routes that the child had at that moment.
+    is_copy: bool,
+    circumstances: Circumstances,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -73,17 +90,9 @@ struct Stated {
     route: Route,
     handler: Option<Symbol>,
     extractor: &'static ExtractorId,
+    at: u64,
+    doubt: Option<String>,
     circumstances: Circumstances,
-}
-
-/// One way from a route up to an application, or to where the mounts end.
-#[derive(Clone)]
-struct Way<'a> {
-    /// Innermost first.
-    patterns: Vec<&'a Pattern>,
-    routers: Vec<RouterId>,
-    conditions: Vec<String>,
-    certainty: Certainty,
 }
 
 impl Cx<'_, '_> {
@@ -141,22 +150,49 @@ impl Cx<'_, '_> {
     /// Sets the prefix that all of the router's routes have, wherever it is mounted.
     pub fn set_prefix(&self, router: RouterId, prefix: Pattern) {
         if !self.circumstances().is_sweep() {
-            self.session.routes.borrow_mut().routers.entry(router).or_default().prefix = Some(prefix);
+            let mut routes = self.session.routes.borrow_mut();
+            let router = routes.routers.entry(router).or_default();
+            (router.prefix, router.prefixed_at) = (Some(prefix), self.new_id());
         }
     }
 
-    pub fn mount(&self, mount: Mount) {
+    /// Puts a prefix before the whole path of the router's routes, even before those of the routers above it.
+    pub fn lead_with(&self, router: RouterId, prefix: Pattern) {
         self.note_effect();
-        let circumstances = self.circumstances();
+        if !self.circumstances().is_sweep() {
+            self.session.routes.borrow_mut().routers.entry(router).or_default().leading.push(prefix);
+        }
+    }
+
+    /// Lowers all routes in and below the router to Probable. `what` names the option or override.
+    pub fn doubt_router(&self, router: RouterId, what: &str) {
+        self.note_effect();
+        if !self.circumstances().is_sweep() {
+            self.session.routes.borrow_mut().routers.entry(router).or_default().doubt = Some(what.to_owned());
+        }
+    }
+
+    /// The routers that it has been mounted on.
+    pub fn parents_of(&self, router: RouterId) -> Vec<RouterId> {
+        let routes = self.session.routes.borrow();
+        routes.routers.get(&router).into_iter().flat_map(|it| &it.mounts).map(|it| it.mount.parent).collect()
+    }
+
+    pub fn mount(&self, mount: Mount) {
+        self.add_mount(mount, false);
+    }
+
+    /// A mount that takes the routes which the child has now, and none that it is given later.
+    pub fn mount_copy(&self, mount: Mount) {
+        self.add_mount(mount, true);
+    }
+
+    fn add_mount(&self, mount: Mount, is_copy: bool) {
+        self.note_effect();
+        let (at, circumstances) = (self.new_id(), self.circumstances());
         if !circumstances.is_sweep() {
-            self.session
-                .routes
-                .borrow_mut()
-                .routers
-                .entry(mount.child)
-                .or_default()
-                .mounts
-                .push((mount, circumstances));
+            let mut routes = self.session.routes.borrow_mut();
+            routes.routers.entry(mount.child).or_default().mounts.push(Mounted { mount, at, is_copy, circumstances });
         }
     }
 
@@ -168,157 +204,40 @@ impl Cx<'_, '_> {
         }
         let first = |value: &Value| value.flatten().first().map(|it| it.to_text("").to_string()).unwrap_or_default();
         let label = format!("{} {}", first(&route.methods).to_uppercase(), first(&route.path.value));
-        let handler = handler_of(&route.handler, label.trim_end(), 0);
-        self.session.routes.borrow_mut().routes.push(Stated {
-            route,
-            handler,
-            extractor: self.extractor(),
-            circumstances,
-        });
+        let (handler, extractor, at) =
+            (handler_of(&route.handler, label.trim_end(), 0), self.extractor(), self.new_id());
+        let mut routes = self.session.routes.borrow_mut();
+        let route = Route { site: routes.site.unwrap_or(route.site), ..route };
+        routes.routes.push(Stated { route, handler, extractor, at, doubt: None, circumstances });
+    }
+
+    pub(super) fn route_count(&self) -> usize {
+        self.session.routes.borrow().routes.len()
+    }
+
+    pub(super) fn doubt_routes_since(&self, count: usize, what: &str) {
+        self.session.routes.borrow_mut().routes.iter_mut().skip(count).for_each(|it| it.doubt = Some(what.to_owned()));
+    }
+
+    /// The routes that `work` adds stand at `site`, unless it is itself part of such work.
+    pub(super) fn routes_at(&self, site: Site, work: impl FnOnce()) {
+        let outer = self.session.routes.borrow().site;
+        self.session.routes.borrow_mut().site = outer.or(Some(site));
+        work();
+        self.session.routes.borrow_mut().site = outer;
     }
 
     /// The verbs that a class-based view defines or inherits, each with its method.
     pub fn verbs_of(&self, view: &Value) -> Vec<(Value, Value)> {
         let Some(class) = view.class() else { return vec![(Value::text("*"), view.clone())] };
-        let served = |verb: &&str| Some((Value::text(verb), Value::Function(self.find_method(class, verb)?)));
+        // A class may also assign another method to a verb, or withdraw an inherited one with `None`.
+        let served = |verb: &&str| match self.declared_value(class, verb) {
+            Some(Value::Null) => None,
+            Some(assigned @ Value::Function(_)) => Some((Value::text(verb), assigned)),
+            _ => Some((Value::text(verb), Value::Function(self.find_method(class, verb)?))),
+        };
         VERBS.iter().filter_map(served).collect()
     }
-}
-
-impl Routes {
-    pub fn findings(&self, cx: &Cx) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        for stated in self.routes.iter().filter(|stated| !stated.circumstances.is_superseded()) {
-            let route = &stated.route;
-            let mut start = Way {
-                patterns: vec![&route.path],
-                routers: Vec::new(),
-                conditions: Vec::new(),
-                certainty: Certainty::stated(),
-            };
-            start.pass(&stated.circumstances, route.router);
-            let mut ways = Vec::new();
-            self.climb(route.router, start, &mut ways, &mut (PATHS_PER_ROUTE * MOUNT_DEPTH));
-            if ways.len() > PATHS_PER_ROUTE {
-                let detail = "the route is mounted in too many ways";
-                findings.push(Finding::blind_spot(stated.extractor, route.site, ReviewCode::ANALYSIS_LIMIT, detail));
-            }
-            for way in ways.iter().take(PATHS_PER_ROUTE) {
-                for (path, certainty) in way.paths(cx) {
-                    for method in route.methods.flatten() {
-                        let mut certainty = certainty.clone();
-                        let method = method_name(&method, &mut certainty);
-                        let kind = Kind::Endpoint { method, path: path.clone(), handler: stated.handler.clone() };
-                        let conditions = way.conditions.clone();
-                        findings.push(Finding {
-                            certainty,
-                            conditions,
-                            ..Finding::new(kind, stated.extractor, route.site)
-                        });
-                    }
-                }
-            }
-        }
-        findings
-    }
-
-    fn climb<'a>(&'a self, id: RouterId, mut way: Way<'a>, ways: &mut Vec<Way<'a>>, budget: &mut usize) {
-        let Some(router) = self.routers.get(&id).filter(|_| *budget > 0 && ways.len() <= PATHS_PER_ROUTE) else {
-            return;
-        };
-        *budget -= 1;
-        way.routers.push(id);
-        let is_usable = |(mount, circumstances): &&(Mount, Circumstances)| {
-            !circumstances.is_superseded() && !way.routers.contains(&mount.parent) && way.routers.len() < MOUNT_DEPTH
-        };
-        let mounts: Vec<_> = router.mounts.iter().filter(is_usable).collect();
-        for (mount, circumstances) in &mounts {
-            let mut above = way.clone();
-            above.patterns.extend(router.prefix.iter().filter(|_| !mount.replaces_prefix).chain(&mount.prefix));
-            above.pass(circumstances, mount.parent);
-            self.climb(mount.parent, above, ways, budget);
-        }
-        if !mounts.is_empty() {
-            return;
-        }
-        way.patterns.extend(&router.prefix);
-        let unmounted = Some(Flag::new(ReviewCode::UNMOUNTED_ROUTER, ""));
-        match router.standing {
-            Standing::Application => {}
-            Standing::PromisedApplication => way.certainty.doubt(Looseness::Tight, unmounted),
-            Standing::NeedsMount => way.certainty.doubt(Looseness::Loose, unmounted),
-        }
-        ways.push(way);
-    }
-}
-
-impl Way<'_> {
-    /// Takes on the circumstances under which something was added to a router.
-    fn pass(&mut self, circumstances: &Circumstances, router: RouterId) {
-        let new: Vec<_> = circumstances.conditions().into_iter().filter(|it| !self.conditions.contains(it)).collect();
-        self.conditions.splice(0..0, new);
-        if circumstances.is_uncalled_use_of(router.0) {
-            let detail = "nothing was seen to call the function that registers it";
-            self.certainty.doubt(Looseness::Tight, Some(Flag::new(ReviewCode::UNMOUNTED_ROUTER, detail)));
-        }
-    }
-
-    /// The canonical paths, one for each combination of the patterns' alternatives.
-    fn paths(&self, cx: &Cx) -> Vec<(String, Certainty)> {
-        let mut combinations = vec![(Vec::<(Syntax, String)>::new(), self.certainty.clone())];
-        for pattern in self.patterns.iter().rev() {
-            let spellings = spellings(cx, pattern);
-            let extend = |(pieces, certainty): &(Vec<(Syntax, String)>, Certainty), (syntax, text): &(Syntax, Text)| {
-                let (mut pieces, mut certainty) = (pieces.clone(), certainty.clone());
-                let text = certainty.read(cx, text, ReviewCode::UNRESOLVED_PATH);
-                match pieces.last_mut().filter(|(before, _)| before == syntax && *syntax != Syntax::Regex) {
-                    Some((_, before)) if pattern.glued || text.is_empty() => before.push_str(&text),
-                    Some((_, before)) => *before = join(before, &text),
-                    None => pieces.push((*syntax, text)),
-                }
-                (pieces, certainty)
-            };
-            let all =
-                combinations.iter().flat_map(|start| spellings.iter().map(move |spelling| extend(start, spelling)));
-            combinations = all.take(PATHS_PER_ROUTE).collect();
-        }
-        let defaults: Vec<&str> = self.patterns.iter().flat_map(|it| &it.defaults).map(String::as_str).collect();
-        let expand = |pieces: &[(Syntax, String)]| {
-            pieces.iter().fold(vec!["/".to_owned()], |starts, (syntax, text)| {
-                let ends = route::expand_with_defaults(text, *syntax, &defaults);
-                let all = starts.iter().flat_map(|start| ends.iter().map(move |end| join_canonical(start, end)));
-                all.take(route::MAX_EXPANSIONS).collect()
-            })
-        };
-        let mut paths = Vec::new();
-        for (pieces, certainty) in combinations {
-            paths.extend(expand(&pieces).into_iter().map(|path| (path, certainty.clone())));
-        }
-        paths
-    }
-}
-
-fn spellings(resolver: &Resolver, pattern: &Pattern) -> Vec<(Syntax, Text)> {
-    let mut values = pattern.value.flatten();
-    // A prefix that may be null is also no prefix.
-    if values.is_empty() || pattern.value.alternatives().iter().any(Value::is_null) {
-        values.push(Value::text(""));
-    }
-    let spell = |value: &Value| match resolver.regex_source(value) {
-        Some(source) => (Syntax::Regex, source),
-        None => (pattern.syntax, value.to_text("path")),
-    };
-    values.iter().map(spell).collect()
-}
-
-/// An optional segment brings its own slash.
-fn join(prefix: &str, path: &str) -> String {
-    let has_slash = ["/", "{/", "[/", "(/"].iter().any(|start| path.starts_with(start));
-    [prefix.trim_end_matches('/'), path].join(if has_slash { "" } else { "/" })
-}
-
-fn join_canonical(prefix: &str, path: &str) -> String {
-    if path == "/" { prefix.to_owned() } else { [prefix.trim_end_matches('/'), path].concat() }
 }
 
 pub(super) fn method_name(method: &Value, certainty: &mut Certainty) -> String {

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use cr_graph::claim::{ChannelKind, Role};
+use cr_graph::claim::{BindingKind, ChannelKind, Role};
 use cr_resolve::{Term, Value};
 use serde::Deserialize;
 
 use super::calls::{HttpCall, Joining};
 use super::capture::Capture;
 use super::kit::Cx;
-use super::messages::{Binding, Message};
+use super::messages::{Binding, Delivery, Message};
 use super::pack::Rule;
 use super::resources::Connection;
 
@@ -25,11 +25,19 @@ pub struct MessageRule {
     key: Option<Capture>,
     /// The type of an exchange that is declared.
     routing: Option<Capture>,
+    /// It is declared as an exclusive queue or an internal exchange.
+    #[serde(default)]
+    private: bool,
+    /// A listener's name is a regular expression, matched from the first character.
+    #[serde(default)]
+    regex: bool,
     /// The pack's, if these are left out.
     broker: Option<Capture>,
     technology: Option<String>,
     handler: Option<Capture>,
     payload: Option<Capture>,
+    /// Those of a message that is sent to an exchange.
+    headers: Option<Capture>,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +46,13 @@ pub struct BindRule {
     queue: Capture,
     exchange: Capture,
     key: Option<Capture>,
+    /// `exchange`, where that is what `queue` names; `queue-as-key`, where a key that is left out is the queue's name.
+    #[serde(default)]
+    kind: BindingKind,
+    /// If this is given, only some messages pass.
+    filter: Option<Capture>,
+    /// What a headers exchange compares a message's headers with.
+    arguments: Option<Capture>,
 }
 
 #[derive(Deserialize)]
@@ -84,6 +99,11 @@ pub fn apply(cx: &Cx, rule: &Rule, term: &Rc<Term>) {
         cx.message(Message {
             within: get(&message.exchange).filter(|_| kind == ChannelKind::RoutingKey),
             routing: get(&message.routing),
+            delivery: match (message.private, message.regex) {
+                (true, _) => Delivery::Private,
+                (_, true) => Delivery::Regex,
+                _ => get(&message.headers).map_or(Delivery::Usual, Delivery::Headers),
+            },
             technology: message.technology.clone(),
             broker: get(&message.broker).or_else(broker),
             handler: get(&message.handler).unwrap_or_default(),
@@ -94,7 +114,13 @@ pub fn apply(cx: &Cx, rule: &Rule, term: &Rc<Term>) {
     if let Some(bind) = &rule.binds
         && let (Some(queue), Some(exchange)) = (bind.queue.value(cx, term), bind.exchange.value(cx, term))
     {
-        cx.binding(Binding { queue, exchange, key: get(&bind.key), technology: None, broker: broker(), site: None });
+        let binding = Binding { queue, exchange, key: get(&bind.key), technology: None, broker: broker(), site: None };
+        let kind =
+            if bind.kind == BindingKind::QueueAsKey && binding.key.is_some() { BindingKind::Queue } else { bind.kind };
+        match get(&bind.filter) {
+            Some(filter) => cx.subscription(binding, filter.truth() != Some(false)),
+            None => cx.binding_with(kind, binding, get(&bind.arguments).as_ref()),
+        }
     }
     if let Some(call) = &rule.calls
         && let Some(url) = call.url.value(cx, term)
@@ -145,10 +171,13 @@ impl Rule {
                 &it.broker,
                 &it.handler,
                 &it.payload,
+                &it.headers,
             ];
             all.extend(captures.map(Option::as_ref));
         }
-        all.extend(self.binds.iter().flat_map(|it| [Some(&it.queue), Some(&it.exchange), it.key.as_ref()]));
+        all.extend(self.binds.iter().flat_map(|it| {
+            [Some(&it.queue), Some(&it.exchange), it.key.as_ref(), it.filter.as_ref(), it.arguments.as_ref()]
+        }));
         all.extend(self.calls.iter().flat_map(|it| [Some(&it.method), Some(&it.url), it.base.as_ref()]));
         all.extend(self.connects.iter().flat_map(|it| [Some(&it.address), it.port.as_ref(), it.database.as_ref()]));
         all.extend(self.schedules.iter().flat_map(|it| [Some(&it.job), Some(&it.schedule)]));

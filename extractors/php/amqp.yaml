@@ -1,5 +1,5 @@
 format: 1
-id: amqp-php@v1
+id: amqp-php@v2
 libraries: [php-amqplib/php-amqplib, ext-amqp, bunny/bunny, php-amqplib/rabbitmq-bundle]
 technology: rabbitmq
 types:

@@ -1,5 +1,5 @@
 format: 1
-id: aws-php@v1
+id: aws-php@v2
 libraries: [aws/aws-sdk-php, aws/aws-sdk-php-laravel, async-aws/sqs, async-aws/sns, async-aws/s3]
 types:
   Sqs: [Aws\Sqs\SqsClient(), Aws\Sqs\SqsClient.factory(), Aws\Sdk().createSqs(), AsyncAws\Sqs\SqsClient()]

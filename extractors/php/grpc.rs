@@ -39,7 +39,8 @@ fn serve(cx: &Cx, class: &Rc<Class>, interface: &Rc<Class>) {
         .filter(|_| !interface.is_concrete())
         .and_then(|_| cx.declared_value(interface, "NAME"));
     let Some(service) = name.as_ref().and_then(Value::as_str) else { return };
-    for name in interface.own_methods().iter().filter_map(|method| method.name()) {
+    // An abstract class that holds the name also has helpers.
+    for name in interface.own_methods().iter().filter(|it| it.syntax().is_abstract).filter_map(|it| it.name()) {
         if let Some(method) = cx.find_method(class, &name) {
             cx.grpc_handler(service, &name, &Value::Function(method.clone()), method.site());
         }

@@ -1,5 +1,5 @@
 format: 1
-id: grpc-php@v1
+id: grpc-php@v2
 libraries: [grpc/grpc, spiral/roadrunner-grpc, hyperf/grpc-client]
 types:
   Stub: [Grpc\BaseStub, Hyperf\GrpcClient\BaseClient]

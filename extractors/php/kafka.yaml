@@ -1,5 +1,5 @@
 format: 1
-id: kafka-php@v1
+id: kafka-php@v2
 libraries: [ext-rdkafka, mateusjunges/laravel-kafka]
 technology: kafka
 types:

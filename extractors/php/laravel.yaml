@@ -1,5 +1,5 @@
 format: 1
-id: laravel-php@v1
+id: laravel-php@v2
 libraries: [laravel/framework, laravel/lumen-framework, illuminate/routing, illuminate/support]
 routes: {syntax: laravel}
 types:
@@ -41,8 +41,17 @@ types:
   # The router with the attributes of a fluent group, such as `Route::prefix('a')->name('b')`.
   Registrar:
     - Router
-    - Registrar.{as,can,controller,domain,middleware,missing,name,namespace,prefix,scopeBindings,withoutMiddleware,withoutScopedBindings}()
+    - Registrar.{as,can,controller,domain,metadata,middleware,missing,name,namespace,prefix,scopeBindings,withoutMiddleware,withoutScopedBindings}()
     - Registrar.{where,whereAlpha,whereAlphaNumeric,whereNumber,whereUlid,whereUuid,whereIn}()
+  # A route that has been added, and the routes that the router gives back.
+  Added: ["Registrar.{get,post,put,patch,delete,options,any,match,addRoute,redirect,permanentRedirect,view,inertia,livewire,fallback}()", Added.*()]
+  Listed: [Router.getRoutes(), Listed.*, Listed()]
+  RouterClass: [Illuminate\Routing\Router]
+  ResourceRegistrar: [Illuminate\Routing\ResourceRegistrar]
+  # Each has macros of its own.
+  RegistrarClass: [Illuminate\Routing\RouteRegistrar]
+  RouteClass: [Illuminate\Routing\Route]
+  PendingClass: [Illuminate\Routing\PendingResourceRegistration, Illuminate\Routing\PendingSingletonResourceRegistration]
   Resource: ["Registrar.{resource,apiResource,singleton,apiSingleton}()"]
   PendingResource: [Resource, PendingResource.*()]
   Guard:

@@ -1,5 +1,5 @@
 format: 1
-id: symfony-messenger-php@v1
+id: symfony-messenger-php@v2
 libraries: [symfony/messenger, symfony/amqp-messenger, symfony/redis-messenger, symfony/doctrine-messenger, symfony/amazon-sqs-messenger, koco/messenger-kafka]
 types:
   Bus:

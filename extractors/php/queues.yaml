@@ -1,5 +1,5 @@
 format: 1
-id: laravel-queue-php@v1
+id: laravel-queue-php@v2
 libraries: [illuminate/queue, illuminate/bus, laravel/horizon, vladimir-yuldashev/laravel-queue-rabbitmq]
 types:
   Queued:
@@ -32,3 +32,6 @@ types:
   Notifiable: [Illuminate\Notifications\Notifiable, Illuminate\Notifications\RoutesNotifications, "Notifications.{route,routes}()", Notifiable.route()]
   Notifications: [Illuminate\Support\Facades\Notification, Notification, Illuminate\Contracts\Notifications\Dispatcher()]
   Mailer: [Illuminate\Support\Facades\Mail, Mail, Illuminate\Contracts\Mail\Mailer(), "Mailer.{to,cc,bcc,locale,mailer}()"]
+rules:
+  - call: Queue.forward
+    doubts: {facts: channels, because: "the queues that `Queue::forward` renames"}

@@ -18,7 +18,17 @@ pub fn install(kit: &mut Kit) {
             None
         });
     }
+    kit.on("Extension.select()", |cx, call| keep(cx, call, "database", 0));
+    kit.on("Extension.setOption()", |cx, call| {
+        call.arguments().at(0)?.as_term().filter(|option| option.name() == "OPT_PREFIX")?;
+        keep(cx, call, "prefix", 1)
+    });
     kit.on("Client.*()", command);
+}
+
+fn keep(cx: &Cx, call: &Rc<Term>, name: &str, position: usize) -> Option<Value> {
+    cx.set_member(&Value::Term(call.receiver()?.clone()), name.into(), call.arguments().at(position)?.clone());
+    None
 }
 
 fn command(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
@@ -43,7 +53,12 @@ fn command(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
             } else {
                 channels.first()?.clone()
             };
-            Message { handler: cx.list(handlers), ..Message::new(Role::Listens, ChannelKind::Topic, channels) }
+            let delivery = if name == "subscribe" { Delivery::Literal } else { Delivery::Usual };
+            Message {
+                handler: cx.list(handlers),
+                delivery,
+                ..Message::new(Role::Listens, ChannelKind::Topic, channels)
+            }
         }
         "pubsubloop" => Message::new(
             Role::Listens,
@@ -59,20 +74,29 @@ fn command(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     };
     let client = call.receiver()?;
     let is_laravel = cx.has_type(client, cx.type_named("Facade")) || client.imported().is_some();
-    if !is_laravel {
-        let broker = assigned(cx, client, "address")
-            .or_else(|| Some(Value::Term(cx.nearest(call, cx.type_named("Predis")).unwrap_or(client).clone())));
-        cx.message(Message { broker, ..message });
-        return None;
-    }
-    let broker = redis_settings(cx, chained(call, "connection").and_then(|given| given.at(0)?.as_str()));
-    // The client puts the configured prefix before channels as it does before keys.
+    let (broker, prefix) = if is_laravel {
+        let connection = chained(call, "connection").and_then(|given| given.at(0)?.as_str());
+        (redis_settings(cx, connection), laravel_prefix(cx, connection))
+    } else {
+        let made = cx.nearest(call, cx.type_named("Predis")).unwrap_or(client);
+        let address = assigned(cx, client, "address").unwrap_or(Value::Term(made.clone()));
+        let database = assigned(cx, client, "database").unwrap_or(Value::Null);
+        let of_predis = || super::callables::attribute_arguments(made).get(1, "options")?.get("prefix");
+        let broker = cx.dictionary([("url".into(), address.clone()), ("database".into(), database.clone())]);
+        (Some(if database.is_null() { address } else { broker }), assigned(cx, client, "prefix").or_else(of_predis))
+    };
+    // The client puts its prefix before channels as it does before keys.
     let is_raw = ["executeraw", "rawcommand"].contains(&call.name().to_lowercase().as_str());
-    let prefix = config::stated(cx, "database.redis.options.prefix").filter(|it| it.as_text().is_some() && !is_raw);
-    let prefixed =
-        |name: Value| cx.concat(prefix.clone().map(|it| (it, "prefix")).into_iter().chain([(name, "channel")]));
-    cx.message(Message { broker, name: cx.list(message.name.flatten().into_iter().map(prefixed)), ..message });
+    let name = prefix.filter(|_| !is_raw).map_or(message.name.clone(), |prefix| cx.prefixed(&prefix, &message.name));
+    cx.message(Message { broker, name, ..message });
     None
+}
+
+/// What one of Laravel's connections puts before each key: its own prefix, or else that of all.
+pub fn laravel_prefix(cx: &Cx, connection: Option<&str>) -> Option<Value> {
+    let connection = connection.unwrap_or("default");
+    let keys = [format!("{connection}.prefix"), format!("{connection}.options.prefix"), "options.prefix".to_owned()];
+    keys.iter().find_map(|key| config::stated(cx, &format!("database.redis.{key}")).filter(|it| it.as_text().is_some()))
 }
 
 /// phpredis takes an array of positions by stream. Predis and raw commands take the streams and then the positions.

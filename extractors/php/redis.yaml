@@ -1,5 +1,5 @@
 format: 1
-id: redis-php@v1
+id: redis-php@v2
 libraries: [ext-redis, predis/predis, illuminate/redis]
 technology: redis
 types:

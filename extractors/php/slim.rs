@@ -15,19 +15,27 @@ pub fn install(kit: &mut Kit) {
     kit.on("Router.{get,post,put,patch,delete,options,any,map,redirect}()", route);
     kit.on("Router.group()", group);
     kit.on("App.{add,addMiddleware}()", |_, call| call.receiver().cloned().map(Value::Term));
-    kit.on("App.setBasePath()", |cx, call| {
-        // A base path that is worked out from the request says where the application is deployed.
-        let path =
-            call.arguments().at(0).filter(|it| it.as_text().is_some_and(|it| it.by_default().as_str().is_some()));
-        cx.set_prefix(cx.router(&Value::Term(call.receiver()?.clone()))?, cx.pattern(path?.clone()));
-        None
-    });
+    for path in ["App.setBasePath()", "App.getRouteCollector().setBasePath()"] {
+        kit.on(path, |cx, call| {
+            let app = Value::Term(cx.nearest(call, cx.type_named("App"))?.clone());
+            cx.set_prefix(cx.router(&app)?, cx.pattern(base_path(call.arguments().get(0, "basePath")?)?));
+            (call.receiver()?.id() == app.id()?).then_some(app)
+        });
+    }
     // Slim binds a route's closure to the container.
     kit.at(Phase::Loaded, |cx| {
         for closure in cx.state::<State>().closures.take() {
             cx.invoke(&Value::Function(closure.bound_to(container::container(cx))), Arguments::default());
         }
     });
+}
+
+/// A base path that is worked out from the request says where the application is deployed, and is left out.
+fn base_path(given: &Value) -> Option<Value> {
+    let text = given.as_text()?;
+    let is_variable = matches!(text.parts().collect::<Vec<_>>()[..], [cr_resolve::Part::Env { name, .. }] if !name.starts_with("SCRIPT_"));
+    let text = if is_variable { text.with_default(&Text::from("")) } else { text.clone() };
+    text.by_default().as_str().is_some().then(|| text.into())
 }
 
 fn route(cx: &Cx, call: &Rc<Term>) -> Option<Value> {

@@ -1,5 +1,5 @@
 format: 1
-id: slim-php@v1
+id: slim-php@v2
 libraries: [slim/slim, php-di/slim-bridge]
 routes: {syntax: slim, application: App, glued: true}
 types:
@@ -7,3 +7,7 @@ types:
   App: [Slim\App(), DI\Bridge\Slim\App(), "Factory.{create,createFromContainer}()"]
   Group: [Slim\Routing\RouteCollectorProxy(), Slim\Interfaces\RouteCollectorProxyInterface()]
   Router: [App, Group]
+  Added: ["Router.{get,post,put,patch,delete,options,any,map}()", Added.*()]
+rules:
+  - call: Added.setPattern
+    doubts: {facts: endpoints, because: "the call of `setPattern`"}

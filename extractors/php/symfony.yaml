@@ -1,5 +1,5 @@
 format: 1
-id: symfony-php@v1
+id: symfony-php@v2
 libraries: [symfony/framework-bundle, symfony/routing, symfony/symfony, sensio/framework-extra-bundle, friendsofsymfony/rest-bundle]
 routes: {syntax: symfony}
 types:
@@ -28,6 +28,11 @@ types:
     - VerbAttribute
   MethodAttribute: [Sensio\Bundle\FrameworkExtraBundle\Configuration\Method()]
   Loader: [Symfony\Component\Config\Loader\Loader, Symfony\Component\Config\Loader\LoaderInterface]
+  AttributeLoader:
+    - Symfony\Component\Routing\Loader\AttributeClassLoader
+    - Symfony\Component\Routing\Loader\AnnotationClassLoader
+    - Symfony\Bundle\FrameworkBundle\Routing\AttributeRouteControllerLoader
+    - Symfony\Bundle\FrameworkBundle\Routing\AnnotatedRouteControllerLoader
   # A route, an import or a collection while PHP builds it.
   Entry: []
   Target: [Symfony\Component\DependencyInjection\Attribute\Target()]

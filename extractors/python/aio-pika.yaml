@@ -1,5 +1,5 @@
 format: 1
-id: aio-pika-py@v1
+id: aio-pika-py@v2
 libraries: [aio-pika]
 technology: rabbitmq
 types:

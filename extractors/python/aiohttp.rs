@@ -21,6 +21,13 @@ pub fn install(kit: &mut Kit) {
         add(cx, call, given.get(0, "method")?, given.get(1, "path")?, handler);
         Some(handler.clone())
     });
+    kit.on("Router.add_routes()", |cx, call| {
+        let parent = cx.router(&Value::Term(cx.nearest(call, cx.type_named("Router"))?.clone()))?;
+        for child in call.arguments().get(0, "routes")?.flatten().iter().filter_map(|it| cx.known_router(it)) {
+            cx.mount_copy(Mount { parent, child, prefix: None, replaces_prefix: false });
+        }
+        None
+    });
     kit.on("Resource.add_route()", |cx, call| {
         let (given, resource) = (call.arguments(), cx.nearest(call, cx.type_named("Resource"))?);
         add(cx, call, given.get(0, "method")?, resource.arguments().get(0, "path")?, given.get(1, "handler")?)

@@ -1,5 +1,5 @@
 format: 1
-id: aiohttp-py@v1
+id: aiohttp-py@v2
 libraries: [aiohttp, aiohttp-cors]
 routes: {syntax: braces, application: App}
 types:
@@ -26,8 +26,6 @@ rules:
     route: {router: this, path: $0|$path, handler: $1|$handler}
   - call: Router.add_view
     route: {router: Router, path: $0|$path, handler: $1|$handler}
-  - call: Router.add_routes
-    mount: {on: Router, router: $0|$routes}
   - call: App.add_subapp
     mount: {on: App, router: $1|$subapp, prefix: $0|$prefix}
   - call: App.add_domain

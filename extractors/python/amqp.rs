@@ -11,16 +11,19 @@ struct Queues(RefCell<FxHashMap<u64, Value>>);
 pub fn pika(kit: &mut Kit) {
     kit.on("Channel.queue_declare()", |cx, call| {
         let name = cx.queue_named(call.arguments().get(0, "queue"));
-        send(cx, call, Message::new(Role::Declares, ChannelKind::Queue, name.clone()));
+        send(cx, call, Message::declaring(ChannelKind::Queue, name.clone(), call.arguments().get(3, "exclusive")));
         Some(cx.dictionary([("method".into(), cx.dictionary([("queue".into(), name)]))]))
     });
 }
 
 pub fn aio_pika(kit: &mut Kit) {
     kit.on("Channel.declare_queue()", |cx, call| {
-        send(cx, call, Message::new(Role::Declares, ChannelKind::Queue, name_of(cx, call)))
+        send(cx, call, Message::declaring(ChannelKind::Queue, name_of(cx, call), call.arguments().keyword("exclusive")))
     });
     kit.on("Channel.declare_exchange()", |cx, call| {
+        if let Some(internal) = call.arguments().keyword("internal") {
+            send(cx, call, Message::declaring(ChannelKind::Exchange, name_of(cx, call), Some(internal)));
+        }
         let routing = call.arguments().get(1, "type").cloned().or(Some(Value::text("direct")));
         send(cx, call, Message { routing, ..Message::new(Role::Declares, ChannelKind::Exchange, name_of(cx, call)) })
     });
@@ -29,9 +32,11 @@ pub fn aio_pika(kit: &mut Kit) {
     }
     kit.on("Exchange.publish()", |cx, call| {
         let (given, within) = (call.arguments(), Some(name_of(cx, call.receiver()?)));
-        let body = given.get(0, "message").and_then(Value::as_term).and_then(|it| it.arguments().get(0, "body"));
+        let sent = given.get(0, "message").and_then(Value::as_term).map(|it| it.arguments());
+        let (body, headers) = (sent.and_then(|it| it.get(0, "body")), sent.and_then(|it| it.keyword("headers")));
+        let delivery = headers.cloned().map_or(Delivery::Usual, Delivery::Headers);
         let message = Message::new(Role::Publishes, ChannelKind::RoutingKey, given.get(1, "routing_key")?.clone());
-        send(cx, call, Message { within, payload: body.cloned().unwrap_or_default(), ..message })
+        send(cx, call, Message { within, delivery, payload: body.cloned().unwrap_or_default(), ..message })
     });
     kit.on("Queue.{consume,iterator,get}()", |cx, call| {
         let handler = call.arguments().get(0, "callback").cloned().unwrap_or_default();
@@ -41,21 +46,34 @@ pub fn aio_pika(kit: &mut Kit) {
             Message { handler, ..Message::new(Role::Listens, ChannelKind::Queue, name_of(cx, call.receiver()?)) },
         )
     });
-    kit.on("Queue.bind()", |cx, call| {
-        let (given, queue) = (call.arguments(), name_of(cx, call.receiver()?));
-        let (exchange, key) = (named(cx, given.get(0, "exchange")?), given.get(1, "routing_key").cloned());
-        cx.binding(Binding { queue, exchange, key, technology: None, broker: connection(cx, call), site: None });
-        None
-    });
+    for (path, kind) in [("Queue.bind()", BindingKind::QueueAsKey), ("Exchange.bind()", BindingKind::Exchange)] {
+        kit.on(path, move |cx, call| {
+            let (given, queue) = (call.arguments(), name_of(cx, call.receiver()?));
+            let (exchange, key) = (named(cx, given.get(0, "exchange")?), given.get(1, "routing_key").cloned());
+            let kind = if kind == BindingKind::QueueAsKey && key.is_some() { BindingKind::Queue } else { kind };
+            cx.binding_with(
+                kind,
+                Binding { queue, exchange, key, technology: None, broker: connection(cx, call), site: None },
+                given.keyword("arguments"),
+            );
+            None
+        });
+    }
     kit.on("Pool.acquire()", |cx, call| Some(cx.call(call.receiver()?.arguments().at(0)?, Arguments::default())));
 }
 
 pub fn kombu(kit: &mut Kit) {
     kit.on("Producer.publish()", |cx, call| {
-        let producer = cx.nearest(call, cx.type_named("Producer"))?.arguments();
-        let option = |name: &str| call.arguments().keyword(name).or(producer.keyword(name));
-        let key = call.arguments().at(1).or(option("routing_key")).cloned().unwrap_or(Value::text(""));
-        let within = option("exchange").or(producer.at(1).filter(|it| it.as_term().is_some())).map(|it| named(cx, it));
+        let made = cx.nearest(call, cx.type_named("Producer"))?;
+        // A connection makes a producer with a channel first, too.
+        let option = |position: usize, name: &str| {
+            let assigned = || cx.attribute(&Value::Term(made.clone()), name).filter(|it| !it.is_null());
+            call.arguments().keyword(name).cloned().or_else(assigned).or(made.arguments().get(position, name).cloned())
+        };
+        let key = call.arguments().at(1).cloned().or(option(2, "routing_key")).unwrap_or(Value::text(""));
+        let exchange = option(1, "exchange");
+        exchange.iter().for_each(|it| declare_exchange(cx, it, connection(cx, call), None));
+        let within = exchange.map(|it| named(cx, &it));
         let payload = call.arguments().get(0, "body").cloned().unwrap_or_default();
         send(cx, call, Message { within, payload, ..Message::new(Role::Publishes, ChannelKind::RoutingKey, key) })
     });
@@ -77,13 +95,43 @@ pub fn kombu(kit: &mut Kit) {
 /// States that a kombu queue is bound and listened to.
 pub fn consume(cx: &Cx, queue: &Rc<Term>, handler: &Value, broker: Option<Value>, site: Option<Site>) {
     let (given, name, technology) = (queue.arguments(), name_of(cx, queue), technology_at(cx, broker.as_ref()));
-    if let Some(exchange) = given.get(1, "exchange") {
-        let (exchange, key) = (named(cx, exchange), given.get(2, "routing_key").cloned());
+    for (exchange, key) in bindings_of(queue) {
+        declare_exchange(cx, &exchange, broker.clone(), site);
         let (queue, technology, broker) = (name.clone(), technology.clone(), broker.clone());
-        cx.binding(Binding { queue, exchange, key, technology, broker, site });
+        cx.binding(Binding { queue, exchange: named(cx, &exchange), key, technology, broker, site });
+    }
+    if let Some(exclusive) = given.keyword("exclusive") {
+        let declared = Message::declaring(ChannelKind::Queue, name.clone(), Some(exclusive));
+        cx.message(Message { technology: technology.clone(), broker: broker.clone(), site, ..declared });
     }
     let message = Message::new(Role::Listens, ChannelKind::Queue, name);
     cx.message(Message { handler: handler.clone(), technology, broker, site, ..message });
+}
+
+/// Each exchange that a kombu queue is bound to, with the key.
+pub fn bindings_of(queue: &Term) -> Vec<(Value, Option<Value>)> {
+    let given = queue.arguments();
+    let is_list = |it: &&Value| it.is_list();
+    let listed = given.keyword("bindings").into_iter().chain(given.at(1).filter(is_list)).flat_map(Value::flatten);
+    let listed = listed.filter_map(|binding| {
+        let given = binding.as_term()?.arguments();
+        Some((given.get(0, "exchange")?.clone(), given.get(1, "routing_key").cloned()))
+    });
+    let own = given.get(1, "exchange").filter(|it| !is_list(it));
+    own.map(|exchange| (exchange.clone(), given.get(2, "routing_key").cloned())).into_iter().chain(listed).collect()
+}
+
+/// The type of a kombu exchange. Nothing for a mere name.
+pub fn type_of(exchange: &Value) -> Option<Value> {
+    let made = exchange.as_term().filter(|it| it.is_call() && it.name() == "Exchange")?;
+    Some(made.arguments().get(1, "type").cloned().unwrap_or(Value::text("direct")))
+}
+
+fn declare_exchange(cx: &Cx, exchange: &Value, broker: Option<Value>, site: Option<Site>) {
+    if let routing @ Some(_) = type_of(exchange) {
+        let declared = Message::new(Role::Declares, ChannelKind::Exchange, named(cx, exchange));
+        cx.message(Message { routing, technology: technology_at(cx, broker.as_ref()), broker, site, ..declared });
+    }
 }
 
 /// An address has a scheme that tells. Without one, these libraries speak AMQP.

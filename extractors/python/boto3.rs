@@ -21,14 +21,9 @@ pub fn install(kit: &mut Kit) {
         let given = call.arguments();
         given.keyword("Protocol").filter(|protocol| protocol.as_str() == Some("sqs"))?;
         let (queue, exchange) = (given.keyword("Endpoint")?.clone(), given.keyword("TopicArn")?.clone());
-        cx.binding(Binding {
-            queue,
-            exchange,
-            key: None,
-            technology: Some("sqs".to_owned()),
-            broker: None,
-            site: None,
-        });
+        let is_filtered = given.keyword("Attributes").is_some_and(|it| cx.option(it, "FilterPolicy").is_some());
+        let technology = Some("sqs".to_owned());
+        cx.subscription(Binding { queue, exchange, key: None, technology, broker: None, site: None }, is_filtered);
         None
     });
 }

@@ -1,5 +1,5 @@
 format: 1
-id: boto3-py@v1
+id: boto3-py@v2
 libraries: [boto3, aioboto3, aiobotocore, minio]
 types:
   Session:

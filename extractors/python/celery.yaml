@@ -1,5 +1,5 @@
 format: 1
-id: celery-py@v1
+id: celery-py@v2
 libraries: [celery]
 types:
   AppClass: [celery.Celery, celery.app.Celery, celery.app.base.Celery]

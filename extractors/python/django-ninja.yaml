@@ -1,5 +1,5 @@
 format: 1
-id: django-ninja-py@v1
+id: django-ninja-py@v2
 libraries: [django-ninja]
 routes: {syntax: braces}
 types:
@@ -15,3 +15,5 @@ rules:
   - call: Router.api_operation()
     route: {router: Router, method: callee.$0|callee.$methods, path: callee.$1|callee.$path, handler: $0}
     returns: $0
+  - call: Router.add_api_operation
+    route: {router: Router, method: $1|$methods, path: $0|$path, handler: $2|$view_func}

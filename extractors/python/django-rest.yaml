@@ -1,5 +1,5 @@
 format: 1
-id: django-rest-py@v1
+id: django-rest-py@v2
 libraries: [djangorestframework, drf-nested-routers, drf-extensions]
 routes: {syntax: regex}
 types:

@@ -1,5 +1,5 @@
 format: 1
-id: django-py@v1
+id: django-py@v2
 libraries: [django]
 routes: {syntax: angle, glued: true}
 types:

@@ -1,5 +1,5 @@
 format: 1
-id: dramatiq-py@v1
+id: dramatiq-py@v2
 libraries: [dramatiq]
 types:
   Decorator: [dramatiq.actor, dramatiq.actor.actor]

@@ -1,5 +1,5 @@
 format: 1
-id: flask-rest-py@v1
+id: flask-rest-py@v2
 libraries: [flask-restx, flask-restplus, flask-restful]
 routes: {syntax: angle}
 types:

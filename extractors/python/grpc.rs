@@ -35,6 +35,7 @@ pub fn install(kit: &mut Kit) {
             names.filter_map(|name| name.strip_suffix("Servicer")).for_each(|service| serve(cx, service, class));
         }
     });
+    kit.at(Phase::Finish, |cx| cx.settle_grpc_methods());
 }
 
 fn generated_name(member: &Term) -> Option<&'static str> {

@@ -1,5 +1,5 @@
 format: 1
-id: grpc-py@v1
+id: grpc-py@v2
 libraries: [grpcio]
 types:
   Channel: ["grpc.{insecure_channel,secure_channel}()", "grpc.aio.{insecure_channel,secure_channel}()"]

@@ -1,5 +1,5 @@
 format: 1
-id: huey-py@v1
+id: huey-py@v2
 libraries: [huey]
 types:
   Huey: ["huey.{RedisHuey,PriorityRedisHuey,RedisExpireHuey,SqliteHuey,FileHuey}()"]

@@ -1,5 +1,5 @@
 format: 1
-id: kafka-py@v1
+id: kafka-py@v2
 libraries: [kafka-python, kafka-python-ng, aiokafka, confluent-kafka]
 technology: kafka
 broker: Client
@@ -24,6 +24,10 @@ rules:
     listens: {topic: $0..}
   - call: Consumer.{subscribe,assign}
     listens: {topic: $0|$topics|$partitions}
+  - call: Consumer.subscribe
+    listens: {topic: $pattern, regex: true}
+  - call: ListeningClass().subscribe
+    listens: {topic: $1, regex: true}
   - call: Package.TopicPartition
     returns: $0|$topic
   - call: Package.admin.NewTopic

@@ -1,5 +1,5 @@
 format: 1
-id: kombu-py@v1
+id: kombu-py@v2
 libraries: [kombu]
 types:
   Package: [kombu, "kombu.{entity,messaging,connection,common}"]

@@ -74,8 +74,7 @@ fn entry_point(cx: &Cx, service: &Value, method: &Rc<Function>, decorator: &Valu
     let (given, handler, site) = (decorator.arguments(), Value::Function(method.clone()), method.site());
     let is = |name: &str| cx.nearest(decorator, cx.type_named(name)).is_some();
     if is("Rpc") {
-        let message =
-            keyed(cx, Role::Replies, dotted(cx, service, &Value::text(method.name()?)), Value::text(RPC_EXCHANGE));
+        let message = keyed(cx, Role::Replies, dotted(cx, service, &Value::text(method.name()?)), rpc_exchange(cx));
         cx.message(Message { handler, site: Some(site), ..message });
     } else if is("Handler") {
         let exchange = dotted(cx, given.get(0, "source_service")?, &Value::text("events"));
@@ -107,7 +106,7 @@ fn request(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         Some(member) => name_of(member),
         None => method.chain().filter(|it| it.is_call()).last()?.arguments().values().next()?.clone(),
     };
-    cx.message(keyed(cx, Role::Requests, dotted(cx, &service, &name_of(method)), Value::text(RPC_EXCHANGE)));
+    cx.message(keyed(cx, Role::Requests, dotted(cx, &service, &name_of(method)), rpc_exchange(cx)));
     Some(Value::Unknown)
 }
 
@@ -124,6 +123,12 @@ fn keyed(cx: &Cx, role: Role, key: Value, exchange: Value) -> Message {
 
 fn dotted(cx: &Cx, service: &Value, name: &Value) -> Value {
     cx.concat([(service.clone(), "service"), (Value::text("."), ""), (name.clone(), "method")])
+}
+
+fn rpc_exchange(cx: &Cx) -> Value {
+    let state = cx.state::<Config>();
+    let config = state.0.get_or_init(|| read_config(cx)).as_ref();
+    config.and_then(|(_, it)| it.get("rpc_exchange")?.as_str()).map_or(Value::text(RPC_EXCHANGE), substituted)
 }
 
 fn broker(cx: &Cx) -> Option<Value> {

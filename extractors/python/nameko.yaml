@@ -1,5 +1,5 @@
 format: 1
-id: nameko-py@v1
+id: nameko-py@v2
 libraries: [nameko]
 technology: rabbitmq
 routes: {syntax: angle}

@@ -1,5 +1,5 @@
 format: 1
-id: pubsub-py@v1
+id: pubsub-py@v2
 libraries: [google-cloud-pubsub]
 technology: pubsub
 types:
@@ -15,4 +15,4 @@ rules:
   - call: Client.pull
     listens: {queue: $subscription|$request.subscription}
   - call: Client.create_subscription
-    binds: {queue: $name|$request.name, exchange: $topic|$request.topic}
+    binds: {queue: $name|$request.name, exchange: $topic|$request.topic, filter: $request.filter}

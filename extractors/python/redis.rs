@@ -19,5 +19,6 @@ pub fn install(kit: &mut Kit) {
 
 fn listen(cx: &Cx, call: &Rc<Term>, kind: ChannelKind, name: Value, handler: Value) {
     let broker = cx.nearest(call, cx.type_named("Client")).cloned().map(Value::Term);
-    cx.message(Message { broker, handler, ..Message::new(Role::Listens, kind, name) });
+    let delivery = if call.name() == "psubscribe" { Delivery::Usual } else { Delivery::Literal };
+    cx.message(Message { broker, handler, delivery, ..Message::new(Role::Listens, kind, name) });
 }

@@ -1,5 +1,5 @@
 format: 1
-id: redis-py@v1
+id: redis-py@v2
 libraries: [redis, aioredis, valkey, flask-redis, pymemcache]
 technology: redis
 broker: Client

@@ -1,5 +1,5 @@
 format: 1
-id: rq-py@v1
+id: rq-py@v2
 libraries: [rq, django-rq, rq-scheduler]
 technology: redis
 types:

@@ -1,5 +1,7 @@
 //! Starlette: lists of routes, and applications inside applications. FastAPI inherits both.
 
+use rustc_hash::FxHashSet;
+
 use crate::machinery::prelude::*;
 
 pub fn install(kit: &mut Kit) {
@@ -12,7 +14,9 @@ pub fn install(kit: &mut Kit) {
         });
     }
     kit.on("Routing.{Route,APIRoute}()", |cx, call| {
-        add_route(cx, cx.router(&Value::Term(call.clone()))?, call, None);
+        if cx.circumstances().mode::<super::fastapi::Trial>().is_none() {
+            add_route(cx, cx.router(&Value::Term(call.clone()))?, call, None);
+        }
         None
     });
     kit.on("Router.add_route()", |cx, call| {
@@ -62,19 +66,19 @@ fn mount(cx: &Cx, parent: RouterId, call: &Rc<Term>) -> Option<Value> {
 }
 
 fn mount_all(cx: &Cx, parent: RouterId, prefix: Option<&Value>, mounted: &Value) {
-    for child in mounted.flatten().iter().filter_map(|it| router_within(cx, it, 0)) {
+    for child in mounted.flatten().iter().filter_map(|it| router_within(cx, it)) {
         cx.mount(Mount { parent, child, prefix: prefix.map(|it| cx.pattern(it.clone())), replaces_prefix: false });
     }
 }
 
 /// A router, its `routes`, or middleware around one.
-fn router_within(cx: &Cx, value: &Value, depth: u32) -> Option<RouterId> {
-    cx.known_router(value).or_else(|| {
-        let inner = match value.as_term() {
-            Some(term) if term.is_call() => term.arguments().get(0, "app")?.clone(),
-            Some(term) => Value::Term(term.chain().find(|it| it.name() == "routes")?.receiver()?.clone()),
-            None => value.get("app")?,
-        };
-        (depth < 4).then(|| router_within(cx, &inner, depth + 1))?
-    })
+fn router_within(cx: &Cx, value: &Value) -> Option<RouterId> {
+    let inner = |value: &Value| match value.as_term() {
+        Some(term) if term.is_call() => term.arguments().get(0, "app").cloned(),
+        Some(term) => Some(Value::Term(term.chain().find(|it| it.name() == "routes")?.receiver()?.clone())),
+        None => value.get("app"),
+    };
+    let mut seen = FxHashSet::default();
+    let layers = std::iter::successors(Some(value.clone()), inner);
+    layers.take_while(|it| it.id().is_none_or(|id| seen.insert(id))).find_map(|it| cx.known_router(&it))
 }

@@ -1,5 +1,5 @@
 format: 1
-id: starlette-py@v1
+id: starlette-py@v2
 libraries: [starlette]
 routes: {syntax: braces, application: App}
 types:

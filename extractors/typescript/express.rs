@@ -13,6 +13,16 @@ struct Paths {
 
 pub fn install(kit: &mut Kit) {
     kit.on("Router.use()", use_on_receiver);
+    // An application that a handler of another one calls serves its routes below that handler's path.
+    for path in ["App()", "App.handle()"] {
+        kit.on(path, |cx, call| {
+            // A server gives it a request and a response. Only middleware also has `next`.
+            call.arguments().at(2)?;
+            let app = cx.known_router(&Value::Term(cx.nearest(call, cx.type_named("App"))?.clone()))?;
+            cx.doubt_router(app, "the path of the middleware that calls this application");
+            None
+        });
+    }
     kit.on("Path.{get,post,put,patch,delete}()", |cx, call| {
         cx.state::<RefCell<Paths>>().borrow_mut().with_verbs.insert(call.receiver()?.id());
         None
@@ -50,13 +60,31 @@ pub fn use_on_receiver(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
 
 /// Mounts the routers among the arguments of `use([path], ...middleware)`.
 pub fn mount_arguments(cx: &Cx, parent: RouterId, call: &Term) {
+    mounts_in(cx, parent, call).into_iter().for_each(|mount| cx.mount(mount));
+}
+
+pub fn mounts_in(cx: &Cx, parent: RouterId, call: &Term) -> Vec<Mount> {
     let arguments = &call.arguments().positional;
     let is_path = |first: &&Value| first.flatten().iter().any(|it| may_be_path(cx, it));
-    let prefix = arguments.first().filter(|_| arguments.len() > 1).filter(is_path);
-    for child in arguments.iter().flat_map(Value::flatten).filter_map(|child| cx.known_router(&child)) {
-        let prefix = prefix.map(|prefix| cx.pattern(prefix.clone()));
-        cx.mount(Mount { parent, child, prefix, replaces_prefix: false });
-    }
+    let prefix = arguments.first().filter(|_| arguments.len() > 1).filter(is_path).map(|it| cx.pattern(it.clone()));
+    let children = arguments.iter().flat_map(Value::flatten).filter_map(|child| router_in(cx, &child));
+    children.map(|child| Mount { parent, child, prefix: prefix.clone(), replaces_prefix: false }).collect()
+}
+
+/// A router, or what makes a request handler of one: Koa's `callback()`, Hono's `fetch`, or an adapter around those.
+pub fn router_in(cx: &Cx, handler: &Value) -> Option<RouterId> {
+    cx.known_router(handler).or_else(|| {
+        let term = handler.as_term()?;
+        match term.name().as_str() {
+            "callback" | "fetch" | "handle" | "handler" | "bind" if term.receiver()?.imported().is_none() => {
+                router_in(cx, &Value::Term(term.receiver()?.clone()))
+            }
+            "vhost" | "koa-connect" | "koa2-connect" | "getRequestListener" => {
+                term.arguments().values().find_map(|inner| router_in(cx, inner))
+            }
+            _ => None,
+        }
+    })
 }
 
 /// A library makes middleware by a call, as in `cors()`. What is read from one, as in `config.get(…)`, is a setting.

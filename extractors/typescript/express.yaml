@@ -1,5 +1,5 @@
 format: 1
-id: express-ts@v1
+id: express-ts@v2
 libraries: [express, express-promise-router, express-ws]
 routes: {syntax: express, application: App}
 types:

@@ -1,5 +1,5 @@
 format: 1
-id: fastify-ts@v1
+id: fastify-ts@v2
 libraries: [fastify, fastify-plugin, "@fastify/autoload", fastify-cli]
 routes: {syntax: fastify, application: Instance}
 types:

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::express;
 use crate::machinery::prelude::*;
 
 #[derive(Default)]
@@ -19,7 +20,7 @@ struct Apps {
 pub fn install(kit: &mut Kit) {
     kit.on("New", make);
     kit.on("App.basePath()", base_path);
-    kit.on("App.route()", mount);
+    kit.on("App.{route,mount}()", mount);
     kit.on("App.{get,post,put,patch,delete,options,all,use}()", verb);
     kit.on("App.on()", |cx, call| {
         let given = call.arguments();
@@ -41,6 +42,9 @@ fn make(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let app = Value::Term(call.clone());
     let router = cx.router(&app)?;
     cx.state::<RefCell<Apps>>().borrow_mut().made.push((router, call.site()));
+    if call.arguments().at(0).is_some_and(|options| options.get("getPath").is_some()) {
+        cx.doubt_router(router, "the option `getPath`");
+    }
     let factory = cx.nearest(call, cx.type_named("Factory"))?;
     cx.call(&factory.arguments().at(0)?.get("initApp")?, Arguments::of([app]));
     None
@@ -57,10 +61,23 @@ fn base_path(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
 
 fn mount(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let (parent, apps) = (router_of(cx, call)?, cx.state::<RefCell<Apps>>());
-    for child in call.arguments().at(1)?.alternatives().iter().filter_map(|it| cx.known_router(it)) {
+    // `mount` hands requests on without its path, unless it is told to do otherwise.
+    let replacement = call.arguments().at(2).and_then(|options| options.get("replaceRequest"));
+    for child in call.arguments().at(1)?.alternatives().iter().filter_map(|it| express::router_in(cx, it)) {
         let (child, hub) = (root(cx, child), root(cx, parent));
         let prefix = call.arguments().at(0).map(|it| cx.pattern(it.clone()));
-        cx.mount(Mount { parent, child, prefix, replaces_prefix: false });
+        let mount = Mount { parent, child, prefix, replaces_prefix: false };
+        match &replacement {
+            None if call.name() == "route" => cx.mount_copy(mount),
+            None => cx.mount(mount),
+            Some(replacement) => {
+                let parent = cx.new_application();
+                if replacement.as_bool() != Some(false) {
+                    cx.doubt_router(parent, "the option `replaceRequest`");
+                }
+                cx.mount(Mount { parent, prefix: None, ..mount });
+            }
+        }
         if child != hub {
             apps.borrow_mut().mounted.insert(child);
         }
@@ -116,7 +133,10 @@ fn serve_the_roots(cx: &Cx) {
         let stem = paths::file_name(path).split('.').next().unwrap_or_default();
         ["index", "main", "server", "worker", "app"].contains(&stem) && !path.contains("routes/")
     };
-    for (child, site) in apps.made.iter().filter(|(app, _)| !apps.mounted.contains(app)) {
+    let is_own = |it: &RouterId| apps.viewed.contains_key(it) || apps.made.iter().any(|(app, _)| app == it);
+    let is_in_other_framework = |app: &RouterId| !cx.parents_of(*app).iter().all(is_own);
+    for (child, site) in apps.made.iter().filter(|(app, _)| !apps.mounted.contains(app) && !is_in_other_framework(app))
+    {
         if apps.served.is_empty() || apps.served.contains(child) || is_entry_point(site) {
             cx.mount(Mount { parent: cx.new_application(), child: *child, prefix: None, replaces_prefix: false });
         }

@@ -1,5 +1,5 @@
 format: 1
-id: hono-ts@v1
+id: hono-ts@v2
 libraries: [hono, "@hono/zod-openapi"]
 routes: {syntax: hono}
 types:

@@ -5,7 +5,11 @@ use crate::machinery::prelude::*;
 
 pub fn install(kit: &mut Kit) {
     kit.on("App.use()", express::use_on_receiver);
-    kit.on("Router.use()", express::use_on_receiver);
+    kit.on("Router.use()", |cx, call| {
+        let receiver = Value::Term(call.receiver()?.clone());
+        express::mounts_in(cx, cx.router(&receiver)?, call).into_iter().for_each(|mount| cx.mount_copy(mount));
+        Some(receiver)
+    });
     kit.on("Router.{get,post,put,patch,delete,del,head,options,all}()", route);
     kit.on("Mounted", |cx, call| {
         express::mount_arguments(cx, cx.router(&Value::Term(call.clone()))?, call);

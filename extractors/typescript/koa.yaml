@@ -1,5 +1,5 @@
 format: 1
-id: koa-ts@v1
+id: koa-ts@v2
 libraries: [koa, "@koa/router", koa-router, koa-mount, koa-compose]
 routes: {syntax: express, application: App}
 types:

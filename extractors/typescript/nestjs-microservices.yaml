@@ -1,5 +1,5 @@
 format: 1
-id: nestjs-microservices-ts@v1
+id: nestjs-microservices-ts@v2
 libraries: ["@nestjs/microservices"]
 types:
   Package: ["@nestjs/microservices"]

@@ -1,5 +1,5 @@
 format: 1
-id: nestjs-ts@v1
+id: nestjs-ts@v2
 libraries: ["@nestjs/core", "@nestjs/common", "@nestjs/config"]
 routes: {syntax: express}
 types:

@@ -1,5 +1,7 @@
 //! Next.js, whose routes are files: `app/**/route.ts` and `pages/api/**`.
 
+use rustc_hash::FxHashSet;
+
 use crate::machinery::prelude::*;
 
 const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
@@ -10,7 +12,8 @@ pub fn install(kit: &mut Kit) {
         let configs: Vec<FileId> = cx.files().into_iter().filter(is_config).collect();
         for file in &configs {
             let config = cx.member(&Value::Module(cx.module(*file)), "default".into());
-            serve(cx, paths::parent(cx.project().path(*file)), &config);
+            let doubt = lost_setting(cx, *file, &config).map(|key| format!("the option `{key}`"));
+            cx.doubting(doubt.as_deref(), || serve(cx, paths::parent(cx.project().path(*file)), &config));
         }
         if configs.is_empty() && cx.depends_on("next") {
             serve(cx, &cx.unit().path, &Value::Null);
@@ -18,13 +21,24 @@ pub fn install(kit: &mut Kit) {
     });
 }
 
+/// A setting that the file names, and whose value did not reach the configuration as far as that was followed.
+fn lost_setting(cx: &Cx, file: FileId, config: &Value) -> Option<&'static str> {
+    let text = cx.project().read(file)?;
+    let is_named =
+        |key: &str| text.lines().any(|line| !line.trim_start().starts_with(['/', '*']) && line.contains(key));
+    ["basePath", "pageExtensions"].into_iter().find(|key| is_named(key) && setting(cx, config, key).is_none())
+}
+
 fn serve(cx: &Cx, root: &str, config: &Value) {
     // A variable that is unset leaves the base path empty.
-    let or_empty = |it: &Value| it.to_text("basePath").with_default(&Text::from("")).into();
-    let base = setting(cx, config, "basePath", 0).map(|it| it.map(or_empty));
+    let or_empty = |it: &Value| match it {
+        Value::Null => Value::text(""),
+        _ => it.to_text("basePath").with_default(&Text::from("")).into(),
+    };
+    let base = setting(cx, config, "basePath").filter(|it| !it.is_null()).map(|it| it.map(or_empty));
     let prefix = base.map(|it| Pattern { syntax: Syntax::Canonical, ..cx.pattern(it) });
     let router = cx.group(cx.new_application(), prefix);
-    let extensions = setting(cx, config, "pageExtensions", 0).map(|it| it.flatten()).unwrap_or_default();
+    let extensions = setting(cx, config, "pageExtensions").map(|it| it.flatten()).unwrap_or_default();
     let mut extensions: Vec<&str> = extensions.iter().filter_map(Value::as_str).collect();
     if extensions.is_empty() {
         extensions = vec!["ts", "tsx", "js", "jsx"];
@@ -91,10 +105,19 @@ fn load_pages(cx: &Cx, folder: &str) -> Option<()> {
 }
 
 /// A key of the configuration, which may be made by a function, and wrapped by plugins as in `withMDX(config)`.
-fn setting(cx: &Cx, config: &Value, key: &str, depth: u32) -> Option<Value> {
-    config.alternatives().iter().filter(|_| depth < 8).find_map(|config| match config {
-        Value::Function(_) => setting(cx, &cx.call(config, Arguments::unknown()), key, depth + 1),
-        Value::Term(wrapped) => wrapped.arguments().values().find_map(|it| setting(cx, it, key, depth + 1)),
-        other => other.get(key),
-    })
+fn setting(cx: &Cx, config: &Value, key: &str) -> Option<Value> {
+    let (mut pending, mut seen) = (vec![config.clone()], FxHashSet::default());
+    while let Some(config) = pending.pop() {
+        match &config {
+            Value::Either(configs) => pending.extend(configs.iter().rev().cloned()),
+            // A function may return a new one each time.
+            Value::Function(function) if seen.insert(std::ptr::from_ref(function.syntax())) => {
+                pending.push(cx.call(&config, Arguments::unknown()))
+            }
+            Value::Term(wrapped) => pending.extend(wrapped.arguments().positional.iter().rev().cloned()),
+            Value::Object(options) if let Some(value) = options.get(key.into()) => return Some(value),
+            _ => {}
+        }
+    }
+    None
 }

@@ -1,4 +1,4 @@
 format: 1
-id: nextjs-ts@v1
+id: nextjs-ts@v2
 libraries: [next]
 routes: {syntax: next}

@@ -75,10 +75,26 @@ stored! {
         pub name: Template,
         /// What the name is a name within: the exchange of a routing key, the queue or service of a pattern.
         pub within: Option<Template>,
-        /// For an exchange that is declared: `direct`, `topic`, `fanout` or `headers`.
-        pub routing: Option<String>,
+        pub routing: Option<Routing>,
         /// The DataStructure that it carries.
         pub payload: Option<Urn>,
+    }
+
+    /// What decides, beside its name, who receives a channel's messages.
+    pub enum Routing {
+        /// It is an exclusive queue or an internal exchange, which a broker's export leaves out.
+        Private,
+        /// The listener's name is no pattern, though the broker has patterns too.
+        Literal,
+        /// The listener hears each name in which this regular expression finds a match.
+        Regex(String),
+        /// What the keys of a queue in Redis start with.
+        KeyPrefix(Template),
+        /// All the headers of a message that is sent.
+        Headers(Headers),
+        /// The type of an exchange that is declared, such as `direct` or `fanout`. Empty if it is not known.
+        #[serde(untagged)]
+        ExchangeType(String),
     }
 
     #[derive(Copy)]
@@ -116,6 +132,27 @@ stored! {
         pub queue: Template,
         pub exchange: Template,
         pub key: Option<Template>,
+        #[serde(default, skip_serializing_if = "BindingKind::is_plain")]
+        pub kind: BindingKind,
+        /// What a headers exchange compares a message's headers with.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub condition: Option<HeaderCondition>,
+    }
+
+    pub struct HeaderCondition {
+        pub headers: Headers,
+        /// Otherwise one that matches is enough.
+        pub needs_all: bool,
+    }
+
+    #[derive(Copy, Default)]
+    pub enum BindingKind {
+        #[default]
+        Queue,
+        /// It has no key, and the client sends the queue's name for one.
+        QueueAsKey,
+        /// What receives is another exchange.
+        Exchange,
     }
 
     pub struct Connection {
@@ -193,17 +230,25 @@ stored! {
     }
 }
 
+/// Each name with a short digest of its value, if that is known. The value itself may be a credential.
+pub type Headers = BTreeMap<String, Option<u16>>;
 pub type Variables = BTreeMap<String, Variable>;
 
 /// Starts the name of a queue that the broker names. It joins a binding to its consumer, and is no channel.
 pub const ANONYMOUS_QUEUE: &str = "(anonymous)";
+
+/// A template would drop these wildcards of MQTT and Redis as a URL's fragment and query, so a topic has them encoded.
+pub const ENCODED_WILDCARDS: [(&str, &str); 2] = [("#", "%23"), ("?", "%3F")];
 
 impl About {
     /// The strings in it that have holes.
     pub fn templates(&self) -> Vec<&Template> {
         let optional = match self {
             Self::Call(call) => vec![Some(&call.url)],
-            Self::Message(it) => vec![Some(&it.name), it.within.as_ref(), it.broker.address.as_ref()],
+            Self::Message(it) => {
+                let routing = it.routing.as_ref().and_then(Routing::template);
+                vec![Some(&it.name), it.within.as_ref(), it.broker.address.as_ref(), routing]
+            }
             Self::Binding(it) => vec![Some(&it.queue), Some(&it.exchange), it.key.as_ref(), it.broker.address.as_ref()],
             Self::Connection(connection) => vec![connection.address.as_ref()],
             Self::Bucket { name, .. } => vec![Some(name)],
@@ -211,6 +256,18 @@ impl About {
             _ => Vec::new(),
         };
         optional.into_iter().flatten().collect()
+    }
+}
+
+impl Routing {
+    fn template(&self) -> Option<&Template> {
+        if let Self::KeyPrefix(template) = self { Some(template) } else { None }
+    }
+}
+
+impl BindingKind {
+    fn is_plain(&self) -> bool {
+        *self == Self::Queue
     }
 }
 

@@ -50,6 +50,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<String>, Error> {
 fn attributes_mean_the_same_under_both_conventions() {
     let (rabbit, key) =
         ("messaging.system=rabbitmq messaging.destination.name", "messaging.rabbitmq.destination.routing_key");
+    let pika = "messaging.system=rabbitmq messaging.temp_destination=true messaging.destination";
     let kafka = "messaging.system=kafka messaging.destination.name=t";
     let cases = [
         ("CLIENT", format!("{kafka} messaging.operation.type=receive"), "Listens kafka t"),
@@ -67,6 +68,13 @@ fn attributes_mean_the_same_under_both_conventions() {
         ("CONSUMER", format!("{rabbit}=x:k {key}=k"), "Listens rabbitmq k, Listens rabbitmq/x k"),
         ("CONSUMER", format!("{rabbit}=x:k:amq.gen-1"), "Listens rabbitmq/x k"),
         ("CONSUMER", "rabbit.exchange= rabbit.routing_key=q rabbit.queue=q".into(), "Listens rabbitmq q"),
+        ("PRODUCER", format!("{pika}=q"), "Publishes rabbitmq+exchange q"),
+        ("PRODUCER", format!("{pika}=,q"), "Publishes rabbitmq q"),
+        ("PRODUCER", format!("{pika}=x,k"), "Publishes rabbitmq/x k"),
+        ("PRODUCER", format!("{pika}=amq.gen-1"), ""),
+        ("CONSUMER", format!("{pika}=q messaging.operation=receive"), ""),
+        ("PRODUCER", format!("{kafka} messaging.destination.temporary=true"), ""),
+        ("PRODUCER", "messaging.system=aws_sqs messaging.destination=https://sqs.example/1/".into(), ""),
         ("SERVER", "rpc.system=grpc rpc.service=a.B rpc.method=C".into(), "serves RPC a.B/C"),
         (
             "CLIENT",

@@ -62,6 +62,13 @@ fn consume(cx: &Cx, options: &Value, queue: &Value, site: Site) {
 fn declare(cx: &Cx, options: &Value, queue: Option<&Value>, site: Site) -> Option<Value> {
     let (broker, site) = (broker(cx, options), Some(site));
     let name = queue.map(|queue| cx.queue_named(queue.get("name").as_ref()));
+    if let Some((name, exclusive)) = name.clone().zip(queue.and_then(|queue| queue.get("exclusive"))) {
+        cx.message(Message {
+            broker: broker.clone(),
+            site,
+            ..Message::declaring(ChannelKind::Queue, name, Some(&exclusive))
+        });
+    }
     if let Some(exchange) = exchange(options).filter(|name| name.as_str() != Some("")) {
         let routing = options.get("exchange_options").and_then(|it| it.get("type"));
         let declared = Message::new(Role::Declares, ChannelKind::Exchange, exchange.clone());

@@ -12,7 +12,7 @@ pub fn install(kit: &mut Kit) {
         None
     });
     for kind in ["Settings", "Exchange", "Queue"] {
-        kit.on(&format!("{kind}.{{setHost,setPort,setVhost,setName,setType}}()"), |cx, call| {
+        kit.on(&format!("{kind}.{{setHost,setPort,setVhost,setName,setType,setFlags}}()"), |cx, call| {
             let (object, key) = (Value::Term(call.receiver()?.clone()), call.name().get(3..)?.to_lowercase());
             cx.set_member(&object, key.as_str().into(), call.arguments().at(0)?.clone());
             None
@@ -28,18 +28,27 @@ fn on_channel(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let key = |position: usize| given.get(position, "routing_key").or(given.keyword("routingKey")).cloned();
     match call.name().as_str() {
         "exchange_declare" | "exchangeDeclare" => {
-            declare_exchange(cx, call, given.get(0, "exchange")?, given.get(1, "type"))
+            let (name, direct) = (given.get(0, "exchange")?, Value::text("direct"));
+            declare_exchange(cx, call, name, given.get(1, "type").or(given.keyword("exchangeType")).or(Some(&direct)));
+            if let internal @ Some(_) = given.get(5, "internal").filter(|it| it.truth() != Some(false)) {
+                state(cx, call, Message::declaring(ChannelKind::Exchange, name.clone(), internal));
+            }
+        }
+        "exchange_bind" | "exchangeBind" => {
+            bind(cx, call, BindingKind::Exchange, given.get(0, "destination")?, given.get(1, "source")?, key(2))
         }
         method @ ("queue_declare" | "queueDeclare") => {
             let queue = cx.queue_named(given.get(0, "queue"));
-            state(cx, call, Message::new(Role::Declares, ChannelKind::Queue, queue.clone()));
+            state(cx, call, Message::declaring(ChannelKind::Queue, queue.clone(), given.get(3, "exclusive")));
             return Some(if method == "queue_declare" {
                 cx.list([queue])
             } else {
                 cx.dictionary([("queue".into(), queue)])
             });
         }
-        "queue_bind" | "queueBind" => bind(cx, call, given.get(0, "queue")?, given.get(1, "exchange")?, key(2)),
+        "queue_bind" | "queueBind" => {
+            bind(cx, call, BindingKind::Queue, given.get(0, "queue")?, given.get(1, "exchange")?, key(2))
+        }
         "basic_publish" | "batch_basic_publish" => {
             publish(cx, call, given.get(1, "exchange"), key(2), given.get(0, "msg"))
         }
@@ -59,6 +68,7 @@ fn on_exchange(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     match call.name().as_str() {
         "getName" => return Some(name),
         "declare" | "declareExchange" => declare_exchange(cx, call, &name, assigned(cx, exchange, "type").as_ref()),
+        "bind" => bind(cx, call, BindingKind::Exchange, &name, given.at(0)?, given.at(1).cloned()),
         "publish" => publish(cx, call, Some(&name), given.get(1, "routingKey").cloned(), given.at(0)),
         _ => {}
     }
@@ -73,9 +83,12 @@ fn on_queue(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         "getName" => return Some(name),
         "declare" | "declareQueue" => {
             cx.set_member(&Value::Term(queue.clone()), "name".into(), name.clone());
-            state(cx, call, Message::new(Role::Declares, ChannelKind::Queue, name));
+            // A combination of flags cannot be followed, and may hold this one.
+            let flags =
+                assigned(cx, queue, "flags").filter(|it| it.as_term().is_none_or(|it| it.name() == "AMQP_EXCLUSIVE"));
+            state(cx, call, Message::declaring(ChannelKind::Queue, name, flags.as_ref()));
         }
-        "bind" => bind(cx, call, &name, given.at(0)?, given.at(1).cloned()),
+        "bind" => bind(cx, call, BindingKind::Queue, &name, given.at(0)?, given.at(1).cloned()),
         "consume" | "get" => consume(cx, call, &name, given.at(0)),
         _ => {}
     }
@@ -89,9 +102,9 @@ fn declare_exchange(cx: &Cx, call: &Rc<Term>, name: &Value, routing: Option<&Val
     state(cx, call, Message { routing, ..Message::new(Role::Declares, ChannelKind::Exchange, name.clone()) });
 }
 
-fn bind(cx: &Cx, call: &Rc<Term>, queue: &Value, exchange: &Value, key: Option<Value>) {
+fn bind(cx: &Cx, call: &Rc<Term>, kind: BindingKind, queue: &Value, exchange: &Value, key: Option<Value>) {
     let (queue, exchange) = (queue.clone(), exchange.clone());
-    cx.binding(Binding { queue, exchange, key, technology: None, broker: address(cx, call, 0), site: None });
+    cx.binding_as(kind, Binding { queue, exchange, key, technology: None, broker: address(cx, call, 0), site: None });
 }
 
 fn publish(cx: &Cx, call: &Rc<Term>, exchange: Option<&Value>, key: Option<Value>, payload: Option<&Value>) {

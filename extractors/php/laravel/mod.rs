@@ -7,6 +7,7 @@ pub mod config;
 pub mod connections;
 mod defaults;
 mod helpers;
+mod macros;
 mod resources;
 mod routing;
 mod schedule;

@@ -3,17 +3,17 @@
 use cr_formats::inflect::laravel_singular;
 use cr_resolve::Circumstances;
 
-use super::routing::{current, within};
+use super::routing::{current, within_unprefixed};
 use crate::machinery::prelude::*;
 use crate::php::callables::{action, elements, strings};
 
-/// Each action with its methods, whether it is about one member, and the end of its path.
+/// Each action with its methods, whether it is about one member, and the verb that ends its path.
 const ACTIONS: [(&str, &[&str], bool, &str); 7] = [
     ("index", &["get"], false, ""),
-    ("create", &["get"], false, "/create"),
+    ("create", &["get"], false, "create"),
     ("store", &["post"], false, ""),
     ("show", &["get"], true, ""),
-    ("edit", &["get"], true, "/edit"),
+    ("edit", &["get"], true, "edit"),
     ("update", &["put", "patch"], true, ""),
     ("destroy", &["delete"], true, ""),
 ];
@@ -25,8 +25,15 @@ struct Resource {
     controller: Value,
     /// Later ones win.
     options: Vec<(Name, Value)>,
+    /// How many calls of `resourceVerbs` came before it.
+    verbs_before: usize,
+    has_unseen_options: bool,
     circumstances: Circumstances,
 }
+
+/// What each call of `resourceVerbs` was given, and its file, oldest first.
+#[derive(Default)]
+struct Verbs(RefCell<Vec<(Value, FileId)>>);
 
 #[derive(Default)]
 struct Resources(RefCell<Vec<Resource>>);
@@ -50,9 +57,23 @@ pub fn install(kit: &mut Kit) {
         None
     });
     kit.on("PendingResource.{only,except,shallow,creatable,destroyable,parameters,parameter}()", chain_option);
+    for path in ["Router.resourceVerbs()", "ResourceRegistrar.verbs()"] {
+        kit.on(path, |cx, call| {
+            cx.note_effect();
+            cx.state::<Verbs>()
+                .0
+                .borrow_mut()
+                .extend(call.arguments().get(0, "verbs").map(|it| (it.clone(), call.site().file)));
+            None
+        });
+    }
     kit.at(Phase::Finish, |cx| {
-        let resources = cx.state::<Resources>().0.take();
-        resources.iter().filter(|it| !it.circumstances.is_superseded()).for_each(|it| it.add_routes(cx));
+        let (resources, verbs) = (cx.state::<Resources>().0.take(), cx.state::<Verbs>().0.take());
+        let is_replaced = cx.classes().iter().any(|class| cx.inherits(class, cx.type_named("ResourceRegistrar")));
+        for resource in resources.iter().filter(|it| !it.circumstances.is_superseded()) {
+            let doubt = is_replaced.then_some("the subclass of `ResourceRegistrar`").or(resource.doubt());
+            cx.doubting(doubt, || resource.add_routes(cx, &verbs));
+        }
     });
 }
 
@@ -61,7 +82,8 @@ fn declare(cx: &Cx, call: &Rc<Term>, names: &Value, controller: &Value, options:
     if circumstances.is_sweep() {
         return;
     }
-    let group = within(cx, call, || current(cx));
+    let group = within_unprefixed(cx, call, || current(cx));
+    let has_unseen_options = options.is_some_and(Value::is_vague);
     let options = options.map(elements).unwrap_or_default();
     for name in names.alternatives() {
         let resource = Resource {
@@ -70,6 +92,8 @@ fn declare(cx: &Cx, call: &Rc<Term>, names: &Value, controller: &Value, options:
             name: name.to_text("resource"),
             controller: group.controller(cx, controller),
             options: options.iter().filter_map(|(key, value)| Some(((*key)?, value.clone()))).collect(),
+            verbs_before: cx.state::<Verbs>().0.borrow().len(),
+            has_unseen_options,
             circumstances: circumstances.clone(),
         };
         cx.state::<Resources>().0.borrow_mut().push(resource);
@@ -90,9 +114,25 @@ fn chain_option(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
 }
 
 impl Resource {
-    fn add_routes(&self, cx: &Cx) {
-        for (name, methods, is_member, ending) in ACTIONS.into_iter().filter(|(name, ..)| self.has_action(name)) {
-            let path = Text::concat([&self.path(is_member), &Text::from(ending)]);
+    fn doubt(&self) -> Option<&'static str> {
+        let is_open = |name: &str| self.option(name).is_some_and(|it| strings(it).len() != it.flatten().len());
+        let is_open = self.has_unseen_options
+            || is_open("only")
+            || is_open("except")
+            || self.option("shallow").is_some_and(Value::is_vague);
+        is_open.then_some("the options of the resource")
+    }
+
+    /// Laravel loads routes after its providers have booted, so verbs that any of them sets count.
+    fn add_routes(&self, cx: &Cx, verbs: &[(Value, FileId)]) {
+        let (before, after) = verbs.split_at(self.verbs_before);
+        let of_providers = after.iter().filter(|(_, file)| cx.project().path(*file).contains("Provider"));
+        let verbs: Vec<_> = of_providers.chain(before).map(|(verbs, _)| verbs).collect();
+        for (name, methods, is_member, verb) in ACTIONS.into_iter().filter(|(name, ..)| self.has_action(name)) {
+            let renamed = verbs.iter().rev().filter(|_| !verb.is_empty()).find_map(|it| cx.option(it, verb));
+            let ending = renamed.map_or(Text::from(verb), |it| it.to_text(verb));
+            let path =
+                Text::concat([&self.path(is_member), &Text::from(if verb.is_empty() { "" } else { "/" }), &ending]);
             cx.route(Route {
                 router: self.router,
                 methods: cx.list(methods.iter().map(Value::text)),

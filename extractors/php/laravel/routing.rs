@@ -30,7 +30,8 @@ struct Routing {
     is_booting: Cell<bool>,
     has_routes: Cell<bool>,
     is_lumen: Cell<bool>,
-    macros: RefCell<FxHashMap<Name, Rc<Function>>>,
+    /// The group that each route has to itself, by the id of the call that added it.
+    added: RefCell<FxHashMap<u64, RouterId>>,
 }
 
 pub fn install(kit: &mut Kit) {
@@ -50,15 +51,31 @@ pub fn install(kit: &mut Kit) {
         });
         call.receiver().cloned().map(Value::Term)
     });
-    kit.on("Router.macro()", |cx, call| {
-        let (name, body) = (call.arguments().at(0)?.to_key()?, call.arguments().at(1)?.as_function()?);
-        cx.state::<Routing>().macros.borrow_mut().insert(name, body.clone());
+    kit.on("Added.{prefix,setUri}()", change_path);
+    kit.on("Listed.{prefix,setUri}()", |cx, _| {
+        cx.doubt_all(FactKind::Endpoints, "the change to the paths of `getRoutes`");
         None
     });
-    kit.on("Registrar.*()", |cx, call| {
-        let body = cx.state::<Routing>().macros.borrow().get(&call.name())?.bound_to(router(cx));
-        Some(within(cx, call, || cx.call(&Value::Function(body), call.arguments().clone())))
+    kit.at(Phase::Finish, |cx| {
+        let routers = cx.classes().into_iter().filter(|class| cx.inherits(class, cx.type_named("RouterClass")));
+        let names = ["addRoute", "createRoute", "newRoute", "prefix", "group", "get", "post", "match", "resource"];
+        let overrides = routers.filter_map(|class| cx.overridden(&Value::Class(class), &names));
+        overrides.for_each(|what| cx.doubt_all(FactKind::Endpoints, &what));
     });
+    super::macros::install(kit);
+}
+
+/// On a route that has been added, `prefix` goes before the whole path, and `setUri` replaces that.
+fn change_path(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
+    let state = cx.state::<Routing>();
+    let own = call.chain().find_map(|it| state.added.borrow().get(&it.id()).copied())?;
+    let given = call.arguments().values().next()?.clone();
+    if call.name() == "prefix" {
+        cx.lead_with(own, pattern(cx, given));
+    } else {
+        cx.doubt_router(own, "the call of `setUri`");
+    }
+    None
 }
 
 /// Runs the work in which routes reach the application. Any other route is in code that nothing was seen to load.
@@ -103,13 +120,12 @@ pub fn group<T>(cx: &Cx, attributes: Attributes, work: impl FnOnce() -> T) -> T 
 
 /// Runs `work` in the group that the fluent calls before this one describe.
 pub fn within<T>(cx: &Cx, call: &Rc<Term>, work: impl FnOnce() -> T) -> T {
-    let given =
-        |name: &str| call.chain().find(|it| it.is_call() && it.name() == name)?.arguments().values().next().cloned();
-    group(
-        cx,
-        Attributes { prefix: given("prefix"), namespace: given("namespace"), controller: given("controller") },
-        work,
-    )
+    group(cx, Attributes::before(call), work)
+}
+
+/// The same for a route or a resource. The fluent prefix is then no group's: a route takes it, a resource does not.
+pub fn within_unprefixed<T>(cx: &Cx, call: &Rc<Term>, work: impl FnOnce() -> T) -> T {
+    group(cx, Attributes { prefix: None, ..Attributes::before(call) }, work)
 }
 
 pub fn current(cx: &Cx) -> Group {
@@ -137,17 +153,18 @@ fn route(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         "fallback" => (Value::text("get"), Value::text("{fallbackPlaceholder}"), given.get(0, "action")),
         verb => (Value::text(verb), uri(0)?, given.get(1, "action")),
     };
-    within(cx, call, || {
-        let handler = target.map(|target| current(cx).handler(cx, target)).unwrap_or_default();
-        let own_prefix = target.and_then(|target| target.get("prefix"));
-        group(cx, Attributes { prefix: own_prefix, ..Attributes::default() }, || {
-            add(cx, methods, path, handler, call.site())
-        });
+    within_unprefixed(cx, call, || {
+        let (state, own) = (cx.state::<Routing>(), current(cx));
+        state.added.borrow_mut().insert(call.id(), own.router);
+        // A route's own prefix goes before those of its groups. Lumen has none.
+        let prefix = target.and_then(|target| target.get("prefix")).or(Attributes::before(call).prefix);
+        prefix.filter(|_| !state.is_lumen.get()).into_iter().for_each(|it| cx.lead_with(own.router, pattern(cx, it)));
+        add(cx, methods, path, target.map(|target| own.handler(cx, target)).unwrap_or_default(), call.site());
     });
     None
 }
 
-fn router(cx: &Cx) -> Value {
+pub fn router(cx: &Cx) -> Value {
     cx.wrap(Value::Null, cx.type_named("Router"))
 }
 
@@ -157,6 +174,14 @@ fn pattern(cx: &Cx, path: Value) -> Pattern {
 }
 
 impl Attributes {
+    /// Those of the fluent calls before this one.
+    fn before(call: &Rc<Term>) -> Self {
+        let given = |name: &str| {
+            call.chain().find(|it| it.is_call() && it.name() == name)?.arguments().values().next().cloned()
+        };
+        Self { prefix: given("prefix"), namespace: given("namespace"), controller: given("controller") }
+    }
+
     fn of_array(cx: &Cx, array: &Value) -> Self {
         let [prefix, namespace, controller] = ["prefix", "namespace", "controller"].map(|key| cx.option(array, key));
         Self { prefix, namespace, controller }

@@ -175,6 +175,10 @@ impl Transport {
             "database" => {
                 database_connections(cx).iter().find(|it| it.name == dsn.host).map(|it| value_of(cx, &it.node))
             }
+            "redis" if let Some(database) = option("dbindex", "") => {
+                let url = written.as_str().map_or(written.clone(), |_| Value::text(dsn.server()));
+                Some(cx.dictionary([("url".into(), url), ("db".into(), database)]))
+            }
             _ => Some(written.as_str().map_or(written.clone(), |_| Value::text(dsn.server()))),
         };
         let (name, fallback) = (section.name.clone(), is_in_variable.then_some(Fallback::ENV_DEFAULT));

@@ -5,6 +5,7 @@ use crate::php::callables::{attribute_value, supertypes};
 use crate::php::environment::as_deployed;
 use crate::php::laravel::config::configured;
 use crate::php::laravel::connections::{database_settings, redis_settings};
+use crate::php::redis::laravel_prefix;
 
 /// Drivers that run a job in the process that dispatches it.
 const IN_PROCESS: [&str; 4] = ["sync", "null", "deferred", "background"];
@@ -23,6 +24,8 @@ pub struct Target {
     connection: String,
     technology: String,
     broker: Option<Value>,
+    /// What the driver adds to the queue's name: for Redis before its keys, for SQS after it.
+    affix: Option<Value>,
     /// As the repository sets its variables, jobs are not queued at all.
     pub is_in_process: bool,
 }
@@ -79,13 +82,19 @@ impl Choice {
             "sqs" => None,
             _ => Some(settings.get("hosts").unwrap_or_else(|| settings.clone())),
         };
+        let affix = match driver.as_str() {
+            "redis" => laravel_prefix(cx, inner.as_deref()),
+            // A variable that nothing sets is the usual way to give no suffix.
+            "sqs" => settings.get("suffix").filter(|it| as_deployed(cx, it).is_some_and(|it| !it.is_empty())),
+            _ => None,
+        };
         let default = || settings.get("queue").unwrap_or(Value::text("default"));
         let queue = self
             .queue
             .as_ref()
             .map_or_else(default, |it| it.map(|it| if it.is_null() { default() } else { it.clone() }));
         let technology = if is_in_process { String::new() } else { driver };
-        Some(Target { queue, connection, technology, broker, is_in_process })
+        Some(Target { queue, connection, technology, broker, affix, is_in_process })
     }
 }
 
@@ -93,7 +102,16 @@ impl Target {
     pub fn message(&self, role: Role) -> Message {
         let kind = if self.technology == "kafka" { ChannelKind::Topic } else { ChannelKind::Queue };
         let (technology, broker) = (Some(self.technology.clone()), self.broker.clone());
-        Message { technology, broker, ..Message::new(role, kind, self.queue.clone()) }
+        let message = Message { technology, broker, ..Message::new(role, kind, self.queue.clone()) };
+        let affix = self.affix.as_ref().map_or(Text::from(""), |it| it.to_text("prefix"));
+        match self.technology.as_str() {
+            "redis" => Message {
+                delivery: Delivery::KeyPrefix(Text::concat([&affix, &Text::from("queues:")]).into()),
+                ..message
+            },
+            "sqs" if self.affix.is_some() => Message { name: self.queue.map(|it| with_suffix(it, &affix)), ..message },
+            _ => message,
+        }
     }
 
     /// One for each queue that it may be.
@@ -106,4 +124,15 @@ impl Target {
         let name = as_deployed(cx, &self.queue);
         is_same_connection && (self.queue.same(&other.queue) || name.is_some() && name == as_deployed(cx, &other.queue))
     }
+}
+
+/// The suffix goes before `.fifo`, and neither on a URL nor on a name that has it.
+fn with_suffix(queue: &Value, suffix: &Text) -> Value {
+    let name = queue.to_text("queue");
+    let (stem, ending) = match name.as_str().and_then(|it| it.strip_suffix(".fifo")) {
+        Some(stem) => (Text::from(stem), ".fifo"),
+        None => (name, ""),
+    };
+    let is_whole = stem.literal().contains("://") || suffix.as_str().is_some_and(|it| stem.literal().ends_with(it));
+    if is_whole { queue.clone() } else { Text::concat([&stem, suffix, &Text::from(ending)]).into() }
 }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::config::ENVIRONMENT;
 use super::entries::{Entry, Paths, Shared, add_routes};
-use super::files::controller;
+use super::files::{self, controller};
 use super::loader::{Import, import};
 use crate::machinery::prelude::*;
 use crate::php::callables::{elements, strings};
@@ -30,6 +30,9 @@ pub fn install(kit: &mut Kit) {
     });
     kit.on("Entry.*()", |cx, call| configure(cx, call).or(call.receiver().cloned().map(Value::Term)));
     kit.on("Loader.import()", |cx, call| Some(handle(cx, imported(cx, call)?, None)));
+    kit.on(r"Symfony\Component\Routing\Loader\Configurator\Routes.config()", |_, call| {
+        call.arguments().values().next().cloned()
+    });
     // The routing component without the framework.
     kit.on(r"Symfony\Component\Routing\Matcher\UrlMatcher()", |cx, call| {
         let routes = call.arguments().at(0)?;
@@ -41,14 +44,18 @@ pub fn install(kit: &mut Kit) {
     });
 }
 
-/// The routes of a function that takes a configurator, or of a collection.
+/// The routes of a function that takes a configurator, of a collection, or of an array shaped like the YAML.
 pub fn run(cx: &Cx, configure: &Value, site: Site) -> Vec<Shared> {
     if let Some((collection, _)) = entry_of(cx, configure) {
         return vec![collection];
     }
+    let listed = |routes: &Value| files::read_array(cx, routes, site);
+    if configure.as_object().is_some() {
+        return listed(configure);
+    }
     let root = Entry::collection(Vec::new(), site).shared();
-    cx.invoke(configure, Arguments::of([handle(cx, root.clone(), None)]));
-    vec![root]
+    let returned = cx.invoke(configure, Arguments::of([handle(cx, root.clone(), None)]));
+    [root].into_iter().chain(listed(&returned)).collect()
 }
 
 /// The routes of a function that returns a collection.
@@ -105,7 +112,18 @@ fn configure(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
             let paths = Paths::of(first?).before(&entry.borrow().paths, "/");
             entry.borrow_mut().paths = paths;
         }
-        "setPath" => entry.borrow_mut().paths = Paths::of(first?),
+        "get" => {
+            let route = entry.borrow().find(&name);
+            if route.is_none() {
+                cx.doubt_all(FactKind::Endpoints, "the route that is taken from a collection");
+            }
+            return Some(route.map(|route| handle(cx, route, None)).unwrap_or_default());
+        }
+        "remove" => strings(first?)
+            .iter()
+            .filter_map(|name| entry.borrow().find(name))
+            .for_each(|it| it.borrow_mut().children = Some(Vec::new())),
+        "setPath" | "path" => entry.borrow_mut().paths = Paths::of(first?),
         "namePrefix" => entry.borrow_mut().name.insert_str(0, &name),
         "methods" | "setMethods" => entry.borrow_mut().methods = first?.flatten(),
         "controller" => entry.borrow_mut().handler = Some(controller(cx, first?)),

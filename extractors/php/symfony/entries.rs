@@ -6,8 +6,6 @@ use super::config::resolve;
 use crate::machinery::prelude::*;
 use crate::php::callables::elements;
 
-const DEPTH: u32 = 32;
-
 pub type Shared = Rc<RefCell<Entry>>;
 
 /// A route, or a collection. A collection's name and paths are prefixes.
@@ -49,9 +47,20 @@ impl Entry {
         Rc::new(RefCell::new(self))
     }
 
-    fn flatten(&self, depth: u32) -> Vec<Entry> {
+    /// The route of this name in a collection.
+    pub fn find(&self, name: &str) -> Option<Shared> {
+        let name = name.strip_prefix(&self.name)?;
+        self.children.iter().flatten().rev().find_map(|shared| {
+            // A collection that holds itself is being searched already.
+            let child = shared.try_borrow_mut().ok()?;
+            if child.children.is_some() { child.find(name) } else { (child.name == name).then(|| shared.clone()) }
+        })
+    }
+
+    fn flatten(&self) -> Vec<Entry> {
         let Some(children) = &self.children else { return vec![self.clone()] };
-        let inner = children.iter().filter(|_| depth < DEPTH).flat_map(|child| child.borrow().flatten(depth + 1));
+        // A collection that holds itself is borrowed already.
+        let inner = children.iter().filter_map(|child| child.try_borrow_mut().ok()).flat_map(|child| child.flatten());
         let extend = |route: Entry| Entry {
             name: format!("{}{}", self.name, route.name),
             paths: self.paths.before(&route.paths, "/"),
@@ -86,7 +95,7 @@ impl Paths {
 
 /// States the routes. Of two with one name, the later replaces the earlier.
 pub fn add_routes(cx: &Cx, router: RouterId, root: &Entry) {
-    let routes = root.flatten(0);
+    let routes = root.flatten();
     let last: FxHashMap<&str, usize> = routes.iter().enumerate().map(|(at, route)| (route.name.as_str(), at)).collect();
     for (_, route) in
         routes.iter().enumerate().filter(|(at, it)| it.name.is_empty() || last.get(it.name.as_str()) == Some(at))

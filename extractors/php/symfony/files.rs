@@ -1,4 +1,4 @@
-//! Route files in YAML and XML.
+//! Route files in YAML and XML, and the arrays of PHP that have the shape of the YAML.
 
 use cr_formats::yaml::{self, Node};
 use cr_grounding::ReviewCode;
@@ -16,6 +16,10 @@ pub fn read_yaml(cx: &Cx, file: FileId) -> Vec<Shared> {
         Ok(documents) => documents.iter().flat_map(|root| yaml_entries(cx, file, root)).collect(),
         Err(error) => broken(cx, Site { file, line: error.line }),
     }
+}
+
+pub fn read_array(cx: &Cx, routes: &Value, site: Site) -> Vec<Shared> {
+    yaml_entries(cx, site.file, &super::php_config::node_of(cx, routes, site, 0))
 }
 
 pub fn read_xml(cx: &Cx, file: FileId) -> Vec<Shared> {
@@ -76,7 +80,8 @@ fn yaml_entry(cx: &Cx, site: Site, name: &str, node: &Node) -> Option<Shared> {
     entry.defaults = node.get("defaults").into_iter().flat_map(Node::entries).map(|(key, _)| key.to_owned()).collect();
     entry.defaults.extend(["locale", "format"].iter().filter(|key| text(key).is_some()).map(|key| format!("_{key}")));
     let written = text("controller").or_else(|| node.get("defaults")?.get("_controller")?.scalar_text());
-    entry.handler = written.map(|written| controller(cx, &Value::text(written)));
+    let pair = || Some(scalars(node.get("controller")?).join("::"));
+    entry.handler = written.map(str::to_owned).or_else(pair).map(|written| controller(cx, &Value::text(written)));
     Some(entry.shared())
 }
 

@@ -46,6 +46,13 @@ pub fn load_application(cx: &Cx) {
     {
         load_kernel(cx, None, site);
     }
+    for loader in own.iter().filter(|class| cx.inherits(class, cx.type_named("AttributeLoader"))) {
+        let overridden = cx.overridden(
+            &Value::Class(loader.clone()),
+            &["configureRoute", "getGlobals", "addRoute", "createRoute", "load"],
+        );
+        overridden.inspect(|what| cx.doubt_all(FactKind::Endpoints, what));
+    }
     kernels.into_iter().for_each(|kernel| load_kernel(cx, Some(kernel), site));
 
     // Without any route configuration, an application's controllers are served as the standard recipe has it.

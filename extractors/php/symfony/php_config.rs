@@ -164,7 +164,7 @@ fn node(value: yaml::Value, site: Site) -> Node {
     Node { line: site.line, key_line: site.line, tag: None, value }
 }
 
-fn node_of(cx: &Cx, value: &Value, site: Site, depth: u32) -> Node {
+pub fn node_of(cx: &Cx, value: &Value, site: Site, depth: u32) -> Node {
     let text = |text: String| yaml::Value::Text(text.into());
     let referred = |kind: &str| {
         let calls = cx.typed(value, &format!("symfony::{kind}"))?;

@@ -1,11 +1,13 @@
 //! Django REST framework: the routes that a router makes of a view set.
 
+use std::cell::OnceCell;
+
 use cr_grounding::ReviewCode;
 use rustc_hash::FxHashMap;
 
 use super::views::{action_handler, allows};
 use crate::machinery::prelude::*;
-use crate::python::objects::{library_bases, package_of, receiver};
+use crate::python::objects::{entries, library_bases, package_of, receiver};
 
 struct Standard {
     action: &'static str,
@@ -29,9 +31,21 @@ struct Registry {
     details: RefCell<FxHashMap<(RouterId, String), Value>>,
     /// The same, by the call that registered it.
     items: RefCell<FxHashMap<u64, Value>>,
+    standard_routes: OnceCell<Value>,
 }
 
 pub fn install(kit: &mut Kit) {
+    // A router's table of routes is the program's to read, change or replace, so each row is a dictionary.
+    for path in ["Routers.*.routes", "Router.routes"] {
+        kit.on(path, |cx, _| Some(standard_routes(cx)));
+    }
+    kit.on("Routers.{Route,DynamicRoute}()", |cx, call| {
+        let names: &[&str] =
+            if call.name() == "Route" { &["url", "mapping", "name", "detail"] } else { &["url", "name", "detail"] };
+        let given =
+            |(position, name): (usize, &&str)| Some((Name::from(*name), call.arguments().get(position, name)?.clone()));
+        Some(cx.dictionary(names.iter().enumerate().filter_map(given)))
+    });
     kit.on("Routers.*()", |cx, call| {
         cx.router(&Value::Term(cx.typed(&Value::Term(call.clone()), "Router")?));
         None
@@ -48,7 +62,9 @@ pub fn install(kit: &mut Kit) {
 
 /// Whether the view set has the action, of its own or from a mixin of the library.
 pub fn has_action(cx: &Cx, class: &Rc<Class>, action: &str) -> bool {
-    let Some(standard) = STANDARD.iter().find(|it| it.action == action) else { return false };
+    let Some(standard) = STANDARD.iter().find(|it| it.action == action) else {
+        return cx.find_method(class, action).is_some();
+    };
     let provides = |base: &Rc<Term>| match base.name().as_str() {
         name if name.ends_with("ReadOnlyModelViewSet") => standard.method == "get",
         name => name.ends_with("ModelViewSet") || name == standard.mixin,
@@ -87,14 +103,64 @@ fn register(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
             cx.route(Route { router, methods: method.clone(), path, handler, site: call.site() });
         }
     };
-    for standard in STANDARD.iter().filter(|it| has_action(cx, class, it.action)) {
-        let path = if standard.is_detail { &detail } else { &list };
-        serve(&Value::text(standard.method), path, action_handler(cx, viewset, standard.action));
+    let object = Value::Term(made.clone());
+    let declared = || cx.declared_value(made.owner()?.class()?, "routes");
+    let table = cx.attribute(&object, "routes").or_else(declared).unwrap_or_else(|| standard_routes(cx));
+    let is_read = |row: &Value| row.get("url").is_some_and(|url| url.as_str().is_some());
+    let (mut rows, unread): (Vec<_>, Vec<_>) = table.flatten().into_iter().partition(is_read);
+    let overridden = cx.overridden(&object, &["get_routes", "get_lookup_regex", "get_method_map", "get_urls"]);
+    let doubt = overridden.or((!unread.is_empty()).then(|| "the `routes` of the router".to_owned()));
+    if rows.is_empty() {
+        rows = standard_routes(cx).flatten();
     }
-    for action in extra_actions(cx, class) {
-        serve(&action.method, &below(cx, if action.is_detail { &detail } else { &list }, &action.path), action.handler);
-    }
+    let actions = extra_actions(cx, class);
+    cx.doubting(doubt.as_deref(), || {
+        for row in rows {
+            let url = row.get("url").unwrap_or_default();
+            let path = |own: &Value| filled(cx, url.as_str().unwrap_or_default(), [&list, &lookup, own]);
+            let Some(mapping) = row.get("mapping") else {
+                let is_detail = row.get("detail").and_then(|it| it.as_bool());
+                let listed = actions.iter().filter(|it| Some(it.is_detail) == is_detail);
+                listed.for_each(|it| serve(&it.method, &path(&it.path), it.handler.clone()));
+                continue;
+            };
+            for (method, action) in entries(&mapping) {
+                if let Some(action) = action.as_str().filter(|action| has_action(cx, class, action)) {
+                    serve(&Value::text(method), &path(&Value::Unknown), action_handler(cx, viewset, action));
+                }
+            }
+        }
+    });
     None
+}
+
+/// The table that all routers share: for the list and for one object, the standard actions and then the extra ones.
+fn standard_routes(cx: &Cx) -> Value {
+    let rows = |is_detail: bool| {
+        let url = if is_detail { "^{prefix}/{lookup}" } else { "^{prefix}" };
+        let row = |ending: &str| {
+            [("url".into(), Value::text(format!("{url}{ending}$"))), ("detail".into(), Value::Bool(is_detail))]
+        };
+        let standard = STANDARD.iter().filter(|it| it.is_detail == is_detail);
+        let mapping = cx.dictionary(standard.map(|it| (it.method.into(), Value::text(it.action))));
+        [cx.dictionary(row("").into_iter().chain([("mapping".into(), mapping)])), cx.dictionary(row("/{url_path}"))]
+    };
+    cx.state::<Registry>().standard_routes.get_or_init(|| cx.list([false, true].into_iter().flat_map(rows))).clone()
+}
+
+/// A row's URL, which is a format string, with the prefix, the lookup and an extra action's path.
+fn filled(cx: &Cx, url: &str, values: [&Value; 3]) -> Value {
+    let url = url.trim_start_matches('^').trim_end_matches('$').replace("{trailing_slash}", "");
+    let (mut parts, mut rest) = (Vec::new(), url.as_str());
+    let literal = |text: &str| (Value::text(text.replace("{{", "{").replace("}}", "}")), "");
+    let fields = ["{prefix}", "{lookup}", "{url_path}"].into_iter().zip(values);
+    while let Some((at, field, value)) =
+        fields.clone().filter_map(|(field, value)| Some((rest.find(field)?, field, value))).min_by_key(|it| it.0)
+    {
+        parts.extend([literal(&rest[..at]), (value.clone(), if field == "{prefix}" { "prefix" } else { "path" })]);
+        rest = &rest[at + field.len()..];
+    }
+    cx.concat(parts.into_iter().chain([literal(rest)]))
 }
 
 fn is_generic(base: &Rc<Term>) -> bool {

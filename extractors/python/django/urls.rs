@@ -13,9 +13,9 @@ pub fn install(kit: &mut Kit) {
     });
     kit.on("django.conf.urls.i18n.i18n_patterns()", |cx, call| {
         let (parent, listed) = (cx.router(&Value::Term(call.clone()))?, cx.list(call.arguments().positional.clone()));
-        mount(cx, parent, Some(cx.pattern(Value::text("<language>/"))), &listed, 0);
+        mount(cx, parent, Some(cx.pattern(Value::text("<language>/"))), &listed, &[]);
         if call.arguments().keyword("prefix_default_language").is_some_and(|it| it.as_bool() != Some(true)) {
-            mount(cx, parent, None, &listed, 0);
+            mount(cx, parent, None, &listed, &[]);
         }
         Some(cx.list([Value::Term(call.clone())]))
     });
@@ -30,7 +30,7 @@ fn mount_root(cx: &Cx) {
     let Some((names, file)) = settings::located(cx, "ROOT_URLCONF") else { return };
     for name in names.alternatives() {
         let root = imported(cx, file, &name.to_text("module").by_default().literal());
-        mount(cx, cx.new_application(), None, &root, 0);
+        mount(cx, cx.new_application(), None, &root, &[]);
     }
 }
 
@@ -44,7 +44,7 @@ fn add_entry(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
             continue;
         }
         if is_included(cx, view) {
-            mount(cx, router, Some(path.clone()), view, 0);
+            mount(cx, router, Some(path.clone()), view, &[]);
             continue;
         }
         for (methods, handler) in views::served_by(cx, view) {
@@ -59,13 +59,17 @@ fn is_included(cx: &Cx, view: &Value) -> bool {
     view.is_list() || cx.typed(view, "Include").is_some() || view.as_term().is_some_and(|it| it.name() == "urls")
 }
 
-fn mount(cx: &Cx, parent: RouterId, prefix: Option<Pattern>, included: &Value, depth: u32) {
+/// `within` holds the ids of what led here, as a list may include itself.
+fn mount(cx: &Cx, parent: RouterId, prefix: Option<Pattern>, included: &Value, within: &[u64]) {
     // The module of `include(("shop.urls", "shop"))` is named by the first string.
     let named = Some(included).filter(|it| it.is_list()).map(|it| cx.index(it, &Value::Number(0.0)));
-    let named = named.filter(|first| first.as_text().is_some() && depth > 0).map(|name| or_imported(cx, &name));
-    for entry in named.as_ref().unwrap_or(included).flatten().iter().filter(|_| depth < 6) {
+    let named =
+        named.filter(|first| first.as_text().is_some() && !within.is_empty()).map(|name| or_imported(cx, &name));
+    for entry in
+        named.as_ref().unwrap_or(included).flatten().iter().filter(|it| it.id().is_none_or(|id| !within.contains(&id)))
+    {
         if let Some(child) = cx.known_router(entry) {
-            cx.mount(Mount { parent, child, prefix: prefix.clone(), replaces_prefix: false });
+            cx.mount_copy(Mount { parent, child, prefix: prefix.clone(), replaces_prefix: false });
             continue;
         }
         let inner = match entry {
@@ -83,6 +87,6 @@ fn mount(cx: &Cx, parent: RouterId, prefix: Option<Pattern>, included: &Value, d
             }
             _ => None,
         };
-        inner.inspect(|inner| mount(cx, parent, prefix.clone(), inner, depth + 1));
+        inner.inspect(|inner| mount(cx, parent, prefix.clone(), inner, &[within, entry.id().as_slice()].concat()));
     }
 }

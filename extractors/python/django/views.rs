@@ -12,12 +12,37 @@ const GENERIC_VERBS: [(&str, &[&str]); 5] = [
     ("Destroy", &["delete"]),
 ];
 
+/// The views of REST framework and Simple JWT that hand out or check tokens. They serve only POST.
+const TOKEN_VIEWS: [&str; 9] = [
+    "ObtainAuthToken",
+    "obtain_auth_token",
+    "TokenViewBase",
+    "TokenObtainPairView",
+    "TokenRefreshView",
+    "TokenVerifyView",
+    "TokenBlacklistView",
+    "TokenObtainSlidingView",
+    "TokenRefreshSlidingView",
+];
+
 /// Each method with its handler.
 pub fn served_by(cx: &Cx, view: &Value) -> Vec<(Value, Value)> {
     let any = |handler: &Value| vec![(Value::text("*"), handler.clone())];
     if let Some(function) = view.as_function() {
         let allowed = cx.function_decorators(function).iter().find_map(allowed_by_decorator);
         return allowed.map_or(any(view), |methods| vec![(methods, view.clone())]);
+    }
+    if let Some(term) = view.as_term().filter(|it| it.owner().is_none()) {
+        if term.chain().any(is_token_view) {
+            return vec![(Value::text("post"), view.clone())];
+        }
+        // A decorator that is called in place, as in `require_POST(view)`.
+        let inner = term.arguments().at(0).filter(|it| it.as_function().is_some());
+        if let Some((inner, methods)) =
+            inner.zip(term.parent().and_then(|it| allowed_by_decorator(&Value::Term(it.clone()))))
+        {
+            return vec![(methods, inner.clone())];
+        }
     }
     let Some(call) = view.as_term().filter(|it| it.name() == "as_view") else { return any(view) };
     let class = call.owner().unwrap_or(view);
@@ -27,7 +52,16 @@ pub fn served_by(cx: &Cx, view: &Value) -> Vec<(Value, Value)> {
         };
         return entries(actions).into_iter().map(with_handler).collect();
     }
-    class.class().and_then(|class| verbs_of_class(cx, class)).unwrap_or_else(|| any(class))
+    let mut served = class.class().and_then(|class| verbs_of_class(cx, class)).unwrap_or_else(|| any(class));
+    let listed = call.arguments().keyword("http_method_names").map(Value::flatten).unwrap_or_default();
+    if !listed.is_empty() && listed.iter().all(|it| it.as_str().is_some()) {
+        served.retain(|(method, _)| method.as_str() == Some("*") || listed.iter().any(|it| it.same(method)));
+    }
+    served
+}
+
+fn is_token_view(term: &Rc<Term>) -> bool {
+    TOKEN_VIEWS.contains(&term.name().as_str()) && package_of(term).starts_with("rest_framework")
 }
 
 /// The method of that name; or else the class, for which a library does the work.
@@ -60,6 +94,10 @@ fn verbs_of_class(cx: &Cx, class: &Rc<Class>) -> Option<Vec<(Value, Value)>> {
     let mut served = cx.verbs_of(&view);
     for base in library_bases(cx, class) {
         let (name, is_rest) = (base.name(), package_of(&base) == "rest_framework");
+        if is_token_view(&base) {
+            served.extend(cx.find_method(class, "post").is_none().then(|| (Value::text("post"), view.clone())));
+            continue;
+        }
         let is_plain = ["View", "object", "ABC", "Generic"].contains(&name.as_str());
         let is_access_check = name.ends_with("RequiredMixin") || name.ends_with("TestMixin");
         if !(is_plain || is_access_check || is_rest && (name.ends_with("APIView") || name.ends_with("Mixin"))) {

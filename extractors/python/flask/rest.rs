@@ -8,6 +8,9 @@ pub fn install(kit: &mut Kit) {
         let is_restful = crate::python::objects::package_of(call).starts_with("flask_restful");
         let prefix = call.arguments().keyword("prefix").or(call.arguments().at(1).filter(|_| is_restful));
         prefix.inspect(|prefix| cx.set_prefix(api, cx.pattern((*prefix).clone())));
+        if call.arguments().keyword("url_part_order").is_some_and(|it| it.as_str() != Some("bae")) {
+            cx.doubt_router(api, "the option `url_part_order`");
+        }
         attach(cx, api, call)
     });
     kit.on("Api.init_app()", |cx, call| attach(cx, holder(cx, call)?, call));
@@ -34,13 +37,28 @@ pub fn install(kit: &mut Kit) {
     });
     kit.on("Holder.{route,resource}()()", |cx, call| {
         let (resource, decorator) = (call.arguments().at(0)?, call.parent()?);
-        add_resource(cx, decorator, resource, &decorator.arguments().positional);
+        let (urls, given) = (&decorator.arguments().positional, decorator.arguments().clone());
+        let by_override = |method: &Value| {
+            cx.call(method, Arguments { positional: [std::slice::from_ref(resource), urls].concat(), ..given });
+        };
+        let add = || drop(add_resource(cx, decorator, resource, urls));
+        cx.add_through(
+            (&Value::Term(decorator.receiver()?.clone()), "add_resource"),
+            decorator.site(),
+            by_override,
+            add,
+        );
         Some(resource.clone())
     });
 }
 
 fn holder(cx: &Cx, call: &Rc<Term>) -> Option<RouterId> {
-    cx.router(&Value::Term(cx.nearest(call, cx.type_named("Holder"))?.clone()))
+    let holder = Value::Term(cx.nearest(call, cx.type_named("Holder"))?.clone());
+    let router = cx.router(&holder)?;
+    let assigned = cx.attribute(&holder, "prefix").or_else(|| cx.attribute(&holder, "_path"));
+    assigned.into_iter().for_each(|prefix| cx.set_prefix(router, cx.pattern(prefix)));
+    cx.overridden(&holder, &["_complete_url", "ns_urls", "path"]).inspect(|what| cx.doubt_router(router, what));
+    Some(router)
 }
 
 fn attach(cx: &Cx, child: RouterId, call: &Term) -> Option<Value> {

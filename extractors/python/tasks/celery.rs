@@ -1,15 +1,18 @@
-//! Celery. A task goes to the queue of its call, else of its decorator, else of its route.
+//! Celery's tasks: where they are defined, sent and run.
 
-use super::celery_config::{self as config, BACKEND, SCHEDULE};
+use super::celery_config::{self as config, BACKEND, Key, SCHEDULE, TASK_CLASS};
+use super::celery_routes::{Choice, on_queue};
 use super::{new_task, on_decorator, task_of, worker_commands};
 use crate::machinery::prelude::*;
-use crate::python::objects::entries;
-use crate::python::{amqp, schedules};
+use crate::python::objects::{entries, or_imported};
+use crate::python::schedules;
+
+const ANNOTATIONS: Key = ("task_annotations", "CELERY_ANNOTATIONS");
 
 #[derive(Clone)]
 struct Defined {
     name: Value,
-    queue: Option<Value>,
+    decorator: Rc<Term>,
     function: Value,
     site: Site,
 }
@@ -28,9 +31,9 @@ pub fn install(kit: &mut Kit) {
     kit.on("Signature.{delay,apply_async}()", send);
     kit.on("App.send_task()", send);
     kit.on("Base.{delay,apply_async}()", |cx, call| {
-        let declared = |name: &str| cx.declared_value(call.owner()?.class()?, name);
-        let queue = call.arguments().keyword("queue").cloned().or_else(|| declared("queue"));
-        publish(cx, queue.unwrap_or_else(|| config::routed_queue(cx, &declared("name").unwrap_or_default())), None);
+        let class = call.owner()?.class()?;
+        let name = cx.declared_value(class, "name").unwrap_or_default();
+        publish(cx, of_call(call).or(Choice::new(|key| cx.declared_value(class, key))), &name, None);
         None
     });
     kit.on("Canvas()", |cx, call| {
@@ -54,10 +57,9 @@ pub fn install(kit: &mut Kit) {
 fn define(cx: &Cx, function: &Value, decorator: &Rc<Term>) -> Option<Value> {
     let (written, given) = (function.as_function()?, decorator.arguments());
     let usual = Value::text(format!("{}.{}", cx.project().python_name(written.site().file), written.name()?));
-    let of_base = || cx.declared_value(given.keyword("base")?.class()?, "queue");
     let task = Defined {
         name: given.keyword("name").cloned().unwrap_or(usual),
-        queue: given.keyword("queue").cloned().or_else(of_base),
+        decorator: decorator.clone(),
         function: function.clone(),
         site: decorator.site(),
     };
@@ -80,18 +82,15 @@ fn run_in_place(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
 }
 
 fn send(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
-    // The keywords of `delay` and `s` are the task's own.
-    let takes_options = |step: &&Rc<Term>| !matches!(step.name().as_str(), "delay" | "delay_on_commit" | "s" | "si");
-    let option = |name: &str| call.chain().filter(takes_options).find_map(|step| step.arguments().keyword(name));
-    let queue = match (option("queue"), defined_at(cx, call)) {
-        (Some(queue), _) => amqp::named(cx, queue),
-        (None, Some(task)) => queue_of(cx, &task),
-        (None, None) => {
-            let is_by_name = |it: &&Rc<Term>| matches!(it.name().as_str(), "send_task" | "signature" | "subtask");
-            call.chain().find(is_by_name)?.arguments().get(0, "name")?.map(|name| config::routed_queue(cx, name))
+    match defined_at(cx, call) {
+        Some(task) => publish(cx, of_call(call).or(of_task(cx, &task)), &task.name, None),
+        None => {
+            let is_by_name =
+                |it: &&Rc<Term>| it.is_call() && matches!(it.name().as_str(), "send_task" | "signature" | "subtask");
+            let names = call.chain().find(is_by_name)?.arguments().get(0, "name")?;
+            names.alternatives().iter().for_each(|name| publish(cx, of_call(call), name, None));
         }
-    };
-    publish(cx, queue, None);
+    }
     ["link", "link_error"].iter().filter_map(|name| call.arguments().keyword(name)).for_each(|it| send_all(cx, it));
     None
 }
@@ -100,16 +99,55 @@ fn send_all(cx: &Cx, signatures: &Value) {
     signatures.flatten().iter().filter_map(|it| cx.typed(it, "Signature")).for_each(|it| drop(send(cx, &it)));
 }
 
-fn queue_of(cx: &Cx, task: &Defined) -> Value {
-    task.queue.as_ref().map_or_else(|| config::routed_queue(cx, &task.name), |queue| amqp::named(cx, queue))
+fn of_call(call: &Rc<Term>) -> Choice {
+    // The keywords of `delay` and `s` are the task's own.
+    let takes_options = |step: &&Rc<Term>| !matches!(step.name().as_str(), "delay" | "delay_on_commit" | "s" | "si");
+    let given = || call.chain().filter(takes_options).map(|step| step.arguments());
+    let option =
+        |key: &str| given().find_map(|it| it.keyword(key).cloned().or_else(|| it.keyword("options")?.get(key)));
+    let mut choice = Choice::new(option);
+    if given().any(|it| it.more_named) && option("queue").is_none() {
+        choice.doubt = Some("the options of the call".to_owned());
+    }
+    choice
 }
 
-fn publish(cx: &Cx, queue: Value, site: Option<Site>) {
-    cx.message(Message { site, ..on_queue(cx, Role::Publishes, queue) });
+/// An annotation overrides the decorator, and that the task's class.
+fn of_task(cx: &Cx, task: &Defined) -> Choice {
+    let given = task.decorator.arguments();
+    let of_application = || {
+        let own = cx.nearest(&task.decorator, cx.type_named("App")).cloned();
+        let applications = own.into_iter().chain(config::applications(cx)).collect::<Vec<_>>();
+        let declared = || applications.iter().find_map(|it| cx.declared_value(it.owner()?.class()?, "task_cls"));
+        let assigned = applications.iter().find_map(|it| cx.attribute(&Value::Term(it.clone()), "Task"));
+        assigned.or_else(|| config::stated(cx, TASK_CLASS)).or_else(declared)
+    };
+    let base = given.keyword("base").cloned().or_else(of_application).map(|it| or_imported(cx, &it));
+    let of_base = match &base {
+        Some(Value::Unknown) => Choice::doubted("the class of the task"),
+        Some(base) => Choice::new(|key| cx.declared_value(base.class()?, key)),
+        None => Choice::default(),
+    };
+    let mut own = Choice::new(|key| given.keyword(key).cloned()).or(of_base);
+    own.doubt = base.and_then(|base| cx.overridden(&base, &["apply_async", "delay"])).or(own.doubt);
+    if given.more_named && given.keyword("queue").is_none() {
+        own.doubt = Some("the options of the task".to_owned());
+    }
+    let annotations = config::stated(cx, ANNOTATIONS).map(|it| it.flatten()).unwrap_or_default();
+    let annotated =
+        |pattern: &str| match annotations.iter().all(|it| it.as_object().is_some_and(|it| it.class().is_none())) {
+            true => Choice::new(|key| annotations.iter().find_map(|it| it.get(pattern)?.get(key))),
+            false => Choice::doubted("the setting `task_annotations`"),
+        };
+    annotated("*").or(annotated(task.name.as_str().unwrap_or_default())).or(own)
 }
 
-fn on_queue(cx: &Cx, role: Role, queue: Value) -> Message {
-    Message { broker: Some(config::broker(cx)), ..Message::new(role, ChannelKind::Queue, queue) }
+fn publish(cx: &Cx, choice: Choice, task: &Value, site: Option<Site>) {
+    choice.state(cx, task, &Message { site, ..Message::new(Role::Publishes, ChannelKind::Queue, Value::Unknown) });
+}
+
+fn listening(handler: Value, site: Site) -> Message {
+    Message { handler, site: Some(site), ..Message::new(Role::Listens, ChannelKind::Queue, Value::Unknown) }
 }
 
 /// A service consumes the queues of its tasks, and those that its workers are started with.
@@ -120,15 +158,14 @@ fn state_listeners(cx: &Cx) {
     let workers = worker_commands(cx, is_worker);
     // A library's tasks run in the services that start a worker.
     for task in tasks.iter().filter(|task| cx.owns(task.site.file) || !workers.is_empty()) {
-        let message = on_queue(cx, Role::Listens, queue_of(cx, task));
-        cx.message(Message { handler: task.function.clone(), site: Some(task.site), ..message });
+        of_task(cx, task).state(cx, &task.name, &listening(task.function.clone(), task.site));
     }
     for (words, site) in workers.iter().filter(|_| config::site(cx).is_some()) {
         let separate =
             words.windows(2).filter(|pair| pair[0] == "-Q" || pair[0] == "--queues").map(|pair| pair[1].as_str());
         let lists = separate.chain(words.iter().filter_map(|word| word.strip_prefix("--queues=")));
         for queue in lists.flat_map(|list| list.split(',')).filter(|queue| !queue.contains(['$', '%', '{'])) {
-            cx.message(Message { site: Some(*site), ..on_queue(cx, Role::Listens, Value::text(queue)) });
+            cx.message(on_queue(cx, Value::text(queue), &listening(Value::Unknown, *site)));
         }
     }
 }
@@ -148,7 +185,7 @@ fn state_configuration(cx: &Cx) {
         let schedule = schedules::described(&entry.get("schedule").unwrap_or_default());
         let site = task.map_or(site, |task| task.site);
         cx.schedules(task.map_or(&name, |task| &task.function), &schedule, site);
-        let routed = || task.map_or_else(|| config::routed_queue(cx, &name), |task| queue_of(cx, task));
-        publish(cx, entry.get("options").and_then(|options| options.get("queue")).unwrap_or_else(routed), Some(site));
+        let own = task.map(|task| of_task(cx, task)).unwrap_or_default();
+        publish(cx, Choice::new(|key| entry.get("options")?.get(key)).or(own), &name, Some(site));
     }
 }

@@ -38,6 +38,7 @@ fn on_queue(cx: &Cx, role: Role, decorator: &Rc<Term>) -> Message {
     Message {
         technology: Some(if is_local { "huey" } else { "redis" }.to_owned()),
         broker: Some(options).filter(|_| !is_local),
+        delivery: Delivery::KeyPrefix(Value::text("huey.redis")),
         ..Message::new(role, ChannelKind::Queue, name.unwrap_or(Value::text("huey")))
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod celery;
 mod celery_config;
+mod celery_routes;
 pub mod dramatiq;
 pub mod huey;
 pub mod rq;

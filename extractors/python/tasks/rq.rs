@@ -5,6 +5,7 @@ use crate::machinery::prelude::*;
 use crate::python::objects::receiver;
 use crate::python::schedules;
 
+const KEY_PREFIX: &str = "rq:queue:";
 /// Options of the worker's command that are followed by no value.
 const SWITCHES: [&str; 8] = ["-b", "--burst", "-s", "--with-scheduler", "-v", "--verbose", "-q", "--quiet"];
 
@@ -16,9 +17,12 @@ pub fn install(kit: &mut Kit) {
         state(cx, &Value::text("default"), Message::new(Role::Publishes, ChannelKind::Queue, Value::Unknown))
     });
     kit.on("WorkerClass()", |cx, call| {
-        let broker = call.arguments().keyword("connection").cloned();
-        let message = Message { broker, ..Message::new(Role::Listens, ChannelKind::Queue, Value::Unknown) };
-        state(cx, call.arguments().get(0, "queues")?, message)
+        let given = call.arguments();
+        let broker = given.keyword("connection").cloned();
+        let prefix = given.keyword("queue_class").map(|class| prefix_of(cx, class));
+        let delivery = prefix.map_or(Delivery::Usual, Delivery::KeyPrefix);
+        let message = Message { broker, delivery, ..Message::new(Role::Listens, ChannelKind::Queue, Value::Unknown) };
+        state(cx, given.get(0, "queues")?, message)
     });
     on_decorator(kit, "Decorator", |cx, function, decorator| {
         let message =
@@ -55,10 +59,25 @@ fn state(cx: &Cx, queues: &Value, message: Message) -> Option<Value> {
         let given = made.as_ref().map(|made| made.arguments());
         let unnamed = |given: &Arguments| if given.more_named { Value::Unknown } else { Value::text("default") };
         let name = given.map_or(queue.clone(), |given| given.get(0, "name").cloned().unwrap_or_else(|| unnamed(given)));
-        let broker = given.and_then(|given| given.keyword("connection")).or(message.broker.as_ref()).cloned();
-        cx.message(Message { name, broker, ..message.clone() });
+        // Such a queue runs each job at once, in the process that enqueues it.
+        if given.and_then(|given| given.keyword("is_async")).and_then(Value::as_bool) == Some(false) {
+            continue;
+        }
+        let connection = given.and_then(|it| it.keyword("connection").or(it.at(1).filter(|it| it.as_term().is_some())));
+        let broker = connection.or(message.broker.as_ref()).cloned();
+        let delivery = match &message.delivery {
+            of_worker @ Delivery::KeyPrefix(_) if made.is_none() => of_worker.clone(),
+            _ => Delivery::KeyPrefix(prefix_of(cx, &queue)),
+        };
+        cx.message(Message { name, broker, delivery, ..message.clone() });
     }
     None
+}
+
+/// A subclass may keep its queues under other keys.
+fn prefix_of(cx: &Cx, queue: &Value) -> Value {
+    let class = queue.class().or(queue.as_term().and_then(|it| it.owner()?.class()));
+    class.and_then(|class| cx.declared_value(class, "redis_queue_namespace_prefix")).unwrap_or(Value::text(KEY_PREFIX))
 }
 
 fn state_workers(cx: &Cx) {
@@ -75,9 +94,12 @@ fn state_workers(cx: &Cx) {
         if queues.is_empty() && !words.iter().any(|word| word == "-c" || word.starts_with("--config")) {
             queues.push("default");
         }
+        let has_own_class = words.iter().any(|word| word.starts_with("--queue-class"));
+        let prefix = if has_own_class { Value::Unknown } else { Value::text(KEY_PREFIX) };
         for queue in queues.into_iter().filter(|queue| !queue.contains(['$', '%', '{'])) {
             cx.message(Message {
                 site: Some(site),
+                delivery: Delivery::KeyPrefix(prefix.clone()),
                 ..Message::new(Role::Listens, ChannelKind::Queue, Value::text(queue))
             });
         }

@@ -9,6 +9,7 @@ use crate::typescript::entries;
 
 /// Every client has these beside the methods of its service.
 const OWN_METHODS: &str = "close,getChannel,waitForReady,makeUnaryRequest,on,toString,hasOwnProperty";
+pub const UNLISTED: &str = "which methods the service has, as no contract lists them";
 
 pub fn install(kit: &mut Kit) {
     kit.on("unread.*!{PrismaClient,Prisma,gql,graphql}", |cx, member| Some(generated(cx, member.name())));
@@ -19,11 +20,22 @@ pub fn install(kit: &mut Kit) {
     kit.on(&format!("Stub.*!{{{OWN_METHODS}}}()"), call_method);
     kit.on("Server.{addService,addProtoService}()", |cx, call| {
         let (service, handlers) = (service_of(cx, call.arguments().at(0)?)?, call.arguments().at(1)?);
+        let definition: Vec<_> =
+            entries(call.arguments().at(0)?).into_iter().map(|(name, _)| name.to_lowercase()).collect();
+        // A class or a module also has functions that are no method of the service.
+        let is_unlisted = definition.is_empty()
+            && cx.grpc_methods(&service).is_none()
+            && (handlers.class().is_some() || matches!(handlers, Value::Module(_)));
         for (method, handler) in handlers_in(cx, &service, handlers) {
-            cx.grpc_handler(&service, &method, &handler, call.site());
+            if definition.is_empty() || definition.contains(&method.to_lowercase()) {
+                cx.doubting(is_unlisted.then_some(UNLISTED), || {
+                    cx.grpc_handler(&service, &method, &handler, call.site())
+                });
+            }
         }
         None
     });
+    kit.at(Phase::Finish, |cx| cx.settle_grpc_methods());
 }
 
 /// A client of a service, for a framework that makes one.

@@ -1,5 +1,5 @@
 format: 1
-id: grpc-ts@v1
+id: grpc-ts@v2
 libraries: ["@grpc/grpc-js", "@grpc/proto-loader", grpc]
 types:
   Grpc: ["@grpc/grpc-js", grpc]

@@ -18,10 +18,15 @@ struct Server {
 }
 
 pub fn install(kit: &mut Kit) {
-    kit.on("New", |cx, _| {
+    kit.on("New", |cx, call| {
         cx.state::<RefCell<Server>>().borrow_mut().is_made = true;
+        call.arguments().at(0)?.get("rewriteUrl")?;
+        cx.doubt_router(cx.router(&Value::Term(call.clone()))?, "the option `rewriteUrl`");
         None
     });
+    kit.on("Instance.addHook()", try_route_hook);
+    // `@fastify/express` and `@fastify/middie` add this.
+    kit.on("Instance.use()", super::express::use_on_receiver);
     kit.on("Wrapping", |cx, call| {
         let plugin = function_of(cx, call.arguments().at(0)?);
         let meta = call.arguments().at(1).cloned().unwrap_or(Value::Null);
@@ -77,6 +82,18 @@ fn register(cx: &Cx, instance: &Value, plugin: &Value, options: &Value) {
         cx.mount(Mount { parent, child, prefix, replaces_prefix: false });
     }
     cx.call(&plugin, Arguments::of([scope, options.clone(), Value::Unknown]));
+}
+
+/// An `onRoute` hook may change each route of its instance. It is given one, to see whether it does.
+fn try_route_hook(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
+    call.arguments().at(0).filter(|name| name.as_str() == Some("onRoute"))?;
+    let fields = ["url", "path", "method"].map(|name| (Name::from(name), Value::from(Text::unknown(name))));
+    let route = cx.dictionary(fields.clone());
+    cx.call(call.arguments().at(1)?, Arguments::of([route.clone()]));
+    if fields.iter().any(|(name, before)| !route.get(name).is_some_and(|after| after.same(before))) {
+        cx.doubt_router(cx.router(&Value::Term(call.receiver()?.clone()))?, "the `onRoute` hook that changes routes");
+    }
+    None
 }
 
 /// A plugin may be given as its module.

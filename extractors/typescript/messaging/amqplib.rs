@@ -8,7 +8,8 @@ pub fn install(kit: &mut Kit) {
         let queue = cx.queue_named(declared);
         if declared.is_some_and(|name| name.as_str() != Some("")) {
             let broker = cx.nearest(call, cx.type_named("Connection")).cloned().map(Value::Term);
-            cx.message(Message { broker, ..Message::new(Role::Declares, ChannelKind::Queue, queue.clone()) });
+            let exclusive = call.arguments().at(1).and_then(|options| cx.option(options, "exclusive"));
+            cx.message(Message { broker, ..Message::declaring(ChannelKind::Queue, queue.clone(), exclusive.as_ref()) });
         }
         let reply = cx.dictionary([("queue".into(), queue)]);
         if let Some(callback) = call.arguments().positional.last().filter(|it| it.as_function().is_some()) {

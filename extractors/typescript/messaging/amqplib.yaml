@@ -1,5 +1,5 @@
 format: 1
-id: amqplib-ts@v1
+id: amqplib-ts@v2
 libraries: [amqplib, amqp-connection-manager]
 technology: rabbitmq
 broker: Connection
@@ -18,13 +18,18 @@ rules:
     connects: {address: $0}
   - call: Channel.assertExchange
     declares: {exchange: $0, routing: $1}
+  - call: Channel.assertExchange
+    when: $2.internal
+    declares: {exchange: $0, private: true}
   - member: Channel.assertExchange().exchange
     returns: receiver.$0
-  - call: Channel.{bindQueue,bindExchange}
-    binds: {queue: $0, exchange: $1, key: $2}
+  - call: Channel.bindQueue
+    binds: {queue: $0, exchange: $1, key: $2, arguments: $3}
+  - call: Channel.bindExchange
+    binds: {kind: exchange, queue: $0, exchange: $1, key: $2, arguments: $3}
   - call: Channel.sendToQueue
     publishes: {queue: $0, payload: $1}
   - call: Channel.publish
-    publishes: {exchange: $0, key: $1, payload: $2}
+    publishes: {exchange: $0, key: $1, payload: $2, headers: $3.headers}
   - call: Channel.{consume,get}
     listens: {queue: $0, handler: $1}

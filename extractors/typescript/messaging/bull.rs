@@ -1,8 +1,11 @@
 //! Bull, BullMQ and Bee-Queue, with their NestJS modules. The queue is the channel; a job's name is none.
 
+use rustc_hash::FxHashSet;
+
 use crate::machinery::prelude::*;
 use crate::typescript::nestjs::{self, settings::Settings};
 
+const DEFAULT_PREFIX: &str = "bull";
 const OPTIONS_METHOD: &str = "createSharedConfiguration";
 
 #[derive(Default)]
@@ -29,7 +32,7 @@ pub fn install(kit: &mut Kit) {
         None
     });
     kit.on("Flows.{add,addBulk}()", |cx, call| {
-        add_flow(cx, call.arguments().at(0)?, call.receiver()?.arguments().at(0), 0);
+        add_flow(cx, call.arguments().at(0)?, call.receiver()?.arguments().at(0), &mut FxHashSet::default());
         None
     });
     kit.on("Module", |cx, call| cx.state::<Module>().shared.add(call));
@@ -57,12 +60,24 @@ fn add(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     None
 }
 
-fn add_flow(cx: &Cx, jobs: &Value, broker: Option<&Value>, depth: u32) {
-    for job in jobs.flatten().iter().filter(|_| depth < 8) {
+fn add_flow(cx: &Cx, jobs: &Value, options: Option<&Value>, seen: &mut FxHashSet<u64>) {
+    for job in jobs.flatten() {
+        if job.id().is_some_and(|id| !seen.insert(id)) {
+            continue;
+        }
         let message = Message::new(Role::Publishes, ChannelKind::Queue, job.get("queueName").unwrap_or_default());
-        cx.message(Message { broker: broker.cloned(), ..message });
-        add_flow(cx, &job.get("children").unwrap_or(Value::Null), broker, depth + 1);
+        let delivery = key_prefix(cx, [&job].into_iter().chain(options), DEFAULT_PREFIX);
+        cx.message(Message { broker: options.cloned(), delivery, ..message });
+        add_flow(cx, &job.get("children").unwrap_or(Value::Null), options, seen);
     }
+}
+
+/// That of the first options which give one. Bull also takes the connection's `keyPrefix` for it.
+fn key_prefix<'a>(cx: &Cx, options: impl IntoIterator<Item = &'a Value>, default: &str) -> Delivery {
+    let is_options = |it: &&Value| it.as_function().is_none() && it.as_text().is_none();
+    let given = |it: &Value| it.get("redis").and_then(|it| it.get("keyPrefix")).or_else(|| cx.option(it, "prefix"));
+    let prefix = options.into_iter().filter(is_options).find_map(given);
+    Delivery::KeyPrefix(prefix.unwrap_or(Value::text(default)))
 }
 
 /// A message about a queue or worker that was constructed, or that NestJS injects.
@@ -73,16 +88,25 @@ fn of_queue(cx: &Cx, role: Role, queue: &Rc<Term>) -> Message {
         return registered(cx, role, name.clone());
     }
     let given = queue.chain().find(|it| it.is_call()).map_or(queue.arguments(), |it| it.arguments());
-    let broker = given.positional.iter().skip(1).find_map(|it| cx.address(it));
-    Message { broker, ..Message::new(role, ChannelKind::Queue, given.at(0).cloned().unwrap_or_default()) }
+    let broker = given.positional.iter().skip(1).find_map(|it| cx.address_with_database(it));
+    let is_bee = queue.chain().any(|it| it.imported().is_some_and(|package| package == "bee-queue"));
+    let options = given.positional.last().filter(|_| given.positional.len() > 1);
+    let delivery = key_prefix(cx, options, if is_bee { "bq" } else { DEFAULT_PREFIX });
+    Message { broker, delivery, ..Message::new(role, ChannelKind::Queue, given.at(0).cloned().unwrap_or_default()) }
 }
 
 fn registered(cx: &Cx, role: Role, name: Value) -> Message {
     let module = cx.state::<Module>();
     let queues = module.queues.borrow().clone();
-    let own = queues.iter().filter(|(options, _)| name_in(Some(options)).same(&name)).find_map(|it| cx.address(&it.0));
-    let broker = own.or_else(|| module.shared.only(cx, OPTIONS_METHOD));
-    Message { broker, ..Message::new(role, ChannelKind::Queue, name) }
+    let own: Vec<_> = queues.into_iter().map(|it| it.0).filter(|options| name_in(Some(options)).same(&name)).collect();
+    let shared = module.shared.only(cx, OPTIONS_METHOD);
+    let broker = own.iter().find_map(|it| cx.address_with_database(it)).or(shared.clone());
+    // Options that a factory makes, or one of several shared configurations, may hold any prefix.
+    let is_made =
+        |it: &Value| ["useFactory", "useClass", "useExisting", "configKey"].iter().any(|key| it.get(key).is_some());
+    let unseen = own.iter().any(is_made).then_some(Value::Unknown);
+    let delivery = key_prefix(cx, own.iter().chain(&unseen).chain(&shared), DEFAULT_PREFIX);
+    Message { broker, delivery, ..Message::new(role, ChannelKind::Queue, name) }
 }
 
 fn finish_module(cx: &Cx) {

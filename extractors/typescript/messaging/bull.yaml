@@ -1,5 +1,5 @@
 format: 1
-id: bull-ts@v1
+id: bull-ts@v2
 libraries: [bull, bullmq, bee-queue, "@nestjs/bull", "@nestjs/bullmq"]
 technology: redis
 types:

@@ -1,5 +1,5 @@
 format: 1
-id: kafkajs-ts@v1
+id: kafkajs-ts@v2
 libraries: [kafkajs, "@confluentinc/kafka-javascript", kafka-node, node-rdkafka]
 technology: kafka
 broker: Client

@@ -1,5 +1,5 @@
 format: 1
-id: nestjs-rabbitmq-ts@v1
+id: nestjs-rabbitmq-ts@v2
 libraries: ["@golevelup/nestjs-rabbitmq"]
 technology: rabbitmq
 types:

@@ -43,11 +43,25 @@ fn send(cx: &Cx, role: Role, exchange: Option<&Value>, key: Option<&Value>, payl
 }
 
 fn handle(cx: &Cx, found: &nestjs::Decorated) {
-    let options = found.decorator.arguments().at(0).cloned().unwrap_or_default();
-    let (queue, site) = (cx.queue_named(cx.option(&options, "queue").as_ref()), Some(found.decorator.site()));
+    let own = found.decorator.arguments().at(0).cloned().unwrap_or_default();
+    // What the module lists under the handler's name overrides the decorator.
+    let module = broker(cx).unwrap_or_default();
+    let Some(name) = own.get("name").or_else(|| module.get("defaultHandler")) else { return listen(cx, found, &own) };
+    match name.as_str().and_then(|name| module.get("handlers")?.get(name)) {
+        Some(listed) => listed.flatten().into_iter().for_each(|it| listen(cx, found, &cx.merged(&[own.clone(), it]))),
+        None => cx.doubting(Some("the module's options for this handler"), || listen(cx, found, &own)),
+    }
+}
+
+fn listen(cx: &Cx, found: &nestjs::Decorated, options: &Value) {
+    let (queue, site) = (cx.queue_named(cx.option(options, "queue").as_ref()), Some(found.decorator.site()));
     if let Some(exchange) = options.get("exchange").filter(|it| it.as_str() != Some("")) {
         let key = options.get("routingKey");
         cx.binding(Binding { queue: queue.clone(), exchange, key, technology: None, broker: broker(cx), site });
+    }
+    if let Some(exclusive) = options.get("queueOptions").and_then(|it| it.get("exclusive")) {
+        let declared = Message::declaring(ChannelKind::Queue, queue.clone(), Some(&exclusive));
+        cx.message(Message { broker: broker(cx), site, ..declared });
     }
     let role = if found.decorator.name() == "RabbitRPC" { Role::Replies } else { Role::Listens };
     let (handler, payload) = (found.handler(), found.payload(cx));

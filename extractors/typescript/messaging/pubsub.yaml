@@ -1,5 +1,5 @@
 format: 1
-id: pubsub-ts@v1
+id: pubsub-ts@v2
 libraries: ["@google-cloud/pubsub"]
 technology: pubsub
 types:
@@ -23,6 +23,6 @@ rules:
   - call: Topic.{publish,publishJSON,publishMessage}
     publishes: {topic: NamedTopic.$0|receiver, payload: $0.json|$0.data|$0}
   - call: Client.createSubscription
-    binds: {queue: $1, exchange: $0}
+    binds: {queue: $1, exchange: $0, filter: $2.filter}
   - call: Topic.{subscription,createSubscription}
-    binds: {queue: $0, exchange: NamedTopic.$0}
+    binds: {queue: $0, exchange: NamedTopic.$0, filter: $1.filter}

@@ -19,7 +19,12 @@ pub fn install(kit: &mut Kit) {
         // ioredis calls its function once, when it has subscribed.
         let is_listener = call.chain().any(|it| cx.has_type(it, cx.type_named("Node")));
         let handler = given.get(1).filter(|_| is_listener).cloned().unwrap_or_default();
-        state(cx, call, Message { handler, ..Message::new(Role::Listens, ChannelKind::Topic, cx.list(names)) })
+        let delivery = if call.name().starts_with('p') { Delivery::Usual } else { Delivery::Literal };
+        state(
+            cx,
+            call,
+            Message { handler, delivery, ..Message::new(Role::Listens, ChannelKind::Topic, cx.list(names)) },
+        )
     });
     kit.on("Client.{xadd,xAdd}()", |cx, call| {
         state(cx, call, Message::new(Role::Publishes, ChannelKind::Stream, first(call)?))
@@ -34,8 +39,22 @@ fn first(call: &Term) -> Option<Value> {
 }
 
 fn state(cx: &Cx, call: &Rc<Term>, message: Message) -> Option<Value> {
-    let broker = cx.nearest(call, cx.type_named("Made")).and_then(|client| settings(cx, client));
-    cx.message(Message { broker, ..message });
+    let made = cx.nearest(call, cx.type_named("Made"));
+    // The options of a duplicate override those of the client that it is made from.
+    let makers =
+        || call.chain().skip(1).filter(|it| it.name() == "duplicate" || cx.has_type(it, cx.type_named("Made")));
+    let option = |key: &str| makers().flat_map(|it| it.arguments().values()).find_map(|it| it.get(key));
+    let database = option("db").or_else(|| option("database"));
+    let broker = made.and_then(|client| settings(cx, client)).map(|settings| match database {
+        Some(database) => cx.dictionary([("url".into(), settings), ("db".into(), database)]),
+        None => settings,
+    });
+    // A stream is a key, and takes the prefix of keys. A channel does not.
+    let name = match option("keyPrefix").filter(|_| message.kind == ChannelKind::Stream) {
+        Some(prefix) => cx.prefixed(&prefix, &message.name),
+        None => message.name.clone(),
+    };
+    cx.message(Message { broker, name, ..message });
     None
 }
 

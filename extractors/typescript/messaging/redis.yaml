@@ -1,5 +1,5 @@
 format: 1
-id: redis-ts@v1
+id: redis-ts@v2
 libraries: [redis, ioredis, iovalkey, "@upstash/redis", "@fastify/redis"]
 technology: redis
 types:

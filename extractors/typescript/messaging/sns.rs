@@ -7,7 +7,11 @@ pub fn install(kit: &mut Kit) {
         let given =
             call.arguments().at(0).filter(|it| it.get("Protocol").is_some_and(|it| it.as_str() == Some("sqs")))?;
         let (queue, exchange) = (given.get("Endpoint")?, given.get("TopicArn")?);
-        cx.binding(Binding { queue, exchange, key: None, technology: None, broker: None, site: None });
+        let is_filtered = given.get("Attributes").is_some_and(|it| cx.option(&it, "FilterPolicy").is_some());
+        cx.subscription(
+            Binding { queue, exchange, key: None, technology: None, broker: None, site: None },
+            is_filtered,
+        );
         None
     });
 }

@@ -1,5 +1,5 @@
 format: 1
-id: sns-ts@v1
+id: sns-ts@v2
 libraries: ["@aws-sdk/client-sns"]
 technology: sns
 types:

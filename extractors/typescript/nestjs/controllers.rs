@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Application;
 use super::modules::Graph;
 use crate::machinery::prelude::*;
+use crate::machinery::routes::PATHS_PER_ROUTE;
 
 /// Where the routes of a controller go.
 struct Place<'a> {
@@ -17,7 +18,12 @@ struct Place<'a> {
 pub fn serve(cx: &Cx, applications: &[Application]) {
     let mut listed = FxHashSet::default();
     for application in applications {
-        let (graph, router) = (Graph::from(cx, &application.root), cx.new_application());
+        let (graph, router) = (Graph::from(cx, &application.root), router_of(cx, application));
+        if let Some(what) =
+            not_understood(application).or(graph.has_unseen_paths.then_some("the paths of `RouterModule`"))
+        {
+            cx.doubt_router(router, what);
+        }
         for (class, module) in &graph.controllers {
             listed.extend(cx.ancestry(class).iter().map(|it| it.id()));
             controller(
@@ -32,6 +38,42 @@ pub fn serve(cx: &Cx, applications: &[Application]) {
         if class.is_concrete() && !cx.of_type(&cx.class_decorators(class), cx.type_named("Controller")).is_empty() {
             controller(cx, class, &Place { router: cx.new_router(), application, module_path: None });
         }
+    }
+}
+
+/// An adapter may be given an Express application, which may itself be mounted.
+fn router_of(cx: &Cx, application: &Application) -> RouterId {
+    let server = application.adapter.as_ref().and_then(|options| cx.known_router(options));
+    server.map_or_else(|| cx.new_application(), |server| cx.group(server, None))
+}
+
+fn not_understood(application: &Application) -> Option<&'static str> {
+    let argument = |method: &str, position: usize| application.last(method)?.0.arguments().at(position);
+    let is_unseen = |value: &Value| {
+        value
+            .alternatives()
+            .iter()
+            .any(|it| matches!(it, Value::Unknown) || it.is_vague() && it.as_term().is_some_and(|it| it.is_call()))
+    };
+    let is_open = |options: &Value, key: &str| {
+        is_unseen(options) || options.get(key).is_some_and(|it| is_unseen(&it) || it.as_text().is_some())
+    };
+    let is_open_exclusion =
+        |entry: &Value| entry.get("path").unwrap_or(entry.clone()).to_text("path").by_default().as_str().is_none();
+    let excluded = |options: &Value| options.get("exclude").map(|it| it.flatten()).unwrap_or_default();
+    // The routes are made when the application starts.
+    let mut after_start =
+        application.calls.iter().map(|(call, _)| call.name()).skip_while(|it| it != "listen" && it != "init");
+    if after_start.any(|name| name == "setGlobalPrefix" || name == "enableVersioning") {
+        Some("a prefix or version that is set after the application has started")
+    } else if argument("enableVersioning", 0).is_some_and(|options| is_open(options, "type")) {
+        Some("the options of `enableVersioning`")
+    } else if argument("setGlobalPrefix", 1)
+        .is_some_and(|it| is_unseen(it) || excluded(it).iter().any(is_open_exclusion))
+    {
+        Some("what `setGlobalPrefix` excludes")
+    } else {
+        application.adapter.as_ref()?.get("rewriteUrl").map(|_| "the option `rewriteUrl`")
     }
 }
 
@@ -50,10 +92,10 @@ fn controller(cx: &Cx, class: &Rc<Class>, place: &Place) {
             cx.of_type(&decorators, cx.type_named("Version")).first().and_then(|it| it.arguments().at(0).cloned());
         let version = own_version.or_else(|| given.as_ref()?.get("version"));
         let (name, own_path) = verb_and_path(&verb);
-        for path in joined([place.module_path.cloned(), base.clone(), own_path]) {
+        for path in joined(cx, verb.site(), [place.module_path.cloned(), base.clone(), own_path]) {
             let prefix = place.application.and_then(|it| global_prefix(it, &name, &path));
             let versions = place.application.and_then(|it| versions(cx, it, version.clone()));
-            let whole = joined([prefix, versions, Some(path.into())]).into_iter().map(Value::from);
+            let whole = joined(cx, verb.site(), [prefix, versions, Some(path.into())]).into_iter().map(Value::from);
             let (methods, handler) = (Value::text(&name), Value::Function(method.clone()));
             cx.route(Route {
                 router: place.router,
@@ -79,7 +121,7 @@ fn verb_and_path(verb: &Term) -> (String, Option<Value>) {
 }
 
 /// One path for each choice from the parts, each of which may be a list.
-fn joined<const N: usize>(parts: [Option<Value>; N]) -> Vec<Text> {
+fn joined<const N: usize>(cx: &Cx, site: Site, parts: [Option<Value>; N]) -> Vec<Text> {
     let choices = parts.into_iter().flatten().map(|part| part.flatten()).filter(|choices| !choices.is_empty());
     choices.fold(vec![Text::from("")], |starts, choices| {
         let join = |start: &Text, choice: &Value| {
@@ -87,8 +129,11 @@ fn joined<const N: usize>(parts: [Option<Value>; N]) -> Vec<Text> {
             let has_slash = ["/", "{/"].iter().any(|it| choice.to_string().starts_with(it));
             Text::concat([start, &Text::from(if has_slash { "" } else { "/" }), &choice])
         };
+        if starts.len() * choices.len() > PATHS_PER_ROUTE {
+            cx.limit_reached(site, FactKind::Endpoints, "the lists of paths and versions give too many paths");
+        }
         let all = starts.iter().flat_map(|start| choices.iter().map(move |choice| join(start, choice)));
-        all.take(route::MAX_EXPANSIONS).collect()
+        all.take(PATHS_PER_ROUTE).collect()
     })
 }
 

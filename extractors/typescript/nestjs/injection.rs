@@ -1,7 +1,7 @@
 //! Providers, and what a token is given.
 
 use cr_resolve::Injection;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::machinery::prelude::*;
 
@@ -21,7 +21,7 @@ enum Token {
 
 pub fn install(kit: &mut Kit) {
     kit.on("Module", |cx, call| {
-        declare_all(cx, call.arguments().at(0)?, 0);
+        declare_all(cx, call.arguments().at(0)?, &mut FxHashSet::default());
         None
     });
     kit.on("Container.{get,resolve}()", |cx, call| Some(resolve(cx, call.arguments().at(0)?)));
@@ -40,10 +40,13 @@ pub fn declare(cx: &Cx, provider: &Value) {
 }
 
 /// The providers of a module's metadata, and of the dynamic modules that it imports.
-fn declare_all(cx: &Cx, metadata: &Value, depth: u32) {
-    let listed = |key: &str| metadata.get(key).filter(|_| depth < 6).unwrap_or(Value::Null).flatten();
+fn declare_all(cx: &Cx, metadata: &Value, seen: &mut FxHashSet<u64>) {
+    if metadata.id().is_some_and(|id| !seen.insert(id)) {
+        return;
+    }
+    let listed = |key: &str| metadata.get(key).unwrap_or(Value::Null).flatten();
     listed("providers").iter().for_each(|provider| declare(cx, provider));
-    listed("imports").iter().for_each(|module| declare_all(cx, module, depth + 1));
+    listed("imports").iter().for_each(|module| declare_all(cx, module, seen));
 }
 
 fn inject(cx: &Cx, wanted: &Injection) -> Option<Value> {

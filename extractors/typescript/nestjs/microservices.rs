@@ -47,6 +47,7 @@ pub fn install(kit: &mut Kit) {
     kit.at(Phase::Finish, |cx| {
         handle_patterns(cx);
         handle_rpcs(cx);
+        cx.settle_grpc_methods();
     });
 }
 
@@ -129,14 +130,16 @@ fn handle_rpcs(cx: &Cx) {
             .iter()
             .filter_map(|it| it.arguments().at(0)?.to_key().zip(it.arguments().at(1)?.to_key()))
             .collect();
+        let listed = rpcs.len();
         for service in cx.of_type(&decorators, cx.type_named("Generated")).iter().filter_map(|it| it.owner()?.to_key())
         {
             let public = cx.methods(class).into_iter().filter(|it| !it.syntax().is_hidden).filter_map(|it| it.name());
             rpcs.extend(public.filter(|name| name != "constructor").map(|name| (service, name)));
         }
-        for (service, name) in rpcs {
+        for (position, (service, name)) in rpcs.into_iter().enumerate() {
             let Some(method) = cx.find_method(class, &name) else { continue };
-            cx.grpc_handler(&service, &name, &Value::Function(method.clone()), method.site());
+            let doubt = (position >= listed && cx.grpc_methods(&service).is_none()).then_some(grpc::UNLISTED);
+            cx.doubting(doubt, || cx.grpc_handler(&service, &name, &Value::Function(method.clone()), method.site()));
         }
     }
 }

@@ -25,6 +25,8 @@ struct Bootstrap {
 /// An application that serves requests.
 struct Application {
     root: Value,
+    /// What its HTTP adapter is made with: a server, or options.
+    adapter: Option<Value>,
     calls: Vec<(Rc<Term>, Circumstances)>,
 }
 
@@ -49,6 +51,15 @@ pub fn install(kit: &mut Kit) {
         call.receiver().cloned().map(Value::Term)
     });
     kit.on("@nestjs/common.forwardRef()", |cx, call| Some(cx.call(call.arguments().at(0)?, Arguments::default())));
+    // NestJS reads a controller's path from this metadata, whoever has written it.
+    kit.on("global.Reflect.defineMetadata()", |cx, call| {
+        let key = call.arguments().at(0)?;
+        let name = key.as_str().or(key.as_term().map(|it| it.name().as_str()))?;
+        if ["path", "PATH_METADATA", "MODULE_PATH"].contains(&name) {
+            cx.doubt_all(FactKind::Endpoints, "a path that is written as metadata");
+        }
+        None
+    });
     kit.on("Enhancers", modules::enhance);
     kit.at(Phase::Loaded, modules::exclude_unreached);
     config::install(kit);
@@ -63,7 +74,12 @@ fn applications(cx: &Cx) -> Vec<Application> {
     let application = |(app, _): &(Rc<Term>, Circumstances)| {
         let is_own = |it: &Rc<Term>| it.id() == app.id() || matches!(it.step(), Step::Typed);
         let calls = calls.iter().filter(is_real).filter(|(call, _)| call.receiver().is_some_and(is_own));
-        Application { root: app.arguments().at(0).cloned().unwrap_or_default(), calls: calls.cloned().collect() }
+        let adapter = app.arguments().at(1).and_then(Value::as_term).and_then(|it| it.arguments().at(0)).cloned();
+        Application {
+            root: app.arguments().at(0).cloned().unwrap_or_default(),
+            adapter,
+            calls: calls.cloned().collect(),
+        }
     };
     let mut all: Vec<Application> = made.iter().filter(is_real).map(application).collect();
     let listens = |it: &Application| it.last("listen").or(it.last("init")).is_some();

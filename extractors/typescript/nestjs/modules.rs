@@ -10,6 +10,8 @@ pub struct Graph {
     pub controllers: Vec<(Rc<Class>, u64)>,
     /// What `RouterModule` puts before the paths of a module's controllers, by the module's id.
     pub paths: FxHashMap<u64, Value>,
+    /// Something that `RouterModule` is given could not be followed.
+    pub has_unseen_paths: bool,
     /// Each with the last place in the service's own code on the way to it.
     providers: Vec<(Rc<Class>, Option<Site>)>,
     way_in: Option<Site>,
@@ -107,7 +109,7 @@ impl Graph {
                     self.way_in = outer;
                 }
                 Value::Term(call) if cx.has_type(call, cx.type_named("nestjs::Routes")) => {
-                    call.arguments().values().for_each(|routes| self.add_routes(cx, routes, &Value::text(""), 0));
+                    call.arguments().values().for_each(|routes| self.add_routes(cx, routes, &Value::text(""), &[]));
                 }
                 // A library's module, or a static method that the program's own has from `ConfigurableModuleBuilder`.
                 Value::Term(call) => {
@@ -129,14 +131,21 @@ impl Graph {
         self.import(cx, &metadata.get("imports").unwrap_or_default());
     }
 
-    fn add_routes(&mut self, cx: &Cx, routes: &Value, above: &Value, depth: u32) {
-        for route in routes.flatten().iter().filter(|_| depth < 8) {
+    /// `within` holds the ids of the routes around these, as one may list itself.
+    fn add_routes(&mut self, cx: &Cx, routes: &Value, above: &Value, within: &[u64]) {
+        for route in routes.flatten().iter().filter(|it| it.id().is_none_or(|id| !within.contains(&id))) {
+            self.has_unseen_paths |= matches!(route, Value::Unknown);
             let parts = [above.clone()].into_iter().chain(route.get("path"));
             let path = cx.join(&cx.list(parts), &Value::text("/"));
             if let Some(module) = route.get("module").as_ref().unwrap_or(route).class() {
                 self.paths.insert(module.id(), path.clone());
             }
-            self.add_routes(cx, &route.get("children").unwrap_or(Value::Null), &path, depth + 1);
+            self.add_routes(
+                cx,
+                &route.get("children").unwrap_or(Value::Null),
+                &path,
+                &[within, route.id().as_slice()].concat(),
+            );
         }
     }
 }

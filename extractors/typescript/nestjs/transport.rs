@@ -83,12 +83,16 @@ impl Transport {
             broker: Some(self.options.clone()).filter(|_| !is_own_address),
             ..Message::new(role, self.kind, pattern.map(|it| route(cx, it, 0)))
         };
+        let has_wildcards = cx.option(&self.options, "wildcards").is_some_and(|it| it.truth() != Some(false));
+        if self.technology == "redis" && !has_wildcards {
+            return Message { delivery: Delivery::Literal, ..message };
+        }
         if self.technology != "rabbitmq" {
             return message;
         }
         let is_fanout = self.options.get("exchangeType").is_some_and(|it| it.as_str() == Some("fanout"));
-        let has_wildcards = self.options.get("wildcards").is_some_and(|it| it.truth() == Some(true));
-        let queue = self.options.get("queue");
+        let is_whole = self.options.as_object().is_some_and(|it| it.class().is_none() && !it.is_open());
+        let queue = self.options.get("queue").or(is_whole.then(|| Value::text("default")));
         match self.options.get("exchange").or(queue.clone()) {
             Some(exchange) if has_wildcards => {
                 Message { kind: ChannelKind::RoutingKey, within: Some(exchange), ..message }

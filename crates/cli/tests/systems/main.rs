@@ -3,6 +3,7 @@
 mod bad_input;
 mod cache;
 mod declarations;
+mod delivery;
 mod example;
 #[cfg(unix)]
 mod hostile;

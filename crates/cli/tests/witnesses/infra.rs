@@ -83,6 +83,33 @@ fn only_a_snapshot_of_its_own_broker_that_would_list_it_contradicts_a_channel() 
 }
 
 #[test]
+fn what_an_export_leaves_out_is_not_contradicted() {
+    let code = "channel = pika.BlockingConnection(pika.URLParameters('amqp://mq.example.com')).channel()\n\
+        channel.queue_declare('mine', exclusive=True)\nchannel.basic_consume('mine', print)\n\
+        channel.exchange_declare('inner', internal=True)\nchannel.queue_declare('typo', exclusive=False)";
+    let workspace = Workspace::new(&python("app", code));
+    workspace.analyse("app");
+    workspace.write("definitions.json", definitions(&[]));
+    workspace.run(&["analyze", "infra", "definitions.json", "--server", "mq.example.com"]);
+    assert_eq!(disputes(&workspace), ["contradicted: typo"]);
+}
+
+#[test]
+fn a_span_of_pika_names_the_queue_that_a_snapshot_lists() {
+    let workspace = Workspace::new("");
+    workspace.write("definitions.json", definitions(&["grain"]));
+    workspace.run(&["analyze", "infra", "definitions.json"]);
+    workspace.write(
+        "spans.json",
+        r#"[{"traceId": "a1", "id": "01", "kind": "PRODUCER", "localEndpoint": {"serviceName": "mill"}, "tags":
+            {"messaging.system": "rabbitmq", "messaging.temp_destination": "true", "messaging.destination": "grain"}}]"#,
+    );
+    workspace.run(&["analyze", "traces", "spans.json"]);
+    assert_eq!(workspace.edges("PUBLISHES_TO"), ["mill -> grain: high"]);
+    assert_eq!(node(&workspace, "grain")["properties"]["kind"], "queue");
+}
+
+#[test]
 fn another_environment_or_virtual_host_neither_confirms_nor_contradicts() {
     let workspace = shop();
     std::fs::rename(workspace.path("shop/deploy/compose.yaml"), workspace.path("shop/deploy/compose.staging.yaml"))

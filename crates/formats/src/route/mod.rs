@@ -8,7 +8,8 @@ mod scanner;
 use scanner::Scanner;
 use serde::Deserialize;
 
-pub const MAX_EXPANSIONS: usize = 64;
+/// Each optional part doubles the paths of a pattern.
+const MAX_EXPANSIONS: usize = 64;
 /// The name of a catch-all that has none.
 const WILDCARD: &str = "wildcard";
 /// The name of any other parameter that has none.
@@ -42,11 +43,17 @@ pub enum Syntax {
 ///
 /// An optional part gives a path with it and one without. `{?name}` and `{env:NAME}` are holes, and pass unchanged.
 pub fn expand(pattern: &str, syntax: Syntax) -> Vec<String> {
-    expand_with_defaults(pattern, syntax, &[])
+    expand_with_defaults(pattern, syntax, &[]).paths
+}
+
+pub struct Expansion {
+    pub paths: Vec<String>,
+    /// The pattern has more paths than these.
+    pub is_cut: bool,
 }
 
 /// As [`expand`], where Symfony and Laravel also make trailing parameters optional that have a default elsewhere.
-pub fn expand_with_defaults(pattern: &str, syntax: Syntax, defaults: &[&str]) -> Vec<String> {
+pub fn expand_with_defaults(pattern: &str, syntax: Syntax, defaults: &[&str]) -> Expansion {
     let (masked, holes) = mask_holes(pattern);
     let text = &mut Scanner::new(&masked);
     let pieces = match syntax {
@@ -60,8 +67,8 @@ pub fn expand_with_defaults(pattern: &str, syntax: Syntax, defaults: &[&str]) ->
         Syntax::Angle => braces::plain(text, '<', '>'),
         Syntax::Regex => regex::read(text),
     };
-    let (mut shapes, mut paths) = (Vec::new(), Vec::new());
-    for variant in variants(&pieces) {
+    let (mut shapes, mut paths, mut is_cut) = (Vec::new(), Vec::new(), false);
+    for variant in variants(&pieces, &mut is_cut) {
         // Parameters are positional, so paths that differ only in their names are one.
         let shape = render(&variant, |_| "");
         if !shapes.contains(&shape) {
@@ -70,7 +77,7 @@ pub fn expand_with_defaults(pattern: &str, syntax: Syntax, defaults: &[&str]) ->
         }
     }
     paths.sort_by_key(String::len);
-    paths
+    Expansion { paths, is_cut }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,11 +103,13 @@ fn push_optional(pieces: &mut Vec<Piece>, piece: Piece) {
     pieces.push(Piece::optional(separator.into_iter().chain([piece]).collect()));
 }
 
-fn variants(pieces: &[Piece]) -> Vec<Vec<&Piece>> {
+fn variants<'a>(pieces: &'a [Piece], is_cut: &mut bool) -> Vec<Vec<&'a Piece>> {
     let mut found = vec![Vec::new()];
     for piece in pieces {
         if let Piece::OneOf(choices) = piece {
-            let endings: Vec<_> = choices.iter().flat_map(|choice| variants(choice)).take(MAX_EXPANSIONS).collect();
+            let endings: Vec<_> =
+                choices.iter().flat_map(|choice| variants(choice, is_cut)).take(MAX_EXPANSIONS + 1).collect();
+            *is_cut |= found.len() * endings.len() > MAX_EXPANSIONS;
             let joined = found.iter().flat_map(|start| endings.iter().map(move |end| [&start[..], end].concat()));
             found = joined.take(MAX_EXPANSIONS).collect();
         } else {

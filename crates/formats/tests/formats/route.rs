@@ -39,7 +39,7 @@ fn patterns_expand() {
     for (syntax, pattern, expected) in CASES {
         assert_eq!(expand(pattern, *syntax).join(" "), *expected, "{syntax:?} {pattern}");
     }
-    assert_eq!(expand_with_defaults("/a/{page}", Symfony, &["page"]), ["/a", "/a/{page}"]);
+    assert_eq!(expand_with_defaults("/a/{page}", Symfony, &["page"]).paths, ["/a", "/a/{page}"]);
 }
 
 #[test]

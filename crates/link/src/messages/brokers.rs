@@ -5,6 +5,7 @@ use cr_graph::{EdgeType, Label, Template, Urn};
 use cr_grounding::{Grounding, Looseness, ReviewCode};
 
 use super::channels::Use;
+use super::keyspace::Setting;
 use crate::address::Address;
 use crate::fill::{Filled, best_variants, completed, doubted};
 use crate::hosts::{self, Server, share_environment};
@@ -27,6 +28,10 @@ pub struct Broker {
     pub setting: String,
     /// The brokers that it could equally be.
     pub rivals: Vec<String>,
+    /// The number of a Redis server's database.
+    pub database: Option<Setting>,
+    /// An account at AWS has other queues and topics in each region.
+    pub region: Option<String>,
 }
 
 /// The broker at `address`; without one, that of the service's connections of this technology.
@@ -43,7 +48,8 @@ pub fn settle(holder: &Holder, stated: Stated, given: &cr_graph::claim::Broker, 
         connected.dedup_by(|a, b| a.server == b.server);
         match &connected[..] {
             [] => {}
-            [only] => broker = only.clone(),
+            // A cache on the same server often has a database of its own.
+            [only] => broker = Broker { database: None, ..only.clone() },
             _ => broker.rivals = connected.iter().filter_map(|it| it.server.name().map(str::to_owned)).collect(),
         }
     }
@@ -153,6 +159,7 @@ fn at(holder: &Holder, stated: Stated, technology: &str, address: Option<&Templa
     let claimed = &stated.at.grounding;
     let is_known = server != Server::Unknown || peer.is_some();
     Broker {
+        database: Setting::database(&filled, is_settled(&filled, claimed)).filter(|_| technology == "redis"),
         technology,
         grounding: if is_known { filled.grounding(claimed) } else { doubted(claimed, Looseness::Tight) },
         env: placement.env.clone().filter(|_| is_known),
@@ -161,7 +168,13 @@ fn at(holder: &Holder, stated: Stated, technology: &str, address: Option<&Templa
         peer,
         setting: placement.setting(),
         rivals: Vec::new(),
+        region: None,
     }
+}
+
+/// Whether neither a default nor an example had a part in it.
+pub fn is_settled(filled: &Filled, claimed: &Grounding) -> bool {
+    filled.grounding(claimed).fallbacks().is_empty()
 }
 
 /// Applies `messageBrokers`: an entry takes the place of a broker at its host, or of one that is not known.

@@ -1,10 +1,14 @@
 //! Settles each message claim: the channel's name and its broker, in each placement.
 
-use cr_graph::claim::{self, ANONYMOUS_QUEUE, About, ChannelKind, ChannelName, Declaration, Role};
+use cr_graph::claim::{
+    self, ANONYMOUS_QUEUE, About, BindingKind, ChannelKind, ChannelName, Declaration, Role, Routing,
+};
 use cr_graph::{EdgeType, Label, Template, Urn};
 use cr_grounding::{Grounding, Looseness, Quality};
 
 use super::brokers::{self, Broker};
+use super::keyspace::{Keyspace, Setting};
+use super::wildcards::Syntax;
 use crate::declared;
 use crate::fill::{Filled, completed, doubted};
 use crate::hosts::Server;
@@ -26,19 +30,22 @@ pub struct Channel {
     pub declared_by: Option<usize>,
     /// The logical channel that it is declared to carry.
     pub mirror: Option<String>,
+    /// How a listener's name is read, if not by its broker's usual rule.
+    pub syntax: Option<Syntax>,
+    pub key_prefix: Option<Setting>,
 }
 
 pub struct Use<'a> {
     pub stated: Stated<'a>,
     pub role: Role,
     pub channel: Channel,
-    /// The type of an exchange that is declared.
-    pub routing: Option<&'a str>,
+    pub routing: Option<&'a Routing>,
     pub payload: Option<&'a Urn>,
 }
 
 pub struct Bound<'a> {
     pub stated: Stated<'a>,
+    /// It may also be an exchange.
     pub queue: Channel,
     /// The routing key, or else the whole exchange or topic.
     pub source: Channel,
@@ -50,14 +57,14 @@ pub fn settle<'a>(holder: &Holder<'a>) -> (Vec<Use<'a>>, Vec<Bound<'a>>) {
         let namers = holder.placements.iter().map(|placement| Namer { holder, stated, placement });
         match &stated.claim.about {
             About::Message(it) => {
-                let variants = namers.map(|namer| namer.channel(it.kind, &it.name, it.within.as_ref(), &it.broker));
-                let (role, routing, payload) = (it.role, it.routing.as_deref(), it.payload.as_ref());
+                let variants = namers.filter_map(|namer| namer.message(it));
+                let (role, routing, payload) = (it.role, it.routing.as_ref(), it.payload.as_ref());
                 for channel in brokers::best(variants, |it| (it.open.is_none(), &it.broker)) {
                     uses.push(Use { stated, role, channel, routing, payload });
                 }
             }
             About::Binding(it) => {
-                let variants = namers.map(|namer| namer.binding(it));
+                let variants = namers.filter_map(|namer| namer.binding(it));
                 let best = brokers::best(variants, |(queue, source)| {
                     (queue.open.is_none() && source.open.is_none(), &source.broker)
                 });
@@ -90,12 +97,39 @@ struct Namer<'a> {
 }
 
 impl Namer<'_> {
-    fn binding(&self, binding: &claim::Binding) -> (Channel, Channel) {
-        let mut queue = self.channel(ChannelKind::Queue, &binding.queue, None, &binding.broker);
+    fn message(&self, message: &claim::Message) -> Option<Channel> {
+        let mut channel = self.channel(message.kind, &message.name, message.within.as_ref(), &message.broker)?;
+        match &message.routing {
+            Some(Routing::Literal) => channel.syntax = Some(Syntax::Literal),
+            Some(Routing::Regex(source)) if channel.declared_by.is_none() => {
+                channel.syntax = Some(Syntax::Regex(source.clone()));
+            }
+            Some(Routing::KeyPrefix(prefix)) => {
+                let prefix = Filled::new(prefix, self.placement);
+                let is_settled = brokers::is_settled(&prefix, &self.stated.at.grounding);
+                channel.key_prefix = Some(Setting::new(&prefix.text, &prefix, is_settled));
+            }
+            _ => {}
+        }
+        if channel.kind == ChannelKind::Topic {
+            let decode = |name: String, (wildcard, encoded): (&str, &str)| name.replace(encoded, wildcard);
+            channel.name = claim::ENCODED_WILDCARDS.into_iter().fold(channel.name, decode);
+        }
+        if channel.broker.technology == "mqtt"
+            && let Some(topic) = shared_topic(&channel.name)
+        {
+            channel.name = topic.to_owned();
+        }
+        Some(channel)
+    }
+
+    fn binding(&self, binding: &claim::Binding) -> Option<(Channel, Channel)> {
+        let kind = if binding.kind == BindingKind::Exchange { ChannelKind::Exchange } else { ChannelKind::Queue };
+        let mut queue = self.channel(kind, &binding.queue, None, &binding.broker)?;
         let mut source = match &binding.key {
             Some(key) => self.channel(ChannelKind::RoutingKey, key, Some(&binding.exchange), &binding.broker),
             None => self.channel(ChannelKind::Exchange, &binding.exchange, None, &binding.broker),
-        };
+        }?;
         match queue.broker.technology.as_str() {
             "sqs" | "sns" => {
                 (queue.broker.technology, source.broker.technology) = ("sqs".to_owned(), "sns".to_owned());
@@ -104,22 +138,36 @@ impl Namer<'_> {
             "pubsub" => source.kind = ChannelKind::Topic,
             _ => {}
         }
-        (queue, source)
+        Some((queue, source))
     }
 
+    /// Nothing if the code itself gives it no name.
     fn channel(
         &self,
         kind: ChannelKind,
         name: &Template,
         within: Option<&Template>,
         broker: &claim::Broker,
-    ) -> Channel {
+    ) -> Option<Channel> {
         let mut broker = brokers::settle(self.holder, self.stated, broker, self.placement);
-        let mut name = self.name(name, &mut broker);
+        let (template, mut name) = (name, self.name(name, &mut broker));
         let within = within.map(|within| self.name(within, &mut broker));
         // A framework's pattern means the same in whichever queue it travels.
         let within = within.filter(|it| kind != ChannelKind::Pattern || it.is_whole());
         within.iter().filter(|_| kind != ChannelKind::Pattern).for_each(|within| name.absorb(within));
+        // An empty key names the exchange, and an empty exchange is AMQP's default one, whose keys are queues.
+        let (kind, mut name, within) = match (kind, within) {
+            (ChannelKind::RoutingKey, Some(exchange)) if exchange.text.is_empty() => (ChannelKind::Queue, name, None),
+            (ChannelKind::RoutingKey, Some(mut exchange)) if name.text.is_empty() => {
+                exchange.absorb(&name);
+                (ChannelKind::Exchange, exchange, None)
+            }
+            (kind, within) => (kind, name, within),
+        };
+        if name.text.trim().is_empty() {
+            let hole = format!("${}", template.variables().first()?);
+            (name.text, name.holes) = (format!("{{{hole}}}"), vec![hole]);
+        }
 
         let claimed = &self.stated.at.grounding;
         let open = [Some(&name), within.as_ref()].into_iter().flatten().find(|it| !it.is_whole());
@@ -130,9 +178,10 @@ impl Namer<'_> {
         };
         let open = open.map(|it| it.text.clone());
         let (within, env) = (within.map(|it| it.text), name.env.clone());
+        let (name, declared_by, mirror, syntax, key_prefix) = (name.text, None, None, None, None);
         let channel =
-            Channel { kind, name: name.text, within, broker, grounding, env, open, declared_by: None, mirror: None };
-        self.as_declared(channel)
+            Channel { kind, name, within, broker, grounding, env, open, declared_by, mirror, syntax, key_prefix };
+        Some(self.as_declared(channel))
     }
 
     /// An SQS URL, an ARN and a Pub/Sub resource name stand for their last part. The rest says whose account it is.
@@ -146,6 +195,7 @@ impl Namer<'_> {
             let is_real = |it: &&str| !it.contains('{') && it.contains(|it| it != '0') && !name.is_from_example();
             if let Some(account) = account.filter(is_real).filter(|_| is_address) {
                 broker.server = Server::Global(account.to_owned());
+                broker.region = region_in(owner).map(str::to_owned);
             }
             name.holes.retain(|hole| last.contains(&format!("{{{hole}}}")));
             name.text = last.to_owned();
@@ -185,7 +235,41 @@ impl Namer<'_> {
     }
 }
 
+/// That of `arn:aws:sqs:REGION:…` or `https://sqs.REGION.amazonaws.com/…`.
+fn region_in(address: &str) -> Option<&str> {
+    let of_arn = address.strip_prefix("arn:").and_then(|rest| rest.split(':').nth(2));
+    let of_url = || address.split_once("://sqs.")?.1.split_once(".amazonaws.").map(|(region, _)| region);
+    of_arn.or_else(of_url).filter(|region| !region.is_empty() && !region.contains('{'))
+}
+
+/// The topic of an MQTT subscription that a group shares: `$share/GROUP/TOPIC`, or EMQX's `$queue/TOPIC`.
+fn shared_topic(name: &str) -> Option<&str> {
+    let of_group = name.strip_prefix("$share/").and_then(|rest| rest.split_once('/')).map(|(_, topic)| topic);
+    of_group.or(name.strip_prefix("$queue/")).filter(|topic| !topic.is_empty())
+}
+
 impl Channel {
+    pub fn syntax(&self) -> Syntax {
+        self.syntax.clone().unwrap_or_else(|| Syntax::of(&self.broker.technology, self.kind))
+    }
+
+    /// Nothing for what is not kept in the keys of Redis.
+    pub fn keyspace(&self) -> Option<Keyspace> {
+        let is_kept =
+            self.broker.technology == "redis" && matches!(self.kind, ChannelKind::Queue | ChannelKind::Stream);
+        is_kept.then(|| Keyspace { database: self.broker.database.clone(), prefix: self.key_prefix.clone() })
+    }
+
+    /// A text that two channels of one name share only if they are the same.
+    pub fn place(&self) -> Option<String> {
+        let place = format!("{} at {}", self.connection(), self.broker.server.identity()?);
+        match (&self.syntax, self.keyspace()) {
+            (Some(Syntax::Regex(source)), _) => Some(format!("{place} matching {source}")),
+            (_, Some(keyspace)) => Some(format!("{place} {} {}", self.kind.as_str(), keyspace.identity()?)),
+            _ => Some(place),
+        }
+    }
+
     pub fn urn(&self, holder: &Holder) -> Urn {
         holder.scoped(|scope| Urn::channel(scope, Some(&self.connection()), &self.name))
     }
@@ -209,6 +293,17 @@ impl Channel {
 
     pub fn is_queue_named(&self, name: &str) -> bool {
         self.kind == ChannelKind::Queue && self.name == name
+    }
+}
+
+impl Bound<'_> {
+    pub fn feeds(&self, queue: &Channel) -> bool {
+        self.queue.kind != ChannelKind::Exchange && queue.is_queue_named(&self.queue.name)
+    }
+
+    /// Nothing for one that a snapshot or a declaration gives.
+    pub fn claimed(&self) -> Option<&claim::Binding> {
+        if let About::Binding(binding) = &self.stated.claim.about { Some(binding) } else { None }
     }
 }
 

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use cr_graph::claim::{ChannelKind, Role};
+use cr_graph::claim::{BindingKind, ChannelKind, HeaderCondition, Headers, Role, Routing};
 use cr_graph::{EdgeType, Urn};
-use cr_grounding::{Footing, Quality};
+use cr_grounding::{Footing, Quality, Source};
 use serde::{Deserialize, Serialize};
 
 use super::channels::{self, Bound, Channel, Use};
-use super::wildcards::{first_word, has_wildcard, matches};
+use super::exchanges;
+use super::keyspace::Keyspace;
+use super::wildcards::{Syntax, first_word};
 use crate::hosts::{Server, share_environment};
 use crate::output::{Output, derived};
 use crate::repository::Holder;
@@ -32,6 +34,20 @@ struct End {
     env: Option<String>,
     /// The service consumes this queue itself.
     is_own_queue: bool,
+    /// Nothing where a model or a declaration may only have guessed it.
+    #[serde(default)]
+    kind: Option<ChannelKind>,
+    #[serde(default)]
+    syntax: Option<Syntax>,
+    #[serde(default)]
+    keyspace: Option<Keyspace>,
+    #[serde(default)]
+    region: Option<String>,
+    /// Those that a sender gives its message, and those that a binding asks for.
+    #[serde(default)]
+    headers: Option<Headers>,
+    #[serde(default)]
+    condition: Option<HeaderCondition>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -46,10 +62,13 @@ enum Target {
 pub fn take_notes(holder: &Holder, notes: &mut NoteTaker) {
     let (uses, bindings) = channels::settle(holder);
     for it in uses.iter().filter(|it| !it.is_rejected(holder)) {
-        let end = End::new(holder, &it.channel, &uses);
+        let headers = if let Some(Routing::Headers(headers)) = it.routing { Some(headers.clone()) } else { None };
+        let end = End { headers, ..End::new(holder, &it.channel, &uses) };
         match it.role {
             Role::Declares => {
-                it.routing.iter().for_each(|kind| notes.add(format!("exchange {}", it.channel.name), kind))
+                if let Some(Routing::ExchangeType(kind)) = it.routing {
+                    notes.add(format!("exchange {}", it.channel.name), kind);
+                }
             }
             Role::Publishes => end.keys().iter().for_each(|key| notes.add(format!("sent {key}"), &end)),
             Role::Requests => {}
@@ -60,8 +79,11 @@ pub fn take_notes(holder: &Holder, notes: &mut NoteTaker) {
             }
         }
     }
-    for Bound { queue, source, .. } in bindings.iter().filter(|it| !it.queue.is_anonymous()) {
-        notes.add(format!("bound {}", queue.name), &End::new(holder, source, &uses));
+    for bound in bindings.iter().filter(|it| !it.queue.is_anonymous()) {
+        let word = if bound.queue.kind == ChannelKind::Exchange { "forwarded" } else { "bound" };
+        End::of_binding(holder, bound, &uses)
+            .iter()
+            .for_each(|end| notes.add(format!("{word} {}", bound.queue.name), end));
     }
 }
 
@@ -94,8 +116,10 @@ pub fn observe(holder: &Holder, uses: &[Use], bindings: &[Bound], output: &mut O
             let mut interests = interests(holder, it, uses, bindings);
             interests.extend(bound_by_others(holder, &it.channel));
             for listener in &interests {
-                for sender in shelf.get::<End>(format!("sent {}", listener.key())).iter() {
-                    link(it, sender, "message", (sender, listener));
+                for key in upstream_keys(listener, shelf) {
+                    for sender in shelf.get::<End>(format!("sent {key}")).iter() {
+                        link(it, sender, "message", (sender, listener));
+                    }
                 }
             }
         }
@@ -105,9 +129,9 @@ pub fn observe(holder: &Holder, uses: &[Use], bindings: &[Bound], output: &mut O
 /// What a listener receives: its channel, and all that its own service binds to it.
 fn interests(holder: &Holder, listener: &Use, uses: &[Use], bindings: &[Bound]) -> BTreeSet<End> {
     let channel = &listener.channel;
-    let bound = bindings.iter().filter(|it| channel.is_queue_named(&it.queue.name)).map(|it| &it.source);
-    let named = [channel].into_iter().filter(|channel| !channel.is_anonymous());
-    named.chain(bound).map(|channel| End::new(holder, channel, uses)).collect()
+    let bound = bindings.iter().filter(|it| it.feeds(channel)).flat_map(|it| End::of_binding(holder, it, uses));
+    let named = (!channel.is_anonymous()).then(|| End::new(holder, channel, uses));
+    named.into_iter().chain(bound).collect()
 }
 
 /// A publisher often binds its consumers' queues.
@@ -118,31 +142,77 @@ fn bound_by_others(holder: &Holder, queue: &Channel) -> Vec<End> {
     let own = End::new(holder, queue, &[]);
     let bindings = holder.shelf.get::<End>(format!("bound {}", queue.name));
     let applies = |it: &&End| it.service != own.service && it.footing(&own).is_some();
-    let as_own = |it: &End| End { target: it.target.clone(), quality: it.quality, ..own.clone() };
+    let as_own = |it: &End| {
+        let End { target, quality, kind, condition, region, .. } = it.clone();
+        End { target, quality, kind, condition, region, syntax: it.syntax.clone(), ..own.clone() }
+    };
     bindings.iter().filter(applies).map(as_own).collect()
 }
 
-/// The tier of the weaker end and the footing, if what is sent arrives.
+/// The listener's key, and those of the exchanges that are bound to its exchange at any distance.
+fn upstream_keys(listener: &End, shelf: &Shelf) -> BTreeSet<String> {
+    let (mut keys, mut pending) = (BTreeSet::new(), vec![listener.clone()]);
+    while let Some(end) = pending.pop() {
+        if keys.insert(end.key()) {
+            pending.extend(end.forwarders(shelf));
+        }
+    }
+    keys
+}
+
+/// The tier of the weakest part of the way and the footing, if what is sent arrives.
 fn reach(sender: &End, listener: &End, shelf: &Shelf) -> Option<(Quality, Footing)> {
     let footing = sender.footing(listener)?;
-    let arrives = match (&sender.target, &listener.target) {
-        (Target::Named { name, within }, Target::Named { name: pattern, within: wanted }) => {
-            let is_private = DEFAULT_QUEUES.contains(&name.as_str()) || footing == Footing::Assumed;
-            let is_same_queue = within.as_ref().zip(wanted.as_ref()).is_none_or(|(a, b)| a == b);
-            matches(&listener.technology, pattern, name) && is_same_queue && !(sender.is_own_queue && is_private)
-        }
-        (Target::Exchange { name, key, is_open }, Target::Exchange { name: bound, key: pattern, is_open: is_any }) => {
-            let kinds = shelf.get::<String>(format!("exchange {name}"));
-            let ignores_keys = kinds.iter().any(|kind| kind == "fanout" || kind == "headers");
-            let key_matches = match pattern {
-                Some(pattern) => matches("rabbitmq", pattern, key.as_deref().unwrap_or_default()),
-                None => key.is_none() || kinds.is_empty(),
-            };
-            name == bound && (ignores_keys || key_matches || *is_open || *is_any)
-        }
-        _ => false,
+    let (quality, delivery) = match &sender.target {
+        Target::Named { .. } => (listener.quality, by_name(sender, listener, footing)?),
+        Target::Exchange { .. } => through_exchanges(sender, listener, shelf)?,
     };
-    arrives.then_some((sender.quality.min(listener.quality), footing))
+    Some((sender.quality.min(quality), footing.min(delivery)))
+}
+
+fn by_name(sender: &End, listener: &End, footing: Footing) -> Option<Footing> {
+    let (Target::Named { name, within }, Target::Named { name: pattern, within: wanted }) =
+        (&sender.target, &listener.target)
+    else {
+        return None;
+    };
+    let is_private = DEFAULT_QUEUES.contains(&name.as_str()) || footing == Footing::Assumed;
+    let is_same_region = sender.region.as_ref().zip(listener.region.as_ref()).is_none_or(|(a, b)| a == b);
+    let is_same_queue = is_same_region && within.as_ref().zip(wanted.as_ref()).is_none_or(|(a, b)| a == b);
+    if !listener.syntax().matches(pattern, name) || !is_same_queue || sender.is_own_queue && is_private {
+        return None;
+    }
+    // A list, a stream and a channel of Redis never meet. Elsewhere something unseen may join a topic to a queue.
+    if sender.kind.zip(listener.kind).is_some_and(|(a, b)| a != b) {
+        return (sender.technology != "redis" || listener.technology != "redis").then_some(Footing::Assumed);
+    }
+    if within.is_some() != wanted.is_some() {
+        return Some(Footing::Assumed);
+    }
+    sender.keyspace.as_ref().zip(listener.keyspace.as_ref()).map_or(Some(Footing::Resolved), |(a, b)| a.footing(b))
+}
+
+/// The best way from the listener's binding back to the sender's exchange. Each binding on it must let the key in.
+fn through_exchanges(sender: &End, listener: &End, shelf: &Shelf) -> Option<(Quality, Footing)> {
+    let Target::Exchange { name, key, is_open } = &sender.target else { return None };
+    let (mut pending, mut passed) = (vec![(listener.clone(), listener.quality, Footing::Resolved)], BTreeSet::new());
+    let mut arrivals = Vec::new();
+    while let Some((end, quality, footing)) = pending.pop() {
+        let Target::Exchange { name: exchange, key: bound, is_open: is_any } = &end.target else { continue };
+        let headers = end.condition.as_ref().zip(sender.headers.as_ref());
+        let by_key = exchanges::lets_in(exchange, bound.as_deref(), key.as_deref(), headers, shelf);
+        let Some(by_key) = by_key.or((*is_open || *is_any).then_some(Footing::Assumed)) else { continue };
+        let footing = footing.min(by_key);
+        if exchange == name {
+            arrivals.push((quality, footing));
+        } else if passed.insert((exchange.clone(), quality, footing)) {
+            pending.extend(end.forwarders(shelf).into_iter().filter_map(|hop| {
+                let (quality, footing) = (quality.min(hop.quality), footing.min(hop.footing(listener)?));
+                Some((hop, quality, footing))
+            }));
+        }
+    }
+    arrivals.into_iter().max_by_key(|(quality, footing)| (*footing, *quality))
 }
 
 impl End {
@@ -163,6 +233,7 @@ impl End {
             Some(logical) => (String::new(), Server::Global(logical.clone())),
             None => (broker.technology.clone(), broker.server.clone()),
         };
+        let is_read = !matches!(channel.grounding.source(), Source::Llm | Source::Declared) && channel.mirror.is_none();
         Self {
             service: holder.urn.clone(),
             channel: (!channel.is_anonymous()).then(|| channel.urn(holder)),
@@ -173,7 +244,40 @@ impl End {
             quality: channel.quality(),
             env: channel.env.clone().or(broker.env.clone()),
             is_own_queue,
+            kind: Some(channel.kind).filter(|_| is_read),
+            syntax: Some(channel.syntax()),
+            region: broker.region.clone(),
+            headers: None,
+            condition: None,
+            keyspace: channel.keyspace().filter(|_| channel.mirror.is_none()),
         }
+    }
+
+    /// What a binding lets in.
+    fn of_binding(holder: &Holder, bound: &Bound, uses: &[Use]) -> Vec<Self> {
+        let end = Self {
+            condition: bound.claimed().and_then(|it| it.condition.clone()),
+            ..Self::new(holder, &bound.source, uses)
+        };
+        let (name, key) = (bound.source.name.clone(), Some(bound.queue.name.clone()));
+        let by_queue = Self { target: Target::Exchange { name, key, is_open: false }, ..end.clone() };
+        if bound.claimed().is_some_and(|it| it.kind == BindingKind::QueueAsKey) {
+            vec![end, by_queue]
+        } else {
+            vec![end]
+        }
+    }
+
+    /// The bindings by which other exchanges feed this one.
+    fn forwarders(&self, shelf: &Shelf) -> Vec<Self> {
+        match &self.target {
+            Target::Exchange { name, .. } => shelf.get::<Self>(format!("forwarded {name}")).to_vec(),
+            Target::Named { .. } => Vec::new(),
+        }
+    }
+
+    fn syntax(&self) -> Syntax {
+        self.syntax.clone().unwrap_or_else(|| Syntax::of(&self.technology, ChannelKind::Topic))
     }
 
     fn footing(&self, listener: &Self) -> Option<Footing> {
@@ -190,8 +294,8 @@ impl End {
     fn key(&self) -> String {
         match &self.target {
             Target::Exchange { name, .. } => format!("to {name}"),
-            Target::Named { name, .. } if has_wildcard(&self.technology, name) => {
-                format!("like {} {}", self.technology, first_word(name))
+            Target::Named { name, .. } if self.syntax().has_wildcard(name) => {
+                format!("like {} {}", self.technology, self.syntax().first_word(name))
             }
             Target::Named { name, .. } => format!("as {name}"),
         }
@@ -201,6 +305,7 @@ impl End {
     fn keys(&self) -> BTreeSet<String> {
         let mut keys = BTreeSet::from([self.key()]);
         if let Target::Named { name, .. } = &self.target {
+            keys.insert(format!("as {name}"));
             keys.extend([first_word(name), ""].map(|word| format!("like {} {word}", self.technology)));
         }
         keys

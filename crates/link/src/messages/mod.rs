@@ -2,6 +2,8 @@
 
 pub mod brokers;
 pub mod channels;
+mod exchanges;
+pub mod keyspace;
 mod matching;
 pub mod wildcards;
 
@@ -66,8 +68,7 @@ fn observe_channel(holder: &Holder, stated: Stated, channel: &Channel, output: &
     let is_strong = channel.quality() >= Quality::High;
     if let Some(logical) = &channel.mirror {
         output.add_once(stated.weld(&urn, Label::MessageChannel, ("mirror", logical), "declared-mirror", ""), None);
-    } else if let Some(server) = channel.broker.server.identity().filter(|_| is_strong) {
-        let place = format!("{} at {server}", channel.connection());
+    } else if let Some(place) = channel.place().filter(|_| is_strong) {
         let (at, setting) = ((place.as_str(), channel.name.as_str()), &channel.broker.setting);
         output.add_once(stated.weld(&urn, Label::MessageChannel, at, "same-broker-and-name", setting), None);
     }
@@ -75,13 +76,14 @@ fn observe_channel(holder: &Holder, stated: Stated, channel: &Channel, output: &
 }
 
 /// Whoever consumes a queue that it has bound listens to what the binding lets in.
-fn observe_binding(holder: &Holder, Bound { stated, queue, source }: &Bound, uses: &[Use], output: &mut Output) {
+fn observe_binding(holder: &Holder, bound: &Bound, uses: &[Use], output: &mut Output) {
+    let Bound { stated, queue, source } = bound;
     let (urn, env) = (observe_channel(holder, *stated, source, output), source.env.as_deref());
     if !queue.is_anonymous() {
         let queue = observe_channel(holder, *stated, queue, output);
         output.add(stated.edge(EdgeType::RoutesTo, &urn, &queue, &source.grounding), env);
     }
-    for consumer in uses.iter().filter(|it| it.is_receiving() && it.channel.is_queue_named(&queue.name)) {
+    for consumer in uses.iter().filter(|it| it.is_receiving() && bound.feeds(&it.channel)) {
         let tier = [&source.grounding, &consumer.channel.grounding].into_iter().min_by_key(|it| it.quality());
         let edge =
             consumer.stated.edge(EdgeType::ListensTo, consumer.stated.actor(), &urn, tier.unwrap_or(&source.grounding));

@@ -10,7 +10,6 @@ use super::code::{self, CodeChannel};
 use super::confirmation::{listings, part_of, server_of, telling_name};
 use crate::address::Address;
 use crate::hosts::{Server, share_environment};
-use crate::messages::wildcards::has_wildcard;
 use crate::output::Output;
 use crate::repository::Holder;
 use crate::shelf::Shelf;
@@ -194,10 +193,12 @@ impl<'a> ListedBroker<'a> {
             let needed = exchange.as_ref().unwrap_or(&it.channel);
             let is_built_in =
                 needed.name.is_empty() || needed.name.starts_with("amq.") || needed.name.starts_with("__");
-            let is_pattern = has_wildcard(&needed.technology, &needed.name) || needed.name.starts_with(['^', '/']);
+            let is_pattern = exchange.is_none() && it.syntax().has_wildcard(&needed.name)
+                || needed.name.starts_with(['^', '/'])
+                || needed.name.contains('*');
             if needed.technology == self.host.technology
                 && lists_all.contains(&needed.kind)
-                && !(is_built_in || is_pattern || is_anywhere(needed))
+                && !(is_built_in || is_pattern || code::is_private(needed, self.shelf) || is_anywhere(needed))
             {
                 let broker = self.server.name().unwrap_or_default();
                 let because = format!("{broker} has no {} `{}`", needed.kind.as_str(), needed.name);

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use cr_graph::claim::{About, ChannelKind, ChannelName, Protocol};
+use cr_graph::claim::{About, ChannelKind, ChannelName, Protocol, Routing};
 use cr_graph::{EdgeType, Urn};
+use cr_grounding::Source;
 use serde::{Deserialize, Serialize};
 
 use crate::address::Address;
@@ -12,6 +13,7 @@ use crate::fill::Filled;
 use crate::hosts::Server;
 use crate::messages::brokers;
 use crate::messages::channels::{self, Channel};
+use crate::messages::wildcards::Syntax;
 use crate::repository::Holder;
 use crate::shelf::{NoteTaker, Shelf};
 use crate::technology;
@@ -25,10 +27,19 @@ pub struct CodeChannel {
     /// Its node, if the server is known.
     pub broker: Option<Urn>,
     pub env: Option<String>,
-    /// Whether a fallback had a part in the name, which may then be another where it is deployed.
+    /// Whether a fallback or a doubt had a part in the name, which may then be another where it is deployed.
     pub is_approximate: bool,
     /// The function or file that acts, and how.
     pub act: Option<(EdgeType, Urn)>,
+    /// How its name is read, if not by its broker's usual rule.
+    #[serde(default)]
+    pub syntax: Option<Syntax>,
+}
+
+impl CodeChannel {
+    pub fn syntax(&self) -> Syntax {
+        self.syntax.clone().unwrap_or_else(|| Syntax::of(&self.channel.technology, self.channel.kind))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -62,6 +73,9 @@ pub fn take_notes(holder: &Holder, notes: &mut NoteTaker) {
     let (uses, bindings) = channels::settle(holder);
     for it in uses.iter().filter(|it| !it.is_rejected(holder)) {
         note_channel(holder, &it.channel, it.edge().map(|edge| (edge, it.stated.actor().clone())), notes);
+        if it.routing == Some(&Routing::Private) {
+            notes.add(format!("private {}", it.channel.name), &it.channel.kind);
+        }
     }
     bindings.iter().flat_map(|it| [&it.queue, &it.source]).for_each(|it| note_channel(holder, it, None, notes));
 
@@ -118,6 +132,11 @@ pub fn channels_of(technology: &str, shelf: &Shelf) -> Vec<CodeChannel> {
     all
 }
 
+/// Whether some service declares it as an exclusive queue or an internal exchange.
+pub fn is_private(channel: &ChannelName, shelf: &Shelf) -> bool {
+    shelf.get::<ChannelKind>(format!("private {}", channel.name)).contains(&channel.kind)
+}
+
 pub fn containers(shelf: &Shelf) -> Rc<Vec<CodeContainer>> {
     shelf.get("containers".to_owned())
 }
@@ -137,6 +156,7 @@ fn note_channel(holder: &Holder, channel: &Channel, act: Option<(EdgeType, Urn)>
     }
     let broker = &channel.broker;
     let has_node = broker.server != Server::Unknown && technology::has_own_broker(&broker.technology);
+    let is_doubted = channel.grounding.source() == Source::Heuristic;
     let note = CodeChannel {
         service: holder.urn.clone(),
         urn: channel.urn(holder),
@@ -144,8 +164,9 @@ fn note_channel(holder: &Holder, channel: &Channel, act: Option<(EdgeType, Urn)>
         server: broker.server.clone(),
         broker: has_node.then(|| brokers::urn(holder, broker)),
         env: channel.env.clone().or(broker.env.clone()),
-        is_approximate: !channel.grounding.fallbacks().is_empty(),
+        is_approximate: is_doubted || !channel.grounding.fallbacks().is_empty(),
         act,
+        syntax: channel.syntax.clone(),
     };
     notes.add(format!("channels {}", broker.technology), &note);
 }

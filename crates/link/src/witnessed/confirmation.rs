@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cr_graph::claim::{About, ChannelKind, ChannelName, Host, Listed, SNAPSHOT_PREFIX};
+use cr_graph::claim::{About, ChannelName, Host, Listed, SNAPSHOT_PREFIX};
 use cr_grounding::{Basis, Grounding, RegistryKind, Source};
 use serde::{Deserialize, Serialize};
 
@@ -133,12 +133,6 @@ pub fn listed_bindings<'a>(holder: &Holder, uses: &[Use<'a>]) -> Vec<Bound<'a>> 
             let (grounding, env) = (it.grounding.clone(), it.target.env.clone().or(queue.env.clone()));
             let mut source = Channel { kind, name, within, grounding, env, mirror: None, ..queue.clone() };
             source.broker.technology = technology;
-            let exchange = source.within.as_ref().unwrap_or(&source.name);
-            let types = holder.shelf.get::<String>(format!("listed-exchange {exchange}"));
-            if types.iter().any(|it| it == "fanout" || it == "headers") {
-                source.within = Some(exchange.clone());
-                (source.kind, source.name) = (ChannelKind::RoutingKey, "#".to_owned());
-            }
             bindings.push(Bound { stated: *stated, queue: queue.clone(), source });
         }
     }

@@ -14,7 +14,6 @@ use super::services::Service;
 use super::{Witness, lowered, requests};
 use crate::address::Address;
 use crate::hosts::{Server, share_environment};
-use crate::messages::wildcards;
 use crate::output::{Output, derived};
 use crate::placement::plain_name;
 use crate::repository::Holder;
@@ -128,7 +127,8 @@ impl<'a> Sample<'a> {
         }
     }
 
-    fn message(&self, witness: Witness, service: &Service, role: Role, channel: &ChannelName, output: &mut Output) {
+    fn message(&self, witness: Witness, service: &Service, role: Role, seen: &ChannelName, output: &mut Output) {
+        let channel = &self.as_known(seen);
         let kind = if role == Role::Publishes { EdgeType::PublishesTo } else { EdgeType::ListensTo };
         let known = self.channel_in_code(witness, service, kind, channel);
         let own = Urn::channel(witness.scope(), Some(&channel.connection()), &channel.name);
@@ -155,7 +155,7 @@ impl<'a> Sample<'a> {
         let actor = actors.first().copied().filter(|_| actors.len() == 1).unwrap_or(&service.urn);
         witness.say(witness.edge(kind, actor, urn), output);
 
-        let publishers = self.publishers.get(channel).into_iter().flatten().filter(|_| role == Role::Listens);
+        let publishers = self.publishers.get(seen).into_iter().flatten().filter(|_| role == Role::Listens);
         for (_, name) in publishers.filter(|(other, _)| other.env() == witness.env() && telling_name(channel).is_some())
         {
             let publisher = &self.services[name].urn;
@@ -169,6 +169,17 @@ impl<'a> Sample<'a> {
         }
     }
 
+    /// A lone name in a RabbitMQ span is taken for an exchange's, unless the code or a snapshot has only a queue of it.
+    fn as_known(&self, seen: &ChannelName) -> ChannelName {
+        let is_known = |channel: &ChannelName| {
+            let is_meant = |it: &CodeChannel| telling_name(&it.channel).is_some_and(|it| it.is(channel));
+            self.channels.get(seen.technology.as_str()).into_iter().flatten().any(is_meant)
+                || !listings(channel, self.shelf).is_empty()
+        };
+        let queue = ChannelName { kind: ChannelKind::Queue, ..seen.clone() };
+        if seen.kind == ChannelKind::Exchange && !is_known(seen) && is_known(&queue) { queue } else { seen.clone() }
+    }
+
     /// The service's own channel, or else another's if all who use that name are on one broker.
     fn channel_in_code(
         &self,
@@ -177,26 +188,27 @@ impl<'a> Sample<'a> {
         edge: EdgeType,
         seen: &ChannelName,
     ) -> Vec<&CodeChannel> {
-        let is_same = |it: &ChannelName| it.is(seen);
+        let is_same = |it: &CodeChannel| it.channel.is(seen);
         // Older conventions give one name, and do not say whether it is an exchange or a queue.
-        let is_alike =
-            |it: &ChannelName| it.name == seen.name && it.within.is_none() && seen.kind != ChannelKind::RoutingKey;
-        let lets_in = |it: &ChannelName| {
+        let is_alike = |it: &CodeChannel| {
+            it.channel.name == seen.name && it.channel.within.is_none() && seen.kind != ChannelKind::RoutingKey
+        };
+        let lets_in = |it: &CodeChannel| {
             edge == EdgeType::ListensTo
-                && it.within == seen.within
-                && wildcards::matches(&it.technology, &it.name, &seen.name)
+                && it.channel.within == seen.within
+                && it.syntax().matches(&it.channel.name, &seen.name)
         };
         let all = || {
             let all = self.channels.get(seen.technology.as_str()).into_iter().flatten();
             all.filter(move |it| share_environment(it.env.as_deref(), witness.env()))
         };
-        for fits in [&is_same as &dyn Fn(&ChannelName) -> bool, &is_alike, &lets_in] {
-            let own: Vec<_> = all().filter(|it| it.service == service.urn && fits(&it.channel)).collect();
+        for fits in [&is_same as &dyn Fn(&CodeChannel) -> bool, &is_alike, &lets_in] {
+            let own: Vec<_> = all().filter(|it| it.service == service.urn && fits(it)).collect();
             if !own.is_empty() {
                 return own;
             }
         }
-        let others: Vec<_> = all().filter(|it| is_same(&it.channel) && telling_name(seen).is_some()).collect();
+        let others: Vec<_> = all().filter(|it| is_same(it) && telling_name(seen).is_some()).collect();
         let is_one = |it: &&CodeChannel| {
             it.urn == others[0].urn || it.server == others[0].server && it.server != Server::Unknown
         };

@@ -84,7 +84,7 @@ impl SnapshotKind {
 
     const fn extractor(self) -> ExtractorId {
         ExtractorId::new(match self {
-            Self::Rabbitmq => "rabbitmq-definitions@v1",
+            Self::Rabbitmq => "rabbitmq-definitions@v2",
             Self::KafkaTopics => "kafka-topics@v1",
             Self::Kubernetes => "kubernetes-list@v1",
             Self::Terraform => "terraform@v1",
@@ -120,7 +120,13 @@ impl Snapshot<'_> {
     }
 
     fn list(&mut self, listed: Listed, line: u32) {
-        self.state(About::Listed(listed), line);
+        // RabbitMQ's default exchange has no name, and is no channel.
+        let is_nameless = |it: &ChannelName| it.name.is_empty() || it.within.as_deref() == Some("");
+        match &listed {
+            Listed::Channel { channel, .. } if is_nameless(channel) => {}
+            Listed::Binding { source, target, .. } if is_nameless(source) || is_nameless(target) => {}
+            _ => self.state(About::Listed(listed), line),
+        }
     }
 
     fn channel(&mut self, broker: &Host, channel: ChannelName, line: u32) {

@@ -6,13 +6,10 @@ use super::paths::looks_like_value;
 use super::span::{Kind, Span};
 
 const DEFAULT_EXCHANGES: [&str; 4] = ["", "<default>", "amq.default", "(default)"];
+const OPERATION: [&str; 3] = ["messaging.operation.type", "messaging.operation", "messaging.operation.name"];
 
 pub fn acts(span: &Span) -> Vec<Act> {
-    let temporary =
-        ["messaging.destination.temporary", "messaging.destination.anonymous", "messaging.temp_destination"];
-    let Some(role) = role(span).filter(|_| temporary.iter().all(|key| span.get(&[key]) != Some("true"))) else {
-        return Vec::new();
-    };
+    let Some(role) = role(span).filter(|role| !is_temporary(span, *role)) else { return Vec::new() };
     let names = [
         "messaging.destination.template",
         "messaging.destination.name",
@@ -41,7 +38,16 @@ pub fn acts(span: &Span) -> Vec<Act> {
         }
         (_, None) => Vec::new(),
     };
-    channels.into_iter().filter(|it| !is_generated(&it.name)).map(|channel| Act::Message { role, channel }).collect()
+    let lasting = channels.into_iter().filter(|it| !it.name.is_empty() && !is_generated(&it.name));
+    lasting.map(|channel| Act::Message { role, channel }).collect()
+}
+
+fn is_temporary(span: &Span, role: Role) -> bool {
+    let is_set = |key: &str| span.get(&[key]).is_some_and(|it| it.eq_ignore_ascii_case("true"));
+    let is_marked = is_set("messaging.destination.temporary") || is_set("messaging.temp_destination");
+    // The instrumentations of pika and aio-pika name no operation when they send, and mark each such span as temporary.
+    let is_always_marked = technology(span) == "rabbitmq" && role == Role::Publishes && span.get(&OPERATION).is_none();
+    is_set("messaging.destination.anonymous") || is_marked && !is_always_marked
 }
 
 /// The operation decides. A client's span can go either way, so without one only a producer's or a consumer's counts.
@@ -51,7 +57,7 @@ fn role(span: &Span) -> Option<Role> {
         Kind::Consumer => Some(Role::Listens),
         _ => None,
     };
-    match span.get(&["messaging.operation.type", "messaging.operation", "messaging.operation.name"]) {
+    match span.get(&OPERATION) {
         Some("create" | "send" | "publish") => Some(Role::Publishes),
         Some("receive" | "process" | "deliver") => Some(Role::Listens),
         Some("settle" | "ack" | "nack" | "commit") => None,
@@ -73,7 +79,7 @@ fn technology<'a>(span: &'a Span) -> &'a str {
 }
 
 /// The destination is `exchange:key` for a producer and `exchange:key:queue` for a consumer, without the empty parts,
-/// and without a queue that equals the key. It used to be the exchange alone.
+/// and without a queue that equals the key. It used to be the exchange alone, and for aio-pika is `exchange,key`.
 fn on_rabbitmq(span: &Span, role: Role, destination: Option<&str>) -> Vec<ChannelName> {
     let keys = ["messaging.rabbitmq.destination.routing_key", "messaging.rabbitmq.routing_key", "rabbit.routing_key"];
     let (destination, stated_key) = (destination.unwrap_or_default(), span.get(&keys));
@@ -93,6 +99,7 @@ fn on_rabbitmq(span: &Span, role: Role, destination: Option<&str>) -> Vec<Channe
         }
         (Some(key), _) if let Some(queue) = destination.strip_prefix(&format!("{key}:")) => ("", key, Some(queue)),
         (Some(key), _) => (destination, key, None),
+        (None, _) if let Some((exchange, key)) = destination.split_once(',') => (exchange, key, None),
         (None, &[exchange, key, queue]) => (exchange, key, Some(queue)),
         (None, &[exchange, queue]) if role == Role::Listens => (exchange, "", Some(queue)),
         (None, &[exchange, key]) => (exchange, key, None),

@@ -77,9 +77,9 @@ impl Format {
 
     pub const fn extractor(self) -> ExtractorId {
         ExtractorId::new(match self {
-            Self::Otlp => "otlp@v1",
-            Self::Jaeger => "jaeger@v1",
-            Self::Zipkin => "zipkin@v1",
+            Self::Otlp => "otlp@v2",
+            Self::Jaeger => "jaeger@v2",
+            Self::Zipkin => "zipkin@v2",
         })
     }
 }

@@ -1,0 +1,72 @@
+//! Macros of the routing classes. Each runs where it is called, with `$this` as what it is called on.
+
+use rustc_hash::FxHashMap;
+
+use super::routing;
+use crate::machinery::prelude::*;
+use crate::php::callables::callable;
+
+/// The types through which a class is given macros, and the type of what they are called on.
+const HOLDERS: [(&[&str], &str); 4] = [
+    (&["RegistrarClass"], "Registrar"),
+    (&["Router", "RouterClass"], "Router"),
+    (&["RouteClass"], "Added"),
+    (&["PendingClass"], "PendingResource"),
+];
+
+#[derive(Default)]
+struct Macros(RefCell<FxHashMap<(&'static str, Name), Rc<Function>>>);
+
+pub fn install(kit: &mut Kit) {
+    for (definers, holder) in HOLDERS {
+        for definer in definers {
+            kit.on(&format!("{definer}.macro()"), move |cx, call| {
+                let given = call.arguments();
+                define(cx, holder, given.get(0, "name")?.to_key()?, &callable(cx, given.get(1, "macro")?));
+                None
+            });
+            // Each method of a mixin returns the macro of its name.
+            kit.on(&format!("{definer}.mixin()"), move |cx, call| {
+                let mixin = call.arguments().get(0, "mixin")?;
+                for name in
+                    cx.methods(mixin.class()?).iter().filter_map(|it| it.name()).filter(|it| !it.starts_with("__"))
+                {
+                    define(cx, holder, name, &cx.call_method(mixin, name, Arguments::default()));
+                }
+                None
+            });
+        }
+    }
+    kit.on("Registrar.*()", |cx, call| {
+        let own = find(cx, "Registrar", call).filter(|_| !is_on_router(cx, call));
+        let of_router = || {
+            let body = bound(find(cx, "Router", call)?, routing::router(cx));
+            Some(routing::within(cx, call, || cx.call(&body, call.arguments().clone())))
+        };
+        own.map_or_else(of_router, |body| run(cx, body, call))
+    });
+    for holder in ["Added", "PendingResource"] {
+        kit.on(&format!("{holder}.*()"), move |cx, call| run(cx, find(cx, holder, call)?, call));
+    }
+}
+
+fn define(cx: &Cx, holder: &'static str, name: Name, body: &Value) {
+    cx.state::<Macros>().0.borrow_mut().extend(body.as_function().map(|body| ((holder, name), body.clone())));
+}
+
+fn find(cx: &Cx, holder: &'static str, call: &Term) -> Option<Rc<Function>> {
+    cx.state::<Macros>().0.borrow().get(&(holder, call.name())).cloned()
+}
+
+fn is_on_router(cx: &Cx, call: &Term) -> bool {
+    call.receiver().is_some_and(|it| cx.has_type(it, cx.type_named("Router")))
+}
+
+fn run(cx: &Cx, body: Rc<Function>, call: &Term) -> Option<Value> {
+    Some(cx.call(&bound(body, Value::Term(call.receiver()?.clone())), call.arguments().clone()))
+}
+
+/// Only a closure is bound anew. A method keeps its own object.
+fn bound(body: Rc<Function>, this: Value) -> Value {
+    Value::Function(if body.class().is_some() { body } else { body.bound_to(this) })
+}
