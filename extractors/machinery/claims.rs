@@ -28,8 +28,18 @@ const ADDRESS_KEYS: [&str; 16] = [
     "endpoint",
     "endpoint_url",
 ];
-const NESTED_KEYS: [&str; 9] =
-    ["connection", "redis", "options", "socket", "client", "parameters", "pool", "dialect", "config"];
+const NESTED_KEYS: [&str; 10] = [
+    "connection",
+    "connection_pool",
+    "redis",
+    "options",
+    "socket",
+    "client",
+    "parameters",
+    "pool",
+    "dialect",
+    "config",
+];
 const HOST_KEYS: [&str; 4] = ["host", "hostname", "HOST", "server"];
 const DATABASE_KEYS: [&str; 8] = ["database", "dbname", "dbName", "db", "NAME", "vhost", "virtual_host", "virtualhost"];
 /// Python's clients that take a host, a port and a database or virtual host, in that order.
@@ -143,7 +153,13 @@ impl Cx<'_, '_> {
         let Arguments { positional, named, .. } = call.arguments();
         let is_positional =
             self.language() == cr_resolve::Language::Python && POSITIONAL_CLIENTS.contains(&call.name().as_str());
-        let by_position = ["host", "port", "database"].into_iter().zip(positional).filter(|_| is_positional);
+        let names: &[&str] = match &positional[..] {
+            _ if is_positional => &["host", "port", "database"],
+            // As ioredis takes them.
+            [Value::Number(_), Value::Text(_), ..] => &["port", "host"],
+            _ => &[],
+        };
+        let by_position = names.iter().copied().zip(positional);
         self.dictionary(by_position.map(|(key, value)| (key.into(), value.clone())).chain(named.iter().cloned()))
     }
 

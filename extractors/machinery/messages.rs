@@ -287,6 +287,7 @@ fn label_of(channel: &Text) -> String {
 fn wildcard_of(source: &Text) -> Text {
     source.map_literals(&|part, _, _| {
         let part = part.trim_start_matches('^').trim_end_matches('$').replace(".*", "*").replace(".+", "*");
+        let part = [r"\w", r"\d", r"\S"].iter().fold(part, |part, class| part.replace(class, "["));
         let fixed = part.find(['[', '(', '+', '?', '|']).map_or(part.clone(), |at| format!("{}*", &part[..at]));
         fixed.replace('\\', "")
     })

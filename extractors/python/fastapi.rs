@@ -22,9 +22,24 @@ pub fn install(kit: &mut Kit) {
         None
     });
     kit.on("Router.include_router()", include);
+    kit.on("Router.routes.*", |cx, route| {
+        cx.state::<Listed>().0.borrow_mut().push(route.clone());
+        None
+    });
+    kit.at(Phase::Finish, |cx| {
+        let is_changed =
+            |route: &Rc<Term>| cx.assigned_to(route).iter().any(|(name, _)| name == "path" || name == "methods");
+        if cx.state::<Listed>().0.take().iter().any(is_changed) {
+            cx.doubt_all(FactKind::Endpoints, "the change to a router's `routes`");
+        }
+    });
     kit.on("Request.app", |cx, _| known(Value::either(applications::all(cx))));
     kit.on_injection(|cx, wanted| dependency(cx, wanted).or_else(|| only_application(cx, wanted)));
 }
+
+/// The routes that the program takes from a router's list.
+#[derive(Default)]
+struct Listed(RefCell<Vec<Rc<Term>>>);
 
 /// While this is the mode, a route that is made is only tried, and is not served.
 pub struct Trial;

@@ -67,6 +67,16 @@ pub fn mounts_in(cx: &Cx, parent: RouterId, call: &Term) -> Vec<Mount> {
     let arguments = &call.arguments().positional;
     let is_path = |first: &&Value| first.flatten().iter().any(|it| may_be_path(cx, it));
     let prefix = arguments.first().filter(|_| arguments.len() > 1).filter(is_path).map(|it| cx.pattern(it.clone()));
+    for wrapper in arguments.iter().filter_map(Value::as_term).filter(|_| prefix.is_some()) {
+        // A library that is given only another application probably serves it.
+        if let [wrapped] = &wrapper.arguments().positional[..]
+            && let Some(app) = cx.known_router(wrapped).filter(|app| *app != parent)
+            && router_in(cx, &Value::Term(wrapper.clone())).is_none()
+            && wrapper.receiver().is_none_or(|it| it.imported().is_some())
+        {
+            cx.doubt_router(app, "the path of the library that wraps this application");
+        }
+    }
     let children = arguments.iter().flat_map(Value::flatten).filter_map(|child| router_in(cx, &child));
     children.map(|child| Mount { parent, child, prefix: prefix.clone(), replaces_prefix: false }).collect()
 }
@@ -76,7 +86,9 @@ pub fn router_in(cx: &Cx, handler: &Value) -> Option<RouterId> {
     cx.known_router(handler).or_else(|| {
         let term = handler.as_term()?;
         match term.name().as_str() {
-            "callback" | "fetch" | "handle" | "handler" | "bind" if term.receiver()?.imported().is_none() => {
+            "callback" | "fetch" | "request" | "handle" | "handler" | "bind"
+                if term.receiver()?.imported().is_none() =>
+            {
                 router_in(cx, &Value::Term(term.receiver()?.clone()))
             }
             "vhost" | "koa-connect" | "koa2-connect" | "getRequestListener" => {

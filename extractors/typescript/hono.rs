@@ -13,6 +13,8 @@ struct Apps {
     mounted: FxHashSet<RouterId>,
     /// Those that are handed to a server, or that others are mounted on.
     served: FxHashSet<RouterId>,
+    /// Those to which the program's own code hands a request, in order.
+    called: Vec<RouterId>,
     /// A route without a path takes that of the one before it.
     last_paths: FxHashMap<RouterId, Value>,
 }
@@ -34,6 +36,11 @@ pub fn install(kit: &mut Kit) {
         call.receiver().cloned().map(Value::Term)
     });
     kit.on("App.{fetch,fire}", |cx, member| serve(cx, &Value::Term(member.receiver()?.clone())));
+    kit.on("App.fetch()", |cx, call| {
+        let app = root(cx, router_of(cx, call)?);
+        cx.state::<RefCell<Apps>>().borrow_mut().called.push(app);
+        None
+    });
     kit.on("Serving", |cx, call| serve(cx, call.arguments().at(0)?));
     kit.at(Phase::Finish, serve_the_roots);
 }
@@ -63,7 +70,7 @@ fn mount(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let (parent, apps) = (router_of(cx, call)?, cx.state::<RefCell<Apps>>());
     // `mount` hands requests on without its path, unless it is told to do otherwise.
     let replacement = call.arguments().at(2).and_then(|options| options.get("replaceRequest"));
-    for child in call.arguments().at(1)?.alternatives().iter().filter_map(|it| express::router_in(cx, it)) {
+    for child in call.arguments().at(1)?.alternatives().iter().flat_map(|it| apps_in(cx, it)) {
         let (child, hub) = (root(cx, child), root(cx, parent));
         let prefix = call.arguments().at(0).map(|it| cx.pattern(it.clone()));
         let mount = Mount { parent, child, prefix, replaces_prefix: false };
@@ -84,6 +91,17 @@ fn mount(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         apps.borrow_mut().served.insert(hub);
     }
     call.receiver().cloned().map(Value::Term)
+}
+
+/// An application, its `fetch`, or those that a function hands its request to.
+fn apps_in(cx: &Cx, handler: &Value) -> Vec<RouterId> {
+    if handler.as_function().is_none() {
+        return Vec::from_iter(express::router_in(cx, handler));
+    }
+    let apps = cx.state::<RefCell<Apps>>();
+    let before = apps.borrow().called.len();
+    cx.call(handler, Arguments::unknown());
+    apps.borrow_mut().called.split_off(before)
 }
 
 fn verb(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
@@ -135,8 +153,15 @@ fn serve_the_roots(cx: &Cx) {
     };
     let is_own = |it: &RouterId| apps.viewed.contains_key(it) || apps.made.iter().any(|(app, _)| app == it);
     let is_in_other_framework = |app: &RouterId| !cx.parents_of(*app).iter().all(is_own);
-    for (child, site) in apps.made.iter().filter(|(app, _)| !apps.mounted.contains(app) && !is_in_other_framework(app))
-    {
+    let roots: Vec<_> =
+        apps.made.iter().filter(|(app, _)| !apps.mounted.contains(app) && !is_in_other_framework(app)).collect();
+    for (child, site) in &roots {
+        let is_neighbour = |(other, at): &&(RouterId, Site)| {
+            !apps.called.contains(other) && (at.file == site.file || is_entry_point(at))
+        };
+        if apps.called.contains(child) && roots.iter().any(is_neighbour) {
+            cx.doubt_router(*child, "the path of the handler that calls this application");
+        }
         if apps.served.is_empty() || apps.served.contains(child) || is_entry_point(site) {
             cx.mount(Mount { parent: cx.new_application(), child: *child, prefix: None, replaces_prefix: false });
         }

@@ -11,6 +11,11 @@ pub fn install(kit: &mut Kit) {
         Some(receiver)
     });
     kit.on("Router.{get,post,put,patch,delete,del,head,options,all}()", route);
+    kit.on("Router", |cx, call| {
+        call.arguments().at(0)?.as_object().filter(|it| it.is_open() && it.get("prefix".into()).is_none())?;
+        cx.doubt_router(cx.router(&Value::Term(call.clone()))?, "the options of the router");
+        None
+    });
     kit.on("Mounted", |cx, call| {
         express::mount_arguments(cx, cx.router(&Value::Term(call.clone()))?, call);
         None
@@ -22,8 +27,13 @@ fn route(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let is_path =
         |value: &&Value| value.flatten().iter().any(|it| it.as_text().is_some() || cx.regex_source(it).is_some());
     let path = arguments.at(1).filter(is_path).or(arguments.at(0))?;
+    let mut router = cx.router(&receiver)?;
+    if cx.attribute(&cx.member(&receiver, "opts".into()), "prefix").is_some() {
+        router = cx.group(router, None);
+        cx.doubt_router(router, "the prefix that is assigned to `opts`");
+    }
     cx.route(Route {
-        router: cx.router(&receiver)?,
+        router,
         methods: Value::text(call.name()),
         path: cx.pattern(path.clone()),
         handler: arguments.positional.last()?.clone(),

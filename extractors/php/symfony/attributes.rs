@@ -40,10 +40,17 @@ fn declared(cx: &Cx, attributes: &[Value]) -> Vec<Option<Entry>> {
         if given.keyword("env").is_some_and(|names| !strings(names).iter().any(|name| name == ENVIRONMENT)) {
             return None;
         }
-        let paths = given.get(0, "path").or(given.keyword("value")).map(Paths::of).unwrap_or_default();
+        // A subclass may set its path after the library's constructor has, or answer with another.
+        let object = Value::Term(attribute.clone());
+        cx.overridden(&object, &["getPath", "getLocalizedPaths", "getMethods"])
+            .inspect(|what| cx.doubt_all(FactKind::Endpoints, what));
+        let assigned = |name: &str| cx.attribute(&object, name).filter(|it| !it.is_null());
+        let path = assigned("path").or(given.get(0, "path").or(given.keyword("value")).cloned());
+        let paths = path.as_ref().map(Paths::of).unwrap_or_default();
         let name = given.get(1, "name").map(|name| name.to_text("name").to_string()).unwrap_or_default();
         let stated = given.get(6, "methods").into_iter().chain(legacy.iter().flat_map(|it| it.arguments().values()));
-        let mut methods: Vec<Value> = stated.flat_map(Value::flatten).collect();
+        let mut methods: Vec<Value> =
+            assigned("methods").map_or_else(|| stated.flat_map(Value::flatten).collect(), |it| it.flatten());
         if cx.has_type(&attribute, cx.type_named("VerbAttribute")) {
             methods = vec![Value::text(short_name(&attribute.name()))];
         }
@@ -64,6 +71,10 @@ fn declared(cx: &Cx, attributes: &[Value]) -> Vec<Option<Entry>> {
 fn complete(class: &Class, method: &Rc<Function>, prefix: Option<&Entry>, mut route: Entry, position: usize) -> Shared {
     if route.name.is_empty() {
         route.name = format!("{}::{} {position}", class.name(), method.name().unwrap_or_default());
+    }
+    // An instance of the program's own attribute has no place of its own.
+    if route.site.file != method.site().file && route.site.file != class.site().file {
+        route.site = method.site();
     }
     if let Some(prefix) = prefix {
         route.name.insert_str(0, &prefix.name);

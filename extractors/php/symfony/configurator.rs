@@ -33,6 +33,12 @@ pub fn install(kit: &mut Kit) {
     kit.on(r"Symfony\Component\Routing\Loader\Configurator\Routes.config()", |_, call| {
         call.arguments().values().next().cloned()
     });
+    for (setter, field) in [("setPath", "path"), ("setMethods", "methods")] {
+        kit.on(&format!("RouteAttribute.{setter}()"), move |cx, call| {
+            cx.set_member(call.owner()?, field.into(), call.arguments().values().next()?.clone());
+            None
+        });
+    }
     // The routing component without the framework.
     kit.on(r"Symfony\Component\Routing\Matcher\UrlMatcher()", |cx, call| {
         let routes = call.arguments().at(0)?;

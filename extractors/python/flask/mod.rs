@@ -7,6 +7,10 @@ use super::applications;
 use super::objects::entries;
 use crate::machinery::prelude::*;
 
+/// The blueprints inside others, each with the prefix that had been assigned when it was registered.
+#[derive(Default)]
+struct Nested(RefCell<Vec<(Value, Value)>>);
+
 pub fn install(kit: &mut Kit) {
     config::install(kit);
     kit.on("AppClass()", applications::remember);
@@ -34,6 +38,14 @@ pub fn install(kit: &mut Kit) {
     kit.at(Phase::Finish, |cx| {
         applications::all(cx).iter().for_each(|app| check_application(cx, app).unwrap_or_default())
     });
+    // Flask reads a nested blueprint's prefix only when the outermost one is registered.
+    kit.at(Phase::Finish, |cx| {
+        for (blueprint, before) in cx.state::<Nested>().0.take() {
+            let is_changed = cx.attribute(&blueprint, "url_prefix").is_some_and(|now| !now.same(&before));
+            let router = cx.known_router(&blueprint).filter(|_| is_changed);
+            router.inspect(|router| cx.doubt_router(*router, "the `url_prefix` that is assigned later"));
+        }
+    });
     kit.on("werkzeug.middleware.dispatcher.DispatcherMiddleware()", dispatch_by_prefix);
 }
 
@@ -55,6 +67,7 @@ fn blueprint(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
 /// The prefix is that of the call, or else what the blueprint has at this moment.
 fn register(cx: &Cx, parent: RouterId, call: &Rc<Term>) -> Option<Value> {
     let given = call.arguments();
+    let is_nested = receiver(cx, call).is_some_and(|parent| cx.typed(&parent, "App").is_none());
     for blueprint in given.get(0, "blueprint").or(given.keyword("blp"))?.flatten() {
         let Some(child) = cx.known_router(&blueprint) else { continue };
         let prefix = given.keyword("url_prefix").cloned().or_else(|| cx.attribute(&blueprint, "url_prefix"));
@@ -62,6 +75,9 @@ fn register(cx: &Cx, parent: RouterId, call: &Rc<Term>) -> Option<Value> {
             cx.doubt_router(child, &what);
         } else if given.more_named && prefix.is_none() {
             cx.doubt_router(child, "the options of `register_blueprint`");
+        }
+        if is_nested && given.keyword("url_prefix").is_none() {
+            cx.state::<Nested>().0.borrow_mut().push((blueprint.clone(), prefix.clone().unwrap_or(Value::Null)));
         }
         cx.mount(Mount { parent, child, replaces_prefix: prefix.is_some(), prefix: prefix.map(|it| cx.pattern(it)) });
     }
@@ -99,11 +115,14 @@ fn add_rule(cx: &Cx, router: &Value, given: &Arguments, view: &Value, site: Site
     if given.keyword("build_only").is_some() || given.keyword("websocket").is_some() {
         return;
     }
-    let of_function = |name: &str| view.as_function().map(|_| cx.member(view, name.into())).filter(Value::is_list);
-    let listed = given.keyword("methods").cloned().or_else(|| of_function("methods"));
+    let of_view = |name: &str| {
+        let has_attributes = matches!(view, Value::Function(_) | Value::Class(_));
+        has_attributes.then(|| cx.member(view, name.into())).filter(Value::is_list)
+    };
+    let listed = given.keyword("methods").cloned().or_else(|| of_view("methods"));
     let (path, doubt) = (cx.pattern(rule.clone()), given.more_named && listed.is_none());
     cx.doubting(doubt.then_some("the options of the route"), || serve(cx, router, &path, view, listed.as_ref(), site));
-    of_function("required_methods").inspect(|required| serve(cx, router, &path, view, Some(required), site));
+    of_view("required_methods").inspect(|required| serve(cx, router, &path, view, Some(required), site));
 }
 
 /// An application may change each path with its class of rules, or with middleware that is given a prefix.

@@ -40,6 +40,15 @@ pub fn install(kit: &mut Kit) {
         call.arguments().values().for_each(|signatures| send_all(cx, signatures));
         None
     });
+    kit.on("Canvas().apply_async()", |cx, call| {
+        let queue = call.arguments().keyword("queue")?;
+        publish(cx, Choice::new(|key| (key == "queue").then(|| queue.clone())), &Value::Unknown, None);
+        None
+    });
+    kit.on("App.register_task()", |cx, call| {
+        let task = call.arguments().get(0, "task")?;
+        Some(if matches!(task, Value::Class(_)) { cx.call(task, Arguments::default()) } else { task.clone() })
+    });
     kit.on("App.add_periodic_task()", |cx, call| {
         let signature = cx
             .typed(call.arguments().get(1, "sig")?, "Signature")

@@ -79,6 +79,9 @@ fn register(cx: &Cx, instance: &Value, plugin: &Value, options: &Value) {
         scope = cx.wrap(Value::Null, cx.type_named("Instance"));
         let Some(child) = cx.router(&scope) else { return };
         let prefix = cx.option(options, "prefix").map(|it| cx.pattern(it));
+        if prefix.is_none() && options.as_object().is_some_and(|it| it.is_open()) {
+            cx.doubt_router(child, "the options of the plugin");
+        }
         cx.mount(Mount { parent, child, prefix, replaces_prefix: false });
     }
     cx.call(&plugin, Arguments::of([scope, options.clone(), Value::Unknown]));

@@ -120,6 +120,10 @@ fn redis_channels_span_databases_and_only_psubscribe_takes_patterns() {
             ("channel", "r(1).pubsub().subscribe('crops')"),
             ("stream", "r(1).xread({'crops': 0})"),
             ("elsewhere", "r(2).xread({'crops': 0})"),
+            (
+                "pooled",
+                "redis.Redis(connection_pool=redis.ConnectionPool(host='redis.example.com', db=2)).xread({'crops': 0})",
+            ),
             ("open", "r(int(input())).xread({'crops': 0})"),
         ],
     );
@@ -137,11 +141,15 @@ fn queues_in_redis_differ_by_the_prefix_of_their_keys() {
             ("same", "new Worker('mill', run, { connection, prefix: 'bull' });"),
             ("other", "new Worker('mill', run, { connection, prefix: 'shop' });"),
             ("open", "new Worker('mill', run, { connection, prefix: process.env.TENANT });"),
+            (
+                "third",
+                "new Worker('mill', run, { connection: new (require('ioredis'))(6379, connection.host, { db: 3 }) });",
+            ),
             ("bee", "new (require('bee-queue'))('mill', { redis: connection }).process(run);"),
         ],
     );
     assert_eq!(hearers(&workspace), ["open: medium", "same: high"]);
-    assert_eq!(workspace.nodes("MessageChannel"), ["mill: exact"; 4]);
+    assert_eq!(workspace.nodes("MessageChannel"), ["mill: exact"; 5]);
 }
 
 #[test]

@@ -49,7 +49,7 @@ pub fn settle(holder: &Holder, stated: Stated, given: &cr_graph::claim::Broker, 
         match &connected[..] {
             [] => {}
             // A cache on the same server often has a database of its own.
-            [only] => broker = Broker { database: None, ..only.clone() },
+            [only] => broker = Broker { database: only.database.clone().map(Setting::into_guess), ..only.clone() },
             _ => broker.rivals = connected.iter().filter_map(|it| it.server.name().map(str::to_owned)).collect(),
         }
     }

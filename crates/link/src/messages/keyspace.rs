@@ -72,6 +72,10 @@ impl Setting {
         }
     }
 
+    pub fn into_guess(self) -> Self {
+        if let Self::Known(text) = self { Self::Likely(text) } else { self }
+    }
+
     fn text(&self) -> Option<&str> {
         match self {
             Self::Known(text) | Self::Likely(text) => Some(text),
