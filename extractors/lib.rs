@@ -23,7 +23,7 @@ pub use machinery::run::{Found, UnitFindings, check_rules, find, packs};
 /// What a repository's code states.
 pub struct Extraction {
     pub observations: Vec<Observation>,
-    /// Frameworks that the repository depends on, and for which there is no rule.
+    /// Libraries that could hide a fact, and for which there is no rule.
     pub unmodelled: Vec<String>,
     /// Manifests and contracts that could not be read.
     pub warnings: Vec<String>,
@@ -36,7 +36,9 @@ pub fn extract(project: &Project, origin: &Origin) -> Result<Extraction, Error> 
     observations.extend(structure.observations);
     observations.extend(declarations::observations(project, origin, &observations));
     let warnings = [project.warnings().to_vec(), found.warnings, structure.warnings].concat();
-    Ok(Extraction { observations, unmodelled: machinery::unmodelled::in_project(project), warnings })
+    observations.extend(machinery::gaps::of_unread_files(project, origin, &holders));
+    let unmodelled = found.units.iter().flat_map(|unit| machinery::unmodelled::libraries_in(&unit.findings)).collect();
+    Ok(Extraction { observations, unmodelled, warnings })
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -8,7 +8,7 @@ use cr_resolve::Site;
 
 use super::{Deployment, Placed, TEST, environment_of, set};
 
-const ID: ExtractorId = ExtractorId::new("dockerfile@v1");
+const ID: ExtractorId = ExtractorId::new("dockerfile@v2");
 
 pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
     for file in files {

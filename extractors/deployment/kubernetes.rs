@@ -1,17 +1,20 @@
 //! Kubernetes manifests and Helm charts. Those of one repository are one network.
 
-use cr_formats::yaml::{self, Node};
-use cr_formats::{dotenv, helm, nginx};
+use std::collections::HashMap;
+
+use cr_formats::yaml::Node;
+use cr_formats::{dotenv, nginx};
 use cr_graph::Template;
 use cr_graph::claim::{Proxy, SetBy, Variables};
 use cr_grounding::ExtractorId;
 use cr_project::{FileId, Project, paths};
 use cr_resolve::Site;
 
+use super::charts::Chart;
 use super::compose::place;
 use super::{Deployment, Placed, TEST, command_line, environment_of, is_yaml, set};
 
-pub const ID: ExtractorId = ExtractorId::new("kubernetes@v1");
+pub const ID: ExtractorId = ExtractorId::new("kubernetes@v2");
 const WORKLOADS: [&str; 8] =
     ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob", "Rollout", "DeploymentConfig"];
 
@@ -22,9 +25,9 @@ struct Object {
 }
 
 pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
-    let mut objects = Vec::new();
+    let (mut objects, mut charts) = (Vec::new(), HashMap::new());
     for file in files.iter().filter(|file| is_yaml(project.path(**file))) {
-        objects.extend(objects_in(project, *file, deployment));
+        objects.extend(objects_in(project, *file, &mut charts, deployment));
     }
     objects.retain(|object| object.environment != Some(TEST));
     objects.sort_by_key(|object| object.environment);
@@ -38,7 +41,12 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
     }
 }
 
-fn objects_in(project: &Project, file: FileId, deployment: &mut Deployment) -> Vec<Object> {
+fn objects_in<'p>(
+    project: &'p Project,
+    file: FileId,
+    charts: &mut HashMap<&'p str, Chart>,
+    deployment: &mut Deployment,
+) -> Vec<Object> {
     let path = project.path(file);
     let is_data = path.split('/').any(|part| ["translations", "locales", "lang", "i18n", ".github"].contains(&part))
         || path.contains("-lock.");
@@ -47,15 +55,12 @@ fn objects_in(project: &Project, file: FileId, deployment: &mut Deployment) -> V
     else {
         return Vec::new();
     };
-    let chart =
-        paths::ancestors(paths::parent(path)).find(|folder| project.file(&paths::join(folder, "Chart.yaml")).is_some());
-    let renderings = match chart.filter(|_| text.contains("{{")) {
-        // What our small renderer gets wrong is no fault of the chart's, so it is no warning.
-        Some(chart) => render_chart(project, chart, &text)
-            .into_iter()
-            .map(|(it, text)| (it, yaml::documents(&text).unwrap_or_default()))
-            .collect(),
-        None => vec![(environment_of(path), deployment.documents(path, &text))],
+    let renderings = match Chart::folder_of(project, path).filter(|_| text.contains("{{")) {
+        Some(folder) => charts
+            .entry(folder)
+            .or_insert_with(|| Chart::read(project, folder, deployment))
+            .render(project, file, &text),
+        None => vec![(environment_of(path), deployment.documents(project, file, &text).unwrap_or_default())],
     };
     let mut objects = Vec::new();
     for (environment, documents) in renderings {
@@ -65,26 +70,6 @@ fn objects_in(project: &Project, file: FileId, deployment: &mut Deployment) -> V
         }
     }
     objects
-}
-
-/// The template with the chart's values, and with each file of values for an environment laid over those.
-fn render_chart(project: &Project, chart: &str, template: &str) -> Vec<(Option<&'static str>, String)> {
-    let load = |file: FileId| yaml::documents(&project.read(file)?).ok()?.into_iter().next();
-    let load_named = |name: &str| load(project.file(&paths::join(chart, name))?);
-    let name = load_named("Chart.yaml").and_then(|it| Some(it.get("name")?.as_str()?.to_owned())).unwrap_or_default();
-    let general = load_named("values.yaml");
-    let mut renderings = vec![(None, helm::render(template, &name, &general.iter().collect::<Vec<_>>()))];
-    for file in project.files_under(chart) {
-        let inside = paths::relative_to(project.path(file), chart).unwrap_or_default();
-        if let Some(environment) = environment_of(inside).filter(|_| inside.contains("values") && is_yaml(inside)) {
-            let overlay = load(file);
-            renderings.push((
-                Some(environment),
-                helm::render(template, &name, &general.iter().chain(&overlay).collect::<Vec<_>>()),
-            ));
-        }
-    }
-    renderings
 }
 
 fn add_workload(project: &Project, object: &Object, objects: &[Object], network: &str, deployment: &mut Deployment) {
@@ -126,7 +111,10 @@ fn add_workload(project: &Project, object: &Object, objects: &[Object], network:
     };
     for source in container.get("envFrom").into_iter().flat_map(Node::items) {
         let entries = data(at(source, "configMapRef.name").or(at(source, "secretRef.name")));
-        entries.into_iter().for_each(|(name, value)| set(&mut workload.variables, name, value, SetBy::Manifest));
+        let prefix = source.get("prefix").and_then(Node::as_str).unwrap_or_default();
+        for (name, value) in entries {
+            set(&mut workload.variables, &[prefix, name].concat(), value, SetBy::Manifest);
+        }
     }
     for entry in container.get("env").into_iter().flat_map(Node::items) {
         let reference = at(entry, "valueFrom.configMapKeyRef").or(at(entry, "valueFrom.secretKeyRef"));
@@ -134,8 +122,9 @@ fn add_workload(project: &Project, object: &Object, objects: &[Object], network:
             data(it.get("name")).into_iter().rfind(|(key, _)| Some(*key) == it.get("key").and_then(Node::as_str))
         });
         let value = entry.get("value").and_then(Node::scalar_text).or(referred.map(|(_, value)| value));
-        if let Some((name, value)) = entry.get("name").and_then(Node::as_str).zip(value) {
-            let value = expand(value, &workload.variables);
+        if let Some(name) = entry.get("name").and_then(Node::as_str) {
+            // One that is set from what is not committed still hides the image's value.
+            let value = value.map_or_else(|| format!("${{{name}}}"), |value| expand(value, &workload.variables));
             set(&mut workload.variables, name, &value, SetBy::Manifest);
         }
     }

@@ -1,5 +1,6 @@
 //! How services are deployed: the manifests and env files that complete what their code leaves open.
 
+mod charts;
 mod compose;
 mod env_files;
 mod images;
@@ -10,6 +11,7 @@ mod stored;
 use cr_formats::yaml::{self, Node};
 use cr_graph::claim::{Proxy, SetBy, Variable, Variables, Workload};
 use cr_graph::secrets::words_of;
+use cr_graph::variable_names::is_affix;
 use cr_grounding::ExtractorId;
 use cr_project::{FileId, Project, Unit, paths};
 use cr_resolve::Site;
@@ -47,7 +49,7 @@ impl Deployment {
         deployment
     }
 
-    /// The value that prevails for a unit, outside any particular environment if there is such a one.
+    /// The value that prevails for a unit, outside any particular environment if there is such a one. An empty one is unset.
     pub fn value_for(&self, unit: &Unit, name: &str) -> Option<&Variable> {
         let of_workloads = self.workloads.iter().filter(|it| builds(&it.item.folders, unit));
         let of_folders =
@@ -56,7 +58,8 @@ impl Deployment {
             .map(|it| (it.environment, &it.item.variables))
             .chain(of_folders.map(|it| (it.environment, &it.item.1)));
         let found = all.filter_map(|(environment, variables)| Some((environment.is_none(), variables.get(name)?)));
-        found.max_by_key(|(is_general, variable)| (*is_general, variable.set_by)).map(|(_, variable)| variable)
+        let prevailing = found.max_by_key(|(is_general, variable)| (*is_general, variable.set_by));
+        prevailing.map(|(_, variable)| variable).filter(|it| !it.value.is_empty() || is_affix(name))
     }
 
     pub fn commands_of(&self, project: &Project, unit: &Unit) -> Vec<(String, Site)> {
@@ -68,15 +71,17 @@ impl Deployment {
         commands.map(|(_, command, site)| (command.clone(), *site)).collect()
     }
 
-    /// A file that cannot be read is a warning, and the rest goes on.
-    fn documents(&mut self, path: &str, text: &str) -> Vec<Node> {
-        yaml::documents(text).unwrap_or_else(|error| {
-            self.warnings.push(format!(
-                "{path}:{}: {}; the file is left out until its YAML is mended",
-                error.line, error.message
-            ));
-            Vec::new()
-        })
+    /// A file that cannot be read is a gap and a warning, and the rest goes on.
+    fn documents(&mut self, project: &Project, file: FileId, text: &str) -> Option<Vec<Node>> {
+        let mut complain = |error: yaml::Error| {
+            let (path, line, message) = (project.path(file), error.line, error.message);
+            project.note_malformed(file, line, &message);
+            let warning = format!("{path}:{line}: {message}; the file is left out until its YAML is mended");
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        };
+        yaml::documents(text).map_err(&mut complain).ok()
     }
 }
 

@@ -86,12 +86,27 @@ pub(super) fn apply(doubts: &[Doubt], findings: &mut [Finding]) {
     }
 }
 
+/// A file in another encoding than UTF-8 or UTF-16 does not say which, so its letters outside ASCII are lost.
+pub(super) fn apply_to_garbled_names(findings: &mut [Finding]) {
+    let is_garbled = |name: &str| name.contains(char::REPLACEMENT_CHARACTER);
+    for finding in findings {
+        let has_garbled_name = match &finding.kind {
+            Kind::Endpoint { path, .. } => is_garbled(path),
+            Kind::Claim { about, .. } => about.templates().iter().any(|it| is_garbled(&it.to_string())),
+            _ => finding.table().is_some_and(|table| is_garbled(&table.name)),
+        };
+        if has_garbled_name {
+            finding.certainty.doubt(Looseness::Loose, Some(Flag::new(ReviewCode::UNKNOWN_ENCODING, "")));
+        }
+    }
+}
+
 fn first_unknown(given: impl Iterator<Item = (cr_resolve::Name, Value)>, known: &[impl AsRef<str>]) -> Option<String> {
     let mut set = given.filter(|(_, value)| !value.is_null()).map(|(key, _)| key);
     set.find(|key| !known.iter().any(|it| it.as_ref() == key.as_str())).map(|key| format!("the option `{key}`"))
 }
 
-fn kind_of(kind: &Kind) -> Option<FactKind> {
+pub(super) fn kind_of(kind: &Kind) -> Option<FactKind> {
     match kind {
         Kind::Endpoint { .. } | Kind::Operation { .. } => Some(FactKind::Endpoints),
         Kind::Table { .. } | Kind::Access { .. } | Kind::Row { .. } => Some(FactKind::Tables),

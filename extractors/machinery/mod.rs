@@ -5,6 +5,7 @@ mod capture;
 mod claims;
 pub mod doubts;
 pub mod findings;
+pub mod gaps;
 mod grpc;
 mod inner_calls;
 pub mod kit;

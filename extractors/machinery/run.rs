@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use cr_config::Config;
-use cr_grounding::{ExtractorId, ReviewCode};
+use cr_grounding::ExtractorId;
 use cr_project::{FileId, Project, UnitKind, paths};
 use cr_resolve::{Language, Library, Resolver, Site};
 use rayon::prelude::*;
@@ -14,14 +14,14 @@ use super::findings::{Finding, Kind, TableName};
 use super::kit::{Cx, Extractor, Kit, Phase, Session};
 use super::pack::{Pack, PackError};
 use super::replay::{Step, replay};
-use super::{doubts, inner_calls, rules, sql_files};
+use super::{doubts, gaps, inner_calls, rules, sql_files, unmodelled};
 use crate::Error;
 use crate::contracts::Contracts;
 use crate::declarations::{self, DeclaredPacks};
 use crate::deployment::Deployment;
 
-pub const RESOLVER: ExtractorId = ExtractorId::new("resolver@v1");
-const LANGUAGES: [Language; 3] = [Language::TypeScript, Language::Php, Language::Python];
+pub const RESOLVER: ExtractorId = ExtractorId::new("resolver@v2");
+pub(super) const LANGUAGES: [Language; 3] = [Language::TypeScript, Language::Php, Language::Python];
 
 /// What was found in a project.
 pub struct Found {
@@ -46,12 +46,8 @@ enum Job {
 type Output = (Vec<Step>, Vec<Finding>);
 
 pub fn find(project: &Project) -> Result<Found, Error> {
-    static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> = LazyLock::new(|| {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(rayon::current_num_threads())
-            .stack_size(cr_resolve::STACK_SIZE)
-            .build()
-    });
+    static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =
+        LazyLock::new(|| cr_project::thread_pool(cr_resolve::STACK_SIZE));
     let pool = POOL.as_ref().map_err(|error| PackError { pack: RESOLVER.to_string(), message: error.to_string() })?;
     let (jobs, declared) = (jobs(project), DeclaredPacks::read(project.config())?);
     let (deployment, contracts) =
@@ -78,8 +74,15 @@ pub fn find(project: &Project) -> Result<Found, Error> {
     for UnitFindings { unit, findings } in &mut units {
         findings.extend(contracts.findings(project, &project.units()[*unit], findings));
     }
+    for unit in &mut units {
+        unmodelled::add_well_known(project, unit);
+    }
     let of_declarations = declarations::apply(project, &mut units);
-    units.iter_mut().for_each(|unit| tidy(&mut unit.findings));
+    for unit in &mut units {
+        unit.findings.extend(gaps::of_idle_service(project, unit));
+        doubts::apply_to_garbled_names(&mut unit.findings);
+        tidy(&mut unit.findings);
+    }
     Ok(Found {
         units,
         warnings: [&deployment.warnings[..], &contracts.warnings, &of_declarations].concat(),
@@ -133,7 +136,8 @@ fn evaluate(
     session: Session,
 ) -> Result<Output, Error> {
     let packs = packs(language)?;
-    let (library, session) = install(language, declared, session)?;
+    let (mut library, session) = install(language, declared, session)?;
+    let unmodelled_uses = unmodelled::install(&mut library);
     let resolver = Resolver::new(project, unit, language, library);
     let cx = |pack: &'static Pack| Cx { resolver: &resolver, session: &session, pack };
     let tasks = session.tasks.take();
@@ -157,12 +161,8 @@ fn evaluate(
     findings.extend(inner_calls::findings(&resolver.invocations(), &findings));
     let blind_spots = session.blind_spots.take().into_iter();
     findings.extend(blind_spots.filter(|(_, circumstances)| !circumstances.is_superseded()).map(|(it, _)| it));
-    let flag = |site: Site, code: ReviewCode| Finding::blind_spot(&RESOLVER, site, code, "");
-    findings.extend(resolver.exhausted().into_iter().map(|site| flag(site, ReviewCode::ANALYSIS_LIMIT)));
-    for file in resolver.files() {
-        let broken = project.summary(file).and_then(|summary| summary.broken.first());
-        findings.extend(broken.map(|line| flag(Site { file, line: *line }, ReviewCode::SYNTAX_ERROR)));
-    }
+    findings.extend(gaps::of_evaluation(&resolver, &findings));
+    findings.extend(resolver.afresh(|| unmodelled::gaps(&resolver, &unmodelled_uses, &findings)));
     Ok((session.tables.take().steps, findings))
 }
 

@@ -1,4 +1,7 @@
-//! CODEOWNERS, as GitHub and GitLab read it: gitignore patterns, of which the last that matches counts.
+//! CODEOWNERS, as GitHub and GitLab read it: gitignore patterns, of which the last that matches counts. In GitLab
+//! that holds for each section apart.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use cr_graph::{Label, Urn};
 use cr_grounding::{Basis, ExtractorId};
@@ -7,7 +10,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::Structure;
 
-const ID: ExtractorId = ExtractorId::new("codeowners@v1");
+const ID: ExtractorId = ExtractorId::new("codeowners@v2");
 const PLACES: [&str; 4] = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
 /// Stands for any file at the top of a folder, to ask who owns the folder as a whole.
 const ANY_FILE: &str = "any-file";
@@ -16,6 +19,8 @@ struct Rule {
     pattern: Gitignore,
     /// `docs/*` leaves out what lies deeper.
     is_shallow: bool,
+    /// `!docs` leaves the path without an owner in its section, whatever follows.
+    is_exclusion: bool,
     owners: Vec<String>,
     line: u32,
 }
@@ -26,54 +31,70 @@ pub fn read(structure: &mut Structure) -> Option<()> {
     let in_folder = |folder: &str| PLACES.iter().find_map(|place| project.file(&paths::join(folder, place)));
     let scope = project.location().scope.as_str();
     let (base, file) = [scope, ""].into_iter().find_map(|folder| Some((folder, in_folder(folder)?)))?;
-    let rules = rules_in(&project.read(file)?);
-    let rule_for = |path: &str| {
-        let path = paths::relative_to(path, base)?;
-        rules.iter().rfind(|rule| rule.matches(path))
+    let sections = sections_in(&project.read(file)?);
+    let rules_for = |path: &str| -> Vec<&Rule> {
+        let Some(path) = paths::relative_to(path, base) else { return Vec::new() };
+        let matching = sections.values().map(|rules| Vec::from_iter(rules.iter().filter(|rule| rule.matches(path))));
+        matching.filter(|rules| !rules.iter().any(|it| it.is_exclusion)).filter_map(|mut rules| rules.pop()).collect()
     };
+    let owners = |rules: &[&Rule]| rules.iter().flat_map(|rule| rule.owners.clone()).collect::<BTreeSet<_>>();
 
-    let of_repository = rule_for(&paths::join(base, ANY_FILE)).filter(|_| base.is_empty());
-    of_repository.inspect(|rule| state(structure, file, rule, &structure.repository()));
+    if base.is_empty() {
+        state(structure, file, &rules_for(ANY_FILE), &structure.repository());
+    }
     for (unit, holder) in project.units().iter().zip(holders) {
-        let of_unit = rule_for(&paths::join(&unit.path, ANY_FILE));
-        of_unit.filter(|_| *holder != structure.repository()).inspect(|rule| state(structure, file, rule, holder));
+        let of_unit = rules_for(&paths::join(&unit.path, ANY_FILE));
+        if *holder != structure.repository() {
+            state(structure, file, &of_unit, holder);
+        }
         for path in unit.files.iter().filter(|it| project.summary(**it).is_some()).map(|it| project.path(*it)) {
-            if let Some(rule) = rule_for(path).filter(|rule| of_unit.is_none_or(|it| it.owners != rule.owners)) {
+            let rules = rules_for(path);
+            if owners(&rules) != owners(&of_unit) {
                 let scope = cr_graph::Scope {
                     repo: project.name(),
                     service: if unit.path.is_empty() { "." } else { &unit.path },
                 };
-                state(structure, file, rule, &Urn::new(Label::SourceFile, scope, None, path));
+                state(structure, file, &rules, &Urn::new(Label::SourceFile, scope, None, path));
             }
         }
     }
     Some(())
 }
 
-fn state(structure: &mut Structure, file: FileId, rule: &Rule, owned: &Urn) {
-    let by = structure.witness(ID, Basis::Stated, file, Some(rule.line));
-    for owner in &rule.owners {
-        let team = structure.team(&by, owner);
-        structure.owns(&by, &team, owned);
+fn state(structure: &mut Structure, file: FileId, rules: &[&Rule], owned: &Urn) {
+    for rule in rules {
+        let by = structure.witness(ID, Basis::Stated, file, Some(rule.line));
+        for owner in &rule.owners {
+            let team = structure.team(&by, owner);
+            structure.owns(&by, &team, owned);
+        }
     }
 }
 
-/// In GitLab, a section's heading may name the owners of those of its entries that name none.
-fn rules_in(text: &str) -> Vec<Rule> {
-    let (mut rules, mut of_section) = (Vec::new(), Vec::new());
+/// The rules by their section's name in lower case. A heading may name the owners of those of its entries that name none.
+fn sections_in(text: &str) -> BTreeMap<String, Vec<Rule>> {
+    let (mut sections, mut section, mut of_section) = (BTreeMap::<_, Vec<_>>::new(), String::new(), Vec::new());
     for (line, text) in (1..).zip(text.lines()) {
         let text = text.split(" #").next().unwrap_or_default().trim().replace("\\ ", "?");
         let mut words = text.split_whitespace();
-        let Some(pattern) = words.next().filter(|first| !first.starts_with('#')) else { continue };
+        let Some(first) = words.next().filter(|first| !first.starts_with('#')) else { continue };
         let owners: Vec<String> = words.filter(|word| word.contains('@')).map(str::to_owned).collect();
-        if pattern.trim_start_matches('^').starts_with('[') {
-            of_section = owners;
+        let (pattern, is_exclusion) = (first.trim_start_matches('!'), first.starts_with('!'));
+        if let Some((name, _)) = text.trim_start_matches('^').strip_prefix('[').and_then(|it| it.split_once(']')) {
+            (section, of_section) = (name.trim().to_lowercase(), owners);
         } else if let Ok(Ok(built)) = GitignoreBuilder::new("").add_line(None, pattern).map(|builder| builder.build()) {
             let owners = if owners.is_empty() { of_section.clone() } else { owners };
-            rules.push(Rule { pattern: built, is_shallow: pattern.len() > 2 && pattern.ends_with("/*"), owners, line });
+            let is_shallow = pattern.len() > 2 && pattern.ends_with("/*");
+            sections.entry(section.clone()).or_default().push(Rule {
+                pattern: built,
+                is_shallow,
+                is_exclusion,
+                owners,
+                line,
+            });
         }
     }
-    rules
+    sections
 }
 
 impl Rule {

@@ -89,6 +89,7 @@ impl<'a> Structure<'a> {
     fn documents(&mut self, file: FileId) -> Vec<Node> {
         yaml::documents(&self.project.read(file).unwrap_or_default()).unwrap_or_else(|error| {
             let (path, line, message) = (self.project.path(file), error.line, error.message);
+            self.project.note_malformed(file, line, &message);
             self.warnings.push(format!("{path}:{line}: {message}; the file is left out until its YAML is mended"));
             Vec::new()
         })

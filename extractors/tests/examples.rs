@@ -84,11 +84,17 @@ fn check(example: &Example) -> Result<(), Failed> {
     let mut met = vec![false; example.expected.len()];
     for finding in cr_extractors::find(&project)?.units.iter().flat_map(|unit| &unit.findings) {
         let place = format!("{}:{}", project.path(finding.site.file), finding.site.line);
-        // Connections, rows and inner calls come with most examples, so only one that marks them checks them.
-        let word = describe(finding, false).split(' ').next().unwrap().to_owned();
-        if ["connects", "row", "invokes"].contains(&word.as_str())
-            && !example.expected.iter().any(|(_, mark)| mark.starts_with(&word))
-        {
+        // Some findings come with most examples or with their decoys, so only one that marks them checks them.
+        const INCIDENTAL: [&str; 6] = [
+            "connects",
+            "row",
+            "invokes",
+            "review unresolved-receiver",
+            "review library-without-rule",
+            "review service-without-facts",
+        ];
+        let is_marked = |start: &str| example.expected.iter().any(|(_, mark)| mark.starts_with(start));
+        if INCIDENTAL.iter().any(|start| describe(finding, false).starts_with(start) && !is_marked(start)) {
             continue;
         }
         let spellings = [describe(finding, true), describe(finding, false)];

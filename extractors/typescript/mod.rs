@@ -81,6 +81,8 @@ pub const EXTRACTORS: &[Extractor] = &[
     Extractor { pack: include_str!("resources/processes.yaml"), code: None },
     Extractor { pack: include_str!("resources/s3.yaml"), code: None },
     Extractor { pack: include_str!("resources/schedules.yaml"), code: Some(resources::schedules::install) },
+    Extractor { pack: include_str!("runtime/bundlers.yaml"), code: Some(runtime::bundlers::install) },
+    Extractor { pack: include_str!("runtime/components.yaml"), code: Some(runtime::components::install) },
     Extractor { pack: include_str!("runtime/containers.yaml"), code: Some(runtime::containers::install) },
     Extractor { pack: include_str!("runtime/events.yaml"), code: Some(runtime::events::install) },
     Extractor { pack: include_str!("runtime/helpers.yaml"), code: Some(runtime::helpers::install) },

@@ -9,5 +9,6 @@ pub mod prisma;
 pub mod protobuf;
 pub mod route;
 pub mod sql;
+pub mod text;
 mod tokens;
 pub mod yaml;

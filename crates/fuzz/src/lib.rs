@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use cr_formats::dotenv::Dialect;
 use cr_formats::route::Syntax;
 use cr_formats::{dotenv, graphql, helm, inflect, nginx, prisma, protobuf, route, sql, yaml};
 use cr_graph::secrets;
@@ -30,13 +31,23 @@ pub fn exercise(input: &[u8]) {
     match parser {
         b't' => summarize(Grammar::TypeScript),
         b'j' => summarize(Grammar::Tsx),
-        b'v' => summarize(Grammar::Component),
+        b'v' => [Grammar::Vue, Grammar::Svelte].into_iter().for_each(summarize),
         b'h' => summarize(Grammar::Php),
         b'p' => summarize(Grammar::Python),
         b's' => drop((sql::read(text), sql::forward_part("1.sql", text), sql::natural_order(text, "10a"))),
         b'y' => drop((yaml::documents(text), cr_config::Config::parse("coderadius.yaml", text))),
-        b'm' => drop(helm::render(text, "chart", &yaml::documents("a: {b: [c]}").iter().flatten().collect::<Vec<_>>())),
-        b'e' => drop((dotenv::entries(text), nginx::routes(text))),
+        b'm' => {
+            let (values, definitions) =
+                (yaml::documents("a: {b: [c]}").unwrap_or_default(), &helm::Definitions::default());
+            drop(helm::render(
+                text,
+                &helm::Chart { name: "chart", values: Some(&Vec::from_iter(&values)), definitions },
+            ));
+        }
+        b'e' => {
+            let dialects = [Dialect::Compose, Dialect::Node { expands: true }, Dialect::Python, Dialect::Php];
+            drop((dialects.map(|dialect| dotenv::entries(text, dialect)), nginx::routes(text)));
+        }
         b'c' => drop((prisma::read(text).join_tables(), protobuf::services(text))),
         b'g' => drop((graphql::operations(text), graphql::root_fields(text))),
         b'r' => SYNTAXES.into_iter().for_each(|syntax| drop(route::expand_with_defaults(text, syntax, &["a"]))),

@@ -16,6 +16,7 @@ mod template;
 mod tests;
 mod urn;
 mod value;
+pub mod variable_names;
 mod weld;
 
 pub use export::Export;

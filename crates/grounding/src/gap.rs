@@ -13,9 +13,12 @@ pub enum FactKind {
     Tables,
     Channels,
     Fields,
+    /// No fact about code depends on these.
+    Owners,
 }
 
 impl FactKind {
+    /// All that code can state.
     pub const ALL: [Self; 5] = [Self::Endpoints, Self::Calls, Self::Tables, Self::Channels, Self::Fields];
 
     pub fn as_str(self) -> &'static str {
@@ -25,6 +28,7 @@ impl FactKind {
             Self::Tables => "tables",
             Self::Channels => "channels",
             Self::Fields => "fields",
+            Self::Owners => "owners",
         }
     }
 
@@ -36,7 +40,7 @@ impl FactKind {
 }
 
 /// The most that each code can hide. A code that is not here doubts a fact, and hides no other.
-static HIDDEN_BY: [(Code, &[FactKind]); 14] = [
+static HIDDEN_BY: [(Code, &[FactKind]); 15] = [
     (Code::UNMOUNTED_ROUTER, &[FactKind::Endpoints]),
     (Code::UNRESOLVED_PATH, &[FactKind::Endpoints]),
     (Code::UNRESOLVED_CALL, &[FactKind::Calls]),
@@ -45,6 +49,7 @@ static HIDDEN_BY: [(Code, &[FactKind]); 14] = [
     (Code::UNPARSED_SQL, &[FactKind::Tables]),
     (Code::UNRESOLVED_CHANNEL, &[FactKind::Channels]),
     (Code::DYNAMIC_ROUTING, &[FactKind::Channels]),
+    (Code::UNRESOLVED_RECEIVER, &FactKind::ALL),
     (Code::SYNTAX_ERROR, &FactKind::ALL),
     (Code::ANALYSIS_LIMIT, &FactKind::ALL),
     (Code::UNKNOWN_OPTION, &FactKind::ALL),
@@ -57,8 +62,18 @@ impl Flag {
     /// Narrows what the gap could hide.
     #[must_use]
     pub fn hiding(mut self, kinds: &[FactKind]) -> Self {
-        self.hides = FactKind::ALL.into_iter().filter(|kind| kinds.contains(kind)).collect();
+        self.hides = kinds.to_vec();
+        self.hides.sort();
         self
+    }
+
+    /// Such as "calls or tables".
+    pub fn hidden_in_words(&self) -> String {
+        let words: Vec<_> = self.could_hide().iter().map(|kind| kind.as_str()).collect();
+        match words.split_last() {
+            Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+            _ => words.concat(),
+        }
     }
 
     /// What may be missing because of it. Empty if it is no gap.

@@ -39,7 +39,9 @@ impl ReviewCode {
     pub const DYNAMIC_ROUTING: Self = Self::new("dynamic-routing");
     pub const CONTRACT_WITHOUT_CODE: Self = Self::new("contract-without-code");
     pub const SEEN_WITHOUT_CODE: Self = Self::new("seen-without-code");
+    pub const UNRESOLVED_RECEIVER: Self = Self::new("unresolved-receiver");
     pub const UNKNOWN_OPTION: Self = Self::new("unknown-option");
+    pub const UNKNOWN_ENCODING: Self = Self::new("unknown-encoding");
     pub const UNREAD_FILE: Self = Self::new("unread-file");
     pub const LIBRARY_WITHOUT_RULE: Self = Self::new("library-without-rule");
     pub const SERVICE_WITHOUT_FACTS: Self = Self::new("service-without-facts");
@@ -87,9 +89,16 @@ impl Flag {
         if !self.detail.is_empty() {
             reason = format!("{reason}: {}", self.detail);
         }
-        let mut suggestion = wording.map_or("Check the fact against the code.", |wording| wording.cure).to_owned();
-        if let Some(file) = file.filter(|_| [ReviewCode::SYNTAX_ERROR, ReviewCode::ANALYSIS_LIMIT].contains(&self.code))
+        if let [_, ..] = self.hides[..]
+            && self.hides.len() < FactKind::ALL.len()
+            && self.code != ReviewCode::UNKNOWN_OPTION
         {
+            reason += &format!(". It could hide {}", self.hidden_in_words());
+        }
+        let mut suggestion = wording.map_or("Check the fact against the code.", |wording| wording.cure).to_owned();
+        if let Some(file) = file.filter(|_| {
+            [ReviewCode::SYNTAX_ERROR, ReviewCode::ANALYSIS_LIMIT, ReviewCode::UNREAD_FILE].contains(&self.code)
+        }) {
             suggestion += &format!(" To leave the file out, add `{}` to .crignore.", ignore_pattern(file));
         }
         Advice { reason, suggestion }
@@ -184,9 +193,19 @@ static WORDINGS: &[Wording] = &[
         cure: "Register routes and tables directly, outside deep recursion and very long loops.",
     },
     Wording {
+        code: ReviewCode::UNRESOLVED_RECEIVER,
+        reason: "A method is handed a path or SQL, and what it is called on could not be followed",
+        cure: "Give that value a type annotation, or declare in coderadius.yaml what the call does.",
+    },
+    Wording {
         code: ReviewCode::UNKNOWN_OPTION,
         reason: "An option or override that can change the name was not understood",
         cure: "Declare the real name in coderadius.yaml, or accept the item if the name is right.",
+    },
+    Wording {
+        code: ReviewCode::UNKNOWN_ENCODING,
+        reason: "The name has bytes that are not UTF-8, so some of its letters are unknown",
+        cure: "Save the file that states the name as UTF-8.",
     },
     Wording {
         code: ReviewCode::UNREAD_FILE,
@@ -195,7 +214,7 @@ static WORDINGS: &[Wording] = &[
     },
     Wording {
         code: ReviewCode::LIBRARY_WITHOUT_RULE,
-        reason: "No rule covers a library that is used here, so what it does is missing",
+        reason: "A library that could hide facts is used here, and no rule covers it",
         cure: "Add a rule under `rules` in coderadius.yaml, or ignore the package there if it hides nothing.",
     },
     Wording {

@@ -3,18 +3,16 @@
 use std::{collections::BTreeSet, path::Path, rc::Rc, sync::Arc};
 
 use cr_graph::{EdgeType, Fact, Label, Urn};
-use cr_grounding::ReviewCode as Code;
-use cr_insight::{Direction, Entry};
+use cr_grounding::{FactKind, ReviewCode as Code};
+use cr_insight::{Direction, gaps as recorded};
 use cr_store::Selection;
 
 use crate::{
     Error, Gap, GapKind, Place, Web,
-    likeness::{could_be, could_reach, is_public_host},
+    likeness::{could_be, could_be_renamed, could_reach, is_public_host},
     steps,
     web::{in_same_service, name, text, urn},
 };
-
-const PARTLY_READ: [Code; 2] = [Code::SYNTAX_ERROR, Code::ANALYSIS_LIMIT];
 
 /// How many places of each kind are examined in other repositories, so that an answer costs the same in any fleet.
 const MAX_ELSEWHERE: usize = 50;
@@ -57,24 +55,24 @@ pub fn around(web: &Web, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error> {
                 gaps.extend(raised_by(web, suspect, target)?);
             }
         }
-        // Its own name has a hole, so no consumer can have been matched to it.
-        gaps.extend(flags(target, &[Code::UNRESOLVED_CHANNEL], GapKind::UnresolvedChannel));
-        gaps.extend(flags(target, &[Code::UNRESOLVED_TABLE], GapKind::UnresolvedTable));
-        gaps.extend(flags(target, &[Code::UNRESOLVED_PATH, Code::UNMOUNTED_ROUTER], GapKind::UnresolvedCall));
+        // Its own name is in doubt, so a consumer may have failed to be matched to it.
+        gaps.extend(
+            [FactKind::Channels, FactKind::Tables, FactKind::Endpoints].into_iter().flat_map(|it| hiding(target, it)),
+        );
     }
-    gaps.extend(blind_spots(web, &urn(subject).repo())?);
+    gaps.extend(of_format_1(web, &urn(subject).repo())?);
     Ok(gaps.into_iter().collect())
 }
 
 /// What could hide a part of a change: changed files that were not read, or not wholly.
 pub fn in_changed_files(web: &Web, repo: &str, scope: &Path, files: &[String]) -> Result<Vec<Gap>, Error> {
-    let mut gaps = blind_spots(web, repo)?;
+    let mut gaps = of_format_1(web, repo)?;
     let facts = web.repository(repo)?;
     for node in facts.iter().filter(|it| it.label() == Some(Label::SourceFile)) {
-        let codes: Vec<_> = node.review.iter().map(|it| it.flag.code.clone()).collect();
-        gaps.extend(flags(node, &codes, GapKind::UnreadCode));
+        let of_code = recorded::on(node).filter(|it| !it.could_hide(FactKind::Owners));
+        gaps.extend(of_code.map(|it| shown(it, name(node), GapKind::UnreadCode)));
     }
-    gaps.retain(|gap| files.contains(&gap.name));
+    gaps.retain(|gap| gap.place.as_ref().and_then(|it| it.file.as_ref()).is_some_and(|it| files.contains(it)));
 
     let services: Vec<_> = facts.iter().filter(|it| it.label() == Some(Label::Service)).collect();
     let service_of = |file: &String| {
@@ -91,15 +89,9 @@ pub fn in_changed_files(web: &Web, repo: &str, scope: &Path, files: &[String]) -
     Ok(gaps)
 }
 
-fn blind_spots(web: &Web, repo: &str) -> Result<Vec<Gap>, Error> {
-    let spots = web.store.repository(repo)?.map(|it| it.blind_spots()).unwrap_or_default();
-    let gap = |name: &String, file: Option<&String>, reason| {
-        let place = Some(Place { repo: repo.to_owned(), file: file.cloned(), line: None });
-        Gap { kind: GapKind::UnreadCode, name: name.clone(), reason, place }
-    };
-    let files = spots.skipped_files.iter().map(|(file, why)| gap(file, Some(file), format!("It was skipped: {why}")));
-    let libraries = spots.libraries_without_rule.iter().map(|it| gap(it, None, "No rule covers this library".into()));
-    Ok(files.chain(libraries).collect())
+fn of_format_1(web: &Web, repo: &str) -> Result<Vec<Gap>, Error> {
+    let gaps = web.store.repository(repo)?.map(|it| recorded::of_format_1(&it)).unwrap_or_default();
+    Ok(gaps.into_iter().map(|it| shown(it.clone(), &it.file.unwrap_or_default(), GapKind::UnreadCode)).collect())
 }
 
 fn unread(service: &Fact) -> Option<Gap> {
@@ -107,36 +99,30 @@ fn unread(service: &Fact) -> Option<Gap> {
     Some(gap(GapKind::UnreadService, service, format!("Its code was not read: {why}")))
 }
 
-/// The kind of gap that could hide a dependent of the target, and the review codes that stand for it.
-fn hiding(target: &Fact) -> (GapKind, Vec<Code>) {
+/// The kind of fact that a dependent of the target would be.
+fn dependents_of(target: &Fact) -> FactKind {
     match target.label() {
-        Some(Label::ApiEndpoint | Label::Service) => {
-            (GapKind::UnresolvedCall, vec![Code::UNRESOLVED_CALL, Code::UNRESOLVED_HOST])
-        }
-        Some(Label::MessageChannel) => {
-            (GapKind::UnresolvedChannel, vec![Code::UNRESOLVED_CHANNEL, Code::DYNAMIC_ROUTING])
-        }
-        Some(Label::DataContainer) => (GapKind::UnresolvedTable, vec![Code::UNRESOLVED_TABLE, Code::UNPARSED_SQL]),
-        _ => (GapKind::UnreadCode, Vec::new()),
+        Some(Label::ApiEndpoint | Label::Service | Label::ApiInterface) => FactKind::Calls,
+        Some(Label::MessageChannel) => FactKind::Channels,
+        Some(Label::DataContainer | Label::Datastore | Label::Database) => FactKind::Tables,
+        _ => FactKind::Fields,
     }
 }
 
 fn raised_by(web: &Web, suspect: &Arc<Fact>, target: &Fact) -> Result<Vec<Gap>, Error> {
-    let (kind, codes) = hiding(target);
-    let mut gaps = Vec::new();
+    let (kind, mut gaps) = (dependents_of(target), Vec::new());
+    let is_renamed = suspect.review.iter().any(|it| it.flag.code == Code::UNKNOWN_OPTION);
     match suspect.label() {
         Some(Label::Service) => gaps.extend(unread(suspect)),
-        Some(Label::SourceFile) => {
-            gaps.extend(flags(suspect, &codes, kind));
-            gaps.extend(flags(suspect, &PARTLY_READ, GapKind::UnreadCode));
-        }
+        Some(Label::SourceFile) => gaps.extend(hiding(suspect, kind)),
         Some(Label::ApiEndpoint) => gaps.extend(unmatched_call(suspect, target)),
-        Some(Label::ApiInterface) if kind == GapKind::UnresolvedCall => {
+        Some(Label::ApiInterface) if kind == FactKind::Calls => {
             let calls = web.links(urn(suspect), Direction::Out, &[EdgeType::HasEndpoint])?;
             gaps.extend(calls.iter().filter_map(|call| unmatched_call(&call.other, target)));
         }
-        label if label == target.label() && could_be(name(suspect), name(target)) => {
-            gaps.extend(flags(suspect, &codes, kind));
+        label if label != target.label() => {}
+        _ if could_be(name(suspect), name(target)) || is_renamed && could_be_renamed(name(suspect), name(target)) => {
+            gaps.extend(hiding(suspect, kind));
         }
         _ => {}
     }
@@ -165,16 +151,26 @@ fn gap(kind: GapKind, node: &Fact, reason: String) -> Gap {
     Gap { kind, name: name(node).to_owned(), reason, place: Place::all_of(node).into_iter().next() }
 }
 
-fn flags(node: &Fact, codes: &[Code], kind: GapKind) -> Vec<Gap> {
-    if !node.review.iter().any(|item| codes.contains(&item.flag.code)) {
-        return Vec::new();
+/// The node's gaps that could hide a fact of that kind.
+fn hiding(node: &Fact, kind: FactKind) -> Vec<Gap> {
+    let unresolved = match kind {
+        FactKind::Channels => GapKind::UnresolvedChannel,
+        FactKind::Tables => GapKind::UnresolvedTable,
+        _ => GapKind::UnresolvedCall,
+    };
+    recorded::on(node).filter(|it| it.could_hide(kind)).map(|it| shown(it, name(node), unresolved)).collect()
+}
+
+/// `unresolved` is its kind unless it is unread code.
+fn shown(gap: recorded::Gap, name: &str, unresolved: GapKind) -> Gap {
+    let kind = if recorded::UNREAD.contains(&gap.flag.code) { GapKind::UnreadCode } else { unresolved };
+    let name = if gap.flag.code == Code::LIBRARY_WITHOUT_RULE { &gap.flag.detail } else { name };
+    Gap {
+        kind,
+        name: name.to_owned(),
+        reason: gap.reason(),
+        place: Some(Place { repo: gap.repo, file: gap.file, line: gap.line }),
     }
-    let concerns = Entry::new(node.clone(), String::new(), None).concerns.into_iter();
-    let gaps = concerns.filter(|it| codes.contains(&it.code)).map(|it| {
-        let place = Some(Place { repo: it.repo, file: it.file, line: it.line });
-        Gap { kind, name: name(node).to_owned(), reason: it.advice.reason, place }
-    });
-    gaps.collect()
 }
 
 /// For a table, something from each service that could get at it: those that use it or connect to its database.
@@ -195,11 +191,11 @@ fn sharers(web: &Web, target: &Fact) -> Result<Option<Vec<Urn>>, Error> {
 
 /// All those of `repo`, and of other repositories as many as the limit allows.
 fn suspects(web: &Web, repo: &str, target: &Fact) -> Result<Rc<Suspects>, Error> {
-    let (kind, codes) = hiding(target);
+    let kind = dependents_of(target);
     if let Some(known) = web.suspects.borrow().get(&(repo.to_owned(), kind)) {
         return Ok(known.clone());
     }
-    let (codes, limit) = ([&codes[..], &PARTLY_READ].concat(), MAX_ELSEWHERE);
+    let (codes, limit) = (kind.codes(), MAX_ELSEWHERE);
     let mut nodes = Vec::new();
     for selection in [Selection::Flagged { codes: &codes, limit }, Selection::Unread { limit }] {
         nodes.extend(web.store.facts(selection)?.facts.into_iter().map(Arc::new));

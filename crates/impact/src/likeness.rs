@@ -17,6 +17,13 @@ pub fn could_be(template: &str, name: &str) -> bool {
     rest.ends_with(last)
 }
 
+/// Whether a prefix, a plural or another case could make one name of the other.
+pub fn could_be_renamed(name: &str, other: &str) -> bool {
+    let stem =
+        |name: &str| name.to_lowercase().replace(['_', '-', '.'], "").trim_end_matches(['s', 'e', 'i', 'y']).to_owned();
+    stem(name).ends_with(&stem(other)) || stem(other).ends_with(&stem(name))
+}
+
 /// Whether a call to the endpoint `called` could arrive at `served`.
 pub fn could_reach(called: &Fact, served: &Fact) -> bool {
     let methods = [text(called, "method"), text(served, "method")];

@@ -3,17 +3,18 @@
 use std::{cell::RefCell, collections::HashMap, rc::Rc, sync::Arc};
 
 use cr_graph::{EdgeType, Fact, Node, Urn};
+use cr_grounding::FactKind;
 use cr_insight::Direction;
 use cr_store::{Selection, Store};
 
-use crate::{Error, GapKind, gaps::Suspects};
+use crate::{Error, gaps::Suspects};
 
 /// Remembers what it has read, and so does not see later syncs.
 pub struct Web<'a> {
     pub store: &'a dyn Store,
     read: RefCell<Read>,
     is_whole: bool,
-    pub(crate) suspects: RefCell<HashMap<(String, GapKind), Rc<Suspects>>>,
+    pub(crate) suspects: RefCell<HashMap<(String, FactKind), Rc<Suspects>>>,
 }
 
 #[derive(Default)]

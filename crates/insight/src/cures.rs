@@ -1,7 +1,7 @@
 //! The lines of `coderadius.yaml` that answer a review item. What only the team knows stands in `<angle brackets>`.
 
 use cr_graph::{Fact, Label, ReviewItem, Value};
-use cr_grounding::ReviewCode as Code;
+use cr_grounding::{FactKind, ReviewCode as Code};
 
 /// Nothing where the cure lies in the code.
 pub fn lines_to_paste(fact: &Fact, item: &ReviewItem) -> Option<String> {
@@ -22,7 +22,21 @@ pub fn lines_to_paste(fact: &Fact, item: &ReviewItem) -> Option<String> {
     };
     let is = |codes: &[Code]| codes.contains(code);
 
+    let accepted = |why: &str| {
+        format!("accepted:\n  - id: {}\n    reason: <{why}>\n    expires: <year-month-day>", quoted(&item.id))
+    };
+    let hides = |kind: FactKind| item.flag.could_hide() == [kind];
+
     Some(match node.label {
+        _ if is(&[Code::LIBRARY_WITHOUT_RULE]) => format!("packages:\n  ignore: [{}]", quoted(detail)),
+        _ if is(&[Code::UNKNOWN_OPTION]) => accepted("why the name is right"),
+        _ if is(&[Code::SERVICE_WITHOUT_FACTS]) => accepted("why it has none"),
+        _ if is(&[Code::UNRESOLVED_RECEIVER]) && hides(FactKind::Tables) => {
+            in_file(Label::DataContainer, "<table>", "<READS or WRITES>")
+        }
+        _ if is(&[Code::UNRESOLVED_RECEIVER]) && hides(FactKind::Calls) => {
+            in_file(Label::ApiEndpoint, "<method and URL>", "CALLS")
+        }
         _ if let Some(variable) = variable_in(detail).filter(|_| !is(&[Code::UNCONFIRMED_BROKER])) => {
             format!("variables:\n  {variable}: <value>")
         }
@@ -36,7 +50,7 @@ pub fn lines_to_paste(fact: &Fact, item: &ReviewItem) -> Option<String> {
         }
         Label::SourceFile if is(&[Code::UNRESOLVED_CALL]) => in_file(Label::ApiEndpoint, "<method and URL>", "CALLS"),
         Label::SourceFile if is(&[Code::UNRESOLVED_COMMAND]) => in_file(Label::SystemProcess, "<program>", "RUNS"),
-        Label::SourceFile if is(&[Code::UNRESOLVED_PATH]) => {
+        Label::SourceFile if is(&[Code::UNRESOLVED_PATH, Code::UNRESOLVED_RECEIVER]) => {
             format!(
                 "entities:\n  - label: APIEndpoint\n    name: <method and path>\n    file: {file}\n    completes: {code}"
             )
@@ -54,12 +68,7 @@ pub fn lines_to_paste(fact: &Fact, item: &ReviewItem) -> Option<String> {
         Label::DataContainer if is(&[Code::COMPETING_WELDS]) => {
             format!("databases:\n  - id: <name of the database>\n    technology: <technology>\n    tables: [{name}]")
         }
-        _ if is(&[Code::UNRESOLVED_CALL, Code::UNRESOLVED_HOST]) => {
-            format!(
-                "accepted:\n  - id: {}\n    reason: <why it varies>\n    expires: <year-month-day>",
-                quoted(&item.id)
-            )
-        }
+        _ if is(&[Code::UNRESOLVED_CALL, Code::UNRESOLVED_HOST]) => accepted("why it varies"),
         _ => return None,
     })
 }

@@ -6,6 +6,7 @@ pub mod diagram;
 pub mod disputed;
 mod explain;
 mod filter;
+pub mod gaps;
 mod listing;
 mod lookup;
 mod mask;

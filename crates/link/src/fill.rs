@@ -1,15 +1,12 @@
 //! Fills a template's holes from a placement's variables, and says what that does to the tier.
 
 use cr_graph::claim::SetBy;
-use cr_graph::secrets::words_of;
+use cr_graph::variable_names::{is_affix, is_stem};
 use cr_graph::{Piece, Template};
 use cr_grounding::{Basis, Fallback, Grounding, Looseness};
 
 use crate::address::Address;
 use crate::placement::Placement;
-
-/// A hole with such a word in its name tells deployments apart, and not channels.
-const STEM_WORDS: [&str; 6] = ["ENV", "ENVIRONMENT", "STAGE", "PREFIX", "SUFFIX", "NAMESPACE"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Filled {
@@ -26,6 +23,16 @@ pub struct Filled {
 
 impl Filled {
     pub fn new(template: &Template, placement: &Placement) -> Self {
+        let mut filled = Self::as_set(template, placement);
+        // Empty affixes alone make no address.
+        if let Some(name) = template.variables().into_iter().next().filter(|_| filled.text.is_empty()) {
+            filled = Self::default();
+            filled.append_hole(&format!("${name}"));
+        }
+        filled
+    }
+
+    fn as_set(template: &Template, placement: &Placement) -> Self {
         let mut filled = Self::default();
         filled.append(template, placement);
         filled
@@ -33,9 +40,8 @@ impl Filled {
 
     /// A channel's or a bucket's name, without the holes that only stand for the deployment.
     pub fn name(template: &Template, placement: &Placement) -> Self {
-        let mut filled = Self::new(template, placement);
-        let is_stem = |hole: &String| words_of(hole).last().is_some_and(|word| STEM_WORDS.contains(&word.as_str()));
-        if filled.holes.is_empty() || !filled.holes.iter().all(is_stem) {
+        let mut filled = Self::as_set(template, placement);
+        if filled.holes.is_empty() || !filled.holes.iter().all(|hole| is_stem(hole)) {
             return filled;
         }
         let stem = filled.holes.iter().fold(filled.text.clone(), |text, hole| without_hole(&text, hole));
@@ -93,7 +99,7 @@ impl Filled {
         let variable = placement.variables.get(name);
         let variable = variable.filter(|it| it.set_by != SetBy::Example || !(yields || it.value.is_empty()));
         match (variable, default) {
-            (Some(variable), _) if !(variable.value.is_empty() && default.is_some()) => {
+            (Some(variable), _) if !variable.value.is_empty() || default.is_none() && is_affix(name) => {
                 // An example's port does not make the host beside it an example.
                 if !name.ends_with("PORT") || variable.set_by != SetBy::Example {
                     self.set_by = Some(self.set_by.map_or(variable.set_by, |it| it.min(variable.set_by)));
@@ -151,11 +157,6 @@ pub fn best_variants<T: PartialEq>(variants: impl Iterator<Item = T>, rank: impl
     variants.retain(|variant| Some(rank(variant)) == best);
     variants.dedup();
     variants
-}
-
-/// Whether an empty default is meant as a value, and not as a stand-in for a missing one.
-fn is_affix(name: &str) -> bool {
-    words_of(name).last().is_some_and(|word| STEM_WORDS.contains(&word.as_str()) || word == "PATH")
 }
 
 /// Drops a hole, with the separator that would be left doubled or dangling.

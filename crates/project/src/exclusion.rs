@@ -100,7 +100,7 @@ impl<'a> Conventions<'a> {
     fn by_name(&self, folder: &str) -> Option<Exclusion> {
         let parent = paths::parent(folder);
         let at_top = self.package_roots.contains(parent);
-        let is_asset = parent.split('/').any(|part| matches!(part, "public" | "static" | "assets" | "wwwroot"));
+        let is_asset = is_among_assets(parent);
         let is_python_package = || self.tree.has_any(folder, &["__init__.py"]);
         let is_package = self.package_roots.contains(folder);
         let holds_sql = || self.tree.paths_under(folder).any(|path| path.ends_with(".sql"));
@@ -150,6 +150,11 @@ impl<'a> Conventions<'a> {
             || is_django_app()
             || (inside(ROUTE_FOLDERS) && !is_test_suite && name != "mocks")
     }
+}
+
+/// Whether it lies in a folder whose files are served as they are.
+pub(crate) fn is_among_assets(path: &str) -> bool {
+    path.split('/').any(|part| matches!(part, "public" | "static" | "assets" | "wwwroot"))
 }
 
 const ROUTE_FOLDERS: &[&str] = &["routes", "routers", "controllers", "Controllers", "Controller", "endpoints"];

@@ -61,7 +61,7 @@ fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, SkipReason> {
     let file = std::fs::File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
     if size > limit {
-        return Err(SkipReason::TooLarge);
+        return Err(SkipReason::TooLarge(limit));
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);
     file.take(limit).read_to_end(&mut bytes).map_err(unreadable)?;

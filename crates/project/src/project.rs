@@ -17,8 +17,8 @@ use crate::source::{self, Parsed};
 use crate::tree::Tree;
 use crate::units::Layout;
 use crate::{
-    Error, Excluded, Exclusion, FileId, Input, Listing, Location, PackedLibrary, PythonModule, Skipped, SummaryCache,
-    Unit, paths,
+    Error, Excluded, Exclusion, FileId, Input, Listing, Location, PackedLibrary, PythonModule, SkipReason, Skipped,
+    SummaryCache, Unit, paths,
 };
 
 /// Front ends recurse as deeply as the code nests.
@@ -39,6 +39,8 @@ pub struct Project {
     php: PhpModules,
     units: Vec<Unit>,
     unit_of: Vec<Option<usize>>,
+    /// The real file behind each symbolic link.
+    linked: FxHashMap<FileId, FileId>,
     warnings: Vec<String>,
     skipped: Vec<Skipped>,
     excluded: BTreeMap<Exclusion, Excluded>,
@@ -61,8 +63,8 @@ impl Project {
 
     pub fn open(location: &Location, listing: Listing, supplies: Supplies) -> Result<Project, Error> {
         let (inputs, listed) = (Arc::new(Inputs::new(&location.root)), listing.hash(location));
-        let Listing { files, skipped, mut excluded } = listing;
-        let mut tree = without_excluded(location, &inputs, files, &mut excluded);
+        let Listing { files, mut skipped, mut excluded, linked, .. } = listing;
+        let mut tree = without_excluded(location, &inputs, files, &mut skipped, &mut excluded);
         // It is read here first, so that an edit made meanwhile shows as a change next time.
         crate::config::path(location).inspect(|path| drop(inputs.read(path, source::MAX_DATA_BYTES)));
         let config = crate::config::load(location)?;
@@ -83,6 +85,7 @@ impl Project {
             units: Vec::new(),
             unit_of: vec![None; tree.len()],
             cache: supplies.cache,
+            linked: linked.iter().filter_map(|(link, real)| Some((tree.file(link)?, tree.file(real)?))).collect(),
             listed,
             manifests,
             warnings,
@@ -181,7 +184,7 @@ impl Project {
         if let Parsed::Source(summary) = parsed { Some(summary) } else { None }
     }
 
-    /// The decoded text of a file, from the disk. `None` if it is unreadable, binary or huge.
+    /// The decoded text of a file, from the disk. `None` if it is unreadable, binary or huge, which is then recorded.
     pub fn read(&self, file: FileId) -> Option<String> {
         self.tree.read(file)
     }
@@ -194,6 +197,35 @@ impl Project {
     /// What could not be read or parsed inside the scope, by path.
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped
+    }
+
+    /// Records that a file was read, and is left out because its reader could make nothing of it.
+    pub fn note_malformed(&self, file: FileId, line: u32, complaint: &str) {
+        self.tree.note_unread(self.path(file), SkipReason::Malformed(line, complaint.to_owned()));
+    }
+
+    /// All that was skipped inside the scope, with the other files that have been wanted in vain so far, by path.
+    pub fn unread(&self) -> Vec<Skipped> {
+        let mut unread = self.tree.unread();
+        unread.extend(self.skipped.iter().map(|it| (it.path.clone(), it.reason.clone())));
+        for (_, manifest) in self.manifests.all() {
+            if let Some((line, complaint)) = manifest.fault.as_ref().and_then(|it| it.split_once(": ")) {
+                let reason = SkipReason::Malformed(line.parse().unwrap_or(1), complaint.to_owned());
+                unread.entry(self.path(manifest.file).to_owned()).or_insert(reason);
+            }
+        }
+        unread.retain(|path, _| paths::is_under(path, &self.location.scope));
+        unread.into_iter().map(|(path, reason)| Skipped { path, reason }).collect()
+    }
+
+    /// The file itself or, for a symbolic link to one of the same unit, that one: the two are one module.
+    pub fn original(&self, file: FileId) -> FileId {
+        self.linked.get(&file).copied().filter(|real| self.layout.home(*real) == self.layout.home(file)).unwrap_or(file)
+    }
+
+    /// Whether a Dockerfile, a start script or an entry point shows that the unit is run.
+    pub fn is_run(&self, unit: &Unit) -> bool {
+        unit.files.first().is_some_and(|file| self.layout.is_run(self.layout.home(*file)))
     }
 
     /// What is left out on purpose inside the scope.
@@ -232,7 +264,9 @@ impl Project {
 
     /// The file that a JavaScript or TypeScript import names. `None` for a third party's module or excluded code.
     pub fn resolve_script(&self, from: FileId, specifier: &str) -> Option<FileId> {
-        self.scripts.resolve(&self.tree, self.path(from), specifier)
+        let resolve = |from: FileId| self.scripts.resolve(&self.tree, self.path(from), specifier);
+        // Node starts from where a linked file really is.
+        self.linked.get(&from).copied().and_then(resolve).or_else(|| resolve(from))
     }
 
     /// `module` is dotted, with leading dots if it is relative. `None` for a third party's module.
@@ -271,10 +305,7 @@ impl Project {
             in_scope.filter_map(|file| Some((file, Grammar::of_path(self.path(file))?))).collect();
         // Largest first, so that no thread is left alone with a long file at the end.
         sources.sort_by_cached_key(|(file, _)| Reverse(self.tree.inputs.size_of(self.path(*file))));
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(rayon::current_num_threads())
-            .stack_size(PARSER_STACK_BYTES)
-            .build();
+        let pool = crate::thread_pool(PARSER_STACK_BYTES);
         let done = AtomicUsize::new(0);
         progress(0, sources.len());
         pool.map_err(|error| Error::Threads(error.to_string()))?.install(|| {
@@ -339,6 +370,7 @@ fn without_excluded(
     location: &Location,
     inputs: &Arc<Inputs>,
     files: Vec<String>,
+    skipped: &mut Vec<Skipped>,
     counts: &mut BTreeMap<Exclusion, Excluded>,
 ) -> Tree {
     let everything = Tree::new(inputs.clone(), files);
@@ -353,6 +385,12 @@ fn without_excluded(
             Some(_) => {}
         }
     }
+    // What would have been left out anyway, as a file or as a folder, is not missed.
+    skipped.retain(|Skipped { path, .. }| {
+        let inside = paths::join(path, "index");
+        let mut conventions = Conventions::new(&everything, &location.scope);
+        conventions.of_file(path).or(conventions.of_file(&inside)).is_none()
+    });
     Tree::new(inputs.clone(), kept)
 }
 

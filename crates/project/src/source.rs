@@ -6,11 +6,13 @@ use std::io::ErrorKind;
 use cr_syntax::{Grammar, Summary};
 
 use crate::inputs::Inputs;
-use crate::{SummaryCache, exclusion, paths};
+use crate::{SummaryCache, exclusion, manifest, paths};
 
 const MAX_SOURCE_BYTES: u64 = 2 << 20;
 /// Database dumps are far larger than any code.
 pub(crate) const MAX_DATA_BYTES: u64 = 64 << 20;
+/// As a tree, YAML or JSON takes some 25 times its size.
+const MAX_DOCUMENT_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Skipped {
@@ -23,8 +25,13 @@ pub enum SkipReason {
     Unreadable(ErrorKind),
     Binary,
     Minified,
-    TooLarge,
+    /// With the limit, in bytes.
+    TooLarge(u64),
     NameNotUtf8,
+    /// A symbolic link that is not followed, and why.
+    Link(&'static str),
+    /// Its reader's complaint, with the line.
+    Malformed(u32, String),
     /// The front end's own reason, such as nesting that is too deep.
     Refused(String),
 }
@@ -35,11 +42,29 @@ impl fmt::Display for SkipReason {
             Self::Unreadable(cause) => write!(out, "unreadable ({cause})"),
             Self::Binary => out.write_str("binary"),
             Self::Minified => out.write_str("minified"),
-            Self::TooLarge => write!(out, "too large (over {} MB)", MAX_SOURCE_BYTES >> 20),
+            Self::TooLarge(limit) => write!(out, "too large (over {} MB)", limit >> 20),
+            Self::Link(which) => write!(out, "a symbolic link that {which}"),
+            Self::Malformed(_, complaint) => write!(out, "malformed ({complaint})"),
             Self::NameNotUtf8 => out.write_str("its name is not UTF-8"),
             Self::Refused(reason) => out.write_str(reason),
         }
     }
+}
+
+/// How large a file that is not source may be.
+pub(crate) fn limit_for(path: &str) -> u64 {
+    if matches!(paths::extension(path), "json" | "yaml" | "yml") { MAX_DOCUMENT_BYTES } else { MAX_DATA_BYTES }
+}
+
+/// Whether its name shows it to be source, a schema, a contract or a manifest, and so of interest even unread.
+pub(crate) fn may_state_facts(path: &str) -> bool {
+    const EXTENSIONS: [&str; 13] =
+        ["sql", "prisma", "proto", "graphql", "graphqls", "gql", "yaml", "yml", "json", "toml", "xml", "conf", "env"];
+    let name = paths::file_name(path);
+    Grammar::of_path(path).is_some()
+        || EXTENSIONS.contains(&paths::extension(path))
+        || manifest::is_manifest(name)
+        || ["CODEOWNERS", "Dockerfile", ".env."].iter().any(|start| name.starts_with(start))
 }
 
 pub(crate) enum Parsed {
@@ -56,6 +81,7 @@ pub(crate) fn parse(inputs: &Inputs, cache: Option<&SummaryCache>, path: &str, g
     match bytes.and_then(|bytes| decode(bytes).ok_or(SkipReason::Binary)) {
         Err(reason) => Parsed::Skipped(reason),
         Ok(text) if exclusion::has_generated_header(path, &text) => Parsed::Generated,
+        Ok(text) if exclusion::is_among_assets(path) && is_minified(path, &text) => Parsed::Generated,
         Ok(text) if is_minified(path, &text) => Parsed::Skipped(SkipReason::Minified),
         Ok(text) => match cr_syntax::summarize(grammar, &text) {
             Ok(summary) => Parsed::Source(summary),
@@ -64,17 +90,9 @@ pub(crate) fn parse(inputs: &Inputs, cache: Option<&SummaryCache>, path: &str, g
     }
 }
 
-/// Text with `\n` line ends and no byte order mark, from UTF-8, marked UTF-16 or Latin-1. `None` for binary data.
+/// Text with `\n` line ends. `None` for binary data.
 pub fn decode(bytes: Vec<u8>) -> Option<String> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes.as_slice() {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] => with_latin1(rest),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| with_latin1(error.as_bytes())),
-    };
+    let text = cr_formats::text::decode(&bytes).into_owned();
     // A lone NUL in a string literal does not make source binary.
     let head = &text.as_bytes()[..text.len().min(8192)];
     let controls = head.iter().filter(|byte| **byte < 9).count();
@@ -82,15 +100,6 @@ pub fn decode(bytes: Vec<u8>) -> Option<String> {
         return None;
     }
     Some(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
-}
-
-fn with_latin1(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().copied().map(char::from));
-    }
-    text
 }
 
 /// Most of the file is long lines of dense code. One long line of data or SQL is not enough.

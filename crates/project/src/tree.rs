@@ -1,12 +1,13 @@
 //! The sorted list of a repository's files.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::inputs::Inputs;
 use crate::libraries::MOUNT;
-use crate::{paths, source};
+use crate::{SkipReason, paths, source};
 
 /// A file of one [`crate::Project`]. Ids are dense, and ordered as the paths are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,13 +28,16 @@ pub(crate) struct Tree {
     mounted: FxHashMap<String, String>,
     ids: FxHashMap<String, FileId>,
     folders: FxHashSet<String>,
+    /// The files that were wanted and could not be read.
+    unread: Mutex<BTreeMap<String, SkipReason>>,
 }
 
 impl Tree {
     pub fn new(inputs: Arc<Inputs>, paths: Vec<String>) -> Self {
         let (ids, mounted, folders) =
             (FxHashMap::default(), FxHashMap::default(), FxHashSet::from_iter([String::new()]));
-        let mut tree = Self { inputs, own: paths.len(), paths: Vec::new(), mounted, ids, folders };
+        let mut tree =
+            Self { inputs, own: paths.len(), paths: Vec::new(), mounted, ids, folders, unread: Mutex::default() };
         tree.append(paths);
         tree
     }
@@ -102,6 +106,24 @@ impl Tree {
         if file.index() >= self.own {
             return self.mounted.get(self.path(file)).cloned();
         }
-        source::decode(self.inputs.read(self.path(file), source::MAX_DATA_BYTES).0.ok()?)
+        let path = self.path(file);
+        let bytes = self.inputs.read(path, source::limit_for(path)).0;
+        match bytes.and_then(|bytes| source::decode(bytes).ok_or(SkipReason::Binary)) {
+            Ok(text) => return Some(text),
+            // A reader that goes by a word in a name also comes across images and programs.
+            Err(SkipReason::Binary) if !source::may_state_facts(path) => {}
+            Err(reason) => self.note_unread(path, reason),
+        }
+        None
+    }
+
+    pub fn note_unread(&self, path: &str, reason: SkipReason) {
+        let mut unread = self.unread.lock().unwrap_or_else(PoisonError::into_inner);
+        // Readers run in any order.
+        unread.entry(path.to_owned()).and_modify(|it| *it = reason.clone().min(it.clone())).or_insert(reason);
+    }
+
+    pub fn unread(&self) -> BTreeMap<String, SkipReason> {
+        self.unread.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }

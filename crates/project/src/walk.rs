@@ -1,4 +1,4 @@
-//! Lists the regular files of a repository that its own ignore files leave in.
+//! Lists the files of a repository that its own ignore files leave in.
 
 use std::collections::BTreeMap;
 use std::fs::DirEntry;
@@ -10,10 +10,14 @@ use rayon::prelude::*;
 
 use crate::exclusion::{self, Excluded, Exclusion};
 use crate::inputs::Inputs;
+use crate::links::{self, Target};
 use crate::{Error, Input, Location, SkipReason, Skipped, paths};
 
 /// The first that has a word on a path decides. Only files in the repository count, so every machine sees the same.
 const IGNORE_FILES: [&str; 2] = [".crignore", ".gitignore"];
+
+/// Links to folders can multiply a repository.
+const MAX_LINKED_FILES: usize = 100_000;
 
 /// The files of a repository, before any is read.
 #[derive(Debug, Default)]
@@ -21,6 +25,9 @@ pub struct Listing {
     pub(crate) files: Vec<String>,
     pub(crate) skipped: Vec<Skipped>,
     pub(crate) excluded: BTreeMap<Exclusion, Excluded>,
+    /// The files that are reached through a symbolic link, each with its real path.
+    pub(crate) linked: BTreeMap<String, String>,
+    linked_folders: BTreeMap<String, String>,
 }
 
 fn list(location: &Location) -> Result<Listing, Error> {
@@ -31,6 +38,7 @@ fn list(location: &Location) -> Result<Listing, Error> {
     if !location.scope.is_empty() && !listing.files.iter().any(|path| paths::is_under(path, &location.scope)) {
         listing.add(walk(location, &location.scope, None));
     }
+    listing.follow_linked_folders();
     listing.skipped.retain(|skipped| paths::is_under(&skipped.path, &location.scope));
     listing.files.extend(crate::config::path(location).filter(|path| !listing.files.contains(path)));
     listing.files.sort_unstable();
@@ -56,7 +64,49 @@ impl Listing {
         blake3::hash(format!("{:?}", (name, scope, commit, location.tags(), self)).as_bytes())
     }
 
+    /// A linked folder has the files that are listed for the real one, and those of the links within that.
+    fn follow_linked_folders(&mut self) {
+        let links = std::mem::take(&mut self.linked_folders);
+        let mut real_files = if links.is_empty() { Vec::new() } else { self.files.clone() };
+        real_files.sort_unstable();
+        let (mut pending, mut room) =
+            (Vec::from_iter(links.iter().map(|(link, to)| (link.clone(), vec![to]))), MAX_LINKED_FILES);
+        while let Some((link, way)) = pending.pop() {
+            let Some(folder) = way.last().map(|it| format!("{it}/")) else { continue };
+            let from = &real_files[real_files.partition_point(|path| *path < folder)..];
+            let files = &from[..from.partition_point(|path| path.starts_with(&folder))];
+            let Some(left) = room.checked_sub(files.len() + links.len()) else {
+                self.skipped.push(Skipped { path: link, reason: SkipReason::Link("adds too many files") });
+                continue;
+            };
+            room = left;
+            for file in files {
+                let (path, real) =
+                    (paths::join(&link, &file[folder.len()..]), self.linked.get(file).unwrap_or(file).clone());
+                self.files.push(path.clone());
+                self.linked.insert(path, real);
+            }
+            for (inner, to) in links.iter().filter(|(inner, to)| inner.starts_with(&folder) && !way.contains(to)) {
+                pending.push((paths::join(&link, &inner[folder.len()..]), [&way[..], &[to]].concat()));
+            }
+        }
+    }
+
+    fn add_link(&mut self, root: &Path, path: String) {
+        match links::target_of(root, &path) {
+            Target::File(real) => {
+                self.files.push(path.clone());
+                self.linked.insert(path, real);
+            }
+            Target::Folder(real) => drop(self.linked_folders.insert(path, real)),
+            Target::Skipped(reason) => self.skipped.push(Skipped { path, reason }),
+            Target::Nothing => {}
+        }
+    }
+
     fn add(&mut self, other: Self) {
+        self.linked.extend(other.linked);
+        self.linked_folders.extend(other.linked_folders);
         self.files.extend(other.files);
         self.skipped.extend(other.skipped);
         for (kind, count) in other.excluded {
@@ -65,7 +115,7 @@ impl Listing {
     }
 }
 
-/// Links are not followed, and nothing but a regular file is opened: an ignore file could be a pipe too.
+/// Nothing but a regular file is opened: an ignore file could be a pipe too.
 fn walk(location: &Location, folder: &str, outer: Option<&Rules>) -> Listing {
     let (mut listing, on_disk) = (Listing::default(), location.root.join(folder));
     let typed = |entry: io::Result<DirEntry>| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)));
@@ -79,14 +129,18 @@ fn walk(location: &Location, folder: &str, outer: Option<&Rules>) -> Listing {
     let is_there = |wanted: &str| entries.iter().any(|(name, kind)| name == wanted && kind.is_file());
     let own = IGNORE_FILES.map(|name| is_there(name).then(|| read_rules(&on_disk, name)).flatten());
     let (rules, mut folders) = (Rules { own, outer }, Vec::new());
-    for (name, kind) in entries.iter().filter(|(name, kind)| name != ".git" && (kind.is_file() || kind.is_dir())) {
+    for (name, kind) in
+        entries.iter().filter(|(name, kind)| name != ".git" && (kind.is_file() || kind.is_dir() || kind.is_symlink()))
+    {
         let (entry, name_text) = (on_disk.join(name), name.to_string_lossy());
         let path = if folder.is_empty() { name_text.into_owned() } else { format!("{folder}/{name_text}") };
-        if rules.ignores(&entry, kind.is_dir()) {
+        if rules.ignores(&entry, kind.is_dir() || kind.is_symlink() && entry.is_dir()) {
             continue;
         }
         if name.to_str().is_none() {
             listing.skipped.push(Skipped { path, reason: SkipReason::NameNotUtf8 });
+        } else if kind.is_symlink() {
+            listing.add_link(&location.root, path);
         } else if kind.is_file() {
             listing.files.push(path);
         } else {

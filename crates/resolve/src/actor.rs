@@ -54,6 +54,7 @@ impl Resolver<'_> {
             };
             for activation in frame.stack().take_while(|it| !Rc::ptr_eq(it, caller)).chain([&named]) {
                 activation.must_repeat.set(true);
+                activation.definition.iter().for_each(|definition| definition.usage.depends_on_caller.set(true));
             }
             (frame, line) = (caller.clone(), *caller_line);
         }

@@ -76,6 +76,21 @@ impl Resolver<'_> {
         }
     }
 
+    /// A call of an abstract method reaches each implementation, also where they are too many to be evaluated for it.
+    pub(crate) fn note_implementations(&self, method: &Definition, this: &Value) {
+        let Some((class, name)) = this.class().zip(method.syntax.name).filter(|_| self.loading.get() == 0) else {
+            return;
+        };
+        let current = self.frame.borrow().as_ref().map(Rc::as_ptr);
+        let outer = std::mem::replace(&mut self.invocations.borrow_mut().dispatching, current);
+        for class in self.descendants(class).into_iter().filter(|it| !self.is_abstract(it)) {
+            if let Some(implementation) = self.find_method(&class, &name) {
+                self.note_invocation(&implementation.definition, &Value::Class(class));
+            }
+        }
+        self.invocations.borrow_mut().dispatching = outer;
+    }
+
     /// Runs `work`, which calls each alternative of `callee`.
     pub(crate) fn dispatching<T>(&self, callee: &Value, work: impl FnOnce() -> T) -> T {
         let mut targets = callee.alternatives().iter().filter_map(|it| match it {

@@ -6,6 +6,7 @@
 
 mod actor;
 mod builtins;
+mod cuts;
 mod evaluate;
 mod invocations;
 mod library;
@@ -14,6 +15,7 @@ mod modules;
 mod named_calls;
 mod paths;
 mod php_symbols;
+mod provided;
 mod resolver;
 mod schedule;
 mod values;
@@ -22,8 +24,9 @@ mod visit;
 pub use actor::{Actor, Symbol};
 pub use cr_project::FileId;
 pub use cr_syntax::{Language, Line, Name};
+pub use cuts::Limit;
 pub use invocations::Invocation;
-pub use library::{Attribute, Injection, Library};
+pub use library::{Attribute, Injection, Library, UnmodelledCall};
 pub use named_calls::written_name;
 pub use paths::{PathError, Type};
 pub use resolver::{Circumstances, Resolver, Site};

@@ -10,11 +10,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::named_calls::NamedCall;
 use crate::paths::{Automaton, Move, States};
 use crate::values::Slots;
-use crate::{Arguments, Class, PathError, Resolver, Step, Term, Type, Value, builtins, limits};
+use crate::{Arguments, Class, Limit, PathError, Resolver, Step, Term, Type, Value, builtins, limits};
 
 /// Is given the term that the program has just reached. A value that it returns takes the term's place.
 type Hook = Rc<dyn Fn(&Resolver, &Rc<Term>) -> Option<Value>>;
 type Injector = Box<dyn Fn(&Resolver, &Injection) -> Option<Value>>;
+type Observer = Box<dyn Fn(&Resolver, &UnmodelledCall)>;
 type Interceptor = Box<dyn Fn(&Resolver, &Attribute) -> Option<Value>>;
 
 /// The paths that extractors care about, and their hooks.
@@ -28,6 +29,15 @@ pub struct Library {
     pub(crate) named_calls: Vec<NamedCall>,
     ignored: Vec<String>,
     interceptors: Vec<Interceptor>,
+    observers: Vec<Observer>,
+}
+
+/// A call that no path describes, and that is not to the program's own code.
+pub struct UnmodelledCall<'a> {
+    /// Nothing for a method of something that could not be followed.
+    pub callee: Option<&'a Rc<Term>>,
+    pub name: Name,
+    pub arguments: &'a Arguments,
 }
 
 /// A parameter or field that the program's own code gives no value, so that a framework may.
@@ -66,6 +76,7 @@ impl Library {
             named_calls: Vec::new(),
             ignored: Vec::new(),
             interceptors: Vec::new(),
+            observers: Vec::new(),
         };
         builtins::install(&mut library, language)?;
         Ok(library)
@@ -99,6 +110,10 @@ impl Library {
     /// Calls `interceptor` for each [`Attribute`]. A value that it returns for one that is read takes its place.
     pub fn on_attribute(&mut self, interceptor: impl Fn(&Resolver, &Attribute) -> Option<Value> + 'static) {
         self.interceptors.push(Box::new(interceptor));
+    }
+
+    pub fn on_unmodelled_call(&mut self, observer: impl Fn(&Resolver, &UnmodelledCall) + 'static) {
+        self.observers.push(Box::new(observer));
     }
 
     /// No path leads through this package, or through what lies below this name.
@@ -197,8 +212,14 @@ impl Resolver<'_> {
         let automaton = &self.library.automaton;
         let states = automaton.advance(callee.states, Move::Call);
         if callee.length >= limits::TERM_LENGTH {
-            self.note_exhausted();
+            self.limit_reached(Limit::Chain);
             return Value::Unknown;
+        }
+        // A path through code that was not read fits any name.
+        if !callee.is_modelled()
+            || callee.chain().last().and_then(|root| root.imported()).is_some_and(|it| it == "unread")
+        {
+            self.note_unmodelled(Some(callee), callee.name(), &arguments);
         }
         let call = self.new_term(Some(callee), Step::Call(Box::new(arguments)), states, self.new_id());
         let result = self.run_hooks(&call);
@@ -225,6 +246,10 @@ impl Resolver<'_> {
         self.new_term(Some(class), Step::Typed, states, self.new_id())
     }
 
+    pub(crate) fn note_unmodelled(&self, callee: Option<&Rc<Term>>, name: Name, arguments: &Arguments) {
+        self.library.observers.iter().for_each(|observer| observer(self, &UnmodelledCall { callee, name, arguments }));
+    }
+
     pub(crate) fn inject(&self, injection: &Injection) -> Option<Value> {
         self.library.injectors.iter().find_map(|injector| injector(self, injection))
     }
@@ -246,6 +271,7 @@ impl Resolver<'_> {
 
     fn reach(&self, from: &Rc<Term>, step: Step, states: States, id: u64) -> Value {
         if from.length >= limits::TERM_LENGTH {
+            self.limit_reached(Limit::Chain);
             return Value::Unknown;
         }
         let term = self.new_term(Some(from), step, states, id);
@@ -256,8 +282,12 @@ impl Resolver<'_> {
         if !term.is_modelled() {
             return None;
         }
-        let hooks = self.library.hooks(term.states);
-        hooks.iter().fold(None, |first, hook| first.or(hook(self, term)))
+        let (hooks, facts) = (self.library.hooks(term.states), self.facts.get());
+        let result = hooks.iter().fold(None, |first, hook| first.or(hook(self, term)));
+        if self.facts.get() != facts {
+            self.note_cuts_before(term);
+        }
+        result
     }
 
     pub(crate) fn new_term(&self, parent: Option<&Rc<Term>>, step: Step, states: States, id: u64) -> Rc<Term> {

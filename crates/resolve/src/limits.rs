@@ -1,4 +1,4 @@
-//! The budget. Each bound is far above what set-up code needs, and keeps hostile code from costing much.
+//! The budget. Each bound keeps hostile code from costing much; `cuts` reports one that was in the way of a fact.
 
 /// Expressions and statements evaluated from one starting point, with all that it calls.
 pub const STEPS_PER_RUN: u64 = 3_000_000;
@@ -23,14 +23,18 @@ pub const RECURSION: u32 = 5;
 pub const NESTING: u32 = 8_000;
 /// Values that one expression may have.
 pub const ALTERNATIVES: usize = 24;
-/// Items of a list or object.
+/// Items of a list.
 pub const ITEMS: usize = 4_096;
 /// Items of a list before it stops taking what it already has, once the program has been set up.
 pub const ITEMS_WITH_REPEATS: usize = 8;
 /// Bytes of a string that is built.
 pub const TEXT_BYTES: usize = 64 << 10;
 pub const TEXT_PARTS: usize = 256;
-/// Instances or subclasses for which an uncalled method is evaluated.
-pub const RECEIVERS: usize = 64;
+/// Instances of a class that are remembered before it takes only those that were made for something new.
+pub const FREE_INSTANCES: usize = 8;
+/// Classes, and apart from them interfaces, above one class.
+pub const ANCESTORS: usize = 128;
+/// Bytes of a JSON file that is imported. A larger one is data, not configuration.
+pub const JSON_BYTES: usize = 256 << 10;
 /// Links of a library term's chain.
 pub const TERM_LENGTH: u32 = 2_000;

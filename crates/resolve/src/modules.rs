@@ -8,15 +8,22 @@ use cr_syntax::{Export, Import, ImportBinding, Language, Name, Stmt};
 
 use crate::evaluate::Env;
 use crate::values::{Exported, Frame, Lazy, ScopeKind};
-use crate::{Module, Resolver, Value};
+use crate::{Limit, Module, Resolver, Value, cuts, limits};
 
-/// A larger JSON file is data, not configuration.
-const JSON_BYTES: usize = 256 << 10;
+/// A specifier that a bundler replaces.
+pub(crate) struct Alias {
+    from: String,
+    /// An absolute path of the program's.
+    to: String,
+    /// It does not stand for what lies below it.
+    is_exact: bool,
+}
 
 impl Resolver<'_> {
     /// The file as a module, after its top level has been evaluated. A PHP file is only declared: see
     /// [`Resolver::include`].
     pub fn module(&self, file: FileId) -> Rc<Module> {
+        let file = self.project.original(file);
         if let Some(known) = self.modules.borrow().get(&file) {
             return known.clone();
         }
@@ -55,6 +62,8 @@ impl Resolver<'_> {
                 None => self.dotted_library(specifier),
             };
         }
+        let aliased = self.aliased(from, specifier);
+        let specifier = aliased.as_deref().unwrap_or(specifier);
         match self.file_at(&Value::text(specifier)).or_else(|| self.project.resolve_script(from, specifier)) {
             Some(file) if self.project.path(file).ends_with(".json") => self.json_module(file),
             Some(file) if self.project.summary(file).is_some() => Value::Module(self.module(file)),
@@ -64,6 +73,21 @@ impl Resolver<'_> {
             // Generated code is not read, yet a path may know it by its name, as it may a library.
             _ => Value::Term(self.import("unread".into())),
         }
+    }
+
+    /// Says that the unit's bundler reads `from`, and unless `is_exact` also `from/…`, as `to`. The first that fits counts.
+    pub fn alias(&self, from: &str, to: &str, is_exact: bool) {
+        let (from, to) = (from.trim_end_matches('/').to_owned(), to.trim_end_matches('/').to_owned());
+        self.aliases.borrow_mut().push(Alias { from, to, is_exact });
+    }
+
+    /// Only an alias that leads to a file counts: the unit may also hold code that is not bundled.
+    fn aliased(&self, importer: FileId, specifier: &str) -> Option<String> {
+        self.aliases.borrow().iter().filter(|_| self.owns(importer)).find_map(|alias| {
+            let rest = specifier.strip_prefix(&alias.from)?;
+            let fits = rest.is_empty() || !alias.is_exact && rest.starts_with('/');
+            fits.then(|| [&alias.to, rest].concat()).filter(|path| self.file_at(&Value::text(path)).is_some())
+        })
     }
 
     /// Everything that a module exports, in order.
@@ -185,6 +209,7 @@ impl Resolver<'_> {
         self.loading.set(self.loading.get() + 1);
         self.run_body(body, env);
         self.loading.set(self.loading.get() - 1);
+        self.top_level_ended(env.frame.module.file);
     }
 
     fn imported(&self, from: FileId, specifier: Name, member: Option<Name>) -> Value {
@@ -296,8 +321,12 @@ impl Resolver<'_> {
     }
 
     fn json_module(&self, file: FileId) -> Value {
-        let text = self.project.read(file).filter(|text| text.len() <= JSON_BYTES);
-        text.and_then(|text| serde_json::from_str(&text).ok()).map(|json| self.json_value(&json)).unwrap_or_default()
+        let text = self.project.read(file).unwrap_or_default();
+        if text.len() > limits::JSON_BYTES {
+            cuts::result_lost(Limit::Json);
+            return Value::Unknown;
+        }
+        serde_json::from_str(&text).map(|json| self.json_value(&json)).unwrap_or_default()
     }
 
     pub fn json_value(&self, json: &serde_json::Value) -> Value {

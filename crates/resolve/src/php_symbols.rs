@@ -7,7 +7,7 @@ use cr_syntax::{Expr, Global, GlobalKind, Language, Name, Stmt};
 
 use crate::evaluate::Env;
 use crate::values::{Frame, ScopeKind};
-use crate::{Resolver, Value, limits};
+use crate::{Limit, Resolver, Value, limits};
 
 impl Resolver<'_> {
     /// The class with this qualified name: the program's, or else a library's.
@@ -40,7 +40,7 @@ impl Resolver<'_> {
 
     /// Whether the file's top level has been evaluated.
     pub fn has_run(&self, file: FileId) -> bool {
-        self.modules.borrow().get(&file).is_some_and(|module| module.has_run.get())
+        self.modules.borrow().get(&self.project.original(file)).is_some_and(|module| module.has_run.get())
     }
 
     pub(crate) fn evaluate_include(&self, path: &Value, once: bool, env: Env) -> Value {
@@ -61,6 +61,9 @@ impl Resolver<'_> {
         let module = self.module(file);
         let caller = self.frame.borrow().as_ref().map(|frame| (frame.clone(), frame.line.get()));
         let depth = caller.as_ref().map_or(0, |(frame, _)| frame.depth + 1);
+        if depth >= limits::CALL_DEPTH {
+            self.limit_reached(Limit::CallDepth);
+        }
         if depth >= limits::CALL_DEPTH || self.is_out_of_steps() {
             return Value::Unknown;
         }

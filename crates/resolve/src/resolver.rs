@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
@@ -10,8 +10,10 @@ use cr_project::{FileId, Project, Unit};
 use cr_syntax::{GlobalKind, Language, Line, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::cuts::Cuts;
 use crate::evaluate::Trail;
 use crate::invocations::Invocations;
+use crate::modules::Alias;
 use crate::values::{Definition, Frame, Scope, ScopeKind, Slots, Usage};
 use crate::{Class, Function, Library, Module, Object, Shape, Term, Value, limits};
 
@@ -69,7 +71,9 @@ pub struct Resolver<'p> {
     /// The id of the oldest list or dictionary changed since the current call began.
     pub(crate) oldest_change: Cell<u64>,
     next_id: Cell<u64>,
-    exhausted: RefCell<BTreeSet<Site>>,
+    pub(crate) cuts: RefCell<Cuts>,
+    /// What a bundler makes of import specifiers.
+    pub(crate) aliases: RefCell<Vec<Alias>>,
 }
 
 /// A place in the source.
@@ -180,7 +184,8 @@ impl<'p> Resolver<'p> {
             deadline: Cell::new(limits::STEPS_PER_RUN),
             oldest_change: Cell::new(u64::MAX),
             next_id: Cell::new(1),
-            exhausted: RefCell::default(),
+            cuts: RefCell::default(),
+            aliases: RefCell::default(),
         }
     }
 
@@ -262,6 +267,7 @@ impl<'p> Resolver<'p> {
     pub fn note_effect(&self) {
         self.effects.set(self.effects.get() + 1);
         self.note_fact();
+        self.note_dependence();
         if let Some(frame) = &*self.frame.borrow() {
             frame.stack().for_each(|frame| frame.must_repeat.set(true));
         }
@@ -271,6 +277,7 @@ impl<'p> Resolver<'p> {
     /// earlier calls set it. The methods of that object are evaluated again each time; their callers need not be.
     pub fn note_statement(&self) {
         self.note_fact();
+        self.note_dependence();
         let Some(current) = self.frame.borrow().clone() else { return };
         current.must_repeat.set(true);
         let mut inner = &current;
@@ -290,22 +297,24 @@ impl<'p> Resolver<'p> {
         if let Some(frame) = &*self.frame.borrow() {
             let definitions = frame.stack().filter_map(|frame| frame.definition.as_ref());
             definitions.for_each(|definition| definition.usage.is_telling.set(true));
+            self.report_dropped_values();
         }
     }
 
-    /// The places at which a limit cut short something that could have led to a fact.
-    pub fn exhausted(&self) -> Vec<Site> {
-        self.exhausted.borrow().iter().copied().collect()
+    /// It grows whenever something is stated.
+    pub fn statement_count(&self) -> u64 {
+        self.facts.get()
     }
 
-    pub(crate) fn note_exhausted(&self) {
-        self.note_exhausted_at(self.site());
-    }
-
-    pub(crate) fn note_exhausted_at(&self, site: Site) {
-        let mut exhausted = self.exhausted.borrow_mut();
-        if !exhausted.iter().any(|known| known.file == site.file) {
-            exhausted.insert(site);
+    /// Marks the functions whose callers may choose what is stated: those that were handed a name or something unknown.
+    fn note_dependence(&self) {
+        let Some(frame) = &*self.frame.borrow() else { return };
+        let is_name = |it: &Value| it.is_vague() || !matches!(it, Value::Null | Value::Bool(_) | Value::Number(_));
+        for frame in frame
+            .stack()
+            .take_while(|frame| frame.is_closure() || frame.arguments.iter().any(is_name) || frame.has_unseen_arguments)
+        {
+            frame.definition.iter().for_each(|definition| definition.usage.depends_on_caller.set(true));
         }
     }
 
@@ -370,7 +379,7 @@ impl<'p> Resolver<'p> {
 impl Drop for Resolver<'_> {
     fn drop(&mut self) {
         for slots in self.tracked.take().iter().filter_map(Weak::upgrade) {
-            slots.entries.take();
+            slots.clear();
         }
         for class in self.classes.take() {
             class.methods.take().iter().for_each(|method| drop(method.results.take()));

@@ -12,7 +12,7 @@ use cr_syntax::{FunctionKind, Language, Name, Stmt};
 use rustc_hash::FxHashSet;
 
 use crate::values::Definition;
-use crate::{Arguments, Circumstances, Class, Function, Resolver, Value, limits};
+use crate::{Arguments, Circumstances, Class, Function, Resolver, Value};
 
 impl Resolver<'_> {
     /// The unit's own source files in this language.
@@ -82,7 +82,11 @@ impl Resolver<'_> {
 
     /// Runs an extractor's own work between the phases, with a full budget.
     pub fn afresh<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.detached(work)
+        self.detached(|| {
+            let result = work();
+            self.report_dropped_values();
+            result
+        })
     }
 
     /// Calls a function as a framework would, with the arguments that its annotations promise after the given ones,
@@ -92,6 +96,12 @@ impl Resolver<'_> {
         let result = self.detached(|| self.under(circumstances, || self.call(callee, arguments.and_unknown())));
         self.run_callbacks(waiting);
         result
+    }
+
+    /// Evaluates the functions at a file's top level that have not run yet, for the sake of what they set up.
+    pub fn run_functions_in(&self, file: FileId) {
+        let definitions = self.module(file).definitions.borrow().clone();
+        definitions.iter().for_each(|definition| self.visit(definition));
     }
 
     /// Queues a function that code which we cannot see will call, probably after the current code has finished.
@@ -201,7 +211,7 @@ impl Resolver<'_> {
             wired if wired.is_empty() => vec![self.assumed_instance(class)],
             wired => wired,
         };
-        classes.iter().take(limits::RECEIVERS).flat_map(receivers).take(limits::RECEIVERS).collect()
+        classes.iter().flat_map(receivers).collect()
     }
 
     fn realise_classes(&self, first: usize) {

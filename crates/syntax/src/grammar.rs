@@ -8,8 +8,9 @@ pub enum Grammar {
     TypeScript,
     /// Also reads JavaScript.
     Tsx,
-    /// A Vue or Svelte file, of which only the `<script>` blocks are read.
-    Component,
+    /// The scripts of a component, and the calls in its template.
+    Vue,
+    Svelte,
     Php,
     Python,
 }
@@ -19,7 +20,8 @@ impl Grammar {
         Some(match path.rsplit_once('.')?.1 {
             "ts" | "mts" | "cts" => Grammar::TypeScript,
             "tsx" | "js" | "jsx" | "mjs" | "cjs" => Grammar::Tsx,
-            "vue" | "svelte" => Grammar::Component,
+            "vue" => Grammar::Vue,
+            "svelte" => Grammar::Svelte,
             "php" => Grammar::Php,
             "py" => Grammar::Python,
             _ => return None,
@@ -28,7 +30,7 @@ impl Grammar {
 
     pub fn language(self) -> Language {
         match self {
-            Grammar::TypeScript | Grammar::Tsx | Grammar::Component => Language::TypeScript,
+            Grammar::TypeScript | Grammar::Tsx | Grammar::Vue | Grammar::Svelte => Language::TypeScript,
             Grammar::Php => Language::Php,
             Grammar::Python => Language::Python,
         }
@@ -36,7 +38,7 @@ impl Grammar {
 
     pub(crate) fn tree_sitter(self) -> tree_sitter::Language {
         match self {
-            Grammar::TypeScript | Grammar::Component => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+            Grammar::TypeScript | Grammar::Vue | Grammar::Svelte => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
             Grammar::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
             Grammar::Php => tree_sitter_php::LANGUAGE_PHP,
             Grammar::Python => tree_sitter_python::LANGUAGE,

@@ -18,6 +18,8 @@ pub(crate) struct Tree<'s> {
     docs: Vec<(usize, Range<usize>)>,
     /// The text that could not be parsed. A missing token is an empty range.
     pub errors: Vec<Range<usize>>,
+    /// The first lines of parts of the file that are not in `source`, as they could not be parsed.
+    pub left_out: Vec<Line>,
 }
 
 #[derive(Clone, Copy)]
@@ -95,7 +97,7 @@ impl<'s> Tree<'s> {
             errors.push(hidden_error(parsed.root_node()));
         }
         let line_ends = memchr::memchr_iter(b'\n', source.as_bytes()).collect();
-        Ok(Tree { source, slots, line_ends, docs, errors })
+        Ok(Tree { source, slots, line_ends, docs, errors, left_out: Vec::new() })
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -108,6 +110,7 @@ impl<'s> Tree<'s> {
 
     pub fn broken_lines(&self) -> Vec<Line> {
         let mut lines: Vec<_> = self.errors.iter().map(|error| self.line_at(error.start)).collect();
+        lines.extend(&self.left_out);
         lines.sort_unstable();
         lines.dedup();
         lines

@@ -1,4 +1,4 @@
-//! Opens a file, and undoes the compression that its first bytes show.
+//! Opens a file as UTF-8, and undoes the compression that its first bytes show.
 
 use std::fs;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -25,9 +25,9 @@ pub fn open(file: &File) -> Result<Box<dyn BufRead>, Error> {
         } else if start.starts_with(&ZSTD) || has_lengths {
             Box::new(ZstdFrames { source, decoder: FrameDecoder::new(), has_lengths, is_in_frame: false })
         } else {
-            return Ok(Box::new(source) as Box<dyn BufRead>);
+            Box::new(source)
         };
-        Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, plain)))
+        Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, cr_formats::text::reader(plain))) as Box<dyn BufRead>)
     };
     open().map_err(|cause| Error::Unreadable { path: file.path.clone(), cause })
 }

@@ -1,12 +1,13 @@
 format: 1
-id: axios-ts@v1
-libraries: [axios, redaxios, "@nestjs/axios"]
+id: axios-ts@v2
+libraries: [axios, redaxios, "@nestjs/axios", "@nuxtjs/axios"]
 types:
   Made: [Client.create(), axios.Axios()]
   Promised: [axios.AxiosInstance()]
   Service: ["@nestjs/axios.HttpService()", "@nestjs/common.HttpService()"]
   Module: ["@nestjs/axios.HttpModule.{register,registerAsync}()", "@nestjs/common.HttpModule.{register,registerAsync}()"]
-  Client: [axios, redaxios, global.axios, axios.AxiosStatic(), Made, Promised, Service]
+  Nuxt: [untyped.$axios, "@nuxtjs/axios.NuxtAxiosInstance()"]
+  Client: [axios, redaxios, global.axios, axios.AxiosStatic(), Made, Promised, Service, Nuxt]
 rules:
   - member: Service.axiosRef
     returns: receiver

@@ -1,5 +1,5 @@
 format: 1
-id: fetch-ts@v1
+id: fetch-ts@v2
 libraries: [node-fetch, cross-fetch, isomorphic-fetch, isomorphic-unfetch, undici, openapi-fetch]
 types:
   Fetch:
@@ -23,4 +23,4 @@ rules:
   - call: global.XMLHttpRequest().open
     calls: {method: $0, url: $1}
   - call: Described.{GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS}
-    calls: {method: name, url: $0, base: Described.$0.baseUrl}
+    calls: {method: name, url: $0, base: $1.baseUrl|Described.$0.baseUrl}

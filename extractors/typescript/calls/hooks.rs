@@ -15,17 +15,29 @@ pub fn install(kit: &mut Kit) {
     kit.on("Extended", |cx, call| {
         let endpoints = call.arguments().at(0)?.get("endpoints")?;
         let query = cx.nearest(call, cx.type_named("Api"))?.arguments().at(0)?.get("baseQuery")?;
-        // A base query of the program's own may put anything before the path.
-        let base = match query.as_term().and_then(|it| it.arguments().at(0)) {
-            Some(options) => options.get("baseUrl").unwrap_or(Value::Null),
-            None => Value::Unknown,
-        };
-        cx.call(&endpoints, Arguments::of([cx.wrap(base, cx.type_named("Builder"))]));
+        cx.call(&endpoints, Arguments::of([cx.wrap(query, cx.type_named("Builder"))]));
         None
     });
     kit.on("Builder.{query,mutation,infiniteQuery}()", |cx, call| {
         let described = cx.call(&call.arguments().at(0)?.get("query")?, Arguments::unknown());
-        let (method, url) = (method_in(Some(&described), "method"), described.get("url").unwrap_or(described));
-        Request { method, url, base: call.owner().cloned(), body: None }.send(cx)
+        let (query, stated) = (call.owner()?, cx.statement_count());
+        if !query.is_vague() {
+            cx.call(query, Arguments::of([described.clone()]).and_unknown());
+        }
+        // A base query that could not be followed may put anything before the path.
+        if cx.statement_count() == stated {
+            send(cx, &described, Some(Value::Unknown));
+        }
+        Some(Value::Unknown)
     });
+    kit.on("BaseQuery()", |cx, call| {
+        let options = cx.nearest(call, cx.type_named("BaseQuery"))?.arguments().at(0);
+        send(cx, call.arguments().at(0)?, options.and_then(|it| cx.option(it, "baseUrl")))
+    });
+}
+
+/// `described` is a URL, or options with one.
+fn send(cx: &Cx, described: &Value, base: Option<Value>) -> Option<Value> {
+    let url = described.get("url").unwrap_or_else(|| described.clone());
+    Request { method: method_in(Some(described), "method"), url, base, body: None }.send(cx)
 }

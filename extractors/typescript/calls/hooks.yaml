@@ -1,5 +1,5 @@
 format: 1
-id: data-hooks-ts@v1
+id: data-hooks-ts@v2
 libraries: [swr, "@reduxjs/toolkit"]
 types:
   Swr: [swr, swr/immutable, swr/mutation]
@@ -7,3 +7,7 @@ types:
   Api: [Toolkit.createApi()]
   Extended: [Api, "Extended.{injectEndpoints,enhanceEndpoints}()"]
   Builder: []
+  BaseQuery: [Toolkit.fetchBaseQuery()]
+rules:
+  - call: Toolkit.retry
+    returns: $0

@@ -11,8 +11,7 @@ const SOUND: &str = "--- app/sound.js\nrequire('express')().get('/sound', f);\n"
 /// Returns what the analysis printed.
 #[track_caller]
 fn survives(workspace: &Workspace) -> String {
-    // Threads reserve large stacks that they hardly touch, and the limit counts those.
-    let capped = r#"ulimit -d 4000000 -t 120 && exec timeout 300 "$0" analyze code app --db graph.db --show-skipped --threads 2"#;
+    let capped = r#"ulimit -d 2097152 -v 2097152 -t 120 && exec timeout 300 "$0" analyze code app --db graph.db --show-skipped --threads 8"#;
     let output =
         Command::new("bash").args(["-c", capped, env!("CARGO_BIN_EXE_cr")]).current_dir(workspace.path("")).output();
     let output = output.unwrap();
@@ -109,4 +108,37 @@ fn pipes_links_that_leave_and_names_that_are_not_text() {
     std::fs::write(workspace.path("app").join(OsStr::from_bytes(b"caf\xe9.js")), "").unwrap();
     assert!(survives(&workspace).contains("not UTF-8"));
     assert_eq!(workspace.nodes("APIEndpoint"), ["GET /sound: exact"]);
+}
+
+#[test]
+fn random_text_is_refused_and_long_valid_code_is_not() {
+    let workspace = with("");
+    let mut state = 7_u32;
+    let mut pick = |letters: &[u8]| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        letters[(state >> 16) as usize % letters.len()]
+    };
+    let printable: Vec<u8> = (b' '..=b'~').chain([b'\n']).collect();
+    for (name, letters) in [("signs.ts", &printable[..]), ("words.ts", b"abcdefghijklmnopqrstuvwxyz     \n")] {
+        workspace.write(&format!("app/{name}"), (0..1 << 20).map(|_| pick(letters)).collect::<Vec<_>>());
+    }
+    let query = "sqlite3.connect('a').execute('SELECT * FROM beds')";
+    workspace.write(
+        "app/notes.py",
+        format!(
+            "import sqlite3\ndef f():\n    a = 1\n{}    {query}\n",
+            "    # Something that was once tried, and at length.\n".repeat(3_000)
+        ),
+    );
+    workspace.write(
+        "app/slip.ts",
+        format!(
+            "let a b c d e f g h;\n{}fetch('/ponds');",
+            "export const rows = [{ a: 'b c', d: 1 }];\n".repeat(3_000)
+        ),
+    );
+    let printed = survives(&workspace);
+    assert!(["2 files skipped", "signs.ts: ", "words.ts: "].iter().all(|it| printed.contains(it)), "{printed}");
+    assert_eq!(workspace.nodes("DataContainer"), ["beds: exact"]);
+    assert!(workspace.run(&["list"]).contains("/ponds"));
 }

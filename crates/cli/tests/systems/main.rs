@@ -4,7 +4,9 @@ mod bad_input;
 mod cache;
 mod declarations;
 mod delivery;
+mod deployment;
 mod example;
+mod gaps;
 #[cfg(unix)]
 mod hostile;
 mod libraries;

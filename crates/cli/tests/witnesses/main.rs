@@ -1,6 +1,7 @@
 //! The model, snapshots and traces as witnesses, and their disputes, from files to export.
 
 mod disputes;
+mod encodings;
 mod infra;
 mod model;
 mod scripted;

@@ -1,25 +1,93 @@
-use cr_formats::{dotenv, helm, nginx, yaml};
+use cr_formats::dotenv::{self, Dialect};
+use cr_formats::{helm, nginx, yaml};
+
+fn read_by(dialect: Dialect, text: &str) -> Vec<String> {
+    dotenv::entries(text, dialect).iter().map(|it| format!("{}:{}={}", it.line, it.name, it.value)).collect()
+}
 
 #[test]
 fn an_env_file_is_unquoted_and_interpolated() {
-    let entries = dotenv::entries(
-        "# no\nexport HOST = db # note\nURL=\"pg://${HOST}/${NAME:-farm}\"\nRAW='$HOST'\nOPEN=$ELSEWHERE",
-    );
-    let values: Vec<_> = entries.iter().map(|it| (it.name.as_str(), it.value.as_str(), it.line)).collect();
+    let text = "# no\nexport HOST = db # note\nURL=\"pg://${HOST}/${NAME:-farm}\"\nRAW='$HOST'\nOPEN=$ELSEWHERE";
     assert_eq!(
-        values,
-        [("HOST", "db", 2), ("URL", "pg://db/farm", 3), ("RAW", "$HOST", 4), ("OPEN", "${ELSEWHERE}", 5)]
+        read_by(Dialect::Compose, text),
+        ["2:HOST=db", "3:URL=pg://db/farm", "4:RAW=$HOST", "5:OPEN=${ELSEWHERE}"]
     );
 }
 
 #[test]
+fn each_reader_of_env_files_has_its_own_rules() {
+    let text = "A=a#b\nB=`x`\nC='$A ${A}'\nD=$A/${A}";
+    assert_eq!(read_by(Dialect::Compose, text), ["1:A=a#b", "2:B=`x`", "3:C=$A ${A}", "4:D=a#b/a#b"]);
+    assert_eq!(read_by(Dialect::Node { expands: false }, text), ["1:A=a", "2:B=x", "3:C=$A ${A}", "4:D=$A/${A}"]);
+    assert_eq!(read_by(Dialect::Node { expands: true }, text), ["1:A=a", "2:B=x", "3:C=a a", "4:D=a/a"]);
+    assert_eq!(read_by(Dialect::Python, text), ["1:A=a#b", "2:B=`x`", "3:C=$A a#b", "4:D=$A/a#b"]);
+    assert_eq!(read_by(Dialect::Php, text), ["1:A=a", "2:B=`x`", "3:C=$A ${A}", "4:D=$A/a"]);
+}
+
+#[test]
+fn a_quoted_value_spans_lines_and_hides_what_looks_like_an_entry() {
+    let text = "URL=http://barn\nNOTE=\"once \\\"old\\\":\nURL=http://shed\n\"\nLAST=1";
+    assert_eq!(
+        read_by(Dialect::Compose, text),
+        ["1:URL=http://barn", "2:NOTE=once \"old\":\nURL=http://shed\n", "5:LAST=1"]
+    );
+}
+
+#[test]
+fn an_alternative_value_is_for_a_variable_that_is_set() {
+    let value_of =
+        |name: &str| ["SET", "EMPTY"].contains(&name).then(|| if name == "SET" { "1" } else { "" }.to_owned());
+    let replaced =
+        dotenv::interpolate("${SET:+a}|${EMPTY:+b}|${EMPTY+c}|${NONE:+d}|${EMPTY-e}|${API_URL:-}/v1", &value_of);
+    assert_eq!(replaced, "a||c|||${API_URL}/v1");
+}
+
+fn rendered(template: &str, values: &str) -> Result<String, helm::Error> {
+    let (values, mut definitions) = (yaml::documents(values).unwrap(), helm::Definitions::default());
+    definitions
+        .add(r#"{{- define "barn" -}} {{ printf "%s-%s" .Release.Name "barn" | trunc 63 }} {{- end }}"#)
+        .unwrap();
+    let chart = helm::Chart { name: "farm", values: Some(&Vec::from_iter(&values)), definitions: &definitions };
+    helm::render(template, &chart).map(|it| it.text)
+}
+
+#[test]
 fn a_template_takes_later_values_first_and_then_its_defaults() {
-    let values = yaml::documents("host: a\n---\nhost: b").unwrap();
     let template =
-        "host: {{ .Values.host }}\nport: {{ .Values.port | default 80 }}\n{{- if .Values.off }}\noff: 1\n{{- end }}";
-    let rendered = yaml::documents(&helm::render(template, "farm", &values.iter().collect::<Vec<_>>())).unwrap();
-    let entries: Vec<_> = rendered[0].entries().map(|(key, value)| (key, value.scalar_text().unwrap())).collect();
-    assert_eq!(entries, [("host", "b"), ("port", "80")]);
+        "host: {{ .Values.db.host }}\nport: {{ .Values.db.port | default 80 }}\nname: {{ .Values.db.name | quote }}";
+    assert_eq!(
+        rendered(template, "db: {host: a, name: n}\n---\ndb: {host: b}").unwrap(),
+        "host: b\nport: 80\nname: \"n\""
+    );
+}
+
+#[test]
+fn a_template_decides_conditions_as_go_does() {
+    let values = "{empty: '', zero: 0, none: [], mode: live, hosts: {a: 1, b: 2}}";
+    let cases = [
+        ("{{ if or .Values.empty .Values.zero .Values.none .Values.absent }}a{{ else }}b{{ end }}", "b"),
+        (
+            r#"{{ if eq .Values.mode "off" }}a{{ else if and (not .Values.zero) (ne .Values.mode "x") }}b{{ else }}c{{ end }}"#,
+            "b",
+        ),
+        ("{{ with .Values.empty }}a{{ else }}{{ $.Values.mode }}{{ end }}", "live"),
+        ("{{ range $host, $port := .Values.hosts }}{{ $host }}:{{ $port }} {{ end }}", "a:1 b:2 "),
+        (r#"{{ $it := "a" }}{{ if .Values.mode }}{{ $it = "b" }}{{ end }}{{ $it }} {{/* }} */}}"#, "b "),
+        (r#"http://{{ include "barn" . }}/{{ ternary "a" "b" (empty .Values.mode) }}"#, "http://farm-barn/b"),
+        ("http://{{ if .Release.IsUpgrade }}a{{ else }}b{{ end }}", "http://${unset}"),
+        ("{{- if .Capabilities.X }}\n- name: A\n  value: a\n{{- end }}", "\n- name: A\n  value: ${unset}"),
+    ];
+    for (template, expected) in cases {
+        assert_eq!(rendered(template, values).unwrap(), expected, "{template}");
+    }
+}
+
+#[test]
+fn a_template_that_is_broken_or_endless_is_refused() {
+    assert_eq!(rendered("a\n{{ if .Values.a }}", "").unwrap_err().line, 2);
+    assert!(
+        rendered(r#"{{ define "a" }}{{ include "a" . }}{{ include "a" . }}{{ end }}{{ include "a" . }}"#, "").is_err()
+    );
 }
 
 #[test]

@@ -60,7 +60,7 @@ impl Baseline {
         let before = self.review.iter().chain(&self.disputed).chain(&self.blind_spots);
         let known: HashSet<_> = before.map(|finding| (finding.kind, &finding.id)).collect();
         // Each unresolved call is a review item already.
-        let spots = now.blind_spots.iter().filter(|spot| spot.code != UNRESOLVED_CALLS);
+        let spots = now.blind_spots.iter().filter(|spot| spot.code != UNRESOLVED_CALLS && !spot.repeats_review());
         let new = now.review.iter().chain(&now.disputed).chain(spots).filter(|it| !known.contains(&(it.kind, &it.id)));
 
         let standing = self.facts.iter().filter(|fact| fact.past.is_none());

@@ -1,54 +1,62 @@
 //! What the analysis could not see. No tier says anything about it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use cr_grounding::ReviewCode;
 use cr_store::Store;
 
 use super::{Finding, Kind, Place};
-use crate::{Error, Filter, Review};
+use crate::{Error, Filter, Review, gaps};
 
 /// The code of the blind spot that sums up review items.
 pub(super) const UNRESOLVED_CALLS: &str = "unresolved-calls";
 
-/// Of the filters, only `--repo` narrows the files, languages and libraries.
+/// Of the filters, only `--repo` narrows what was not read.
 pub(super) fn of(store: &dyn Store, filter: &Filter, review: &Review) -> Result<Vec<Finding>, Error> {
     let repositories = match &filter.repo {
         Some(repo) => store.repository(repo)?.into_iter().collect(),
         None => store.repositories()?,
     };
     let mut spots = Vec::new();
-    let mut add = |repo: &str, code: &str, subject: &str, file: Option<String>, message: String| {
-        let (id, place) = (format!("{code} {repo} {subject}"), Place { repo: repo.to_owned(), file, line: None });
+    let mut add = |place: Place, code: &str, subject: &str, message: String| {
+        let id = format!("{code} {} {subject}", place.repo);
         spots.push(Finding { kind: Kind::BlindSpot, id, code: code.to_owned(), message, suggestion: None, place });
     };
+    for gap in gaps::unread(store, filter.repo.as_deref())? {
+        let (file, detail, code) = (gap.file.clone().unwrap_or_default(), &gap.flag.detail, &gap.flag.code);
+        let place = Place { repo: gap.repo.clone(), file: gap.file.clone(), line: gap.line };
+        if *code == ReviewCode::UNREAD_FILE {
+            add(place, "skipped-file", &file, format!("{file} was skipped: {detail}"));
+        } else if *code == ReviewCode::LIBRARY_WITHOUT_RULE {
+            let message = format!("{detail} is used and has no rule, so {} may be missing", gap.flag.hidden_in_words());
+            add(place, code.as_str(), detail, message);
+        } else {
+            add(place, code.as_str(), &file, format!("{file}: {}", gap.reason()));
+        }
+    }
     let unresolved = unresolved_calls(review);
     for repository in &repositories {
         let (repo, unseen) = (&repository.name, repository.blind_spots());
-        for (file, reason) in unseen.skipped_files {
-            add(repo, "skipped-file", &file, Some(file.clone()), format!("{file} was skipped: {reason}"));
-        }
+        let whole = || Place { repo: repo.clone(), file: None, line: None };
         for (language, files) in unseen.unparsed_languages {
             let files = if files == 1 { "1 file is".to_owned() } else { format!("{files} files are") };
             add(
-                repo,
+                whole(),
                 "unparsed-language",
                 &language,
-                None,
                 format!("{files} in {language}, a language that is not parsed"),
             );
-        }
-        for library in unseen.libraries_without_rule {
-            let message = format!("{library} is used and has no rule, so its routes, tables or messages are missing");
-            add(repo, "library-without-rule", &library, None, message);
         }
         if let Some(codes) = unresolved.get(repo.as_str()) {
             let total: usize = codes.values().sum();
             let calls = if total == 1 { "1 call was".to_owned() } else { format!("{total} calls were") };
             let tally: Vec<_> = codes.iter().map(|(code, count)| format!("{count} {code}")).collect();
-            add(repo, UNRESOLVED_CALLS, "", None, format!("{calls} left unresolved: {}", tally.join(", ")));
+            add(whole(), UNRESOLVED_CALLS, "", format!("{calls} left unresolved: {}", tally.join(", ")));
         }
     }
+    // Several services may use one library, and several limits strike one file.
+    let mut seen = HashSet::new();
+    spots.retain(|spot| seen.insert(spot.id.clone()));
     Ok(spots)
 }
 

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use cr_graph::{Fact, FactKey};
+use cr_grounding::ReviewCode;
 use cr_store::{Selection, Store};
 use serde::{Deserialize, Serialize};
 
 use super::Place;
-use crate::{Error, Filter, Review};
+use crate::{Error, Filter, Review, gaps};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Finding {
@@ -31,9 +32,20 @@ pub enum Kind {
     Lowered,
 }
 
+/// A report has these among its blind spots, and so not among its review items.
+const SPOTS_ONLY: [ReviewCode; 2] = [ReviewCode::UNREAD_FILE, ReviewCode::LIBRARY_WITHOUT_RULE];
+
+impl Finding {
+    /// Whether it is a blind spot that stands among the review items too.
+    pub(super) fn repeats_review(&self) -> bool {
+        self.kind == Kind::BlindSpot
+            && gaps::UNREAD.iter().any(|it| it.as_str() == self.code && !SPOTS_ONLY.contains(it))
+    }
+}
+
 pub(super) fn of_review(review: &Review) -> Vec<Finding> {
     let items = review.items.iter().flat_map(|entry| entry.concerns.iter().map(move |concern| (entry, concern)));
-    let findings = items.map(|(entry, concern)| Finding {
+    let findings = items.filter(|(_, concern)| !SPOTS_ONLY.contains(&concern.code)).map(|(entry, concern)| Finding {
         kind: Kind::Review,
         id: concern.id.clone(),
         code: concern.code.to_string(),

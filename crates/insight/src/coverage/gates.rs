@@ -65,7 +65,13 @@ impl Coverage {
     pub fn findings(&self) -> Vec<&Finding> {
         match &self.worse {
             Some(worse) => worse.iter().collect(),
-            None => self.review.iter().chain(&self.disputed).chain(&self.blind_spots).collect(),
+            None => self
+                .review
+                .iter()
+                .chain(&self.disputed)
+                .chain(&self.blind_spots)
+                .filter(|it| !it.repeats_review())
+                .collect(),
         }
     }
 

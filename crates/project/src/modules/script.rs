@@ -105,6 +105,11 @@ impl ScriptModules {
         {
             return Some(linked);
         }
+        // `"kit": "npm:@acme/http@^1"` installs a package under another name.
+        let alias = declared.and_then(|(_, range)| range.strip_prefix("npm:").or(range.strip_prefix("workspace:")));
+        let aliased =
+            alias.map(|it| it.rsplit_once('@').filter(|(name, _)| !name.is_empty()).map_or(it, |(name, _)| name));
+        let name = aliased.filter(|it| self.folders_by_name.contains_key(*it)).unwrap_or(name);
         let folder = self.folders_by_name.get(name)?.iter().max_by_key(|folder| paths::shared_depth(folder, from))?;
         let package = self.packages.get(folder)?;
         let is_meant = if self.packages_around(from).any(|around| around.name == package.name) {

@@ -50,12 +50,12 @@ fn bad_files_are_skipped_with_a_reason() {
         &format!("c.php {}", " ".repeat(3 << 20)),
     ]);
     let reasons: Vec<_> = project.skipped().iter().map(|it| it.reason.clone()).collect();
-    assert_eq!(reasons, [SkipReason::Binary, SkipReason::Minified, SkipReason::TooLarge]);
+    assert_eq!(reasons, [SkipReason::Binary, SkipReason::Minified, SkipReason::TooLarge(2 << 20)]);
 }
 
 #[cfg(unix)]
 #[test]
-fn links_are_not_followed() {
+fn a_link_to_a_folder_above_adds_nothing() {
     let root = folder(&["a/b.py"]);
     std::os::unix::fs::symlink("..", root.path().join("a/loop")).unwrap();
     assert_eq!(listed(&load(root.path())), ["a/b.py"]);
@@ -63,7 +63,8 @@ fn links_are_not_followed() {
 
 #[test]
 fn encodings_change_nothing() {
-    let spellings: [&[u8]; 4] = [b"\xEF\xBB\xBF\xC3\xA9\r\n", b"\xE9\n", b"\xFF\xFE\xE9\0\n\0", b"\xFE\xFF\0\xE9\0\n"];
+    let spellings: [&[u8]; 4] =
+        [b"\xEF\xBB\xBF\xC3\xA9\r\n", b"\xC3\xA9\r", b"\xFF\xFE\xE9\0\n\0", b"\xFE\xFF\0\xE9\0\n"];
     for bytes in spellings {
         assert_eq!(decode(bytes.to_vec()).as_deref(), Some("é\n"));
     }

@@ -3,7 +3,7 @@
 use cr_project::{FileId, paths};
 use globset::GlobBuilder;
 
-use crate::{Arguments, Resolver, Text, Value};
+use crate::{Arguments, Limit, Resolver, Text, Value, cuts, limits};
 
 const ROOT: &str = "/repository";
 
@@ -100,10 +100,12 @@ impl Resolver<'_> {
     pub(super) fn file_text(&self, path: &Value) -> Option<Value> {
         let path =
             self.path_at(path).filter(|path| [".sql", ".graphql", ".gql"].iter().any(|it| path.ends_with(it)))?;
-        self.project
-            .read(self.project.file(&path)?)
-            .filter(|text| text.len() <= crate::limits::TEXT_BYTES)
-            .map(Value::text)
+        let text = self.project.read(self.project.file(&path)?)?;
+        if text.len() > limits::TEXT_BYTES {
+            cuts::result_lost(Limit::Text);
+            return None;
+        }
+        Some(Value::text(text))
     }
 
     /// A property of a `pathlib.Path`, which is a string to us.

@@ -100,7 +100,7 @@ impl Resolver<'_> {
             (Language::Php, "_ENV" | "_SERVER") => Value::Term(self.import("_ENV".into())),
             (Language::Php, _) => Value::Unknown,
             (Language::Python, _) if let Some(starred) = self.through_library_star(module, name) => starred,
-            _ => self.term_member(&self.import("global".into()), name),
+            _ => self.or_provided(self.term_member(&self.import("global".into()), name), name),
         }
     }
 

@@ -9,7 +9,7 @@ use cr_syntax::{Argument, Call, CallKind, Expr, FunctionKind, Language, Name};
 use super::fingerprint::{Grain, fingerprint};
 use super::{Env, Flow};
 use crate::values::{Definition, Frame, ScopeKind, Slots};
-use crate::{Arguments, Circumstances, Function, Resolver, Shape, Value, limits};
+use crate::{Arguments, Circumstances, Function, Limit, Resolver, Shape, Value, cuts, limits};
 
 impl Resolver<'_> {
     /// Calls a value as the program would.
@@ -53,7 +53,11 @@ impl Resolver<'_> {
         {
             return result;
         }
-        self.call(&self.method(receiver, name), arguments)
+        let method = self.method(receiver, name);
+        if matches!(method, Value::Unknown) && matches!(receiver, Value::Unknown) {
+            self.note_unmodelled(None, name, &arguments);
+        }
+        self.call(&method, arguments)
     }
 
     /// Nothing is called on null, and an alternative that is unknown adds nothing to one that is known.
@@ -206,6 +210,9 @@ impl Resolver<'_> {
         let definition = &function.definition;
         let this = self.receiver_of(function, &mut arguments);
         self.note_invocation(definition, &this);
+        if definition.syntax.is_abstract {
+            self.note_implementations(definition, &this);
+        }
         let is_costly = definition.usage.steps.get() > limits::STEPS_PER_FUNCTION
             && self.loading.get() == 0
             && !sets_up(definition, &this);
@@ -224,6 +231,7 @@ impl Resolver<'_> {
         let frame = Rc::new(Frame {
             definition: Some(definition.clone()),
             arguments: arguments.values().cloned().collect(),
+            has_unseen_arguments: arguments.more_positional && !definition.syntax.parameters.is_empty(),
             depth: caller.as_ref().map_or(0, |(frame, _)| frame.depth + 1),
             caller,
             line: Cell::new(definition.syntax.line),
@@ -241,10 +249,12 @@ impl Resolver<'_> {
         definition.has_run.set(true);
         usage.runs.set(usage.runs.get() + 1);
         usage.active.set(usage.active.get() + 1);
-        let result = self.enter(&frame, &scope, |env| {
-            self.bind_parameters(&definition.syntax, arguments, env);
-            let flow = self.run_body(&definition.syntax.body, env);
-            self.as_promised(self.result_of(&frame, definition, flow), definition, env)
+        let result = cuts::in_call(&frame.arguments, || {
+            self.enter(&frame, &scope, |env| {
+                self.bind_parameters(&definition.syntax, arguments, env);
+                let flow = self.run_body(&definition.syntax.body, env);
+                self.as_promised(self.result_of(&frame, definition, flow), definition, env)
+            })
         });
         usage.active.set(usage.active.get() - 1);
         let steps = self.steps.get().saturating_sub(steps_before);
@@ -315,15 +325,36 @@ impl Resolver<'_> {
         let is_worn = usage.runs.get() >= limits::CALLS_PER_FUNCTION && usage.steps.get() > usage.own_steps.get();
         let is_affordable = (is_cheap || is_within_budget || is_set_up) && !(is_worn && usage.is_telling.get());
         let is_known = |value: &Value| !value.is_vague() && !value.is_null() && value.class().is_none();
-        let recursion = if frame.arguments.iter().any(is_known) { limits::RECURSION } else { 1 };
-        if usage.active.get() >= recursion {
-            return false;
+        let has_known = frame.arguments.iter().any(is_known);
+        let limit = match usage.active.get() {
+            // With nothing known, another turn would find what this one does.
+            1.. if !has_known => return false,
+            limits::RECURSION.. => Limit::Recursion,
+            _ if !is_affordable => Limit::FunctionSteps,
+            _ if frame.depth >= limits::CALL_DEPTH => Limit::CallDepth,
+            _ => return !self.is_out_of_steps(),
+        };
+        // Given something unknown, a costly function would hardly have given a name.
+        let is_stated = |it: &Value| !it.is_vague() && it.as_text().is_none_or(|text| text.as_str().is_some());
+        if limit != Limit::FunctionSteps
+            || frame.arguments.iter().all(is_stated) && frame.arguments.iter().any(|it| it.as_text().is_some())
+        {
+            cuts::result_lost(limit);
         }
-        if usage.is_telling.get() && !is_affordable {
-            // Its callers may be hundreds, and it is the one to look at.
-            self.note_exhausted_at(frame.site());
+        // The place is the function's own: its callers may be hundreds.
+        let is_repeat = || {
+            let mut outer = self.frame.borrow().iter().flat_map(Frame::stack).cloned().collect::<Vec<_>>().into_iter();
+            outer.any(|it| {
+                it.definition.as_ref().is_some_and(|it| Rc::ptr_eq(&it.usage, usage)) && it.has_same_names(frame)
+            })
+        };
+        match limit {
+            Limit::FunctionSteps if usage.is_telling.get() => self.limit_reached_at(frame.site(), limit),
+            Limit::Recursion if is_repeat() => {}
+            _ if has_known || limit == Limit::CallDepth => self.left_unfinished(usage, frame.site(), limit),
+            _ => {}
         }
-        is_affordable && frame.depth < limits::CALL_DEPTH && !self.is_out_of_steps()
+        false
     }
 
     fn result_of(&self, frame: &Frame, definition: &Definition, flow: Flow) -> Value {

@@ -5,13 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use cr_syntax::{ClassKind, Expr, Field, Language, Line, Name};
+use rustc_hash::FxHashSet;
 
 use super::Env;
 use crate::values::{Frame, Lineage, ScopeKind, Slots};
-use crate::{Class, Function, Resolver, Type, Value};
-
-/// Beyond this many ancestors a hierarchy is generated or hostile.
-const ANCESTORS: usize = 128;
+use crate::{Class, Function, Limit, Resolver, Type, Value, limits};
 
 impl Resolver<'_> {
     /// Every class that has been defined so far: the unit's own, and those of the files that it imports.
@@ -140,6 +138,7 @@ impl Resolver<'_> {
             lineage: RefCell::default(),
             decorators: RefCell::default(),
             instances: RefCell::default(),
+            made_for: RefCell::default(),
             assumed: RefCell::default(),
             is_realised: Cell::new(false),
         });
@@ -209,9 +208,14 @@ impl Resolver<'_> {
                 _ => {}
             }
         }
-        lineage.classes.truncate(ANCESTORS);
-        lineage.libraries.truncate(ANCESTORS);
-        lineage.interfaces.truncate(ANCESTORS);
+        let mut seen = FxHashSet::default();
+        lineage.interfaces.retain(|it| seen.insert(it.identity()));
+        if lineage.classes.len().max(lineage.interfaces.len()) > limits::ANCESTORS {
+            self.limit_reached_at(class.site(), Limit::Ancestors);
+        }
+        lineage.classes.truncate(limits::ANCESTORS);
+        lineage.libraries.truncate(limits::ANCESTORS);
+        lineage.interfaces.truncate(limits::ANCESTORS);
         let lineage = Rc::new(lineage);
         class.lineage.replace(Some(lineage.clone()));
         lineage

@@ -7,7 +7,7 @@ use cr_syntax::{Choice, Entry, Expr, Item, Language, Stmt};
 use super::variables::Binding;
 use super::{Env, Flow};
 use crate::values::ScopeKind;
-use crate::{Object, Resolver, Shape, Text, Value};
+use crate::{Object, Resolver, Shape, Text, Value, limits};
 
 impl Resolver<'_> {
     pub(crate) fn evaluate(&self, expression: &Expr, env: Env) -> Value {
@@ -151,6 +151,8 @@ impl Resolver<'_> {
                 _ => object.open.set(true),
             }
         }
+        // Nothing else bounds how often a huge object is copied.
+        self.charge(sources.iter().map(Vec::len).sum::<usize>().saturating_sub(limits::ITEMS));
         if let [only] = &mut sources[..] {
             return only.drain(..).for_each(|(key, value)| drop(object.slots.set(key, value)));
         }

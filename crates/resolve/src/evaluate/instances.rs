@@ -18,13 +18,15 @@ impl Resolver<'_> {
         let this = Value::Object(object.clone());
         let given: Vec<_> =
             arguments.values().filter(|it| it.class().is_some() || it.as_str().is_some()).cloned().collect();
+        let made_for = given.iter().filter(|it| it.as_object().is_none()).map(Value::identity).collect::<Vec<_>>();
         if !given.is_empty() {
             self.constructed_with.borrow_mut().insert(object.id(), given);
         }
         self.run_constructor(&object, &self.lineage(class).classes, arguments);
         let is_guessed = self.circumstances.borrow().is_sweep;
         let mut instances = class.instances.borrow_mut();
-        if instances.len() < limits::RECEIVERS / 8 && !is_guessed {
+        let is_new = !is_guessed && is_wired(&this) && class.made_for.borrow_mut().insert(made_for);
+        if is_new || instances.len() < limits::FREE_INSTANCES && !is_guessed {
             instances.push(this.clone());
         }
         this
@@ -90,14 +92,8 @@ impl Resolver<'_> {
 
     /// The instances that the program has constructed and given a library object or another instance.
     pub(crate) fn wired_instances(&self, class: &Class) -> Vec<Value> {
-        let is_handle = |value: &Value| value.class().is_some() || value.as_term().is_some_and(|it| it.is_modelled());
         let is_service = constructor_in(&self.classes_of(class)).is_some();
-        let is_wired = |instance: &&Value| {
-            instance
-                .as_object()
-                .is_some_and(|it| it.entries().iter().any(|(_, it)| it.alternatives().iter().any(is_handle)))
-        };
-        class.instances.borrow().iter().filter(|_| is_service).filter(is_wired).cloned().collect()
+        class.instances.borrow().iter().filter(|it| is_service && is_wired(it)).cloned().collect()
     }
 
     fn classes_of(&self, class: &Class) -> Vec<Rc<Class>> {
@@ -160,4 +156,10 @@ fn constructor_in(classes: &[Rc<Class>]) -> Option<Rc<Function>> {
         let definition = methods.iter().rfind(|method| method.syntax.kind == FunctionKind::Constructor)?.clone();
         Some(Rc::new(Function { definition, this: None }))
     })
+}
+
+fn is_wired(instance: &Value) -> bool {
+    let is_handle = |value: &Value| value.class().is_some() || value.as_term().is_some_and(|it| it.is_modelled());
+    let holds_handle = |(_, field): &(_, Value)| field.alternatives().iter().any(is_handle);
+    instance.as_object().is_some_and(|it| it.slots.entries.borrow().iter().any(holds_handle))
 }

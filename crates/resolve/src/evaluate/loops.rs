@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::fingerprint::{Grain, fingerprint};
 use super::variables::Binding;
 use super::{Env, Flow};
-use crate::{Arguments, Resolver, Text, Value, limits};
+use crate::{Arguments, Limit, Resolver, Text, Value, cuts, limits};
 
 /// A loop over the letters of a class's name makes the name of its table.
 const LONGEST_WORD: usize = 48;
@@ -27,6 +27,9 @@ impl Resolver<'_> {
     pub(crate) fn elements(&self, value: &Value) -> Elements {
         let mut elements = Elements { keyed: Vec::new(), is_exact: value.alternatives().len() == 1 };
         let (mut seen, mut counted) = (FxHashSet::default(), 0);
+        if value.is_cut_list() {
+            cuts::values_dropped(Limit::Items);
+        }
         for alternative in value.alternatives() {
             let (keyed, is_exact) = match alternative {
                 Value::Null => continue,
@@ -86,6 +89,9 @@ impl Resolver<'_> {
                 last_fact = (self.facts.get(), self.steps.get());
             }
             let is_idle = !is_set_up && self.steps.get() > last_fact.1 + limits::STEPS_PER_IDLE_LOOP;
+            if is_idle && elements.is_exact {
+                self.loop_cut_short(env.frame);
+            }
             if is_idle || self.is_out_of_steps() {
                 break;
             }
@@ -128,6 +134,9 @@ impl Resolver<'_> {
         };
         let starts_at_zero = matches!(self.variable(counter, env), Value::Number(start) if start == 0.0);
         let list = body.first().and_then(counted_list).filter(|_| starts_at_zero).map(|list| self.evaluate(list, env));
+        if list.as_ref().is_some_and(Value::is_cut_list) {
+            cuts::values_dropped(Limit::Items);
+        }
         let known = list.as_ref().and_then(Value::as_object).filter(|list| list.is_list() && !list.is_open());
         let count = known.map_or(0, |list| list.items().len());
         if count == 0 {

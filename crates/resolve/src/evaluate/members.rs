@@ -6,7 +6,7 @@ use cr_syntax::{Field, FunctionKind, Language, Name};
 
 use super::Env;
 use crate::values::Definition;
-use crate::{Arguments, Class, Function, Injection, Object, Resolver, Shape, Text, Value, limits};
+use crate::{Arguments, Class, Function, Injection, Limit, Object, Resolver, Shape, Text, Value, cuts, limits};
 
 /// PHP keeps methods and properties apart; the other languages do not.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +19,8 @@ enum Wanted {
 impl Resolver<'_> {
     /// `value.name`.
     pub fn member(&self, value: &Value, name: Name) -> Value {
-        self.look_up(value, name, if self.language == Language::Php { Wanted::Field } else { Wanted::Any })
+        let found = self.look_up(value, name, if self.language == Language::Php { Wanted::Field } else { Wanted::Any });
+        self.or_provided(found, name)
     }
 
     /// What `value.name(…)` calls.
@@ -80,6 +81,9 @@ impl Resolver<'_> {
                 if object.class().is_none() && (index.to_key().is_none() || object.is_list()) =>
             {
                 let values = object.values();
+                if values.len() > limits::ALTERNATIVES && index.as_str().is_none() && values.iter().all(cuts::is_name) {
+                    cuts::result_lost(Limit::Alternatives);
+                }
                 if values.len() > limits::ALTERNATIVES || index.as_str().is_some() && !object.is_open() {
                     return if index.as_str().is_some() { Value::Null } else { Value::Unknown };
                 }
@@ -116,7 +120,10 @@ impl Resolver<'_> {
                 Value::Class(class) => class.slots.clone(),
                 Value::Function(function) => function.definition.slots.clone(),
                 Value::Module(module) => module.scope.slots.clone(),
-                Value::Term(term) => self.fields_of(term),
+                Value::Term(term) => {
+                    self.provide_if_ambient(name, &value);
+                    self.fields_of(term)
+                }
                 _ => continue,
             };
             self.track(&slots);

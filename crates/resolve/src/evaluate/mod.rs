@@ -21,7 +21,7 @@ pub(crate) use branches::Trail;
 pub(crate) use operators::{contains, for_all};
 
 use crate::values::{Frame, Scope};
-use crate::{Circumstances, Resolver, limits};
+use crate::{Circumstances, Limit, Resolver, cuts, limits};
 
 /// Where code is evaluated.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl Resolver<'_> {
         let (steps, oldest_change) = (self.steps.get(), self.oldest_change.get());
         let callee_steps = self.callee_steps.get();
         let deadline = self.deadline.replace(steps + limits::STEPS_PER_RUN);
-        let result = self.under(Circumstances::default(), work);
+        let result = cuts::apart(|| self.under(Circumstances::default(), work));
         self.trail.replace(trail);
         self.frame.replace(frame);
         self.applied.replace(applied);
@@ -73,7 +73,7 @@ impl Resolver<'_> {
         self.steps.set(self.steps.get() + 1);
         let depth = self.nesting.get();
         if depth >= limits::NESTING {
-            self.note_exhausted();
+            self.limit_reached(Limit::Nesting);
             return None;
         }
         self.nesting.set(depth + 1);
@@ -90,7 +90,7 @@ impl Resolver<'_> {
     pub(crate) fn is_out_of_steps(&self) -> bool {
         let is_out = self.steps.get() > self.deadline.get();
         if is_out {
-            self.note_exhausted();
+            self.limit_reached(Limit::Steps);
         }
         is_out
     }

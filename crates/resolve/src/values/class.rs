@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use cr_syntax::{ClassKind, Field, Language, Name};
+use rustc_hash::FxHashSet;
 
 use super::{Definition, Function, Module, Scope, Slots, Term, Value};
 use crate::Site;
@@ -20,6 +21,8 @@ pub struct Class {
     pub(crate) decorators: RefCell<Option<Vec<Value>>>,
     /// Those that the code constructs.
     pub(crate) instances: RefCell<Vec<Value>>,
+    /// The identities of the strings and classes that each of those was constructed with.
+    pub(crate) made_for: RefCell<FxHashSet<Vec<u64>>>,
     pub(crate) assumed: RefCell<Option<Value>>,
     pub(crate) is_realised: Cell<bool>,
 }

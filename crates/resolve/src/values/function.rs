@@ -47,6 +47,8 @@ pub(crate) struct Usage {
     pub is_called: Cell<bool>,
     /// It has led to a fact.
     pub is_telling: Cell<bool>,
+    /// What it states may differ from one call to the next.
+    pub depends_on_caller: Cell<bool>,
     /// An activation in which part of the body was passed over.
     pub pruned: RefCell<Option<Rc<Function>>>,
     pub is_swept: Cell<bool>,
@@ -62,6 +64,8 @@ pub(crate) struct Frame {
     /// The class in whose text this code stands.
     pub class: Option<Rc<Class>>,
     pub arguments: Vec<Value>,
+    /// It has parameters, and its caller is not seen.
+    pub has_unseen_arguments: bool,
     pub caller: Option<(Rc<Frame>, Line)>,
     pub depth: u32,
     pub line: Cell<Line>,
@@ -135,6 +139,7 @@ impl Frame {
             this,
             class,
             arguments: Vec::new(),
+            has_unseen_arguments: false,
             caller: None,
             depth: 0,
             line: Cell::new(1),
@@ -144,6 +149,19 @@ impl Frame {
             must_repeat: Cell::new(false),
             may_differ: Cell::new(false),
         }
+    }
+
+    /// Whether both were given the same strings, classes and collections, as in a retry.
+    pub fn has_same_names(&self, other: &Frame) -> bool {
+        let is_name = |it: &&Value| {
+            matches!(it, Value::Text(_) | Value::Class(_) | Value::Either(_))
+                || it.as_object().is_some_and(|it| it.class().is_none())
+        };
+        self.arguments.iter().filter(is_name).map(Value::identity).eq(other
+            .arguments
+            .iter()
+            .filter(is_name)
+            .map(Value::identity))
     }
 
     /// This activation, then its callers.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod class;
+mod forms;
 mod function;
 mod module;
 mod object;
@@ -26,7 +27,7 @@ pub(crate) use scope::{Scope, ScopeKind, Slots};
 pub use term::{Step, Term};
 pub use text::{Part, Text};
 
-use crate::limits;
+use crate::{Limit, cuts, limits};
 
 #[derive(Clone, Default)]
 pub enum Value {
@@ -136,6 +137,11 @@ impl Value {
         self.as_object().is_some_and(|object| object.is_list())
     }
 
+    /// Whether it is a list that was given more items than it holds.
+    pub(crate) fn is_cut_list(&self) -> bool {
+        self.alternatives().iter().filter_map(Value::as_object).any(|list| list.items.borrow().len() > limits::ITEMS)
+    }
+
     /// Whether nothing useful is known: it is unknown, or from a library that no path describes.
     pub fn is_vague(&self) -> bool {
         match self {
@@ -166,7 +172,7 @@ impl Value {
         for value in self.alternatives() {
             match value {
                 Self::Null => {}
-                _ if flat.len() >= limits::ITEMS => return,
+                _ if flat.len() >= limits::ITEMS => return cuts::values_dropped(Limit::Items),
                 Self::Object(list) if list.is_list() && depth < 4 => {
                     list.items().iter().for_each(|item| item.flatten_into(flat, depth + 1));
                 }
@@ -267,12 +273,12 @@ pub(crate) fn is_sentence(value: &Value) -> bool {
 /// Brings too many alternatives within the limit.
 fn narrow(values: &mut Vec<Value>) {
     if values.iter().all(is_sentence) {
-        // A query that grows clause by clause: its longest forms name all that the shorter ones do.
-        values.sort_by_cached_key(|value| std::cmp::Reverse(value.as_text().map(Text::known_length)));
-        values.truncate(limits::ALTERNATIVES / 4);
-        return;
+        return forms::narrow(values);
     }
     values.retain(|value| !value.is_vague());
+    if values.iter().skip(limits::ALTERNATIVES - 1).any(|it| it.as_str().is_some() || matches!(it, Value::Class(_))) {
+        cuts::result_lost(Limit::Alternatives);
+    }
     values.truncate(limits::ALTERNATIVES - 1);
     values.push(Value::Unknown);
 }

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use cr_syntax::Name;
+use rustc_hash::FxHashMap;
 
 use super::{Class, Value};
 
@@ -12,37 +13,58 @@ pub(crate) struct Slots {
     /// Ids rise with time, so they also tell what existed before a call began.
     pub id: u64,
     pub entries: RefCell<Vec<(Name, Value)>>,
+    /// The positions of the first entries, once there are too many to search.
+    index: RefCell<Option<Box<FxHashMap<Name, usize>>>>,
     /// Whether the resolver will empty it in the end, to break reference cycles.
     pub tracked: Cell<bool>,
 }
 
+/// Up to this many entries are searched one by one.
+const FEW: usize = 48;
+
 impl Slots {
     pub fn new(id: u64) -> Rc<Self> {
-        Rc::new(Self { id, entries: RefCell::default(), tracked: Cell::new(false) })
+        Rc::new(Self { id, entries: RefCell::default(), index: RefCell::default(), tracked: Cell::new(false) })
     }
 
     pub fn get(&self, name: Name) -> Option<Value> {
-        self.entries.borrow().iter().find(|(key, _)| *key == name).map(|(_, value)| value.clone())
+        self.position(name).map(|at| self.entries.borrow()[at].1.clone())
     }
 
     pub fn has(&self, name: Name) -> bool {
-        self.entries.borrow().iter().any(|(key, _)| *key == name)
+        self.position(name).is_some()
     }
 
     /// Returns what was there before.
     pub fn set(&self, name: Name, value: Value) -> Option<Value> {
-        let mut entries = self.entries.borrow_mut();
-        if let Some((_, slot)) = entries.iter_mut().find(|(key, _)| *key == name) {
-            return Some(std::mem::replace(slot, value));
+        if let Some(at) = self.position(name) {
+            return Some(std::mem::replace(&mut self.entries.borrow_mut()[at].1, value));
         }
-        if entries.len() < crate::limits::ITEMS {
-            entries.push((name, value));
-        }
+        self.entries.borrow_mut().push((name, value));
         None
     }
 
     pub fn remove(&self, name: Name) {
         self.entries.borrow_mut().retain(|(key, _)| *key != name);
+        self.index.take();
+    }
+
+    pub fn clear(&self) {
+        self.index.take();
+        self.entries.take();
+    }
+
+    fn position(&self, name: Name) -> Option<usize> {
+        let entries = self.entries.borrow();
+        if entries.len() <= FEW {
+            return entries.iter().position(|(key, _)| *key == name);
+        }
+        let mut index = self.index.borrow_mut();
+        let index = index.get_or_insert_default();
+        for (at, (key, _)) in entries.iter().enumerate().skip(index.len()) {
+            index.insert(*key, at);
+        }
+        index.get(&name).copied()
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use cr_syntax::Name;
 
-use crate::limits;
+use crate::{Limit, cuts, limits};
 
 /// A string with how each part of it was obtained.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -55,6 +55,7 @@ impl Text {
                 built.push(part);
             }
             if bytes > limits::TEXT_BYTES || built.len() > limits::TEXT_PARTS {
+                cuts::result_lost(Limit::Text);
                 return Self::unknown("value");
             }
         }

@@ -132,7 +132,7 @@ pub(super) fn code_only(language: Language, source: &str) -> Vec<u8> {
 }
 
 /// The length of the string that starts here, or 1 if it has no end.
-fn quoted(text: &[u8], spans_lines: bool) -> usize {
+pub(super) fn quoted(text: &[u8], spans_lines: bool) -> usize {
     let mut at = 1;
     while let Some(byte) = text.get(at) {
         match byte {

@@ -11,8 +11,8 @@ use crate::{Grammar, Language};
 const REACH: usize = 2_000;
 
 /// Masks what is misread without an error. It runs on every file.
-pub(super) fn misread(grammar: Grammar, source: &str) -> Cow<'_, [u8]> {
-    let source = source.as_bytes();
+pub(super) fn misread(grammar: Grammar, text: &str) -> Cow<'_, [u8]> {
+    let source = text.as_bytes();
     let mut mask = Cow::Borrowed(source);
     match grammar.language() {
         // sql<number>`…` would be two comparisons.
@@ -25,6 +25,9 @@ pub(super) fn misread(grammar: Grammar, source: &str) -> Cow<'_, [u8]> {
         }
         // `type(x).a = 1` would be a type alias.
         Language::Python => {
+            if has_long_comment(text) {
+                blank_comment_lines(text, mask.to_mut());
+            }
             for at in memmem::find_iter(source, b"type(") {
                 let before = source[..at].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
                 if matches!(before, None | Some(b'\n' | b';' | b':')) {
@@ -35,6 +38,26 @@ pub(super) fn misread(grammar: Grammar, source: &str) -> Cow<'_, [u8]> {
         Language::Php => {}
     }
     mask
+}
+
+/// After each comment line, the Python scanner reads all those that follow to find the next indentation.
+fn has_long_comment(source: &str) -> bool {
+    const LINES: usize = 64;
+    let mut run = 0;
+    source.lines().map(str::trim_start).filter(|line| !line.is_empty()).any(|line| {
+        run = if line.starts_with('#') { run + 1 } else { 0 };
+        run > LINES
+    })
+}
+
+fn blank_comment_lines(source: &str, mask: &mut [u8]) {
+    let (code, mut start) = (code_only(Language::Python, source), 0);
+    for line in code.split(|byte| *byte == b'\n') {
+        if line.iter().all(u8::is_ascii_whitespace) {
+            mask[start..start + line.len()].copy_from_slice(line);
+        }
+        start += line.len() + 1;
+    }
 }
 
 fn type_arguments_start(source: &[u8], end: usize) -> Option<usize> {

@@ -5,14 +5,18 @@
 
 mod brackets;
 mod component;
+mod garbage;
 mod masks;
+mod template;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use tree_sitter::Parser;
+use tree_sitter::{ParseOptions, ParseState, Parser};
 
+use self::component::Component;
 use crate::kind::Vocabulary;
 use crate::tree::Tree;
 use crate::{Grammar, Refusal};
@@ -31,7 +35,18 @@ pub(crate) fn parse(grammar: Grammar, source: &str) -> Result<Tree<'_>, Refusal>
     if source.len() > i32::MAX as usize {
         return Err(Refusal::TooLarge);
     }
-    let (grammar, source) = component::scripts(grammar, source);
+    let Some(component) = Component::read(grammar, source) else { return parse_code(grammar, Cow::Borrowed(source)) };
+    let scripts = || parse_code(component.grammar, Cow::Owned(component.scripts()));
+    let Some(whole) = component.scripts_and_template() else { return scripts() };
+    let whole = parse_code(component.grammar, Cow::Owned(whole))?;
+    let Some(fault) = whole.broken_lines().first().copied() else { return Ok(whole) };
+    // A fault in the template must not cost the scripts.
+    let mut scripts = scripts()?;
+    scripts.left_out.extend(scripts.errors.is_empty().then_some(fault));
+    Ok(scripts)
+}
+
+fn parse_code(grammar: Grammar, source: Cow<'_, str>) -> Result<Tree<'_>, Refusal> {
     if brackets::nest_deeper_than(MAX_OPEN_BRACKETS, &source) {
         return Err(Refusal::TooDeep);
     }
@@ -39,6 +54,10 @@ pub(crate) fn parse(grammar: Grammar, source: &str) -> Result<Tree<'_>, Refusal>
     let mut best = attempt(grammar, &mask, source.clone())?;
     if best.errors.is_empty() {
         return Ok(best);
+    }
+
+    if mask.len() > garbage::MIN_BYTES && damage(&best) * 2 > mask.len() && garbage::is_garbage(grammar, &mask) {
+        return Err(Refusal::Garbled);
     }
 
     // The second candidate serves where the mask itself is the fault.
@@ -70,20 +89,28 @@ pub(crate) fn parse(grammar: Grammar, source: &str) -> Result<Tree<'_>, Refusal>
 
 /// Parses a file and drops the tree: the baseline for benchmarks.
 pub fn parse_only(grammar: Grammar, source: &str) {
-    let (grammar, source) = component::scripts(grammar, source);
-    drop(run_parser(grammar, source.as_bytes()));
+    match Component::read(grammar, source) {
+        Some(component) => drop(run_parser(component.grammar, component.scripts().as_bytes(), false)),
+        None => drop(run_parser(grammar, source.as_bytes(), false)),
+    }
 }
 
 fn attempt<'s>(grammar: Grammar, mask: &[u8], source: Cow<'s, str>) -> Result<Tree<'s>, Refusal> {
     static VOCABULARIES: [OnceLock<Vocabulary>; GRAMMARS] = [const { OnceLock::new() }; GRAMMARS];
     let vocabulary = VOCABULARIES[grammar as usize].get_or_init(|| Vocabulary::of(&grammar.tree_sitter()));
-    let parsed = run_parser(grammar, mask)?;
+    let parsed = match run_parser(grammar, mask, mask.len() > garbage::MIN_BYTES)? {
+        Some(parsed) => parsed,
+        None if garbage::is_garbage(grammar, mask) => return Err(Refusal::Garbled),
+        None => run_parser(grammar, mask, false)?.ok_or(Refusal::NoParser)?,
+    };
     Tree::copy(&parsed, source, grammar.language(), vocabulary)
 }
 
 /// Some garbage makes the lexer read the rest of the file again for each token. The text is handed over in chunks,
 /// so that this can be counted and stopped at the same point on every machine.
-fn run_parser(grammar: Grammar, text: &[u8]) -> Result<tree_sitter::Tree, Refusal> {
+///
+/// With `stops_at_error`, text that has one gives no tree.
+fn run_parser(grammar: Grammar, text: &[u8], stops_at_error: bool) -> Result<Option<tree_sitter::Tree>, Refusal> {
     let mut chunks_left = (text.len() / CHUNK + 16) * MAX_READINGS;
     let mut read = |at: usize, _| {
         chunks_left = chunks_left.saturating_sub(1);
@@ -96,7 +123,13 @@ fn run_parser(grammar: Grammar, text: &[u8]) -> Result<tree_sitter::Tree, Refusa
             parser.set_language(&grammar.tree_sitter()).ok()?;
             *slot = Some(parser);
         }
-        slot.as_mut()?.parse_with_options(&mut read, None, None)
+        let mut progress = |state: &ParseState| {
+            if stops_at_error && state.has_error() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let parser = slot.as_mut()?;
+        // It would otherwise resume a parse that was stopped.
+        parser.reset();
+        Some(parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut progress))))
     });
     if chunks_left == 0 { Err(Refusal::Garbled) } else { parsed.ok_or(Refusal::NoParser) }
 }

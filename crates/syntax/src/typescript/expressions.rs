@@ -181,6 +181,14 @@ impl TypeScript<'_> {
     fn tag(&mut self, node: Node) -> Expr {
         let name = node.field(F::Name);
         let is_component = name.kind() == K::MemberExpression || name.text().starts_with(char::is_uppercase);
+        // `<Context.Provider value={…}>` is the call `Context.Provider(…)`, as it hands a value to other components.
+        let is_provider = name.text().ends_with(".Provider") || is_component && name.text().ends_with("Context");
+        if let Some(value) = node.fields(F::Attribute).find(|it| is_provider && it.first().text() == "value") {
+            let context = if name.text().ends_with(".Provider") { name.field(F::Object) } else { name };
+            let callee = member(self.expr(context), "Provider".into(), node.line());
+            let given = vec![Argument::Positional(self.expr(value.last().first()))];
+            return Expr::Call(self.state.call(CallKind::Plain, callee, given, node.line()));
+        }
         let component = is_component.then(|| Expr::Opaque([self.expr(name)].into()));
         let attributes = node.fields(F::Attribute).map(|attribute| attribute.last());
         opaque(component.into_iter().chain(attributes.filter(|it| it.kind() != K::String).map(|it| self.expr(it))))

@@ -134,7 +134,7 @@ fn jsx() {
 #[test]
 fn components() {
     check(
-        Grammar::Component,
+        Grammar::Vue,
         &[(
             "<!-- <script>no()</script> -->\n<script setup lang=\"ts\" generic=\"T extends A<B>\">\nf(<T>a)\n</script>\n<p>no()</p>\n<script>g()</script>",
             "f((a as T))@3; g()@6",

@@ -9,7 +9,6 @@ use serde::Deserialize;
 
 /// No span or resource comes near this.
 const MAX_VALUE_BYTES: usize = 32 << 20;
-const BYTE_ORDER_MARK: [u8; 3] = [0xef, 0xbb, 0xbf];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
@@ -54,7 +53,6 @@ impl Cursor {
             match self.source.fill_buf()?.first().copied() {
                 Some(b'\n') => self.line += 1,
                 Some(b' ' | b'\t' | b'\r') => {}
-                Some(byte) if BYTE_ORDER_MARK.get(self.offset as usize) == Some(&byte) => {}
                 next => return Ok(next),
             }
             self.advance(1);

@@ -1,0 +1,209 @@
+//! Where the analysis stops, review, coverage and impact all say so, and only where it matters.
+
+use crate::workspace::{Workspace, items, text};
+
+const POOL: &str = "const pool = new (require('pg').Pool)();\n";
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|n| line(n) + "\n").collect()
+}
+
+fn reasons(workspace: &Workspace, code: &str) -> Vec<String> {
+    workspace.concerns().iter().filter(|it| it["code"] == code).map(|it| text(&it["reason"]).to_owned()).collect()
+}
+
+fn gaps_of(workspace: &Workspace, subject: &str) -> Vec<String> {
+    items(&workspace.json(&["impact", subject])["gaps"]).map(|gap| text(&gap["name"]).to_owned()).collect()
+}
+
+#[test]
+fn a_file_may_have_any_number_of_functions() {
+    let functions = lines(4_200, |n| format!("function f{n}() {{ pool.query('SELECT * FROM t{}'); }}", n % 3));
+    let routes = lines(4_200, |n| format!("@router.get('/r{}')\ndef r{n}(): pass", n % 2));
+    let workspace = Workspace::analysed(&format!(
+        "--- a.js\n{POOL}{functions}--- b.py\nimport fastapi\nrouter = fastapi.APIRouter()\n{routes}app = fastapi.FastAPI()\napp.include_router(router)"
+    ));
+    assert_eq!(workspace.nodes("DataContainer"), ["t0: exact", "t1: exact", "t2: exact"]);
+    assert_eq!(workspace.nodes("APIEndpoint"), ["GET /r0: exact", "GET /r1: exact"]);
+}
+
+#[test]
+fn every_subclass_instance_and_implementation_counts() {
+    let subclasses = lines(70, |n| format!("class S{n} extends Base {{ table = 's{n}'; }}"));
+    let instances = lines(12, |n| format!("export const i{n} = new Store(pool, 'i{n}');"));
+    let implementations =
+        lines(6, |n| format!("class K{n} implements Kind {{ read() {{ pool.query('SELECT * FROM k{n}'); }} }}"));
+    let workspace = Workspace::analysed(&format!(
+        "--- a.ts\n{POOL}abstract class Base {{ all() {{ pool.query(`SELECT * FROM ${{this.table}}`); }} }}\n{subclasses}\
+         class Store {{ constructor(private db, private name) {{}} all() {{ this.db.query(`SELECT * FROM ${{this.name}}`); }} }}\n{instances}\
+         interface Kind {{ read(): void }}\n{implementations}function readAny(kind: Kind) {{ kind.read(); }}\nrequire('express')().get('/any', readAny);"
+    ));
+    assert_eq!(workspace.nodes("DataContainer").len(), 70 + 12 + 6);
+    assert!(workspace.run(&["impact", "k5"]).contains("GET /any"));
+}
+
+#[test]
+fn a_limit_that_drops_a_fact_names_itself() {
+    let query = "(name) => pool.query(`SELECT * FROM ${name}`)";
+    let cases = [
+        (
+            format!("[{}].forEach({query});", lines(5_000, |n| format!("'t{}',", n / 2_000))),
+            "a list has more than 4096 items",
+        ),
+        (
+            format!(
+                "const f50 = {query};\n{}f0('beds');",
+                lines(50, |n| format!("function f{n}(it) {{ f{}(it); }}", n + 1))
+            ),
+            "calls are nested more than 32 deep",
+        ),
+        (
+            format!(
+                "const f50 = () => 'beds';\n{}({query})(f0());",
+                lines(50, |n| format!("function f{n}() {{ return f{}(); }}", n + 1))
+            ),
+            "calls are nested more than 32 deep",
+        ),
+        (
+            format!(
+                "function dig(it) {{ ({query})(it.name); if (it.below) dig(it.below); }}\ndig({}null{});",
+                lines(8, |n| format!("{{name: 't{n}', below:")),
+                "}".repeat(8)
+            ),
+            "calls itself more than 5 deep",
+        ),
+        (
+            format!("let name = 't';\n{}({query})(name);", lines(40, |n| format!("if (pick()) name = 't{n}';"))),
+            "more than 24",
+        ),
+        (
+            format!(
+                "let sql = '';\n{}pool.query(sql);",
+                lines(40, |n| format!("if (pick()) sql = 'SELECT * FROM t{n}';"))
+            ),
+            "more than 24",
+        ),
+        (
+            format!("const half = '{}';\npool.query('SELECT * FROM beds' + half + half);", " ".repeat(40_000)),
+            "a string has over 64 KB",
+        ),
+    ];
+    for (code, cause) in cases {
+        let workspace = Workspace::analysed(&format!("--- a.js\n{POOL}pool.query('SELECT * FROM sound');\n{code}"));
+        let said = reasons(&workspace, "analysis-limit");
+        assert!(said.iter().any(|it| it.contains(cause)), "{cause}: {said:?}");
+        assert!(workspace.json(&["coverage"])["blindSpots"].to_string().contains(cause), "{cause}");
+        assert!(gaps_of(&workspace, "sound").contains(&"a.js".to_owned()), "{cause}");
+    }
+}
+
+#[test]
+fn a_limit_far_from_any_fact_is_no_gap() {
+    let workspace = Workspace::analysed(&format!(
+        "--- a.js\n{POOL}pool.query('SELECT * FROM beds');\n--- words.js\n[{}].map((it) => it.length);\n{}f0('a');",
+        lines(5_000, |n| format!("'w{n}',")),
+        lines(50, |n| format!("function f{n}(it) {{ f{}(it); }}", n + 1))
+    ));
+    assert!(workspace.concerns().is_empty(), "{:?}", workspace.concerns());
+}
+
+#[test]
+fn a_query_keeps_the_tables_of_its_rare_clauses() {
+    let clauses = lines(12, |n| format!("if (pick()) sql = 'SELECT * FROM beds JOIN t{n} USING (id)';"));
+    let filters = lines(8, |n| format!("if (pick()) sql += ' AND c{n} = 1';"));
+    let workspace = Workspace::analysed(&format!(
+        "--- a.js\n{POOL}let sql = 'SELECT * FROM beds';\n{clauses}sql += ' WHERE true';\n{filters}pool.query(sql);"
+    ));
+    assert_eq!(workspace.nodes("DataContainer").len(), 13);
+}
+
+const BOTH: &str =
+    "--- app/a.js\nnew (require('pg').Pool)().query('SELECT * FROM beds');\nrequire('express')().get('/beds', f);\n";
+
+#[test]
+fn a_library_without_a_rule_makes_unknown_only_what_it_could_hide() {
+    let workspace = Workspace::new(&format!("{BOTH}require('asker').ask('DELETE FROM beds');"));
+    assert!(workspace.analyse("app").contains("No rules for asker"));
+    assert_eq!((gaps_of(&workspace, "beds"), gaps_of(&workspace, "GET /beds")), (vec!["asker".to_owned()], vec![]));
+    assert!(workspace.run(&["coverage"]).contains("asker is used and has no rule, so tables may be missing"));
+    workspace.write("app/coderadius.yaml", text(&workspace.concerns()[0]["paste"]));
+    workspace.analyse("app");
+    assert!(workspace.concerns().is_empty() && gaps_of(&workspace, "beds").is_empty());
+}
+
+#[test]
+fn a_library_is_named_as_its_manifest_names_it() {
+    let workspace = Workspace::analysed(
+        "--- web/composer.json\n{\"require\": {\"tiny-shop/web-router\": \"1\", \"tiny-shop/forms\": \"1\"}}\n\
+         --- web/index.php\n<?php (new TinyShop\\WebRouter\\Router())->get('/beds', fn () => 1);\n\
+         --- jobs/requirements.txt\npython-ledger\n--- jobs/a.py\nimport ledger\nledger.open('postgres://db/farm')",
+    );
+    let named = reasons(&workspace, "library-without-rule").join("\n");
+    assert!(named.contains("tiny-shop/web-router") && named.contains("python-ledger"), "{named}");
+}
+
+#[test]
+fn a_service_that_is_run_and_gives_nothing_says_so() {
+    let script = "--- index.js\nrequire('mystery').begin();\n";
+    assert!(Workspace::analysed(script).concerns().is_empty());
+    let workspace = Workspace::analysed(&format!("{script}--- Dockerfile\nCMD node index.js"));
+    assert_eq!(reasons(&workspace, "service-without-facts").len(), 1);
+    assert!(workspace.json(&["coverage"])["blindSpots"].to_string().contains("service-without-facts"));
+}
+
+#[test]
+fn a_file_that_was_not_read_is_counted_and_makes_unknown_what_it_could_hide() {
+    let (binary, huge) = (vec![0_u8; 100], format!("{{\"openapi\": \"3.0.0\"{}}}", " ".repeat(17 << 20)));
+    let cases: [(&str, &[u8], [bool; 2]); 6] = [
+        ("migrations/2.sql", &binary, [true, false]),
+        ("CODEOWNERS", &binary, [false, false]),
+        ("compose.yaml", &binary, [true, true]),
+        ("compose.yaml", b"services: [", [true, true]),
+        ("package.json", b"{", [true, true]),
+        ("openapi.json", huge.as_bytes(), [true, true]),
+    ];
+    for (name, content, hides) in cases {
+        let workspace = Workspace::new(BOTH);
+        workspace.write(&format!("app/{name}"), content);
+        assert!(workspace.analyse("app").contains("1 file skipped"), "{name}");
+        assert_eq!(reasons(&workspace, "unread-file").len(), 1, "{name}");
+        assert!(workspace.run(&["coverage"]).contains(&format!("{name} was skipped")), "{name}");
+        assert_eq!(["beds", "GET /beds"].map(|it| gaps_of(&workspace, it).contains(&name.to_owned())), hides, "{name}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn links_that_stay_inside_the_repository_are_followed() {
+    let workspace = Workspace::new(
+        "--- app/main.js\nconst app = require('express')();\napp.use('/a', require('./beds.js'));\napp.use('/b', require('./more/ponds.js'));\n\
+         --- app/real/beds.js\nmodule.exports = require('express').Router().get(require('./path.js'), f);\n\
+         --- app/real/path.js\nmodule.exports = '/beds';\n\
+         --- app/real/ponds.js\nmodule.exports = require('express').Router().get('/ponds', f);\n--- outside.js\nlet a;",
+    );
+    for (link, target) in [
+        ("beds.js", "real/beds.js"),
+        ("more", "real"),
+        ("real/up", ".."),
+        ("out.js", "../outside.js"),
+        ("gone.js", "none"),
+    ] {
+        std::os::unix::fs::symlink(target, workspace.path(&format!("app/{link}"))).unwrap();
+    }
+    workspace.analyse("app");
+    assert_eq!(workspace.nodes("APIEndpoint"), ["GET /a/beds: exact", "GET /b/ponds: exact"]);
+    let said = reasons(&workspace, "unread-file");
+    assert!(
+        said.len() == 2 && said[0].contains("leads nowhere") && said[1].contains("leaves the repository"),
+        "{said:?}"
+    );
+}
+
+#[test]
+fn a_name_in_an_unmarked_encoding_is_doubted_and_the_rest_of_its_file_is_not() {
+    let workspace = Workspace::new("");
+    workspace.write("app/a.js", b"// caf\xe9\nrequire('express')().get('/caf\xe9', f).get('/tea', f);");
+    workspace.analyse("app");
+    assert_eq!(workspace.nodes("APIEndpoint"), ["GET /caf\u{fffd}: low", "GET /tea: exact"]);
+    assert_eq!(reasons(&workspace, "unknown-encoding").len(), 1);
+}

@@ -1,0 +1,25 @@
+//! Threads with large stacks. A stack is hardly touched, yet a limit on the address space counts all of it.
+
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+/// With less, ordinary code would overflow it.
+const MIN_STACK_BYTES: usize = 16 << 20;
+
+/// One thread for each core, or as many as fit into an eighth of what `ulimit -v` and `ulimit -d` allow.
+pub fn thread_pool(stack_bytes: usize) -> Result<ThreadPool, ThreadPoolBuildError> {
+    let room = memory_limit() / 8;
+    let stack_bytes = stack_bytes.min(room / 2).max(MIN_STACK_BYTES);
+    let threads = rayon::current_num_threads().min(room / stack_bytes).max(1);
+    ThreadPoolBuilder::new().num_threads(threads).stack_size(stack_bytes).build()
+}
+
+#[cfg(unix)]
+fn memory_limit() -> usize {
+    let limits = [rlimit::Resource::AS, rlimit::Resource::DATA].into_iter().filter_map(|it| it.get_soft().ok());
+    limits.filter_map(|bytes| bytes.try_into().ok()).min().unwrap_or(usize::MAX)
+}
+
+#[cfg(not(unix))]
+fn memory_limit() -> usize {
+    usize::MAX
+}

@@ -1,0 +1,36 @@
+//! JavaScript members that a framework adds to the objects that it hands out. By convention their names start with `$`.
+//!
+//! Such an object is mostly unknown, as `this` in a component is, so the member is known by its name alone: as the path
+//! `untyped.$name`, or as whatever was provided under it.
+
+use cr_syntax::{Language, Name};
+
+use crate::{Resolver, Value};
+
+impl Resolver<'_> {
+    /// Makes `value` the member `name` of whatever has no such member of its own.
+    pub fn provide(&self, name: Name, value: &Value) {
+        let provided = self.fields_of(&self.import("untyped".into()));
+        self.track(&provided);
+        provided.set(name, provided.get(name).map_or_else(|| value.clone(), |earlier| earlier.or_else(value.clone())));
+    }
+
+    /// For an assignment to a library's object, such as a prototype.
+    pub(crate) fn provide_if_ambient(&self, name: Name, value: &Value) {
+        if self.is_ambient(name) && value.id().is_some() && !value.is_vague() {
+            self.provide(name, value);
+        }
+    }
+
+    pub(crate) fn or_provided(&self, found: Value, name: Name) -> Value {
+        if !self.is_ambient(name) || !(found.is_vague() || found.is_null()) {
+            return found;
+        }
+        let provided = self.term_member(&self.import("untyped".into()), name);
+        if provided.is_vague() { found } else { provided }
+    }
+
+    fn is_ambient(&self, name: Name) -> bool {
+        self.language == Language::TypeScript && name.len() > 1 && name.starts_with('$')
+    }
+}

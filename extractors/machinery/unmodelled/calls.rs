@@ -1,0 +1,269 @@
+//! Tells from a call's arguments that it could give a fact: it is handed SQL, a path, an address or a channel's name.
+
+use std::rc::Rc;
+
+use cr_formats::sql;
+use cr_graph::secrets::words_of;
+use cr_grounding::FactKind;
+use cr_resolve::{Arguments, Part, Term, Text, UnmodelledCall, Value};
+
+pub const VERBS: [&str; 7] = ["get", "post", "put", "patch", "delete", "head", "options"];
+const SENDERS: [&str; 6] = ["del", "request", "fetch", "ajax", "urlopen", "getjson"];
+/// Words in the name of a call that shows text to people, or only rearranges it.
+const PRESENTERS: [&str; 18] = [
+    "T",
+    "TC",
+    "TRANS",
+    "TRANSLATE",
+    "GETTEXT",
+    "LOG",
+    "DEBUG",
+    "INFO",
+    "WARN",
+    "WARNING",
+    "ERROR",
+    "EXCEPTION",
+    "FORMAT",
+    "DEDENT",
+    "ECHO",
+    "PRINT",
+    "LINE",
+    "SPAN",
+];
+const DATABASES: [&str; 22] = [
+    "POSTGRES",
+    "POSTGRESQL",
+    "PG",
+    "MYSQL",
+    "MARIADB",
+    "MONGO",
+    "MONGODB",
+    "SQLITE",
+    "MSSQL",
+    "SQLSERVER",
+    "ORACLE",
+    "CASSANDRA",
+    "CLICKHOUSE",
+    "COUCHDB",
+    "COUCHBASE",
+    "NEO4J",
+    "BOLT",
+    "LIBSQL",
+    "JDBC",
+    "SUPABASE",
+    "DATABASE",
+    "DB",
+];
+const BROKERS: [&str; 13] =
+    ["AMQP", "AMQPS", "RABBIT", "RABBITMQ", "KAFKA", "NATS", "MQTT", "MQTTS", "STOMP", "PULSAR", "SB", "BUS", "BROKER"];
+/// The last word of a variable or an option that holds an address.
+const ADDRESSES: [&str; 13] = [
+    "URL",
+    "URI",
+    "DSN",
+    "HOST",
+    "HOSTS",
+    "ADDR",
+    "ADDRESS",
+    "ENDPOINT",
+    "CONNECTION",
+    "STRING",
+    "BROKERS",
+    "SERVERS",
+    "NODE",
+];
+const CLIENTS: [&str; 8] = ["CLIENT", "CONNECT", "CONNECTION", "SESSION", "POOL", "API", "SEARCH", "MEILISEARCH"];
+const MESSAGING: [&str; 11] = [
+    "PUBLISH",
+    "SUBSCRIBE",
+    "CONSUME",
+    "PRODUCE",
+    "PRODUCER",
+    "CONSUMER",
+    "SENDER",
+    "RECEIVER",
+    "ENQUEUE",
+    "QUEUE",
+    "TOPIC",
+];
+
+pub struct Sign {
+    pub hides: FactKind,
+    /// It would mean the same on any receiver.
+    pub needs_no_library: bool,
+}
+
+pub fn sign_in(call: &UnmodelledCall) -> Option<Sign> {
+    let given = call.arguments;
+    if !given.values().any(|it| {
+        matches!(it, Value::Text(_) | Value::Either(_) | Value::Object(_) | Value::Function(_) | Value::Class(_))
+    }) {
+        return None;
+    }
+    let name = call.name.rsplit(['\\', '/']).next().unwrap_or_default();
+    let method = name.trim_start_matches('$').to_ascii_lowercase();
+    let is_verb = VERBS.contains(&method.as_str());
+    let sign = |hides, needs_no_library| Some(Sign { hides, needs_no_library });
+    // A connection may come before the statement.
+    let statement = given.values().take(2).find(|it| any_text(it, |_| true));
+    if statement.is_some_and(|it| any_text(it, is_sql)) && !has_word(name, &PRESENTERS) {
+        return sign(FactKind::Tables, true);
+    }
+    if registers_route(call) {
+        return sign(FactKind::Endpoints, is_verb);
+    }
+    let target = given.get(0, "url").map(|it| it.get("url").unwrap_or_else(|| it.clone()));
+    let made_for = || call.callee.into_iter().flat_map(|it| it.chain()).find_map(|it| it.arguments().at(0).cloned());
+    if (is_verb || SENDERS.contains(&method.as_str()))
+        && target.or_else(made_for).is_some_and(|it| any_text(&it, |it| is_path(it) || is_url(it)))
+    {
+        return sign(FactKind::Calls, is_verb);
+    }
+    let settings = settings_in(given);
+    let is_table =
+        |(key, value): &(&str, Value)| key.replace('_', "").eq_ignore_ascii_case("tablename") && is_name(value);
+    if settings.iter().any(is_table) && !name.starts_with("use") {
+        return sign(FactKind::Tables, false);
+    }
+    if let Some(hides) = settings.iter().find_map(|(key, value)| address_kind(name, key, value.as_text()?)) {
+        return sign(hides, false);
+    }
+    let names_channel = |(key, value): &(&str, Value)| is_name(value) && (key.is_empty() || has_word(key, &MESSAGING));
+    let is_on_client = call
+        .callee
+        .is_some_and(|callee| callee.chain().any(|it| it.is_call() || matches!(it.step(), cr_resolve::Step::Typed)));
+    if is_on_client && settings.iter().any(names_channel) && has_word(name, &MESSAGING) {
+        return sign(FactKind::Channels, false);
+    }
+    None
+}
+
+/// `get("/a", handler)`, `route("/a")(handler)`, `route({path, handler})`, or a list of such pairs or options.
+fn registers_route(call: &UnmodelledCall) -> bool {
+    let is_pair = |values: &[Value]| {
+        let path = values.iter().take(2).position(|it| any_text(it, is_path));
+        path.is_some_and(|at| values[at + 1..].iter().any(is_handler))
+    };
+    let is_described = |value: &Value| match value.as_object() {
+        Some(list) if list.is_list() => is_pair(&list.items()),
+        _ => {
+            value.get("handler").is_some()
+                && ["path", "url"].iter().any(|key| value.get(key).is_some_and(|it| any_text(&it, is_path)))
+        }
+    };
+    let given = call.arguments;
+    let decorates = |callee: &Rc<Term>| {
+        callee.arguments().at(0).is_some_and(|it| any_text(it, is_path)) && given.at(0).is_some_and(is_handler)
+    };
+    let first_items = || given.at(0).and_then(Value::as_object).map(|it| it.items()).unwrap_or_default();
+    is_pair(&given.positional)
+        || call.callee.is_some_and(decorates)
+        || given.at(0).is_some_and(is_described)
+        || first_items().first().is_some_and(is_described)
+}
+
+fn is_handler(value: &Value) -> bool {
+    match value {
+        Value::Function(_) | Value::Class(_) => true,
+        // PHP's `[Controller::class, 'show']`, and a resource with a method for each verb.
+        Value::Object(object) => match object.class() {
+            Some(class) => class
+                .own_methods()
+                .iter()
+                .filter_map(|it| it.name())
+                .any(|it| VERBS.contains(&it.trim_start_matches("on_"))),
+            None => object.is_list() && object.items().first().is_some_and(|it| it.class().is_some()),
+        },
+        _ => value.as_str().is_some_and(|it| it.contains("Controller") && it.contains(['@', ':'])),
+    }
+}
+
+/// The first argument under the empty key, then its keys and the keyword arguments.
+fn settings_in(given: &Arguments) -> Vec<(&'static str, Value)> {
+    let first = given.at(0).cloned().unwrap_or_default();
+    let options = first.as_object().filter(|it| it.class().is_none()).map(|it| it.entries()).unwrap_or_default();
+    let keyed = options.into_iter().chain(given.named.iter().cloned()).map(|(key, value)| (key.as_str(), value));
+    let only_item = |value: Value| {
+        value.as_object().filter(|it| it.is_list()).and_then(|it| it.items().into_iter().next()).unwrap_or(value)
+    };
+    [("", first)].into_iter().chain(keyed).map(|(key, value)| (key, only_item(value))).collect()
+}
+
+/// What lies behind an address: its scheme or its variable's name says so. Any other is a call's, if a client is made for it.
+fn address_kind(callee: &str, key: &str, text: &Text) -> Option<FactKind> {
+    let ends_as_address = |name: &str| words_of(name).last().is_some_and(|word| ADDRESSES.contains(&word.as_str()));
+    let telling = match text.parts().next()? {
+        Part::Literal(start) => start.split_once("://").filter(|(scheme, _)| !scheme.contains(' '))?.0.to_owned(),
+        Part::Env { name, .. } if ends_as_address(&name) => name.to_string(),
+        _ => return None,
+    };
+    match () {
+        () if !(key.is_empty() || ends_as_address(key))
+            || has_word(callee, &PRESENTERS)
+            || has_word(callee, &["PARSE", "DEFAULT"]) =>
+        {
+            None
+        }
+        () if has_word(&telling, &DATABASES) => Some(FactKind::Tables),
+        () if has_word(&telling, &BROKERS) => Some(FactKind::Channels),
+        () => (has_word(callee, &CLIENTS)
+            && !has_word(&telling, &["REDIS", "REDISS", "SMTP", "MAIL", "LDAP", "STATSD"]))
+        .then_some(FactKind::Calls),
+    }
+}
+
+fn any_text(value: &Value, is: fn(&Text) -> bool) -> bool {
+    value.alternatives().iter().filter_map(Value::as_text).any(is)
+}
+
+/// A statement that names a table. A sentence that parses as one starts with a capital and goes on without.
+fn is_sql(text: &Text) -> bool {
+    const KEYWORDS: [(&str, &str); 6] = [
+        ("select", "from"),
+        ("insert", "into"),
+        ("update", "set"),
+        ("delete", "from"),
+        ("with", "select"),
+        ("create", "table"),
+    ];
+    let mut words = text.literals().flat_map(str::split_ascii_whitespace);
+    let first = words.next().unwrap_or_default();
+    let is_first =
+        |keyword: &str| first == keyword || first.eq_ignore_ascii_case(keyword) && !first.contains(char::is_lowercase);
+    KEYWORDS.iter().any(|(start, later)| is_first(start) && words.any(|word| word.eq_ignore_ascii_case(later)))
+        && sql::read(&text.render(|_| sql::HOLE.to_owned())).statements.iter().any(|it| !it.effects.is_empty())
+}
+
+/// Each part of it is stated or configured.
+fn is_name(value: &Value) -> bool {
+    any_text(value, |text| !text.parts().any(|part| matches!(part, Part::Unknown { .. })))
+}
+
+fn is_path(text: &Text) -> bool {
+    matches!(text.parts().next(), Some(Part::Literal(start)) if is_route_pattern(&start))
+}
+
+/// Neither a regular expression nor a file of the repository.
+pub fn is_route_pattern(text: &str) -> bool {
+    let path = text
+        .split_once(" /")
+        .filter(|(method, _)| VERBS.iter().any(|it| it.eq_ignore_ascii_case(method)))
+        .map(|(_, it)| it);
+    path.or(text.strip_prefix('/')).is_some_and(|rest| {
+        !rest.starts_with("repository")
+            && rest.chars().next().is_none_or(|it| it.is_ascii_alphanumeric() || ":{<_".contains(it))
+    })
+}
+
+fn is_url(text: &Text) -> bool {
+    let mut parts = text.parts();
+    match (parts.next(), parts.next()) {
+        (Some(Part::Literal(start)), _) => start.starts_with("http://") || start.starts_with("https://"),
+        (Some(Part::Env { .. }), Some(Part::Literal(path))) => is_route_pattern(&path),
+        _ => false,
+    }
+}
+
+pub fn has_word(name: &str, words: &[&str]) -> bool {
+    words_of(name).iter().any(|word| words.contains(&word.as_str()))
+}
