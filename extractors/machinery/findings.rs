@@ -6,6 +6,7 @@ use cr_graph::secrets::{is_secret_name, without_credentials};
 use cr_grounding::{Basis, ExtractorId, Fallback, Flag, Grounding, Looseness, ReviewCode};
 use cr_resolve::{Part, Site, Symbol, Text};
 
+use super::databases::Placement;
 use super::kit::Cx;
 
 #[derive(Clone, Debug)]
@@ -18,6 +19,8 @@ pub struct Finding {
     pub certainty: Certainty,
     /// The undecided conditions under which it holds.
     pub conditions: Vec<String>,
+    /// For a table: the databases that it is in.
+    pub placement: Placement,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -108,8 +111,8 @@ pub struct Certainty {
 
 impl Finding {
     pub fn new(kind: Kind, extractor: &ExtractorId, site: Site) -> Self {
-        let certainty = Certainty::stated();
-        Self { kind, extractor: extractor.clone(), site, origin: site, certainty, conditions: Vec::new() }
+        let (certainty, placement) = (Certainty::stated(), Placement::default());
+        Self { kind, extractor: extractor.clone(), site, origin: site, certainty, conditions: Vec::new(), placement }
     }
 
     pub fn blind_spot(extractor: &ExtractorId, site: Site, code: ReviewCode, detail: &str) -> Self {
@@ -144,8 +147,11 @@ impl Finding {
 impl TableName {
     /// Naming a database's default schema and leaving it out name the same table.
     pub fn new(schema: Option<&str>, name: &str) -> Self {
-        let is_default = |schema: &&str| ["", "public", "dbo", "main"].iter().any(|it| schema.eq_ignore_ascii_case(it));
-        Self { schema: schema.filter(|it| !is_default(it)).map(str::to_owned), name: name.to_owned() }
+        Self { schema: schema.filter(|it| !Self::is_default_schema(it)).map(str::to_owned), name: name.to_owned() }
+    }
+
+    pub fn is_default_schema(schema: &str) -> bool {
+        ["", "public", "dbo", "main"].iter().any(|it| schema.eq_ignore_ascii_case(it))
     }
 
     /// Unquoted names are folded by the database, and code spells them in any case.

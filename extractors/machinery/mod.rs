@@ -3,6 +3,7 @@
 pub mod calls;
 mod capture;
 mod claims;
+mod databases;
 pub mod doubts;
 pub mod findings;
 pub mod gaps;
@@ -10,19 +11,24 @@ mod grpc;
 mod inner_calls;
 pub mod kit;
 pub mod messages;
+mod migrations;
 pub mod observe;
 mod overrides;
 pub mod pack;
+mod places;
 mod replay;
 pub mod resources;
 pub mod routes;
 mod rules;
 pub mod run;
+mod search_path;
 mod sql_files;
+mod sql_text;
 mod structures;
 mod system_rules;
 pub mod tables;
 pub mod unmodelled;
+mod versions;
 
 /// What an extractor's Rust needs.
 pub mod prelude {
@@ -39,7 +45,8 @@ pub mod prelude {
     pub use super::findings::Verb;
     pub use super::kit::{Cx, Extractor, Kit, Phase};
     pub use super::messages::{Binding, Delivery, Message};
+    pub use super::migrations::Change;
     pub use super::resources::Connection;
     pub use super::routes::{Mount, Pattern, Route, RouterId};
-    pub use super::tables::{Change, Table};
+    pub use super::tables::Table;
 }

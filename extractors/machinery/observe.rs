@@ -1,13 +1,16 @@
 //! Turns findings into observations, with the structure that holds them: repository, services, files and functions.
 
+use std::borrow::Cow;
+
 use cr_graph::claim::{About, Access, Claim, Protocol, TableUse};
 use cr_graph::{EdgeType, Label, Observation, Origin, Scope, Urn};
-use cr_grounding::{Basis, ExtractorId, Grounding};
+use cr_grounding::{Basis, ExtractorId, Grounding, ReviewCode};
 use cr_project::{FileId, Project, UnitKind};
 use cr_resolve::{Language, Site, Symbol};
 use rustc_hash::FxHashSet;
 
-use super::findings::{Finding, Kind, Structure, TableName, Verb};
+use super::findings::{Finding, Kind, Structure, Verb};
+use super::places::{Place, Places};
 use super::run::{Found, UnitFindings, packs};
 
 const STRUCTURE: ExtractorId = ExtractorId::new("structure@v1");
@@ -15,8 +18,8 @@ const STRUCTURE: ExtractorId = ExtractorId::new("structure@v1");
 /// Also returns, for each unit, the node that holds its files.
 pub fn observations(project: &Project, origin: &Origin, found: &Found) -> (Vec<Observation>, Vec<Urn>) {
     let units = &found.units;
-    let mut observer =
-        Observer { project, origin, observations: Vec::new(), known: FxHashSet::default(), said: FxHashSet::default() };
+    let (observations, known, said, claimed) = Default::default();
+    let mut observer = Observer { project, origin, observations, known, said, claimed };
     let repository = Urn::repository(&origin.repo);
     observer.observations.push(origin.node(repository.clone(), Label::Repository, &origin.repo, stated()));
     let holders: Vec<Urn> = units.iter().map(|unit| observer.unit(unit, &repository)).collect();
@@ -25,7 +28,8 @@ pub fn observations(project: &Project, origin: &Origin, found: &Found) -> (Vec<O
         sources.for_each(|file| drop(observer.file_in(*file, Some(holder))));
     }
     for unit in units {
-        unit.findings.iter().for_each(|finding| observer.finding(unit.unit, finding));
+        let places = Places::of(&unit.findings);
+        unit.findings.iter().for_each(|finding| observer.finding(unit.unit, &places, finding));
     }
     let read: FxHashSet<&str> = units.iter().flat_map(|unit| &unit.findings).flat_map(Finding::variables).collect();
     for statement in found.deployment.statements(project, &|name| read.contains(name)) {
@@ -43,6 +47,7 @@ struct Observer<'a> {
     observations: Vec<Observation>,
     known: FxHashSet<Urn>,
     said: FxHashSet<(Urn, &'static str)>,
+    claimed: FxHashSet<(Claim, &'static str)>,
 }
 
 impl<'a> Observer<'a> {
@@ -72,7 +77,7 @@ impl<'a> Observer<'a> {
         urn
     }
 
-    fn finding(&mut self, unit: usize, finding: &Finding) {
+    fn finding(&mut self, unit: usize, places: &Places, finding: &Finding) {
         let (scope, origin) = (self.scope(unit), self.origin);
         match &finding.kind {
             Kind::Endpoint { method, path, handler } => {
@@ -86,6 +91,9 @@ impl<'a> Observer<'a> {
                 if let (About::Message(message), Some(payload)) = (&mut about, payload) {
                     message.payload =
                         Some(self.structure(unit, payload, &format!("{} payload", message.name), finding));
+                }
+                if let About::Connection(connection) = &mut about {
+                    places.name(connection);
                 }
                 let actor = self.actor(unit, by.as_ref(), acting_site(finding));
                 self.claim(unit, Some(actor), about, finding);
@@ -109,27 +117,13 @@ impl<'a> Observer<'a> {
                 self.flagged(node, finding);
                 self.state(origin.edge(EdgeType::Runs, from, to, finding.grounding()), finding.site);
             }
-            Kind::Row { table, structure } => {
-                let shape = self.structure(unit, structure, &table.name, finding);
-                let table = Urn::table(scope, None, table.schema.as_deref(), &table.name);
-                self.state(origin.edge(EdgeType::HasShape, table, shape, finding.grounding()), finding.site);
-            }
-            Kind::Table { table, model, columns } => {
-                let urn = self.table(unit, table, finding, true);
-                if model.is_none() && !columns.is_empty() {
-                    let fields = columns.iter().map(|column| (column.name.clone(), column.kind.clone())).collect();
-                    let structure = Structure { class: None, fields, uses: Vec::new() };
-                    let shape = self.structure(unit, &structure, &format!("{} row", table.name), finding);
-                    self.state(origin.edge(EdgeType::HasShape, urn.clone(), shape, finding.grounding()), finding.site);
+            Kind::Row { table, .. } | Kind::Table { table, .. } | Kind::Access { table, .. } => {
+                let mut finding = Cow::Borrowed(finding);
+                if finding.certainty.flags.iter().any(|flag| places.answers(&finding, flag)) {
+                    let open = finding.certainty.flags.iter().filter(|flag| !places.answers(&finding, flag));
+                    finding.to_mut().certainty.flags = open.cloned().collect();
                 }
-                let definer = self.actor(unit, model.as_ref(), finding.site);
-                self.state(origin.edge(EdgeType::Defines, definer, urn, finding.grounding()), finding.site);
-            }
-            Kind::Access { verb, table, by } => {
-                let (urn, actor) =
-                    (self.table(unit, table, finding, false), self.actor(unit, by.as_ref(), acting_site(finding)));
-                let kind = if *verb == Verb::Reads { EdgeType::Reads } else { EdgeType::Writes };
-                self.state(origin.edge(kind, actor, urn, finding.grounding()), finding.site);
+                places.of_table(&finding, table).iter().for_each(|place| self.table_finding(unit, place, &finding));
             }
             Kind::Invocation { from, to } => {
                 let is_class = from.as_ref().is_some_and(|from| from.function.is_none());
@@ -145,6 +139,38 @@ impl<'a> Observer<'a> {
                     finding,
                 );
             }
+        }
+    }
+
+    fn table_finding(&mut self, unit: usize, place: &Place, finding: &Finding) {
+        let (origin, table) = (self.origin, &place.table);
+        let urn = Urn::table(self.scope(unit), place.connection.as_deref(), table.schema.as_deref(), &table.name);
+        match &finding.kind {
+            Kind::Row { structure, .. } => {
+                let shape = self.structure(unit, structure, &table.name, finding);
+                self.state(origin.edge(EdgeType::HasShape, urn, shape, finding.grounding()), finding.site);
+            }
+            Kind::Table { model, columns, .. } => {
+                self.table(unit, &urn, place, finding, None);
+                if model.is_none() && !columns.is_empty() {
+                    let fields = columns.iter().map(|column| (column.name.clone(), column.kind.clone())).collect();
+                    let structure = Structure { class: None, fields, uses: Vec::new() };
+                    let shape = self.structure(unit, &structure, &format!("{} row", table.name), finding);
+                    self.state(origin.edge(EdgeType::HasShape, urn.clone(), shape, finding.grounding()), finding.site);
+                }
+                let definer = self.actor(unit, model.as_ref(), finding.site);
+                self.state(origin.edge(EdgeType::Defines, definer, urn, finding.grounding()), finding.site);
+            }
+            Kind::Access { verb, by, .. } => {
+                let (access, kind) = match verb {
+                    Verb::Reads => (Access::Reads, EdgeType::Reads),
+                    Verb::Writes => (Access::Writes, EdgeType::Writes),
+                };
+                self.table(unit, &urn, place, finding, Some(access));
+                let actor = self.actor(unit, by.as_ref(), acting_site(finding));
+                self.state(origin.edge(kind, actor, urn, finding.grounding()), finding.site);
+            }
+            _ => {}
         }
     }
 
@@ -213,27 +239,30 @@ impl<'a> Observer<'a> {
     }
 
     /// A table's witnesses are its definitions. One that has none is witnessed by its first use at each tier.
-    fn table(&mut self, unit: usize, table: &TableName, finding: &Finding, is_definition: bool) -> Urn {
-        let urn = Urn::table(self.scope(unit), None, table.schema.as_deref(), &table.name);
-        let is_first = self.is_first(&urn, finding.grounding().quality().as_str());
-        let (access, said) = match finding.kind {
-            Kind::Access { verb: Verb::Reads, .. } => (Some(Access::Reads), "read"),
-            Kind::Access { verb: Verb::Writes, .. } => (Some(Access::Writes), "written"),
-            _ => (None, "defined"),
-        };
-        if finding.certainty.flags.is_empty() && self.is_first(&urn, said) {
-            let is_collection = is_for_collections(&finding.extractor);
+    fn table(&mut self, unit: usize, urn: &Urn, place: &Place, finding: &Finding, access: Option<Access>) {
+        let (table, tier) = (&place.table, finding.grounding().quality().as_str());
+        let is_first = self.is_first(urn, tier);
+        if !finding.certainty.flags.iter().any(|flag| flag.code == ReviewCode::UNRESOLVED_TABLE) {
             let name = table.schema.iter().chain([&table.name]).cloned().collect::<Vec<_>>().join(".");
-            self.claim(unit, None, About::Table(TableUse { table: urn.clone(), name, is_collection, access }), finding);
+            let used =
+                TableUse { table: urn.clone(), name, is_collection: is_for_collections(&finding.extractor), access };
+            // What acts for a table is the datastore that it is reached through, with the database that is selected there.
+            let datastore = |(name, database): &(String, String)| {
+                Urn::new(Label::Datastore, self.scope(unit), Some(name), database)
+            };
+            let actor = place.datastore.as_ref().map(datastore);
+            let claim = Claim { holder: self.unit_urn(unit), actor, about: About::Table(used) };
+            if self.claimed.insert((claim.clone(), tier)) {
+                self.claim(unit, claim.actor, claim.about, finding);
+            }
         }
-        if is_definition || is_first {
+        if access.is_none() || is_first {
             let node = self.origin.node(urn.clone(), Label::DataContainer, &table.name, finding.grounding());
             self.flagged(
                 if let Some(schema) = &table.schema { node.with("schema", schema.as_str()) } else { node },
                 finding,
             );
         }
-        urn
     }
 
     /// The service's own API, witnessed by its first endpoint at each tier.

@@ -78,6 +78,7 @@ pub struct Rule {
     pub writes: Option<TableRule>,
     /// Text that is sent to a database.
     pub sql: Option<Capture>,
+    pub selects: Option<SelectRule>,
     pub declares: Option<MessageRule>,
     pub publishes: Option<MessageRule>,
     pub listens: Option<MessageRule>,
@@ -131,6 +132,13 @@ pub struct TableRule {
     pub bucket: Option<Capture>,
 }
 
+/// The value stands for another database on the server of its connection.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SelectRule {
+    pub database: Capture,
+}
+
 impl Pack {
     pub fn parse(text: &str) -> Result<Self, PackError> {
         let name = text.lines().find_map(|line| line.strip_prefix("id: ")).unwrap_or("without an id");
@@ -174,6 +182,7 @@ impl Rule {
     fn captures(&self) -> Vec<&Capture> {
         let mut all = vec![self.when.as_ref(), self.unless.as_ref(), self.sql.as_ref(), self.returns.as_ref()];
         all.extend(self.options.iter().map(|it| it.of.as_ref()));
+        all.extend(self.selects.iter().map(|it| Some(&it.database)));
         all.extend(self.router.iter().flat_map(|it| [it.of.as_ref(), it.prefix.as_ref()]));
         all.extend(
             self.route

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cr_formats::sql::{Column, natural_order};
-use cr_grounding::ExtractorId;
+use cr_grounding::{ExtractorId, FactKind, Flag, Looseness, ReviewCode};
 use cr_resolve::Site;
 
+use super::databases::{Home, Placement, Through};
 use super::findings::{Certainty, Finding, Kind, TableName};
 
 /// One change to one table.
@@ -14,6 +15,8 @@ pub struct Step {
     pub history: Option<String>,
     /// Where its migration comes in that series; the path of a file that belongs to none.
     pub position: String,
+    /// The name of its connection, if the migration gives one.
+    pub connection: Option<String>,
     pub table: TableName,
     pub kind: StepKind,
     pub extractor: ExtractorId,
@@ -25,7 +28,39 @@ pub enum StepKind {
     Create(Vec<Column>),
     Drop,
     Rename(TableName),
-    Alter { added: Vec<Column>, dropped: Vec<String>, renamed: Vec<(String, String)> },
+    Alter {
+        added: Vec<Column>,
+        dropped: Vec<String>,
+        renamed: Vec<(String, String)>,
+    },
+    /// What could not be read may have renamed or dropped any table.
+    Unknown(Flag),
+}
+
+/// A table by its connection and its folded name.
+type Key = (Option<String>, TableName);
+
+impl Step {
+    /// For the migration in the file at `path`, which comes at a position of a history.
+    pub fn unknown(
+        (history, position): (&str, &str),
+        code: ReviewCode,
+        path: &str,
+        extractor: &ExtractorId,
+        site: Site,
+    ) -> Self {
+        let flag = Flag::new(code, format!("the later migration `{path}` may rename or drop this table"));
+        Self {
+            history: Some(history.to_owned()),
+            position: position.to_owned(),
+            connection: None,
+            table: TableName::new(None, ""),
+            kind: StepKind::Unknown(flag.hiding(&[FactKind::Tables])),
+            extractor: extractor.clone(),
+            site,
+            certainty: Certainty::stated(),
+        }
+    }
 }
 
 pub fn replay(mut steps: Vec<Step>) -> Vec<Finding> {
@@ -45,12 +80,14 @@ pub fn replay(mut steps: Vec<Step>) -> Vec<Finding> {
 }
 
 /// Returns the name that the step takes away, if any.
-fn apply(step: &Step, tables: &mut BTreeMap<TableName, Finding>) -> Option<TableName> {
+fn apply(step: &Step, tables: &mut BTreeMap<Key, Finding>) -> Option<Key> {
+    let named = |name: &String| Home { connection: Through::Named(name.clone()), database: None };
     let define = |table: &TableName, columns: Vec<Column>| Finding {
         certainty: step.certainty.clone(),
+        placement: Placement { homes: step.connection.iter().map(named).collect(), is_on_search_path: false },
         ..Finding::new(Kind::Table { table: table.clone(), model: None, columns }, &step.extractor, step.site)
     };
-    let name = step.table.folded();
+    let name = (step.connection.clone(), step.table.folded());
     match &step.kind {
         StepKind::Create(columns) => drop(tables.insert(name, define(&step.table, columns.clone()))),
         StepKind::Drop => {
@@ -63,8 +100,11 @@ fn apply(step: &Step, tables: &mut BTreeMap<TableName, Finding>) -> Option<Table
                 _ => Vec::new(),
             };
             let to = TableName { schema: to.schema.clone().or(step.table.schema.clone()), name: to.name.clone() };
-            tables.insert(to.folded(), define(&to, columns));
+            tables.insert((step.connection.clone(), to.folded()), define(&to, columns));
             return Some(name);
+        }
+        StepKind::Unknown(flag) => {
+            tables.values_mut().for_each(|table| table.certainty.doubt(Looseness::Tight, Some(flag.clone())));
         }
         StepKind::Alter { added, dropped, renamed } => {
             let Kind::Table { columns, .. } = &mut tables.get_mut(&name)?.kind else { return None };

@@ -26,11 +26,13 @@ pub struct Connection {
 impl Cx<'_, '_> {
     /// States that the service opens a connection to a database, a cache or a broker.
     pub fn connects(&self, connection: Connection) {
-        let technology = connection.technology.or(self.pack.technology.clone()).unwrap_or_default();
+        let technology = connection.technology.clone().or(self.pack.technology.clone()).unwrap_or_default();
         let actor = self.acting(&Value::Unknown, connection.site, None);
-        for address in templates(self.address(&connection.settings).as_ref(), "address") {
-            let (technology, name, address) =
-                (technology.clone(), connection.name.clone(), address.filter(|it| !it.is_blank()));
+        let addresses = templates(self.address(&connection.settings).as_ref(), "address");
+        let addresses: Vec<_> = addresses.into_iter().map(|address| address.filter(|it| !it.is_blank())).collect();
+        self.note_opened(&connection, &technology, addresses.iter().flatten().cloned().collect());
+        for address in addresses {
+            let (technology, name) = (technology.clone(), connection.name.clone());
             self.claim(About::Connection(claim::Connection { technology, name, address }), &actor);
         }
     }

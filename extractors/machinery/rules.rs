@@ -29,7 +29,12 @@ pub fn install(kit: &mut Kit) {
     }
     for rule in &pack.rules {
         let path = rule.call.as_ref().map(|callee| format!("{callee}()")).or(rule.member.clone());
-        kit.on(&path.unwrap_or_default(), |cx, term| apply(cx, rule, term));
+        let uses_tables = [&rule.defines, &rule.reads, &rule.writes].iter().any(|it| it.is_some());
+        if uses_tables || rule.sql.is_some() || rule.connects.is_some() {
+            kit.on_database(&path.unwrap_or_default(), |cx, term| apply(cx, rule, term));
+        } else {
+            kit.on(&path.unwrap_or_default(), |cx, term| apply(cx, rule, term));
+        }
     }
 }
 
@@ -54,6 +59,9 @@ fn apply(cx: &Cx, rule: &Rule, term: &Rc<Term>) -> Option<Value> {
     }
     if let Some(sql) = rule.sql.as_ref().and_then(|sql| sql.value(cx, term)) {
         cx.sql(&sql);
+    }
+    if let Some(database) = rule.selects.as_ref().and_then(|selects| selects.database.value(cx, term)) {
+        cx.selects_database(&Value::Term(term.clone()), &database);
     }
     system_rules::apply(cx, rule, term);
     doubts::apply_rule(cx, rule, term);

@@ -2,32 +2,31 @@
 
 use std::rc::Rc;
 
-use cr_resolve::{Class, Symbol, Value};
+use cr_grounding::FactKind;
+use cr_resolve::{Class, Symbol, Term, Value};
 use cr_syntax::{Expr, FunctionKind, Pattern};
 
 use super::findings::{Finding, Kind, Structure};
 use super::kit::Cx;
 
-/// Places kept for one structure. A model that is used everywhere says no more for listing them all.
-const USES: usize = 200;
+/// Of an object literal, whose parts may be shared many times over.
+const KEYS: usize = 4096;
 
 impl Cx<'_, '_> {
     /// The shape of a payload: a class, an instance, an object literal, or a library call that serialises one.
     pub(super) fn structure_of(&self, payload: &Value) -> Option<Structure> {
         let mut payload = payload.alternatives().iter().find(|it| it.id().is_some())?.clone();
-        for _ in 0..3 {
-            let Some(call) = payload
-                .as_term()
-                .and_then(|term| term.chain().find(|it| it.is_call() && it.arguments().at(0).is_some()))
-            else {
-                break;
-            };
+        let is_given = |it: &&Rc<Term>| it.is_call() && it.arguments().at(0).is_some();
+        while let Some(call) = payload.as_term().and_then(|term| term.chain().find(is_given)) {
             payload = call.arguments().at(0)?.clone();
         }
         let structure = match payload.class() {
             Some(class) => self.structure_of_class(class),
             None => Structure { class: None, fields: keys_of(&payload, "", 0), uses: Vec::new() },
         };
+        if structure.class.is_none() && structure.fields.len() == KEYS {
+            self.limit_reached(self.site(), FactKind::Fields, &format!("a payload has {KEYS} keys or more"));
+        }
         (!structure.fields.is_empty()).then_some(structure)
     }
 
@@ -48,7 +47,7 @@ impl Cx<'_, '_> {
             {
                 let is_field = |name: &str| structure.fields.iter().any(|(field, _)| field == name);
                 let uses = self.field_uses(class).into_iter().filter(|(name, _)| is_field(name));
-                structure.uses = uses.map(|(name, site)| (name.to_string(), site)).take(USES).collect();
+                structure.uses = uses.map(|(name, site)| (name.to_string(), site)).collect();
             }
         }
     }
@@ -86,14 +85,15 @@ impl Cx<'_, '_> {
     }
 }
 
-/// The keys of an object literal, with those of the literals inside it as `ticket.price`.
+/// The keys of an object literal, with those of the literals inside it as `ticket.price`. A shape has three levels;
+/// what lies deeper is part of the field at the third.
 fn keys_of(literal: &Value, prefix: &str, depth: u32) -> Vec<(String, String)> {
     let entries = literal.as_object().filter(|it| it.class().is_none() && depth < 3).map(|it| it.entries());
     let with_inner = |(name, value): (cr_resolve::Name, Value)| {
         let inner = keys_of(&value, &format!("{prefix}{name}."), depth + 1);
         [(format!("{prefix}{name}"), String::new())].into_iter().chain(inner)
     };
-    entries.into_iter().flatten().flat_map(with_inner).take(USES).collect()
+    entries.into_iter().flatten().flat_map(with_inner).take(KEYS).collect()
 }
 
 fn type_name(annotation: &Expr) -> String {

@@ -1,16 +1,22 @@
-//! Tables: their definitions, who reads and writes them, and the changes that migrations make.
+//! Tables: their definitions, and who reads and writes them.
 
 use std::rc::Rc;
 
-use cr_formats::sql::{self, Column, Effect, HOLE};
-use cr_grounding::ReviewCode;
+use cr_formats::sql::{self, Column};
+use cr_grounding::{FactKind, Flag, ReviewCode};
 use cr_resolve::{Actor, Circumstances, Part, Site, Symbol, Text, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::databases::{Home, Placement};
 use super::findings::{Certainty, Finding, Kind, TableName, Verb};
-use super::kit::Cx;
+use super::kit::{Cx, Kit};
 use super::pack::Pack;
-use super::replay::{Step, StepKind};
+use super::replay::Step;
+
+/// How often naming a model may lead to the use of another, which must be named in turn.
+const NAMING_ROUNDS: usize = 8;
+/// How deeply the options of a query may nest. They can also hold themselves.
+const NESTING: u32 = 8;
 
 /// A table as the code names it.
 #[derive(Clone, Debug)]
@@ -19,20 +25,22 @@ pub struct Table {
     pub schema: Option<Text>,
     /// Known for a definition, where the extractor reads them.
     pub columns: Vec<Column>,
+    /// Where it is unless a query says otherwise: a connection's name, or a value that works through a connection.
+    pub connection: Option<Value>,
+    /// An option or override that may give it another name.
+    pub doubt: Option<String>,
+    /// SQL text names it, which no option of a query builder changes.
+    pub is_in_sql: bool,
 }
 
-/// What a migration does to a table.
-pub enum Change {
-    Create(Table),
-    Drop(Table),
-    Rename { from: Table, to: Table },
-}
+type Renamer = fn(&Cx, Table) -> Table;
 
 #[derive(Default)]
 pub struct Tables {
     uses: Vec<Use>,
+    renamers: Vec<(&'static Pack, Renamer)>,
     pub(super) steps: Vec<Step>,
-    scripts: FxHashMap<String, Rc<sql::Script>>,
+    pub(super) scripts: FxHashMap<String, Rc<sql::Script>>,
 }
 
 struct Use {
@@ -43,6 +51,8 @@ struct Use {
     origin: Site,
     pack: &'static Pack,
     circumstances: Circumstances,
+    /// The library value that it goes through.
+    handle: Option<Value>,
 }
 
 enum Subject {
@@ -50,16 +60,10 @@ enum Subject {
     Model(Value),
 }
 
-/// The migration that is being run.
-struct Migration {
-    history: String,
-    position: String,
-}
-
 impl Table {
     /// A name that is taken as it is, dots and all.
     pub fn named(name: impl Into<Value>) -> Self {
-        Self { name: name.into(), schema: None, columns: Vec::new() }
+        Self { name: name.into(), schema: None, columns: Vec::new(), connection: None, doubt: None, is_in_sql: false }
     }
 
     /// A name as query builders take it: `table`, `schema.table`, `table as alias`.
@@ -86,22 +90,64 @@ impl Table {
         }
     }
 
+    /// Puts it into a schema, if one is given.
     #[must_use]
     pub fn in_schema(self, schema: Option<&Value>) -> Self {
-        Self { schema: schema.and_then(Value::as_text).cloned().or(self.schema), ..self }
+        let given = schema.map_or(&[][..], Value::alternatives);
+        let named = given.iter().find(|it| it.as_text().is_some()).or(given.iter().find(|it| it.is_vague()));
+        let Some(named) = named else { return self };
+        let table = Self { schema: Some(named.to_text("schema")), ..self };
+        if given.len() > 1 { table.doubted("a schema that depends on a condition") } else { table }
+    }
+
+    /// Puts it on a connection, if one is given.
+    #[must_use]
+    pub fn on(self, connection: Option<Value>) -> Self {
+        Self { connection: connection.or(self.connection), ..self }
+    }
+
+    /// `what` names an option or override that was not understood, and holds no value of the program.
+    #[must_use]
+    pub fn doubted(self, what: impl Into<String>) -> Self {
+        Self { doubt: self.doubt.or(Some(what.into())), ..self }
+    }
+
+    #[must_use]
+    pub fn doubted_by(self, what: Option<impl Into<String>>) -> Self {
+        Self { doubt: self.doubt.or(what.map(Into::into)), ..self }
     }
 
     /// Each name that it may have, or nothing in the place of one of which no part is known.
-    fn settle(&self, cx: &Cx) -> Vec<Option<(TableName, Certainty)>> {
-        let schema = self.schema.as_ref().map(Text::by_default);
+    pub(super) fn settle(&self, cx: &Cx) -> Vec<Option<(TableName, Certainty)>> {
         let settle = |name: &Value| {
             let (text, mut certainty) = (name.as_text()?, Certainty::stated());
             let name = certainty.read(cx, text, ReviewCode::UNRESOLVED_TABLE);
             let known = if certainty.flags.is_empty() { name.clone() } else { text.by_default().literal() };
             known.chars().find(|it| it.is_alphanumeric())?;
-            Some((TableName::new(schema.as_ref().and_then(Text::as_str), &name), certainty))
+            let schema = self.schema.as_ref().and_then(|schema| settle_schema(cx, schema, &mut certainty));
+            self.doubt.as_ref().inspect(|what| certainty.not_understood(FactKind::Tables, what));
+            Some((TableName::new(schema.as_deref(), &name), certainty))
         };
         self.name.alternatives().iter().filter(|name| !name.is_null()).map(settle).collect()
+    }
+}
+
+/// A variable that leaves the table in the default schema costs no tier.
+fn settle_schema(cx: &Cx, schema: &Text, certainty: &mut Certainty) -> Option<String> {
+    let mut alone = Certainty::stated();
+    let name = alone.read(cx, schema, ReviewCode::UNRESOLVED_TABLE);
+    if !alone.flags.is_empty() {
+        certainty.not_understood(FactKind::Tables, "a schema that could not be followed");
+        return None;
+    }
+    (!TableName::is_default_schema(&name)).then(|| certainty.read(cx, schema, ReviewCode::UNRESOLVED_TABLE))
+}
+
+impl Kit<'_> {
+    /// Says what the library's options make of each name that this pack gives, outside SQL text. It is asked late, as a
+    /// namer is.
+    pub fn renames_tables(&mut self, renamer: Renamer) {
+        self.session.tables.borrow_mut().renamers.push((self.pack, renamer));
     }
 }
 
@@ -150,106 +196,39 @@ impl Cx<'_, '_> {
         ask(model).or_else(|| ask(model.as_term()?.owner()?))
     }
 
-    /// States that the current call sends this text to a database.
-    pub fn sql(&self, statement: &Value) {
-        let is_migrating = self.circumstances().mode::<Migration>().is_some();
-        for statement in statement.alternatives().iter().filter(|it| is_migrating || !self.is_repeat(it)) {
-            match statement {
-                Value::Text(text) if !text.by_default().literal().trim().is_empty() => self.run_script(text),
-                Value::Text(_) | Value::Unknown => self.access(Verb::Reads, &Value::Unknown),
-                _ => {}
-            }
-        }
-    }
-
-    /// Runs a migration's forward step. The migrations of one `history` are replayed in the natural order of their
-    /// `position`. What they read and write makes no fact, as it may name tables that are long gone.
-    pub fn migrate(&self, history: &str, position: &str, forward: impl FnOnce()) {
-        self.in_mode(Rc::new(Migration { history: history.to_owned(), position: position.to_owned() }), forward);
-    }
-
-    /// States a change to the schema. Outside a migration a table that is created is simply defined.
-    pub fn change(&self, change: Change, site: Site) {
-        let Some(migration) = self.circumstances().mode::<Migration>() else {
-            if let Change::Create(table) = change {
-                self.defines_table(table, site, None);
-            }
-            return;
+    /// Whether the value comes from a package that is neither read nor one of this pack's.
+    pub fn is_unread(&self, value: &Value) -> bool {
+        let is_known = |package: &str| {
+            let covers =
+                |own: &String| package.strip_prefix(own).is_some_and(|it| it.is_empty() || it.starts_with('/'));
+            ["global", "untyped"].contains(&package) || self.pack.libraries.iter().any(covers)
         };
-        self.note_effect();
-        let (Change::Create(table) | Change::Drop(table) | Change::Rename { from: table, .. }) = &change;
-        for settled in table.settle(self) {
-            let Some((name, certainty)) = settled else {
-                self.blind_spot(site, ReviewCode::UNRESOLVED_TABLE, "the table that this migration changes");
-                continue;
-            };
-            let kind = match &change {
-                Change::Create(table) => StepKind::Create(table.columns.clone()),
-                Change::Drop(_) => StepKind::Drop,
-                Change::Rename { to, .. } => {
-                    to.settle(self).into_iter().flatten().next().map_or(StepKind::Drop, |(to, _)| StepKind::Rename(to))
-                }
-            };
-            self.session.tables.borrow_mut().steps.push(Step {
-                history: Some(migration.history.clone()),
-                position: migration.position.clone(),
-                table: name,
-                kind,
-                extractor: self.extractor().clone(),
-                site,
-                certainty,
-            });
-        }
+        let mut terms = value.alternatives().iter().filter_map(Value::as_term).filter(|term| !term.is_modelled());
+        terms.any(|term| term.chain().find_map(|step| step.imported()).is_some_and(|package| !is_known(&package)))
     }
 
-    fn run_script(&self, text: &Text) {
-        let holes: Vec<Part> = text.parts().filter(|part| !matches!(part, Part::Literal(_))).collect();
-        // A hole with a default is written with it, and marked, so that only a table named by it loses a tier.
-        let written = text.render(|hole| match hole.default().map(Text::by_default) {
-            Some(default) if default.literal().contains(|it: char| !it.is_alphanumeric() && it != '_') => {
-                default.render(|_| HOLE.into())
-            }
-            _ => format!("{HOLE}{}_", holes.iter().position(|it| it == hole).unwrap_or_default()),
-        });
-        let script = self
-            .session
-            .tables
-            .borrow_mut()
-            .scripts
-            .entry(written)
-            .or_insert_with_key(|it| Rc::new(sql::read(it)))
-            .clone();
-        if !script.unparsed.is_empty() && self.circumstances().mode::<Migration>().is_none() {
-            self.blind_spot(self.site(), ReviewCode::UNPARSED_SQL, "");
+    /// Whether to stop following what a query nests, such as the relations that it loads. Stopping leaves a gap.
+    pub fn nests_too_deeply(&self, depth: u32) -> bool {
+        if depth >= NESTING {
+            self.limit_reached(self.site(), FactKind::Tables, &format!("a query nests more than {NESTING} levels"));
         }
-        let table = |name: &sql::TableName| Table {
-            schema: name.schema.as_deref().map(|schema| with_holes(schema, &holes)),
-            ..Table::named(with_holes(&name.name, &holes))
-        };
-        for effect in script.statements.iter().flat_map(|statement| &statement.effects) {
-            match effect {
-                Effect::Read(name) if is_numbered_cte(&name.name, text) => {}
-                Effect::Read(name) => self.access_table(Verb::Reads, table(name)),
-                Effect::Write(name) => self.access_table(Verb::Writes, table(name)),
-                Effect::Create { table: name, columns } => {
-                    let created = Table { columns: columns.clone(), ..table(name) };
-                    let site = self.actor(&created.name).site;
-                    self.change(Change::Create(created), site);
-                }
-                Effect::Drop(name) => self.change(Change::Drop(table(name)), self.site()),
-                Effect::Rename { from, to } => {
-                    self.change(Change::Rename { from: table(from), to: table(to) }, self.site())
-                }
-                Effect::CreateView(_) | Effect::Alter { .. } => {}
-            }
+        depth >= NESTING
+    }
+
+    pub(super) fn renamed(&self, table: Table) -> Table {
+        let renamers = self.session.tables.borrow().renamers.clone();
+        let own = renamers.iter().find(|(pack, _)| pack.id == self.pack.id && !table.is_in_sql);
+        match own {
+            Some((_, renamer)) => renamer(self, table),
+            None => table,
         }
     }
 
     fn record(&self, verb: Option<Verb>, subject: Subject, actor: Actor, origin: Site) {
-        let circumstances = self.circumstances();
-        if circumstances.mode::<Migration>().is_some() {
+        if self.is_migrating() {
             return;
         }
+        let (circumstances, handle) = (self.circumstances(), self.current_handle());
         let is_unknown = match &subject {
             Subject::Named(table) => table.name.as_str().is_none(),
             Subject::Model(model) => model.is_vague(),
@@ -266,6 +245,7 @@ impl Cx<'_, '_> {
             origin,
             pack: self.pack,
             circumstances,
+            handle,
         });
     }
 
@@ -273,7 +253,7 @@ impl Cx<'_, '_> {
     pub(super) fn table_findings(&self) -> Vec<Finding> {
         let (mut findings, mut unresolved) = (Vec::new(), Vec::new());
         let mut named: FxHashMap<u64, Option<Table>> = FxHashMap::default();
-        for _ in 0..3 {
+        for _ in 0..NAMING_ROUNDS {
             let uses = std::mem::take(&mut self.session.tables.borrow_mut().uses);
             for used in uses {
                 let table = match &used.subject {
@@ -285,31 +265,72 @@ impl Cx<'_, '_> {
                     Subject::Model(model) => self.table_of(model),
                 };
                 let Some(table) = table else { continue };
+                let cx = Cx { pack: used.pack, ..*self };
+                let (mut table, is_guessed) = (cx.renamed(table), used.circumstances.is_superseded());
+                let placement = cx.place(&mut table, used.handle.as_ref());
                 for settled in table.settle(self) {
-                    let is_partial = settled.as_ref().is_none_or(|(_, certainty)| !certainty.flags.is_empty());
+                    let is_hole = |flag: &Flag| flag.code == ReviewCode::UNRESOLVED_TABLE;
+                    let is_partial = settled.as_ref().is_none_or(|(_, certainty)| certainty.flags.iter().any(is_hole));
                     match settled {
-                        _ if is_partial && used.circumstances.is_superseded() => {}
-                        Some((name, certainty)) => findings.push(used.finding(name, &table.columns, certainty)),
+                        _ if is_partial && is_guessed => {}
+                        Some((name, certainty)) => {
+                            findings.push((used.finding(name, &table.columns, certainty, &placement), is_guessed));
+                        }
                         None => unresolved.push(used.blind_spot()),
                     }
                 }
             }
         }
+        let mut findings = with_shared_homes(findings);
         // A generic function is also evaluated with arguments that nobody passes.
         let resolved: FxHashSet<Site> = findings.iter().map(|finding| finding.origin).collect();
         findings.extend(unresolved.into_iter().filter(|finding| !resolved.contains(&finding.origin)));
+        for left in std::mem::take(&mut self.session.tables.borrow_mut().uses) {
+            let flag = Flag::new(ReviewCode::ANALYSIS_LIMIT, "naming a model keeps leading to further queries");
+            findings.push(Finding::gap(&left.pack.id, left.actor.site, flag.hiding(&[FactKind::Tables])));
+        }
+        self.note_unread_migrations();
         findings
     }
 }
 
+/// Findings that differ only in their connection count as one, which has the homes of them all. What was found with
+/// guessed arguments counts only where nothing was found with real ones.
+fn with_shared_homes(findings: Vec<(Finding, bool)>) -> Vec<Finding> {
+    let key = |finding: &Finding| (finding.site, finding.table().cloned(), verb_of(finding));
+    let mut homes: FxHashMap<_, Vec<Home>> = FxHashMap::default();
+    let mut firm = FxHashSet::default();
+    for (finding, _) in findings.iter().filter(|(_, is_guessed)| !is_guessed) {
+        firm.insert(finding.origin);
+        let known = homes.entry(key(finding)).or_default();
+        known.extend(finding.placement.homes.iter().cloned());
+        known.sort();
+        known.dedup();
+    }
+    let share = |(mut finding, is_guessed): (Finding, bool)| {
+        match homes.get(&key(&finding)) {
+            _ if is_guessed && !finding.certainty.flags.is_empty() && firm.contains(&finding.origin) => return None,
+            Some(all) => finding.placement.homes.clone_from(all),
+            None => finding.placement.homes.retain(|home| home.connection.is_known()),
+        }
+        Some(finding)
+    };
+    findings.into_iter().filter_map(share).collect()
+}
+
+fn verb_of(finding: &Finding) -> Option<Verb> {
+    if let Kind::Access { verb, .. } = finding.kind { Some(verb) } else { None }
+}
+
 impl Use {
-    fn finding(&self, table: TableName, columns: &[Column], certainty: Certainty) -> Finding {
+    fn finding(&self, table: TableName, columns: &[Column], certainty: Certainty, placement: &Placement) -> Finding {
         let symbol = self.actor.symbol.clone();
         let (kind, conditions) = match self.verb {
             Some(verb) => (Kind::Access { verb, table, by: symbol }, Vec::new()),
             None => (Kind::Table { table, model: symbol, columns: columns.to_vec() }, self.circumstances.conditions()),
         };
-        Finding { origin: self.origin, certainty, conditions, ..Finding::new(kind, &self.pack.id, self.actor.site) }
+        let (origin, placement) = (self.origin, placement.clone());
+        Finding { origin, certainty, conditions, placement, ..Finding::new(kind, &self.pack.id, self.actor.site) }
     }
 
     fn blind_spot(&self) -> Finding {
@@ -330,24 +351,4 @@ fn subject_of(value: &Value) -> Subject {
         Value::Text(name) => Subject::Named(Table::written(name)),
         model => Subject::Model(model.clone()),
     }
-}
-
-/// Whether a name such as `level{i}` is one of a series that the query defines as `level{j} AS (…)`.
-fn is_numbered_cte(name: &str, query: &Text) -> bool {
-    let Some((stem, _)) = name.split_once(HOLE).filter(|(stem, _)| !stem.is_empty()) else { return false };
-    query.render(|_| HOLE.into()).to_lowercase().contains(&format!("{stem}{HOLE} as (").to_lowercase())
-}
-
-/// Puts the holes back into a name that the SQL reader found.
-fn with_holes(name: &str, holes: &[Part]) -> Text {
-    let mut pieces = name.split(HOLE);
-    let mut parts = vec![Part::Literal(pieces.next().unwrap_or_default().into())];
-    for piece in pieces {
-        let numbered = piece
-            .split_once('_')
-            .and_then(|(number, rest)| Some((holes.get(number.parse::<usize>().ok()?)?.clone(), rest)));
-        let (hole, rest) = numbered.unwrap_or((Part::Unknown { name: "table".into(), default: None }, piece));
-        parts.extend([hole, Part::Literal(rest.into())]);
-    }
-    Text::from_parts(parts)
 }

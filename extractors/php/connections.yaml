@@ -1,5 +1,5 @@
 format: 1
-id: connections-php@v1
+id: connections-php@v2
 libraries: [ext-memcached, ext-pgsql]
 types:
   Pdo: [PDO(), PDO.connect(), Pdo\Mysql(), Pdo\Pgsql(), Pdo\Sqlite(), Aura\Sql\ExtendedPdo()]

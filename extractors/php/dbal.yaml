@@ -1,5 +1,5 @@
 format: 1
-id: dbal-php@v1
+id: dbal-php@v2
 libraries: [doctrine/dbal, doctrine/migrations, doctrine/doctrine-migrations-bundle]
 types:
   Migration: [Doctrine\Migrations\AbstractMigration, Doctrine\DBAL\Migrations\AbstractMigration]

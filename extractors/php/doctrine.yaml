@@ -1,5 +1,5 @@
 format: 1
-id: doctrine-php@v1
+id: doctrine-php@v2
 libraries: [doctrine/orm, doctrine/doctrine-bundle, doctrine/persistence, laravel-doctrine/orm]
 types:
   Entity: [Doctrine\ORM\Mapping\Entity()]
@@ -33,6 +33,12 @@ types:
     - Doctrine\Common\Persistence\ObjectRepository()
     - Gedmo\Tree\Entity\Repository\NestedTreeRepository()
     - Gedmo\Sortable\Entity\Repository\SortableRepository()
+  Configuration:
+    - Doctrine\ORM\Configuration()
+    - Doctrine\ORM\ORMSetup.*()
+    - Doctrine\ORM\Tools\Setup.*()
+    - Manager.getConfiguration()
+  Overrides: [Doctrine\ORM\Mapping\AssociationOverrides()]
   Builder: [Doctrine\ORM\QueryBuilder()]
   Fixture: [Doctrine\Bundle\FixturesBundle\Fixture, Doctrine\Common\DataFixtures\AbstractFixture, Doctrine\Common\DataFixtures\FixtureInterface]
   # An entity's mapping, and the event that hands it to a listener.

@@ -1,5 +1,5 @@
 format: 1
-id: eloquent-php@v1
+id: eloquent-php@v2
 libraries: [illuminate/database, mongodb/laravel-mongodb, jenssegers/mongodb, spatie/laravel-query-builder, prettus/l5-repository]
 types:
   Pivot: [Illuminate\Database\Eloquent\Relations\Pivot, Illuminate\Database\Eloquent\Relations\MorphPivot, Illuminate\Database\Eloquent\Relations\Concerns\AsPivot]
@@ -29,6 +29,17 @@ types:
     - Jenssegers\Mongodb\Auth\User
   BuilderAttribute: [Illuminate\Database\Eloquent\Attributes\UseEloquentBuilder()]
   TableAttribute: [Illuminate\Database\Eloquent\Attributes\Table()]
+  ConnectionAttribute: [Illuminate\Database\Eloquent\Attributes\Connection()]
+  # Traits that choose a model's connection while the program runs.
+  ChoosesConnection:
+    - Spatie\Multitenancy\Models\Concerns\UsesTenantConnection
+    - Spatie\Multitenancy\Models\Concerns\UsesLandlordConnection
+    - Stancl\Tenancy\Database\Concerns\CentralConnection
+    - Stancl\Tenancy\Database\Concerns\TenantConnection
+    - Hyn\Tenancy\Traits\UsesTenantConnection
+    - Hyn\Tenancy\Traits\UsesSystemConnection
+  # Carries a model that is used on another connection than its own.
+  Elsewhere: []
   Factory: [Illuminate\Database\Eloquent\Factories\Factory]
   Tableless: [Sushi\Sushi]
   ChildModel: [Parental\HasParent]
@@ -61,6 +72,8 @@ types:
 rules:
   - call: Connection.{select,selectOne,selectResultSets,selectFromWriteConnection,scalar,cursor,insert,update,delete,statement,affectingStatement,unprepared}
     sql: $0|$query
+  - call: Connection.setTablePrefix
+    doubts: {facts: tables, because: "a call of `setTablePrefix`"}
   - call: Connection.raw
     returns: $0
   - call: Illuminate\Database\Query\Expression

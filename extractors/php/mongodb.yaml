@@ -1,5 +1,5 @@
 format: 1
-id: mongodb-php@v1
+id: mongodb-php@v2
 libraries: [mongodb/mongodb]
 technology: mongodb
 types:
@@ -9,9 +9,13 @@ types:
   Property: ["Database.*!{selectCollection,getCollection,command,aggregate,createCollection}"]
   Collection: [Selected, Property]
 tables:
-  - {type: Selected, name: $1|$0}
+  - {type: Selected, name: $collectionName|$1|$0}
   - {type: Property, name: name}
 rules:
+  - call: Client.{selectDatabase,getDatabase,selectCollection,getCollection}
+    selects: {database: $0|$databaseName}
+  - member: Client.*!{selectDatabase,getDatabase,selectCollection,getCollection}
+    selects: {database: name}
   - call: MongoDB\Client
     connects: {address: $0|$uri}
   - call: Collection.{find,findOne,aggregate,count,countDocuments,estimatedDocumentCount,distinct,watch}

@@ -1,6 +1,7 @@
 format: 1
-id: mysqli-php@v1
+id: mysqli-php@v2
 libraries: [ext-mysqli]
+technology: mysql
 types:
   Connection: [mysqli(), mysqli_connect(), mysqli_init(), Connection.stmt_init()]
   Function: [mysqli_query, mysqli_prepare, mysqli_real_query, mysqli_multi_query, mysqli_execute_query, mysqli_stmt_prepare]

@@ -1,5 +1,5 @@
 format: 1
-id: pdo-php@v1
+id: pdo-php@v2
 libraries: [ext-pdo, aura/sql]
 types:
   Connection:

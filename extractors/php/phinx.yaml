@@ -1,5 +1,5 @@
 format: 1
-id: phinx-php@v1
+id: phinx-php@v2
 libraries: [robmorgan/phinx, cakephp/migrations]
 types:
   Migration: [Phinx\Migration\AbstractMigration, Migrations\AbstractMigration, Migrations\BaseMigration]

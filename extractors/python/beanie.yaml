@@ -1,5 +1,5 @@
 format: 1
-id: beanie-py@v1
+id: beanie-py@v2
 libraries: [beanie]
 technology: mongodb
 types:

@@ -1,5 +1,5 @@
 format: 1
-id: dbapi-py@v1
+id: dbapi-py@v2
 libraries: [databases, pyodbc, pymssql, oracledb]
 types:
   Connection: [pyodbc.connect(), pymssql.connect(), oracledb.connect(), cx_Oracle.connect()]

@@ -1,5 +1,5 @@
 format: 1
-id: django-orm-py@v1
+id: django-orm-py@v2
 types:
   Models:
     - django.db.models
@@ -32,6 +32,8 @@ types:
     - Query.{iterator,aiterator}()
   Query: [Manager, Narrowed]
   Options: []
+  # The join table of a many-to-many field.
+  Joining: []
   Connection: [django.db.connection, django.db.connections.*]
   Editor:
     - django.forms.ModelForm

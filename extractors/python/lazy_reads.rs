@@ -25,7 +25,7 @@ pub fn install(kit: &mut Kit) {
 
 /// States that the query with this id reads the model.
 pub fn start(cx: &Cx, query: u64, model: &Value) {
-    let subject = if model.class().is_some() { cx.wrap(model.clone(), Default::default()) } else { model.clone() };
+    let subject = if model.id().is_some() { cx.wrap(model.clone(), Default::default()) } else { model.clone() };
     cx.access(Verb::Reads, &subject);
     let read = subject.id().map(|subject| (query, Read { subject, reader: cx.actor(model).symbol }));
     cx.state::<Reads>().started.borrow_mut().extend(read);

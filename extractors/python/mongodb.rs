@@ -5,11 +5,11 @@ use super::objects::entries;
 use crate::machinery::prelude::*;
 
 pub fn install(kit: &mut Kit) {
-    kit.on("Collection.aggregate()", |cx, call| {
+    kit.on_database("Collection.aggregate()", |cx, call| {
         follow_pipeline(cx, call.arguments().get(0, "pipeline")?, 0);
         None
     });
-    kit.on("flask_pymongo.PyMongo()", |cx, call| {
+    kit.on_database("flask_pymongo.PyMongo()", |cx, call| {
         let settings = call.arguments().get(1, "uri").cloned().or_else(|| config::setting(cx, "MONGO_URI"));
         cx.connects(Connection { settings: settings.unwrap_or_default(), ..Connection::default() });
         None
@@ -17,7 +17,7 @@ pub fn install(kit: &mut Kit) {
 }
 
 fn follow_pipeline(cx: &Cx, pipeline: &Value, depth: u32) {
-    for (operator, stage) in pipeline.flatten().iter().filter(|_| depth < 6).flat_map(entries) {
+    for (operator, stage) in pipeline.flatten().iter().filter(|_| !cx.nests_too_deeply(depth)).flat_map(entries) {
         let (verb, key) = match operator.as_str() {
             "$lookup" | "$graphLookup" => (Verb::Reads, "from"),
             "$unionWith" => (Verb::Reads, "coll"),
@@ -31,7 +31,8 @@ fn follow_pipeline(cx: &Cx, pipeline: &Value, depth: u32) {
         };
         let name = stage.get(key).map(|it| it.get("coll").unwrap_or(it)).unwrap_or(stage.clone());
         if name.as_object().is_none() {
-            cx.access_table(verb, Table::named(name));
+            let elsewhere = stage.get("db").or_else(|| stage.get(key)?.get("db")).map(|_| "the option `db` of a stage");
+            cx.access_table(verb, Table::named(name).doubted_by(elsewhere));
         }
         follow_pipeline(cx, &stage.get("pipeline").unwrap_or(Value::Null), depth + 1);
     }

@@ -1,5 +1,5 @@
 format: 1
-id: mongodb-py@v1
+id: mongodb-py@v2
 libraries: [pymongo, motor, flask-pymongo]
 technology: mongodb
 types:
@@ -18,6 +18,10 @@ types:
 tables:
   - {type: Collection, name: $0|$name|name}
 rules:
+  - call: Client.get_database
+    selects: {database: $0|$name}
+  - member: Client.*!{close,start_session,server_info,list_databases,list_database_names,drop_database,watch,get_database,get_default_database,get_io_loop,address,admin}
+    selects: {database: name}
   - call: ClientClass
     connects: {address: this}
   - call: Db.create_collection

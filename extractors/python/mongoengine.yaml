@@ -1,5 +1,5 @@
 format: 1
-id: mongoengine-py@v1
+id: mongoengine-py@v2
 libraries: [mongoengine, flask-mongoengine]
 technology: mongodb
 types:
@@ -16,5 +16,7 @@ rules:
     writes: {table: owner}
   - call: Row.{save,update,modify,delete}
     writes: {table: owner}
-  - call: mongoengine.connect
-    connects: {address: $host, port: $port, database: $0|$db}
+  - call: mongoengine.context_managers.{switch_collection,switch_db}
+    doubts: {facts: tables, because: "a switch to another collection or database"}
+  - call: Row.{switch_collection,switch_db}
+    doubts: {facts: tables, because: "a switch to another collection or database"}

@@ -1,5 +1,5 @@
 format: 1
-id: mysql-py@v1
+id: mysql-py@v2
 libraries: [pymysql, mysqlclient, mysql-connector-python, aiomysql, asyncmy, mariadb, flask-mysqldb, flask-mysql]
 technology: mysql
 types:

@@ -1,5 +1,5 @@
 format: 1
-id: peewee-py@v1
+id: peewee-py@v2
 libraries: [peewee]
 types:
   Model: [peewee.Model, playhouse.signals.Model, playhouse.flask_utils.FlaskDB().Model]

@@ -1,5 +1,5 @@
 format: 1
-id: postgres-py@v1
+id: postgres-py@v2
 libraries: [psycopg, psycopg2, psycopg2-binary, psycopg-pool, asyncpg, aiopg]
 technology: postgres
 types:
@@ -35,6 +35,9 @@ rules:
     sql: $0|$query
   - call: psycopg2.extras.{execute_values,execute_batch}
     sql: $1|$sql
+  - call: Connection.{copy_records_to_table,copy_to_table,copy_from_table}
+    when: $schema_name
+    doubts: {facts: tables, because: "the option `schema_name`"}
   - call: Connection.{copy_records_to_table,copy_to_table}
     writes: {table: $0|$table_name}
   - call: Connection.copy_from_table
@@ -43,5 +46,3 @@ rules:
     writes: {table: $1|$table}
   - call: Package.sql.SQL
     returns: $0
-  - call: Package.sql.Identifier
-    returns: $last

@@ -1,5 +1,5 @@
 format: 1
-id: sqlalchemy-py@v1
+id: sqlalchemy-py@v2
 libraries: [sqlalchemy, sqlmodel, flask-sqlalchemy, alembic, flask-migrate, nameko-sqlalchemy, gino]
 types:
   Flask: [flask_sqlalchemy.SQLAlchemy(), flask_sqlalchemy.extension.SQLAlchemy(), flask_sqlalchemy_lite.SQLAlchemy()]
@@ -20,6 +20,8 @@ types:
   FlaskModel: [Flask.Model]
   SqlModel: [sqlmodel.SQLModel, sqlmodel.main.SQLModel]
   Base: [Root, FlaskModel, Api.declarative_base(), Api.registry().generate_base(), gino.Gino().Model]
+  # Declared so that the calls which make them count as known.
+  Metadata: ["Api.{MetaData,registry,as_declarative}()"]
   Table: ["Api.{Table,table}()"]
   Relationship: ["Api.{relationship,relation,dynamic_loader,Relationship}()"]
   Mapped: ["Api.{Column,mapped_column,Field,column_property,deferred}()"]
@@ -61,11 +63,21 @@ types:
     - Query.{scalars,unique,paginate,select,slice}()
     - Query.items
   Operations: [alembic.op, alembic.operations.Operations()]
-tables:
-  - {type: Table, name: $0|$name, schema: $schema}
 rules:
   - call: Api.{create_engine,create_async_engine}
     connects: {address: $0|$url}
+  - call: Api.{create_engine,create_async_engine}
+    when: $execution_options.schema_translate_map
+    doubts: {facts: tables, because: "the option `schema_translate_map`"}
+  - call: Session.{execute,scalars,scalar,connection}
+    when: $execution_options.schema_translate_map
+    doubts: {facts: tables, because: "the option `schema_translate_map`"}
+  - call: Session.{execution_options,update_execution_options}
+    when: $schema_translate_map
+    doubts: {facts: tables, because: "the option `schema_translate_map`"}
+  - call: Query.execution_options
+    when: $schema_translate_map
+    doubts: {facts: tables, because: "the option `schema_translate_map`"}
   - call: Api.{aliased,with_polymorphic,make_url}
     returns: $0
   - call: Session.exec_driver_sql

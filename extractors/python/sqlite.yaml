@@ -1,5 +1,5 @@
 format: 1
-id: sqlite-py@v1
+id: sqlite-py@v2
 libraries: [aiosqlite]
 technology: sqlite
 types:

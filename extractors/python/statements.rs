@@ -9,6 +9,10 @@ pub fn install(kit: &mut Kit) {
         send_if_whole(cx, call.arguments().at(0)?);
         None
     });
+    // Several strings make one dotted name.
+    kit.on("postgres::Package.sql.Identifier()", |cx, call| {
+        Some(cx.join(&cx.list(call.arguments().positional.iter().cloned()), &Value::text(".")))
+    });
     kit.on("global.open().read()", |cx, call| {
         Some(cx.call_method(call.receiver()?.arguments().at(0)?, "read_text".into(), Arguments::default()))
     });
@@ -16,7 +20,10 @@ pub fn install(kit: &mut Kit) {
 
 /// Sends text to the database if it is a whole statement, and neither a piece of one nor a sentence.
 fn send_if_whole(cx: &Cx, text: &Value) {
-    text.alternatives().iter().filter(|text| is_statement(text)).for_each(|statement| cx.sql(statement));
+    let statements: Vec<Value> = text.alternatives().iter().filter(|text| is_statement(text)).cloned().collect();
+    if !statements.is_empty() {
+        cx.sql(&Value::either(statements));
+    }
 }
 
 fn is_statement(text: &Value) -> bool {

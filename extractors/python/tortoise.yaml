@@ -1,5 +1,5 @@
 format: 1
-id: tortoise-py@v1
+id: tortoise-py@v2
 libraries: [tortoise-orm]
 types:
   Model: [tortoise.Model, tortoise.models.Model]

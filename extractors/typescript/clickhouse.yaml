@@ -1,6 +1,7 @@
 format: 1
-id: clickhouse-ts@v1
+id: clickhouse-ts@v2
 libraries: ["@clickhouse/client", "@clickhouse/client-web"]
+technology: clickhouse
 types:
   Package: ["@clickhouse/client", "@clickhouse/client-web"]
   Client: ["Package.{createClient,ClickHouseClient}()"]

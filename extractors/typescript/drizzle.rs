@@ -28,12 +28,12 @@ pub fn install(kit: &mut Kit) {
         None
     });
     kit.on("Relation.{one,many}()", |_, call| call.arguments().at(0).cloned());
-    kit.on("Db.{query,_query}.*.{findMany,findFirst}()", |cx, call| {
+    kit.on_database("Db.{query,_query}.*.{findMany,findFirst}()", |cx, call| {
         let table = keyed(cx, call, call.receiver()?.name()).unwrap_or_default();
         read_with(cx, &table, call.arguments().at(0).unwrap_or(&Value::Null), 0);
         Some(Value::Unknown)
     });
-    kit.on("Db.{execute,run,all,get,values}()", |cx, call| {
+    kit.on_database("Db.{execute,run,all,get,values}()", |cx, call| {
         let text =
             |it: &Value| cx.typed(it, "Sql").and_then(|sql| sql.arguments().at(0).cloned()).unwrap_or(it.clone());
         cx.sql(&call.arguments().at(0)?.map(text));
@@ -61,7 +61,9 @@ fn keyed(cx: &Cx, call: &Rc<Term>, key: Name) -> Option<Value> {
 fn read_with(cx: &Cx, table: &Value, options: &Value, depth: u32) {
     cx.access(Verb::Reads, table);
     let relations = table.id().and_then(|id| cx.state::<RefCell<Schema>>().borrow().relations.get(&id).cloned());
-    for (key, inner) in super::entries(&options.get("with").unwrap_or_default()).into_iter().filter(|_| depth < 8) {
+    for (key, inner) in
+        super::entries(&options.get("with").unwrap_or_default()).into_iter().filter(|_| !cx.nests_too_deeply(depth))
+    {
         let related = relations.as_ref().and_then(|it| it.get(&key));
         read_with(cx, &related.unwrap_or_default(), &inner, depth + 1);
     }

@@ -1,5 +1,5 @@
 format: 1
-id: drizzle-ts@v1
+id: drizzle-ts@v2
 libraries: [drizzle-orm]
 types:
   Creator:

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::builders::{self, Builder};
-use super::{migrations, schema_changes};
+use super::{identifiers, migrations, schema_changes};
 use crate::machinery::prelude::*;
 
 /// How the names of the methods begin that only add a clause. Any other is a method of the rows.
@@ -50,24 +50,28 @@ struct Bound(FxHashSet<(Option<Symbol>, String)>);
 
 pub fn install(kit: &mut Kit) {
     builders::install(kit);
+    identifiers::install(kit);
     migrations::install(kit);
     kit.on("Knex()", |cx, call| {
-        let query = new_query(cx);
-        call.arguments().at(0).inspect(|table| aim(cx, &query, table));
+        let query = new_query(cx, call);
+        call.arguments().at(0).inspect(|table| cx.through(&query, || aim(cx, &query, table)));
         Some(query)
     });
-    kit.on("Builder.*()", build);
-    kit.on("Knex.raw()", |cx, call| {
+    kit.on("Builder.*()", |cx, call| {
+        let receiver = call.receiver()?;
+        let is_query = cx.has_type(receiver, cx.type_named("Query"));
+        let query = if is_query { Value::Term(receiver.clone()) } else { new_query(cx, call) };
+        cx.through(&query, || build(cx, call, query.clone())).or(is_query.then_some(Value::Unknown))
+    });
+    kit.on_database("Knex.raw()", |cx, call| {
         super::statement_or_fragment(cx, &with_identifiers(cx, call.arguments())?);
         None
     });
-    kit.on("Schema.*()", schema_changes::by_builder);
+    kit.on_database("Schema.*()", schema_changes::by_builder);
 }
 
-fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
-    let (receiver, name, given) = (call.receiver()?, call.name().as_str(), call.arguments());
-    let is_query = cx.has_type(receiver, cx.type_named("Query"));
-    let query = if is_query { Value::Term(receiver.clone()) } else { new_query(cx) };
+fn build(cx: &Cx, call: &Rc<Term>, query: Value) -> Option<Value> {
+    let (name, given) = (call.name().as_str(), call.arguments());
     let builder = Builder(query.id()?);
     match name {
         "from" | "table" | "into" => aim(cx, &query, given.at(0)?),
@@ -77,8 +81,9 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         "join" | "using" | "updateFrom" if name != "join" || given.at(1).is_some() => read(cx, given.at(0)?),
         _ if name.ends_with("Join") => read(cx, given.at(0)?),
         "clone" => {
-            let copy = new_query(cx);
-            builder.copy_to(cx, Builder(copy.id()?));
+            let copy = new_query(cx, call);
+            let copied = Builder(copy.id()?);
+            cx.through(&copy, || builder.copy_to(cx, copied));
             return Some(copy);
         }
         "modify" => {
@@ -86,9 +91,10 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
             call_on(cx, given.at(0)?, &query, Arguments::of(passed));
             return Some(query);
         }
+        "withSchema" => cx.selects_schema(&query, given.at(0).unwrap_or(&Value::Null)),
         "queryBuilder" => {}
         _ if AGGREGATES.contains(&name) || CLAUSES.iter().any(|it| name.starts_with(it)) => builder.refine(cx),
-        _ => return is_query.then_some(Value::Unknown),
+        _ => return None,
     }
     let bind = || {
         let bound = given.at(0).and_then(Value::as_str).filter(|_| name.starts_with("with") && name != "withSchema");
@@ -97,15 +103,18 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     };
     (name == "withRecursive").then(bind);
     for callback in given.values().flat_map(Value::flatten).filter(|it| it.as_function().is_some()) {
-        let inner = new_query(cx);
+        let inner = new_query(cx, call);
+        cx.selects_schema(&inner, &Value::Null);
         call_on(cx, &callback, &inner, Arguments::of([inner.clone()]));
     }
     bind();
     Some(query)
 }
 
-fn new_query(cx: &Cx) -> Value {
-    cx.wrap(Value::Null, cx.type_named("Query"))
+fn new_query(cx: &Cx, from: &Rc<Term>) -> Value {
+    let query = cx.wrap(Value::Null, cx.type_named("Query"));
+    cx.works_through(&query, &Value::Term(from.clone()));
+    query
 }
 
 fn call_on(cx: &Cx, callback: &Value, this: &Value, arguments: Arguments) {

@@ -1,10 +1,11 @@
 format: 1
-id: knex-ts@v1
+id: knex-ts@v2
 libraries: [knex]
 types:
+  Made: [knex(), knex.knex()]
   Knex:
-    - knex()
-    - knex.{knex,Knex,Transaction}()
+    - Made
+    - knex.{Knex,Transaction}()
     - knex.Knex.Transaction()
     - Knex.transaction()
     - Knex.transaction().<0>
@@ -14,6 +15,9 @@ types:
   Schema: [Knex.schema, Schema.*()]
   Raw: [Knex.raw(), Raw.wrap()]
   Presumed: []
+  # Objection's `wrapIdentifier`, and the function that any is handed to quote with.
+  SnakeCase: []
+  Quoting: []
 rules:
   - call: Schema.raw
     sql: $0

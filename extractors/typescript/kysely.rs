@@ -1,40 +1,47 @@
 //! Kysely: tables by name, unless `with` has bound the name.
 
-use super::schema_changes;
+use super::{identifiers, schema_changes};
 use crate::machinery::prelude::*;
 
 #[derive(Default)]
 struct Naming {
-    is_snake_case: bool,
+    /// The options of `CamelCasePlugin`, or null, if that is used.
+    snake_case: Option<Value>,
+    has_unread_plugin: bool,
     /// The names that `with` has bound, each with the function in which it did.
     bound: Vec<(Option<Symbol>, String)>,
 }
 
 pub fn install(kit: &mut Kit) {
-    // The plugin that changes names may be installed after a query has been evaluated.
-    kit.names_tables(|cx, value| Some(recased(cx, schema_changes::table_of(cx, cx.typed(value, "Named")?.owner()?))));
-    kit.on("Source.selectFrom()", |cx, call| access(cx, Verb::Reads, call));
-    kit.on("Query.{innerJoin,leftJoin,rightJoin,fullJoin,crossJoin,from,using}()", |cx, call| {
+    kit.names_tables(|cx, value| Some(schema_changes::table_of(cx.typed(value, "Named")?.owner()?)));
+    kit.renames_tables(by_plugins);
+    kit.on_database("Source.selectFrom()", |cx, call| access(cx, Verb::Reads, call));
+    kit.on_database("Query.{innerJoin,leftJoin,rightJoin,fullJoin,crossJoin,from,using}()", |cx, call| {
         access(cx, Verb::Reads, call)
     });
-    kit.on("Db.{insertInto,replaceInto,updateTable,deleteFrom,mergeInto}()", |cx, call| access(cx, Verb::Writes, call));
+    kit.on_database("Db.{insertInto,replaceInto,updateTable,deleteFrom,mergeInto}()", |cx, call| {
+        access(cx, Verb::Writes, call)
+    });
+    kit.on("kysely.Kysely()", |cx, call| install_plugins(cx, call, &call.arguments().at(0)?.get("plugins")?));
+    kit.on("Db.withPlugin()", |cx, call| install_plugins(cx, call, call.arguments().at(0)?));
     kit.on("Db.{with,withRecursive}()", |cx, call| {
         let bound = (cx.actor(&Value::Unknown).symbol, bound_by(call)?.to_owned());
         cx.state::<RefCell<Naming>>().borrow_mut().bound.push(bound);
         None
     });
-    kit.on("kysely.CamelCasePlugin()", |cx, _| {
-        cx.state::<RefCell<Naming>>().borrow_mut().is_snake_case = true;
+    kit.on("kysely.CamelCasePlugin()", |cx, call| {
+        cx.state::<RefCell<Naming>>().borrow_mut().snake_case =
+            Some(call.arguments().at(0).cloned().unwrap_or(Value::Null));
         None
     });
     kit.on("Schema.{createTable,dropTable}()", |cx, call| {
-        let table = table(cx, call, call.arguments().at(0)?);
+        let table = table(call, call.arguments().at(0)?);
         cx.change(if call.name() == "createTable" { Change::Create(table) } else { Change::Drop(table) }, call.site());
         None
     });
     kit.on("Schema.alterTable().renameTo()", |cx, call| {
-        let from = table(cx, call, call.receiver()?.arguments().at(0)?);
-        cx.change(Change::Rename { from, to: table(cx, call, call.arguments().at(0)?) }, call.site());
+        let from = table(call, call.receiver()?.arguments().at(0)?);
+        cx.change(Change::Rename { from, to: table(call, call.arguments().at(0)?) }, call.site());
         None
     });
 }
@@ -42,7 +49,7 @@ pub fn install(kit: &mut Kit) {
 fn access(cx: &Cx, verb: Verb, call: &Rc<Term>) -> Option<Value> {
     let is_table = |it: &&Value| it.as_text().is_some() || matches!(it, Value::Unknown);
     for given in call.arguments().at(0)?.flatten().iter().filter(is_table) {
-        let name = schema_changes::table_of(cx, given).name;
+        let name = schema_changes::table_of(given).name;
         if verb == Verb::Writes || !name.as_str().is_some_and(|name| is_bound(cx, call, name)) {
             let schema = schema_in(call).filter(|_| given.as_text().is_some_and(|it| !it.literal().contains('.')));
             let written = schema.map_or(given.clone(), |schema| {
@@ -72,13 +79,32 @@ fn schema_in(call: &Rc<Term>) -> Option<&Value> {
     call.chain().find(|it| it.is_call() && it.name() == "withSchema")?.arguments().at(0)
 }
 
-fn table(cx: &Cx, call: &Rc<Term>, given: &Value) -> Table {
-    recased(cx, schema_changes::table_of(cx, given).in_schema(schema_in(call)))
+fn table(call: &Rc<Term>, given: &Value) -> Table {
+    schema_changes::table_of(given).in_schema(schema_in(call))
 }
 
-fn recased(cx: &Cx, mut table: Table) -> Table {
-    if let Some(name) = table.name.as_text().filter(|_| cx.state::<RefCell<Naming>>().borrow().is_snake_case) {
-        table.name = name.map_literals(&|it, _, _| super::snake_case(it)).into();
+fn install_plugins(cx: &Cx, db: &Rc<Term>, plugins: &Value) -> Option<Value> {
+    for plugin in plugins.flatten() {
+        if let Some(made) = plugin.as_term().filter(|it| it.name() == "WithSchemaPlugin") {
+            cx.selects_schema(&Value::Term(db.clone()), made.arguments().at(0).unwrap_or(&Value::Unknown));
+        }
+        let own =
+            plugin.class().map(|it| it.site()).or_else(|| Some(plugin.get("transformQuery")?.as_function()?.site()));
+        let may_rename = match own.and_then(|site| cx.project().read(site.file)) {
+            Some(text) => ["transformTable", "Identifier", "TableNode", "snakeCase"].iter().any(|it| text.contains(it)),
+            None => cx.typed(&plugin, "KnownPlugin").is_none(),
+        };
+        cx.state::<RefCell<Naming>>().borrow_mut().has_unread_plugin |= may_rename;
     }
-    table
+    None
+}
+
+fn by_plugins(cx: &Cx, table: Table) -> Table {
+    let naming = cx.state::<RefCell<Naming>>();
+    let naming = naming.borrow();
+    let table = table.doubted_by(naming.has_unread_plugin.then_some("a plugin that may rewrite names"));
+    match &naming.snake_case {
+        Some(options) => identifiers::in_snake_case(table, options),
+        None => table,
+    }
 }

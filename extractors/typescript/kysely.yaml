@@ -1,5 +1,5 @@
 format: 1
-id: kysely-ts@v1
+id: kysely-ts@v2
 libraries: [kysely, nestjs-kysely]
 types:
   Db:
@@ -8,6 +8,8 @@ types:
     - Db.{with,withRecursive}().<0>
     - Begun.execute().<0>
     - Db.startTransaction().execute()
+  # They change no table's name, or are modelled.
+  KnownPlugin: ["kysely.{CamelCasePlugin,WithSchemaPlugin,DeduplicateJoinsPlugin,ParseJSONResultsPlugin,HandleEmptyInListsPlugin}()"]
   Begun: ["Db.{transaction,connection}()", "Begun.{setIsolationLevel,setAccessMode}()"]
   Expressions:
     - kysely.{ExpressionBuilder,expressionBuilder}()

@@ -2,10 +2,12 @@
 
 mod builders;
 mod calls;
+mod data_sources;
 mod drizzle;
 mod express;
 mod fastify;
 mod hono;
+mod identifiers;
 mod knex;
 mod koa;
 mod kysely;
@@ -111,7 +113,8 @@ fn statement_or_fragment(cx: &Cx, text: &Value) -> bool {
         let start = known.trim_start_matches(|it: char| it.is_whitespace() || it == '(');
         start.starts_with("--") || start.split_once(char::is_whitespace).is_some_and(|(word, _)| STARTS.contains(&word))
     };
-    text.alternatives().iter().filter(is_statement).map(|statement| cx.sql(statement)).count() > 0
+    let statements: Vec<Value> = text.alternatives().iter().filter(is_statement).cloned().collect();
+    (!statements.is_empty()).then(|| cx.sql(&Value::either(statements))).is_some()
 }
 
 /// `HTMLPageView` as `html_page_view`. Unlike `heck`, it keeps every other character.

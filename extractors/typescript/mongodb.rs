@@ -3,14 +3,15 @@
 use crate::machinery::prelude::*;
 
 pub fn install(kit: &mut Kit) {
-    kit.on("Collection.aggregate()", |cx, call| {
+    kit.on_database("Collection.aggregate()", |cx, call| {
         follow_pipeline(cx, call.arguments().at(0)?, 0);
         None
     });
 }
 
 pub fn follow_pipeline(cx: &Cx, pipeline: &Value, depth: u32) {
-    for (operator, stage) in pipeline.flatten().iter().filter(|_| depth < 6).flat_map(super::entries) {
+    for (operator, stage) in pipeline.flatten().iter().filter(|_| !cx.nests_too_deeply(depth)).flat_map(super::entries)
+    {
         let (verb, key) = match operator.as_str() {
             "$lookup" | "$graphLookup" => (Verb::Reads, "from"),
             "$unionWith" => (Verb::Reads, "coll"),
@@ -22,8 +23,9 @@ pub fn follow_pipeline(cx: &Cx, pipeline: &Value, depth: u32) {
             }
             _ => continue,
         };
+        let elsewhere = stage.get("db").or_else(|| stage.get(key)?.get("db")).map(|_| "the option `db` of a stage");
         match stage.get(key).map(|it| it.get("coll").unwrap_or(it)).unwrap_or(stage.clone()) {
-            name @ (Value::Text(_) | Value::Unknown) => cx.access_table(verb, Table::named(name)),
+            name @ (Value::Text(_) | Value::Unknown) => cx.access_table(verb, Table::named(name).doubted_by(elsewhere)),
             Value::Object(_) => {}
             model => cx.access(verb, &model),
         }

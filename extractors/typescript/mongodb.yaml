@@ -1,6 +1,7 @@
 format: 1
-id: mongodb-ts@v1
+id: mongodb-ts@v2
 libraries: [mongodb, "@fastify/mongodb"]
+technology: mongodb
 types:
   Client:
     - mongodb.MongoClient()
@@ -16,6 +17,8 @@ types:
 tables:
   - {type: Collection, name: $0}
 rules:
+  - call: Client.db
+    selects: {database: $0}
   - call: Db.createCollection
     defines: {table: this}
   - call: Collection.{find,findOne,count,countDocuments,estimatedDocumentCount,distinct,aggregate,watch}

@@ -1,6 +1,6 @@
 //! Mongoose: models by name, their collections, and the functions that a schema gives them.
 
-use cr_formats::inflect::mongoose_collection;
+use cr_formats::inflect::{mongoose_collection, mongoose_earlier_collection};
 use cr_formats::sql::Column;
 use rustc_hash::FxHashMap;
 
@@ -12,14 +12,24 @@ use crate::machinery::prelude::*;
 struct Models {
     /// The calls of `model` that have a schema.
     defined: FxHashMap<String, Rc<Term>>,
-    keeps_names: bool,
+    /// What takes the place of the pluraliser. Null keeps a model's name.
+    pluraliser: Option<Value>,
 }
 
 pub fn install(kit: &mut Kit) {
     kit.names_tables(|cx, value| Some(collection(cx, &cx.typed(value, "Model")?)));
-    kit.on("Registry.model()", define);
+    kit.on_database("Registry.model()", define);
     kit.on("mongoose.pluralize()", |cx, call| {
-        cx.state::<RefCell<Models>>().borrow_mut().keeps_names |= call.arguments().positional.first()?.is_null();
+        cx.state::<RefCell<Models>>().borrow_mut().pluraliser = Some(call.arguments().positional.first()?.clone());
+        None
+    });
+    kit.on("mongoose.Mongoose()", |cx, call| {
+        call.arguments().at(0)?.get("pluralization").filter(|it| it.truth() != Some(true))?;
+        cx.doubt_all(FactKind::Tables, "the option `pluralization`");
+        None
+    });
+    kit.on("Mongoose.connect()", |cx, call| {
+        cx.works_through(&Value::Term(call.receiver()?.clone()), &Value::Term(call.clone()));
         None
     });
     kit.on("Schema.{set,static,method}()", configure);
@@ -34,7 +44,7 @@ pub fn install(kit: &mut Kit) {
     });
     kit.on("Model.*", |cx, member| given_by_schema(cx, member, "statics"));
     kit.on("Document.*", |cx, member| given_by_schema(cx, member, "methods"));
-    kit.on("Model.aggregate()", |cx, call| {
+    kit.on_database("Model.aggregate()", |cx, call| {
         follow_pipeline(cx, call.arguments().at(0)?, 0);
         None
     });
@@ -46,13 +56,16 @@ pub fn install(kit: &mut Kit) {
         for model in call.arguments().at(0)?.flatten() {
             let schema = model.get("schema").unwrap_or_else(|| injection::async_options(cx, &model, ""));
             let given = [model.get("name").unwrap_or_default(), schema, model.get("collection").unwrap_or(Value::Null)];
-            call_model(cx, given);
+            let name = call.arguments().at(1).cloned().unwrap_or(Value::text("default"));
+            cx.works_through(&call_model(cx, given), &name);
         }
         None
     });
     kit.on_injection(|cx, wanted| {
-        let name = cx.of_type(wanted.decorators, cx.type_named("Inject")).first()?.arguments().at(0)?.clone();
-        Some(call_model(cx, [name]))
+        let inject = cx.of_type(wanted.decorators, cx.type_named("Inject")).into_iter().next()?;
+        let model = call_model(cx, [inject.arguments().at(0)?.clone()]);
+        inject.arguments().at(1).inspect(|name| cx.works_through(&model, name));
+        Some(model)
     });
 }
 
@@ -118,10 +131,28 @@ fn collection(cx: &Cx, model: &Rc<Term>) -> Table {
     let Some(definition) = definition(cx, model) else { return Table::named(Value::Unknown) };
     let given = definition.arguments();
     let stated = given.at(2).cloned().or_else(|| option(cx, given.at(1)?, "collection"));
-    let keeps_names = cx.state::<RefCell<Models>>().borrow().keeps_names;
-    let plural = |name: &str| Value::text(if keeps_names { name.to_owned() } else { mongoose_collection(name) });
-    let name = stated.unwrap_or_else(|| name_of(&definition).map(|it| it.as_str().map(plural).unwrap_or_default()));
-    Table { columns: given.at(1).and_then(|schema| columns(cx, schema)).unwrap_or_default(), ..Table::named(name) }
+    let table = stated.map_or_else(|| by_model_name(cx, &name_of(&definition)), Table::named);
+    let options = given.at(1).and_then(|schema| cx.typed(schema, "Schema")?.arguments().at(1).cloned());
+    let is_unread = given.at(2).is_none() && given.at(1).into_iter().chain(&options).any(|it| cx.is_unread(it));
+    let table = table.doubted_by(is_unread.then_some("a schema's options from a package that is not read"));
+    let columns = given.at(1).and_then(|schema| columns(cx, schema)).unwrap_or_default();
+    Table { columns, ..table.on(Some(Value::Term(definition.clone()))) }
+}
+
+fn by_model_name(cx: &Cx, name: &Value) -> Table {
+    let pluraliser = cx.state::<RefCell<Models>>().borrow().pluraliser.clone();
+    let usual = name.map(|it| it.as_str().map(|name| Value::text(mongoose_collection(name))).unwrap_or_default());
+    match (pluraliser, name.as_str().and_then(mongoose_earlier_collection)) {
+        (Some(Value::Null | Value::Bool(false)), _) => Table::named(name.clone()),
+        (Some(own), _) => match own.as_function().map(|_| cx.call(&own, Arguments::of([name.clone()]))) {
+            Some(known) if known.as_str().is_some() => Table::named(known),
+            _ => Table::named(usual).doubted("the function that is given to `pluralize`"),
+        },
+        (None, Some((version, older))) => {
+            cx.table_by_version(("mongoose", version), &older, usual.as_str().unwrap_or_default())
+        }
+        (None, None) => Table::named(usual),
+    }
 }
 
 fn columns(cx: &Cx, schema: &Value) -> Option<Vec<Column>> {
@@ -145,7 +176,7 @@ fn option(cx: &Cx, schema: &Value, key: &str) -> Option<Value> {
 }
 
 fn populate(cx: &Cx, model: &Rc<Term>, wanted: &Value, depth: u32) {
-    for wanted in wanted.flatten().iter().filter(|_| depth < 4) {
+    for wanted in wanted.flatten().iter().filter(|_| !cx.nests_too_deeply(depth)) {
         let paths = wanted.get("path").unwrap_or(wanted.clone());
         for path in paths.as_str().unwrap_or_default().split_whitespace() {
             let Some(target) = wanted.get("model").or_else(|| reference(cx, model, path)) else { continue };

@@ -1,6 +1,7 @@
 format: 1
-id: mongoose-ts@v1
+id: mongoose-ts@v2
 libraries: [mongoose, "@nestjs/mongoose"]
+technology: mongodb
 types:
   Mongoose: [mongoose, mongoose.Mongoose(), Mongoose.connect()]
   Connection:
@@ -28,6 +29,10 @@ types:
     - Documents.{map,forEach}().<0>
   Found: [Document, Documents]
 rules:
+  - call: Connection.useDb
+    selects: {database: $0}
+  - call: Mongoose.{connect,createConnection}
+    selects: {database: $1.dbName}
   - call: Queryable.{find,findOne,findById,where,exists,count,countDocuments,estimatedDocumentCount,distinct}
     reads: {table: Model}
   - call: Queryable.{aggregate,watch,paginate,aggregatePaginate}

@@ -1,6 +1,7 @@
 format: 1
-id: mysql-ts@v1
+id: mysql-ts@v2
 libraries: [mysql2, mysql, mariadb, promise-mysql, "@fastify/mysql"]
+technology: mysql
 types:
   Package: [mysql2, mysql2/promise, mysql, mariadb, promise-mysql]
   Connection:

@@ -1,26 +1,36 @@
 //! Objection.js: models over Knex, with relations.
 
 use super::builders::Builder;
-use super::entries;
+use super::{entries, identifiers};
 use crate::machinery::prelude::*;
 
 const WRITES: [&str; 8] = ["insert", "patch", "update", "upsert", "delete", "truncate", "increment", "decrement"];
 
 pub fn install(kit: &mut Kit) {
     kit.names_tables(|cx, model| {
-        let name = cx.member(&Value::Class(model_class(cx, model)?), "tableName".into());
-        Some(name.as_text().map_or(Table::named(Value::Unknown), Table::written))
+        let class = model_class(cx, model)?;
+        let table = table_name(cx, &class).as_text().map_or(Table::named(Value::Unknown), Table::written);
+        Some(table.on(Some(Value::Class(class))))
     });
-    kit.on("Model.{query,$query}()", |cx, call| start(cx, Value::Class(call.owner()?.class()?.clone())));
-    kit.on("Model().$query()", |cx, call| start(cx, Value::Class(call.owner()?.class()?.clone())));
-    for path in ["Model.relatedQuery()", "Model().$relatedQuery()"] {
-        kit.on(path, |cx, call| start(cx, related(cx, call.owner()?, call.arguments().at(0)?.as_str()?)?));
+    kit.renames_tables(identifiers::wrapped);
+    kit.on("Model.knex()", |cx, call| {
+        let model = call.owner().cloned().or(call.receiver().cloned().map(Value::Term))?;
+        cx.works_through(&model, call.arguments().at(0)?);
+        None
+    });
+    for path in ["Model.{query,$query}()", "Model().$query()"] {
+        kit.on(path, |cx, call| start(cx, Value::Class(call.owner()?.class()?.clone()), call.arguments().at(0)));
     }
-    kit.on("Query.*!{map,filter,forEach,find}()", build);
+    for path in ["Model.relatedQuery()", "Model().$relatedQuery()"] {
+        kit.on(path, |cx, call| {
+            start(cx, related(cx, call.owner()?, call.arguments().at(0)?.as_str()?)?, call.arguments().at(1))
+        });
+    }
+    kit.on_database("Query.*!{map,filter,forEach,find}()", build);
     kit.at(Phase::Finish, |cx| {
         for class in cx.classes().into_iter().filter(|it| cx.owns(it.site().file)) {
             let model = Value::Class(class.clone());
-            if model_class(cx, &model).is_some() && cx.member(&model, "tableName".into()).as_text().is_some() {
+            if model_class(cx, &model).is_some() && table_name(cx, &class).as_text().is_some() {
                 cx.defines(&model, class.site());
             }
         }
@@ -31,9 +41,16 @@ fn model_class(cx: &Cx, model: &Value) -> Option<Rc<Class>> {
     model.class().filter(|class| cx.inherits(class, cx.type_named("Model"))).cloned()
 }
 
-fn start(cx: &Cx, model: Value) -> Option<Value> {
+fn table_name(cx: &Cx, class: &Rc<Class>) -> Value {
+    let name = cx.member(&Value::Class(class.clone()), "tableName".into());
+    if name.as_function().is_some() { cx.call(&name, Arguments::default()) } else { name }
+}
+
+fn start(cx: &Cx, model: Value, knex: Option<&Value>) -> Option<Value> {
     let query = cx.wrap(model.clone(), cx.type_named("Query"));
-    Builder(query.id()?).aim(cx, &model);
+    knex.filter(|it| it.as_term().is_some()).inspect(|knex| cx.works_through(&query, knex));
+    let builder = Builder(query.id()?);
+    cx.through(&query, || builder.aim(cx, &model));
     Some(query)
 }
 
@@ -41,6 +58,9 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let (query, name) = (call.receiver()?, call.name().as_str());
     if WRITES.iter().any(|start| name.starts_with(start)) {
         Builder(query.id()).write(cx, None);
+    }
+    if name == "withSchema" {
+        cx.selects_schema(&Value::Term(query.clone()), call.arguments().at(0).unwrap_or(&Value::Null));
     }
     if name.starts_with("withGraph") || name.ends_with("oinRelated") {
         let expression = call.arguments().at(0).and_then(Value::as_str).unwrap_or_default();

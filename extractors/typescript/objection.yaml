@@ -1,5 +1,5 @@
 format: 1
-id: objection-ts@v1
+id: objection-ts@v2
 libraries: [objection]
 types:
   Model: [objection.Model]

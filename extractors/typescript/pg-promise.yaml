@@ -1,6 +1,7 @@
 format: 1
-id: pg-promise-ts@v1
+id: pg-promise-ts@v2
 libraries: [pg-promise]
+technology: postgres
 types:
   Db:
     - pg-promise()()

@@ -1,6 +1,7 @@
 format: 1
-id: pg-ts@v1
+id: pg-ts@v2
 libraries: [pg, pg-pool, node-pg-migrate, "@fastify/postgres", "@neondatabase/serverless", "@vercel/postgres"]
+technology: postgres
 types:
   Package: [pg, pg.native, "@neondatabase/serverless"]
   Client:

@@ -1,5 +1,5 @@
 format: 1
-id: prisma-ts@v1
+id: prisma-ts@v2
 libraries: ["@prisma/client", prisma, nestjs-prisma]
 types:
   # A client that is generated into the repository is not read.
@@ -10,8 +10,9 @@ types:
     - "@prisma/client/wasm"
     - "'.prisma/client'"
     - unread
+  Made: [Package.PrismaClient()]
   Client:
-    - Package.PrismaClient()
+    - Made
     - Package.Prisma.TransactionClient()
     - nestjs-prisma.PrismaService()
     - Client.{$extends,$primary,$replica}()

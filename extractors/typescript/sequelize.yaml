@@ -1,5 +1,5 @@
 format: 1
-id: sequelize-ts@v1
+id: sequelize-ts@v2
 libraries: [sequelize, sequelize-typescript, "@nestjs/sequelize"]
 types:
   Package: [sequelize, sequelize.Sequelize, sequelize-typescript, "@sequelize/core"]
@@ -7,7 +7,10 @@ types:
   Connection: [New, Interface.sequelize, Model.sequelize, Row.sequelize]
   Interface: [Package.QueryInterface(), Connection.getQueryInterface(), Interface.context]
   Defined: [Connection.define()]
-  Model: [Defined, Package.Model, "Package.{ModelStatic,ModelCtor}()"]
+  Moved: ["Model.{schema,withSchema}()"]
+  # Carries a model that the code does not define itself: that of a join table, or one that is moved to another schema.
+  Derived: []
+  Model: [Defined, Moved, Package.Model, "Package.{ModelStatic,ModelCtor}()"]
   Rows: ["Model.{findAll,bulkCreate,findOrCreate,findOrBuild,upsert}()", Model.findAndCountAll().rows]
   Row:
     - Model()
@@ -21,7 +24,9 @@ types:
 rules:
   - call: Connection.query
     sql: $0.query|$0
-  - call: Model.{scope,unscoped,schema,withScope}
+  - call: Model.{scope,unscoped,withScope}
     returns: receiver
+  - call: Connection.beforeDefine
+    doubts: {facts: tables, because: "a `beforeDefine` hook"}
   - call: Interface.{bulkInsert,bulkUpdate,bulkDelete}
     writes: {table: $0.tableName|$0}

@@ -1,6 +1,7 @@
 format: 1
-id: sqlite-ts@v1
+id: sqlite-ts@v2
 libraries: [better-sqlite3, sqlite3, sqlite, "@libsql/client"]
+technology: sqlite
 types:
   Db:
     - better-sqlite3()

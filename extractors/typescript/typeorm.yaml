@@ -1,5 +1,5 @@
 format: 1
-id: typeorm-ts@v1
+id: typeorm-ts@v2
 libraries: [typeorm, "@nestjs/typeorm"]
 types:
   Entity: [typeorm.Entity()]
@@ -11,6 +11,9 @@ types:
   JoinTable: [typeorm.JoinTable()]
   Custom: [typeorm.EntityRepository()]
   Inject: ["@nestjs/typeorm.InjectRepository()", typeorm-typedi-extensions.InjectRepository()]
+  InjectSource: ["@nestjs/typeorm.{InjectDataSource,InjectConnection,InjectEntityManager}()"]
+  # Those that name tables as TypeORM does by default.
+  Strategy: [typeorm.DefaultNamingStrategy(), typeorm-naming-strategies.SnakeNamingStrategy()]
   Source: ["typeorm.{DataSource,Connection,createConnection,getConnection}()", "Source.{initialize,connect}()"]
   Runner: [typeorm.QueryRunner(), Source.createQueryRunner()]
   Manager:

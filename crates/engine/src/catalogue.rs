@@ -33,7 +33,7 @@ const OTHERS: [(&str, &str); 31] = [
     ("rabbitmq-definitions@v2", "RabbitMQ definitions"),
     ("resolver@v2", "syntax errors, limits, unread files and libraries without a rule"),
     ("sql-dump@v1", "SQL schema dumps"),
-    ("sql-files@v1", "SQL files"),
+    ("sql-files@v2", "SQL files"),
     ("structure@v1", "services, files, functions, classes"),
     ("terraform@v1", "Terraform state and plans"),
     ("unified-analyzer@v1", "a language model's answers"),

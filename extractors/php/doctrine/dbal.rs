@@ -5,11 +5,11 @@ use crate::php::callables::{service_method, table_written};
 
 pub fn install(kit: &mut Kit) {
     kit.at(Phase::Start, replay);
-    kit.on("Builder.from()", |cx, call| {
+    kit.on_database("Builder.from()", |cx, call| {
         let is_target = call.chain().any(|step| step.name() == "delete");
         source(cx, if is_target { Verb::Writes } else { Verb::Reads }, call.arguments().get(0, "table")?)
     });
-    kit.on("Builder.{join,innerJoin,leftJoin,rightJoin}()", |cx, call| {
+    kit.on_database("Builder.{join,innerJoin,leftJoin,rightJoin}()", |cx, call| {
         source(cx, Verb::Reads, call.arguments().get(1, "join")?)
     });
     kit.on("Schema.{createTable,dropTable,renameTable}()", |cx, call| {

@@ -1,6 +1,6 @@
 //! Listeners to `loadClassMetadata`, with which applications put a prefix before their tables.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use crate::machinery::prelude::*;
 use crate::php::callables::{assigned, concrete_classes, service_method};
@@ -21,7 +21,10 @@ pub fn install(kit: &mut Kit) {
             "getClassMetadata" => return Some(Value::Term(metadata.clone())),
             "getTableName" => return assigned(cx, metadata, "table")?.get("name"),
             "getName" => return assigned(cx, metadata, "name"),
-            "setPrimaryTable" => given?.get("name")?,
+            "setPrimaryTable" => {
+                given?.get("schema").inspect(|_| cx.state::<Renamed>().1.set(true));
+                given?.get("name")?
+            }
             "setTableName" => given?.clone(),
             _ => return Some(Value::Unknown),
         };
@@ -31,9 +34,9 @@ pub fn install(kit: &mut Kit) {
     });
 }
 
-/// The last name that the running listener has set, on any of its branches.
+/// The last name that the running listener has set, on any of its branches, and whether it has set a schema.
 #[derive(Default)]
-struct Renamed(RefCell<Option<Value>>);
+struct Renamed(RefCell<Option<Value>>, Cell<bool>);
 
 /// The table once the listeners have had their turn. One that goes through the join tables gives them the same
 /// change as their entity.
@@ -45,14 +48,20 @@ pub fn rename(cx: &Cx, class: Name, mut table: Table, subject: Subject) -> Table
         }
         let metadata = cx.wrap(Value::Null, cx.type_named("Metadata"));
         cx.set_member(&metadata, "name".into(), Value::text(class));
-        cx.set_member(&metadata, "table".into(), cx.dictionary([("name".into(), table.name.clone())]));
+        let described = cx.dictionary([("name".into(), table.name.clone())]);
+        cx.set_member(&metadata, "table".into(), described.clone());
         cx.call(listener, Arguments::of([metadata]));
         // A listener that derives the name from the old one applies to all; any other is about some class of its own.
         let old = table.name.to_text("table").literal();
         let is_derived = |new: &Value| new.as_text().is_some_and(|new| new.literal().contains(&old));
-        if let Some(name) = cx.state::<Renamed>().0.take().filter(is_derived) {
-            table.name = name;
-        }
+        let renamed = cx.state::<Renamed>();
+        let assigned =
+            described.get("name").and_then(|it| it.alternatives().iter().find(|it| !it.same(&table.name)).cloned());
+        let new = renamed.0.take().or(assigned);
+        let is_unknown = new.as_ref().is_some_and(|new| new.as_text().is_none_or(Text::is_unknown));
+        let sets_schema = renamed.1.take() || described.get("schema").is_some();
+        table.name = new.filter(is_derived).unwrap_or(table.name);
+        table = table.doubted_by((is_unknown || sets_schema).then_some("a listener to `loadClassMetadata`"));
     }
     table
 }
@@ -62,7 +71,7 @@ fn renaming(cx: &Cx) -> Vec<(Value, String)> {
     let listener = |class: &Rc<Class>| {
         let method = service_method(cx, class, "loadClassMetadata")?;
         let source = cx.project().read(class.site().file)?;
-        (source.contains("setPrimaryTable") || source.contains("setTableName")).then_some((method, source))
+        ["setPrimaryTable", "setTableName", "->table["].iter().any(|it| source.contains(it)).then_some((method, source))
     };
     concrete_classes(cx).iter().filter_map(listener).collect()
 }

@@ -10,11 +10,11 @@ pub fn install(kit: &mut Kit) {
     for path in ["Manager.getRepository()", "Registry.getRepository()"] {
         kit.on(path, |cx, call| Some(call.arguments().values().next()?.map(|class| repository(cx, class))));
     }
-    kit.on("Manager.{persist,remove,merge}()", |cx, call| {
+    kit.on_database("Manager.{persist,remove,merge}()", |cx, call| {
         access(cx, Verb::Writes, call.arguments().values().next()?);
         Some(Value::Null)
     });
-    kit.on("Manager.{find,refresh,getReference,getPartialReference}()", |cx, call| {
+    kit.on_database("Manager.{find,refresh,getReference,getPartialReference}()", |cx, call| {
         let subject = call.arguments().values().next()?;
         if !call.name().ends_with("Reference") {
             access(cx, Verb::Reads, subject);

@@ -15,7 +15,7 @@ pub fn read(cx: &Cx) -> Vec<Mapping> {
         if !(stem.ends_with(".orm") || stem.ends_with(".dcm")) {
             continue;
         }
-        let text = cx.project().read(file).unwrap_or_default();
+        let Some(text) = cx.project().read(file) else { continue };
         let read = match extension {
             "xml" => xml::read(&text).map(|root| of_xml(file, &root)).map_err(|error| error.pos().row),
             "yml" | "yaml" => yaml::documents(&text).map(|roots| of_yaml(file, &roots)).map_err(|error| error.line),

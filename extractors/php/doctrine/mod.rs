@@ -4,9 +4,11 @@ pub mod dbal;
 mod dql;
 mod listeners;
 mod manager;
+mod managers;
 mod mapping;
 mod mapping_files;
 mod naming;
+mod strategies;
 
 use crate::machinery::prelude::*;
 
@@ -14,5 +16,7 @@ pub fn install(kit: &mut Kit) {
     dql::install(kit);
     listeners::install(kit);
     manager::install(kit);
+    managers::install(kit);
     naming::install(kit);
+    strategies::install(kit);
 }

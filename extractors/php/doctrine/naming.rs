@@ -1,33 +1,13 @@
 //! The tables of entities and of their many-to-many associations.
 
-use cr_formats::yaml::Node;
-
 use super::listeners::{self, Subject};
+use super::managers;
 use super::mapping::{Association, Link, Mapping, StatedTable, entities, entity, lineage};
+use super::strategies::Strategy;
 use crate::machinery::prelude::*;
-use crate::php::callables::{own_class, service_method, short_name, table_written};
-use crate::php::symfony::config::{setting, settings};
-
-#[derive(Clone, Default)]
-enum Strategy {
-    #[default]
-    Default,
-    Underscore {
-        splits_after_digits: bool,
-    },
-    Own(Rc<Class>),
-}
-
-/// The strategy that the program hands to Doctrine's configuration.
-#[derive(Default)]
-struct Configured(RefCell<Option<Strategy>>);
+use crate::php::callables::{own_class, table_written};
 
 pub fn install(kit: &mut Kit) {
-    kit.on(r"Doctrine\ORM\Mapping\UnderscoreNamingStrategy()", |cx, call| {
-        let splits_after_digits = call.arguments().at(1).and_then(Value::as_bool) != Some(false);
-        cx.state::<Configured>().0.borrow_mut().get_or_insert(Strategy::Underscore { splits_after_digits });
-        None
-    });
     kit.names_tables(|cx, value| Some(entity_table(cx, &entity(cx, value)?)));
     kit.at(Phase::Finish, |cx| {
         for mapping in entities(cx).iter().filter(|mapping| cx.owns(mapping.site.file)) {
@@ -65,85 +45,39 @@ pub fn join_table(cx: &Cx, owner: &Rc<Mapping>, given: &Association) -> Option<T
             return matches!(owning.link, Link::JoinTable(_)).then(|| join_table(cx, &owner, &owning))?;
         }
     };
-    let named = table(stated, || {
-        let (strategy, Some(target)) = (strategy(cx), given.target) else { return Value::Unknown };
-        strategy.ask(cx, "joinTableName", &[owner.class, target, given.field]).unwrap_or_else(|| {
-            let (source, target) = (strategy.table_name(cx, owner.class), strategy.table_name(cx, target));
-            let joined = source.as_str().zip(target.as_str()).map(|(source, target)| format!("{source}_{target}"));
-            joined.map(|name| Value::text(name.to_lowercase())).unwrap_or_default()
-        })
+    let named = table(cx, owner, stated, |strategy| match given.target {
+        Some(target) => strategy.join_table(cx, (owner.class, target), given.field),
+        None => Table::named(Value::Unknown),
     });
+    let overrides = |class: Rc<Class>| !cx.of_type(&cx.class_decorators(&class), cx.type_named("Overrides")).is_empty();
+    let is_overridden =
+        own_class(cx, &Value::text(owner.class)).is_some_and(overrides) && given.site.file != owner.site.file;
+    let named = named.doubted_by(is_overridden.then_some("the attribute `AssociationOverrides`"));
     Some(listeners::rename(cx, owner.class, named, Subject::JoinTable))
 }
 
 fn entity_table(cx: &Cx, mapping: &Rc<Mapping>) -> Table {
     let root = lineage(cx, mapping).into_iter().rfind(|it| it.is_entity && it.is_single_table);
     let stored = root.as_ref().unwrap_or(mapping);
-    let named = table(&stored.table, || strategy(cx).table_name(cx, stored.class));
+    let named = table(cx, stored, &stored.table, |strategy| strategy.table(cx, stored.class));
     listeners::rename(cx, stored.class, named, Subject::Entity)
 }
 
-fn table(stated: &StatedTable, implied: impl FnOnce() -> Value) -> Table {
-    let name = stated.name.clone().unwrap_or_else(implied);
-    table_written(&name).in_schema(stated.schema.as_ref())
-}
-
-fn strategy(cx: &Cx) -> Strategy {
-    let of_managers = settings(cx, &["doctrine", "orm", "entity_managers"]);
-    let of_manager =
-        of_managers.iter().flat_map(|(_, it)| it.entries()).find_map(|(_, it)| it.get("naming_strategy").cloned());
-    let configured = setting(cx, &["doctrine", "orm", "naming_strategy"]).or(of_manager);
-    let Some(service) = configured.as_ref().and_then(Node::as_str) else {
-        return cx.state::<Configured>().0.borrow().clone().or_else(|| in_xml_configuration(cx)).unwrap_or_default();
-    };
-    let class = setting(cx, &["services", service, "class"]);
-    let name = class.as_ref().and_then(Node::as_str).unwrap_or(service);
-    own_class(cx, &Value::text(name)).map_or_else(|| Strategy::named(name), Strategy::Own)
-}
-
-/// A package's configuration in XML names the same services as YAML does.
-fn in_xml_configuration(cx: &Cx) -> Option<Strategy> {
-    let files = cx.glob(&paths::join(&cx.unit().base, "config/packages/doctrine.xml"));
-    let text = cx.project().read(*files.first()?)?;
-    let (_, rest) = text.split_once("doctrine.orm.naming_strategy.")?;
-    Some(Strategy::named(rest.split(['\'', '"']).next()?))
-}
-
-impl Strategy {
-    fn named(service: &str) -> Self {
-        match service.to_lowercase().contains("underscore") {
-            true => Self::Underscore { splits_after_digits: !service.ends_with("underscore") },
-            false => Self::Default,
-        }
-    }
-
-    fn table_name(&self, cx: &Cx, class: Name) -> Value {
-        let name = short_name(&class);
-        match self {
-            Self::Default => Value::text(name),
-            Self::Underscore { splits_after_digits } => Value::text(underscore(name, *splits_after_digits)),
-            Self::Own(own) => self.ask(cx, "classToTableName", &[class]).unwrap_or_else(|| {
-                let base = cx.bases(own).iter().find_map(|base| base.as_term()?.imported());
-                Self::named(&base.unwrap_or_default()).table_name(cx, class)
-            }),
-        }
-    }
-
-    fn ask(&self, cx: &Cx, method: &str, names: &[Name]) -> Option<Value> {
-        let Self::Own(class) = self else { return None };
-        Some(cx.call(&service_method(cx, class, method)?, Arguments::of(names.iter().map(Value::text))))
-    }
-}
-
-/// A capital starts a word only after a small letter, so `APIKey` is `apikey`.
-fn underscore(name: &str, splits_after_digits: bool) -> String {
-    let (mut written, mut ends_word) = (String::new(), false);
-    for letter in name.chars() {
-        if ends_word && letter.is_ascii_uppercase() {
-            written.push('_');
-        }
-        written.push(letter.to_ascii_lowercase());
-        ends_word = letter.is_ascii_lowercase() || splits_after_digits && letter.is_ascii_digit();
-    }
-    written
+/// A table of the entity, in the database of the manager that maps it.
+fn table(cx: &Cx, entity: &Mapping, stated: &StatedTable, implied: impl Fn(Strategy) -> Table) -> Table {
+    let managers = managers::mapping(cx, entity);
+    let table = stated.name.as_ref().map(table_written).unwrap_or_else(|| {
+        let mut tables = managers.iter().map(|manager| implied(Strategy::of(cx, Some(&manager.settings))));
+        let first = tables.next().unwrap_or_else(|| implied(Strategy::of(cx, None)));
+        let differs = tables.any(|other| !other.name.same(&first.name));
+        table_written(&first.name)
+            .doubted_by(first.doubt)
+            .doubted_by(differs.then_some("entity managers with different naming strategies"))
+            .doubted_by(
+                managers::is_configuration_unread(cx).then_some("Doctrine's configuration, which could not be read"),
+            )
+    });
+    let connection =
+        (!managers.is_empty()).then(|| Value::either(managers.iter().map(|it| Value::text(&it.connection))));
+    table.in_schema(stated.schema.as_ref()).on(connection)
 }

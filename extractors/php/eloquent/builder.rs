@@ -6,12 +6,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::naming::access;
+use super::connections;
 use super::query::{Query, Role, custom_builder};
 use super::relations;
 use crate::machinery::prelude::*;
 use crate::php::callables::{elements, own_class, service_method, strings};
-use crate::php::laravel::connections::table_prefix;
 
 #[derive(Clone, Copy)]
 pub enum Method {
@@ -93,10 +92,16 @@ pub fn install(kit: &mut Kit) {
         Some(apply(cx, &query, call))
     });
     kit.on("Connection.{table,collection}()", |cx, call| {
-        Some(from(cx, &Query::default(), call.arguments().get(0, "table").unwrap_or(&Value::Unknown)))
+        let given = call.arguments().get(2, "connection").cloned();
+        let query = Query { connection: given.or_else(|| connections::of_chain(cx, call)), ..Query::default() };
+        Some(from(cx, &query, call.arguments().get(0, "table").unwrap_or(&Value::Unknown)))
     });
-    kit.on("Connection.getTablePrefix()", |cx, _| Some(table_prefix(cx).into()));
-    kit.on("Connection.query()", |cx, _| Some(Query::blank(Role::Statement).value(cx)));
+    kit.on("Connection.getTablePrefix()", |cx, call| {
+        Some(connections::prefix(cx, connections::of_chain(cx, call).as_ref()).into())
+    });
+    kit.on("Connection.query()", |cx, call| {
+        Some(Query { connection: connections::of_chain(cx, call), ..Query::blank(Role::Statement) }.value(cx))
+    });
     kit.on("Connection.transaction()", |cx, call| {
         Some(cx.call(call.arguments().at(0)?, Arguments::of([Value::Term(call.receiver()?.clone())])))
     });
@@ -154,7 +159,7 @@ pub fn apply(cx: &Cx, query: &Query, call: &Rc<Term>) -> Value {
         }
         Method::Write => {
             query.write(cx);
-            given.values().filter(|_| name.ends_with("Using")).for_each(|source| read_subquery(cx, source));
+            given.values().filter(|_| name.ends_with("Using")).for_each(|source| read_subquery(cx, query, source));
             return Value::Unknown;
         }
         Method::WritePivot => {
@@ -163,11 +168,11 @@ pub fn apply(cx: &Cx, query: &Query, call: &Rc<Term>) -> Value {
         }
         Method::From => return from(cx, query, &first),
         Method::Join => {
-            access(cx, Verb::Reads, &table_in(cx, &first));
-            pass(Query::blank(Role::Subquery).value(cx));
+            query.access(cx, Verb::Reads, &table_in(cx, query, &first));
+            pass(query.part(cx, Role::Subquery).value(cx));
         }
         Method::Relations => relations::read_named(cx, query, call),
-        Method::Subquery => given.values().for_each(|part| read_subquery(cx, part)),
+        Method::Subquery => given.values().for_each(|part| read_subquery(cx, query, part)),
         Method::Conditional => {
             // The first argument of `when` is its test.
             let closures = given.values().skip(usize::from(name != "tap")).filter(|it| it.as_function().is_some());
@@ -175,14 +180,23 @@ pub fn apply(cx: &Cx, query: &Query, call: &Rc<Term>) -> Value {
         }
         Method::Fluent => match (name.as_str(), &query.role) {
             ("using", Role::Pivot(table)) => relations::use_pivot_model(cx, &first, table),
-            ("newPivotStatement" | "newPivotQuery", Role::Pivot(table)) => return from(cx, &Query::default(), table),
-            ("getConnection", _) => return cx.wrap(Value::Null, cx.type_named("Connection")),
+            ("newPivotStatement" | "newPivotQuery", Role::Pivot(table)) => {
+                return from(cx, &query.part(cx, Role::Statement), table);
+            }
+            ("getConnection", _) => return connection_of(cx, query),
+            ("on", _) if query.model.is_some() && given.values().count() == 1 => {
+                return Query { connection: Some(first), ..query.clone() }.value(cx);
+            }
             ("scopes", _) => apply_scopes(cx, query, &first),
             _ if first.as_function().is_some() && given.positional.len() == 1 => pass(query.value(cx)),
-            _ => given.values().flat_map(elements).for_each(|(_, part)| read_subquery(cx, &part)),
+            _ => given.values().flat_map(elements).for_each(|(_, part)| read_subquery(cx, query, &part)),
         },
     }
     query.value(cx)
+}
+
+pub fn connection_of(cx: &Cx, query: &Query) -> Value {
+    connections::object(cx, query.chosen_connection(cx).and_then(|it| connections::named(cx, &it)))
 }
 
 /// Calls a scope, or a method of the model's own builder.
@@ -218,7 +232,7 @@ fn apply_scopes(cx: &Cx, query: &Query, names: &Value) {
 }
 
 fn from(cx: &Cx, query: &Query, source: &Value) -> Value {
-    let query = Query { table: Some(table_in(cx, source)), ..query.clone() };
+    let query = Query { table: Some(table_in(cx, query, source)), ..query.clone() };
     if matches!(query.role, Role::Subquery) {
         query.read(cx);
     }
@@ -226,25 +240,26 @@ fn from(cx: &Cx, query: &Query, source: &Value) -> Value {
 }
 
 /// The table that `from` or `join` is given. Null for a subquery, which is read on the way.
-fn table_in(cx: &Cx, source: &Value) -> Value {
+fn table_in(cx: &Cx, query: &Query, source: &Value) -> Value {
     source.map(|source| {
         let is_sql = source.as_text().is_some_and(|text| text.literal().contains('('));
         if is_sql || source.as_function().is_some() || cx.typed(source, "Query").is_some() {
-            read_subquery(cx, source);
+            read_subquery(cx, query, source);
             return Value::Null;
         }
         source.clone()
     })
 }
 
-fn read_subquery(cx: &Cx, part: &Value) {
+fn read_subquery(cx: &Cx, query: &Query, part: &Value) {
     static SELECT: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"(?is)(^|\()\s*select\s.*\sfrom\s").ok());
     for part in part.alternatives() {
         match part {
-            Value::Function(_) => drop(cx.call(part, Arguments::of([Query::blank(Role::Subquery).value(cx)]))),
+            Value::Function(_) => drop(cx.call(part, Arguments::of([query.part(cx, Role::Subquery).value(cx)]))),
             Value::Text(sql) if SELECT.as_ref().is_some_and(|select| select.is_match(&sql.to_string())) => {
                 let is_whole = sql.literal().trim_start().to_lowercase().starts_with("select");
-                cx.sql(&Text::concat([&Text::from(if is_whole { "" } else { "SELECT " }), sql]).into());
+                let whole = Text::concat([&Text::from(if is_whole { "" } else { "SELECT " }), sql]);
+                cx.through(&connection_of(cx, query), || cx.sql(&whole.into()));
             }
             Value::Term(_) => drop(Query::of(cx, part).inspect(|subquery| subquery.read(cx))),
             _ => {}

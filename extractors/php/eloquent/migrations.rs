@@ -3,13 +3,17 @@
 use cr_syntax::Stmt;
 use rustc_hash::FxHashSet;
 
-use super::naming::with_prefix;
+use super::connections::{self, table_on};
 use crate::machinery::prelude::*;
 use crate::php::callables::service_method;
 
 /// Every name that the schema builder has given to a table.
 #[derive(Default)]
 pub struct Created(pub RefCell<FxHashSet<String>>);
+
+/// The `$connection` of the migration that is being run.
+#[derive(Default)]
+struct Running(RefCell<Option<Value>>);
 
 pub fn install(kit: &mut Kit) {
     kit.at(Phase::Start, replay);
@@ -26,7 +30,10 @@ fn replay(cx: &Cx) {
         cx.exclude(file);
         cx.migrate("laravel", paths::file_name(cx.project().path(file)), || {
             if let Some(up) = service_method(cx, class, "up").filter(|_| class.is_concrete()) {
+                let connection = cx.declared_value(class, "connection").and_then(|it| connections::named(cx, &it));
+                cx.state::<Running>().0.replace(connection);
                 cx.invoke(&up, Arguments::default());
+                cx.state::<Running>().0.take();
             }
         });
     };
@@ -49,10 +56,13 @@ fn may_return_migration(cx: &Cx, file: FileId) -> bool {
 
 fn change<'a>(cx: &Cx, call: &Rc<Term>, mut names: impl Iterator<Item = &'a Value>) -> Option<Value> {
     let (first, second) = (names.next()?, names.next());
+    let connection = connections::of_chain(cx, call).or_else(|| cx.state::<Running>().0.borrow().clone());
+    // A migration that names no connection may be run on any.
+    let table = |name: &Value| Table { connection: connection.clone(), ..table_on(cx, name, connection.as_ref()) };
     let change = match call.name().as_str() {
-        "create" => Change::Create(with_prefix(cx, first)),
-        "rename" => Change::Rename { from: with_prefix(cx, first), to: with_prefix(cx, second?) },
-        _ => Change::Drop(with_prefix(cx, first)),
+        "create" => Change::Create(table(first)),
+        "rename" => Change::Rename { from: table(first), to: table(second?) },
+        _ => Change::Drop(table(first)),
     };
     if !matches!(change, Change::Drop(_)) {
         let named = second.filter(|_| call.name() == "rename").unwrap_or(first);

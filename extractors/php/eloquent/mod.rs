@@ -1,6 +1,7 @@
 //! Laravel's database layer: Eloquent, the query builder and migrations.
 
 mod builder;
+mod connections;
 mod migrations;
 mod models;
 mod naming;
@@ -11,6 +12,7 @@ use crate::machinery::prelude::*;
 
 pub fn install(kit: &mut Kit) {
     builder::install(kit);
+    connections::install(kit);
     migrations::install(kit);
     models::install(kit);
     naming::install(kit);

@@ -4,7 +4,7 @@ use heck::ToUpperCamelCase;
 
 use super::builder::{self, method_named};
 use super::naming::{inherited_name, is_model};
-use super::query::{Query, Role, custom_builder};
+use super::query::{CHOSEN_CONNECTION, Query, Role, custom_builder};
 use super::relations;
 use crate::machinery::prelude::*;
 use crate::php::callables::{is_among, service_method};
@@ -14,10 +14,10 @@ const WRITING: &str = "save saveQuietly saveOrFail push pushQuietly updateQuietl
     forceDeleteQuietly restoreQuietly touchQuietly incrementQuietly decrementQuietly";
 const LOADING: &str = "load loadMissing loadCount loadSum loadAvg loadMin loadMax loadExists";
 const RETURNING_ITSELF: &str = "fill forceFill setAttribute setRawAttributes setRelation setRelations unsetRelation \
-    withoutRelations replicate replicateQuietly newInstance newFromBuilder makeHidden makeVisible append setConnection";
+    withoutRelations replicate replicateQuietly newInstance newFromBuilder makeHidden makeVisible append";
 const EVENTS: &str = "retrieved creating created updating updated saving saved deleting deleted restoring restored \
     forceDeleting forceDeleted replicating";
-const OTHERS: &str = "refresh fresh setTable getConnection addGlobalScope withoutEvents withoutTimestamps unguarded \
+const OTHERS: &str = "refresh fresh setTable setConnection getConnection addGlobalScope withoutEvents withoutTimestamps unguarded \
     notify";
 
 pub fn install(kit: &mut Kit) {
@@ -68,9 +68,10 @@ fn method(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let closure = call.arguments().values().find(|it| it.as_function().is_some());
     match name.as_str() {
         "getTable" => return query.table.or_else(|| inherited_name(cx, owner.class()?)),
-        "getConnection" => return Some(cx.wrap(Value::Null, cx.type_named("Connection"))),
+        "getConnection" => return Some(builder::connection_of(cx, &query)),
         "notify" => return None,
-        "setTable" => cx.set_member(&this, "table".into(), call.arguments().at(0)?.clone()),
+        "setTable" => cx.set_member(&this, "table".into(), call.arguments().get(0, "table")?.clone()),
+        "setConnection" => cx.set_member(&this, CHOSEN_CONNECTION.into(), call.arguments().get(0, "name")?.clone()),
         "refresh" | "fresh" => query.read(cx),
         "addGlobalScope" => return Some(cx.call(closure?, Arguments::of([query.value(cx)]))),
         "withoutEvents" | "withoutTimestamps" | "unguarded" => return Some(cx.call(closure?, Arguments::default())),

@@ -1,12 +1,14 @@
 //! The table of a model.
 
-use cr_formats::inflect::{laravel_plural_studly, laravel_singular, laravel_snake};
+use cr_formats::inflect::{
+    laravel_earlier_plural_studly, laravel_plural, laravel_plural_studly, laravel_singular, laravel_snake,
+};
 use rustc_hash::FxHashMap;
 
+use super::connections::{self, table_on};
 use super::migrations::Created;
 use crate::machinery::prelude::*;
-use crate::php::callables::{attribute_value, short_name, table_written};
-use crate::php::laravel::connections::table_prefix;
+use crate::php::callables::{attribute_arguments, short_name};
 
 /// The tables of packages' models that do not follow the convention.
 const PACKAGE_TABLES: [(&str, &str); 4] = [
@@ -20,12 +22,30 @@ const PACKAGE_TABLES: [(&str, &str); 4] = [
 #[derive(Default)]
 pub struct PivotModels(pub RefCell<FxHashMap<u64, Value>>);
 
+/// The program has changed the pluraliser's language.
+#[derive(Default)]
+struct OwnPlurals(std::cell::Cell<bool>);
+
 pub fn install(kit: &mut Kit) {
     kit.names_tables(|cx, value| {
+        let elsewhere = value.as_term().filter(|it| cx.has_type(it, cx.type_named("Elsewhere")));
+        let model = elsewhere.and_then(|it| it.owner()).unwrap_or(value);
         let class =
-            value.class().filter(|class| is_model(cx, class) && !cx.inherits(class, cx.type_named("Tableless")))?;
+            model.class().filter(|class| is_model(cx, class) && !cx.inherits(class, cx.type_named("Tableless")))?;
+        let connection = match elsewhere {
+            Some(it) => cx.assigned_to(it).pop().and_then(|(_, name)| connections::named(cx, &name)),
+            None => connections::of_model(cx, class),
+        };
         let name = table_name(cx, class).unwrap_or_default();
-        Some(with_prefix(cx, &name))
+        let by_rule = conventional_table(cx, class);
+        Some(
+            table_on(cx, &name, connection.as_ref())
+                .doubted_by(by_rule.doubt.filter(|_| by_rule.name.same(&name) && stated_name(cx, class).is_none())),
+        )
+    });
+    kit.on(r"Illuminate\Support\Pluralizer.useLanguage()", |cx, call| {
+        cx.state::<OwnPlurals>().0.set(call.arguments().get(0, "language")?.as_str() != Some("english"));
+        None
     });
     kit.at(Phase::Finish, |cx| {
         for class in cx.classes().iter().filter(|it| it.is_concrete() && cx.owns(it.site().file) && is_model(cx, it)) {
@@ -41,19 +61,20 @@ pub fn is_model(cx: &Cx, class: &Rc<Class>) -> bool {
     cx.inherits(class, cx.type_named("Model"))
 }
 
-/// The table that a name stands for on the default connection.
-pub fn with_prefix(cx: &Cx, name: &Value) -> Table {
-    let (table, prefix) = (table_written(name), table_prefix(cx));
-    let prefixed = |name: &Value| name.as_text().map_or(name.clone(), |name| Text::concat([&prefix, name]).into());
-    Table { name: table.name.map(prefixed), ..table }
-}
-
-/// Reads or writes a model, or a table by its name.
-pub fn access(cx: &Cx, verb: Verb, subject: &Value) {
+/// Reads or writes a model, or a table by its name. `connection` is given where the query has chosen one.
+pub fn access(cx: &Cx, verb: Verb, subject: &Value, connection: Option<&Value>) {
     for subject in subject.flatten() {
-        match subject {
-            Value::Text(_) => cx.access_table(verb, with_prefix(cx, &subject)),
-            model => cx.access(verb, &model),
+        match (subject, connection) {
+            (name @ Value::Text(_), _) => {
+                let connection = connection.and_then(|it| connections::named(cx, it));
+                cx.access_table(verb, table_on(cx, &name, connection.as_ref()));
+            }
+            (model @ Value::Class(_), Some(connection)) => {
+                let elsewhere = cx.wrap(model, cx.type_named("eloquent::Elsewhere"));
+                cx.set_member(&elsewhere, "connection".into(), connection.clone());
+                cx.access(verb, &elsewhere);
+            }
+            (model, _) => cx.access(verb, &model),
         }
     }
 }
@@ -96,15 +117,36 @@ fn stated_name(cx: &Cx, class: &Rc<Class>) -> Option<Value> {
     let constructed = cx.assumed_instance(class).get("table");
     let declared =
         || ["table", "collection"].iter().find_map(|name| cx.declared_value(class, name).filter(|it| !it.is_null()));
-    let attribute = || attribute_value(cx, class, "eloquent::TableAttribute").filter(|it| it.as_text().is_some());
+    let attribute = || {
+        let own =
+            |it: &Rc<Class>| cx.of_type(&cx.class_decorators(it), cx.type_named("eloquent::TableAttribute")).pop();
+        attribute_arguments(&*cx.ancestry(class).iter().find_map(own)?).get(0, "name").cloned()
+    };
     constructed.or_else(declared).or_else(attribute)
 }
 
 fn conventional_name(cx: &Cx, class: &Rc<Class>) -> String {
-    match cx.inherits(class, cx.type_named("Pivot")) {
-        true => laravel_snake(&laravel_singular(class.short_name())),
-        false => laravel_snake(&laravel_plural_studly(class.short_name())),
-    }
+    conventional_table(cx, class).name.to_text("table").literal()
+}
+
+fn conventional_table(cx: &Cx, class: &Rc<Class>) -> Table {
+    let name = class.short_name();
+    let plural = laravel_snake(&laravel_plural_studly(name));
+    let table = match laravel_earlier_plural_studly(name) {
+        _ if cx.inherits(class, cx.type_named("Pivot")) => {
+            Table::named(Value::text(laravel_snake(&laravel_singular(name))))
+        }
+        Some((version, older)) => cx.table_by_version(("doctrine/inflector", version), &laravel_snake(&older), &plural),
+        // Before 5.8, an irregular plural counted only for a name of one word.
+        None => match laravel_plural(&laravel_snake(name)) {
+            older if older != plural && cx.is_at_least("laravel/framework", "5.8") == Some(false) => {
+                Table::named(Value::text(older))
+            }
+            _ => Table::named(Value::text(plural)),
+        },
+    };
+    let has_own_words = !cx.assigned_to(&cx.import(r"Illuminate\Support\Pluralizer".into())).is_empty();
+    table.doubted_by((has_own_words || cx.state::<OwnPlurals>().0.get()).then_some("a change to the pluraliser"))
 }
 
 /// A shared base need not be declared abstract. It is told by having subclasses, and no table in the migrations.

@@ -3,10 +3,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::connections;
 use super::naming::{access, is_model};
 use crate::machinery::prelude::*;
 use crate::php::callables::{attribute_value, own_class};
 use crate::php::laravel::collections::collection;
+
+/// The field in which a row keeps what `setConnection` was given.
+pub const CHOSEN_CONNECTION: &str = "(connection)";
 
 #[derive(Clone, Default)]
 pub struct Query {
@@ -14,6 +18,8 @@ pub struct Query {
     /// Where it is not the model's. Null if the rows come from a subquery, or no table has been named yet.
     pub table: Option<Value>,
     pub role: Role,
+    /// As the code names it, where it is not the model's.
+    pub connection: Option<Value>,
 }
 
 #[derive(Clone, Default)]
@@ -42,14 +48,24 @@ impl Query {
     }
 
     pub fn blank(role: Role) -> Self {
-        Self { model: None, table: Some(Value::Null), role }
+        Self { model: None, table: Some(Value::Null), role, connection: None }
+    }
+
+    /// A query for a part of this one, which runs where this one does.
+    pub fn part(&self, cx: &Cx, role: Role) -> Self {
+        Self { connection: self.chosen_connection(cx), ..Self::blank(role) }
+    }
+
+    pub fn chosen_connection(&self, cx: &Cx) -> Option<Value> {
+        self.connection.clone().or_else(|| connections::stated_by_model(cx, self.model.as_ref()?))
     }
 
     /// The query that a builder, a relation or a model stands for.
     pub fn of(cx: &Cx, value: &Value) -> Option<Self> {
         if let Some(model) = value.class().filter(|class| is_model(cx, class)) {
             let own_table = value.as_object().filter(|it| !it.is_assumed()).and_then(|_| value.get("table"));
-            return Some(Self { table: own_table, ..Self::of_model(model) });
+            let connection = value.as_object().filter(|it| !it.is_assumed()).and_then(|_| value.get(CHOSEN_CONNECTION));
+            return Some(Self { table: own_table, connection, ..Self::of_model(model) });
         }
         let term = cx.typed(value, "Query")?;
         let known = cx.state::<Queries>().by_term.borrow().get(&term.id()).cloned();
@@ -65,7 +81,7 @@ impl Query {
             Role::Through(by) | Role::Pivot(by) => format!("{by:?}"),
             other => format!("{:?}", std::mem::discriminant(other)),
         };
-        let key = format!("{:?} {:?} {role}", self.model.as_ref().map(|it| it.id()), self.table);
+        let key = format!("{:?} {:?} {role} {:?}", self.model.as_ref().map(|it| it.id()), self.table, self.connection);
         let queries = cx.state::<Queries>();
         let mut by_key = queries.by_key.borrow_mut();
         let made = by_key.entry(key).or_insert_with(|| {
@@ -77,20 +93,27 @@ impl Query {
     }
 
     pub fn read(&self, cx: &Cx) {
-        access(cx, Verb::Reads, &self.subject());
+        self.access(cx, Verb::Reads, &self.subject());
         if let Role::Through(by) | Role::Pivot(by) = &self.role {
-            access(cx, Verb::Reads, by);
+            self.access(cx, Verb::Reads, by);
         }
     }
 
     pub fn write(&self, cx: &Cx) {
-        access(cx, Verb::Writes, &self.subject());
+        self.access(cx, Verb::Writes, &self.subject());
     }
 
     pub fn write_pivot(&self, cx: &Cx) {
         if let Role::Pivot(table) = &self.role {
-            access(cx, Verb::Writes, table);
+            self.access(cx, Verb::Writes, table);
         }
+    }
+
+    /// Reads or writes a model or a table in this query.
+    pub fn access(&self, cx: &Cx, verb: Verb, subject: &Value) {
+        let is_own_model = subject.class().zip(self.model.as_ref()).is_some_and(|(a, b)| a.id() == b.id());
+        let connection = if is_own_model { self.connection.clone() } else { self.chosen_connection(cx) };
+        access(cx, verb, subject, connection.as_ref());
     }
 
     /// One of its results.

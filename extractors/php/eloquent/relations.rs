@@ -3,7 +3,8 @@
 use cr_formats::inflect::{laravel_plural, laravel_snake};
 use cr_syntax::ParameterKind;
 
-use super::naming::{PivotModels, is_base, is_model, with_prefix};
+use super::connections::{self, table_on};
+use super::naming::{PivotModels, is_base, is_model};
 use super::query::{Query, Role};
 use crate::machinery::prelude::*;
 use crate::php::callables::{class_name, elements, own_class, short_name, strings};
@@ -14,6 +15,10 @@ pub const KINDS: &str = "hasOne hasMany belongsTo morphOne morphMany morphTo has
 pub fn declare(cx: &Cx, owner: &Rc<Class>, call: &Rc<Term>) -> Option<Value> {
     let given = call.arguments();
     let related = given.get(0, "related").filter(|_| call.name() != "morphTo")?;
+    let model = own_class(cx, &related.as_text().map_or(related.clone(), |name| name.by_default().into()));
+    // A related model that names no connection takes its owner's.
+    let own = model.as_ref().and_then(|model| connections::stated_by_model(cx, model));
+    let connection = if own.is_some() { None } else { connections::stated_by_model(cx, owner) };
     let role = match call.name().as_str() {
         "hasOne" | "belongsTo" | "morphOne" => Role::ToOne,
         "hasMany" | "morphMany" => Role::ToMany,
@@ -24,17 +29,16 @@ pub fn declare(cx: &Cx, owner: &Rc<Class>, call: &Rc<Term>) -> Option<Value> {
                 _ => given.get(2, "table").cloned().or_else(|| morph_table(given.get(1, "name")?)),
             };
             let table = table.map(|table| pivot_model(cx, &table).map_or(table, Value::Class));
-            table
-                .iter()
-                .filter(|it| it.class().is_none())
-                .for_each(|table| cx.defines_table(with_prefix(cx, table), call.site(), None));
+            if let Some(name) = table.as_ref().filter(|it| it.class().is_none()) {
+                let on = own.as_ref().or(connection.as_ref()).and_then(|it| connections::named(cx, it));
+                cx.defines_table(table_on(cx, name, on.as_ref()), call.site(), None);
+            }
             Role::Pivot(table.unwrap_or_default())
         }
     };
-    let model = own_class(cx, &related.as_text().map_or(related.clone(), |name| name.by_default().into()));
     // A dependency's model has a table that the repository does not name.
     let table = (model.is_none() && class_name(related).is_some()).then_some(Value::Null);
-    Some(Query { model, table, role }.value(cx))
+    Some(Query { model, table, role, connection }.value(cx))
 }
 
 /// The relations that a model's method of this name gives.
@@ -79,7 +83,11 @@ fn read_all(cx: &Cx, query: &Query, relations: &Value, constraint: Option<&Value
                 (Some(last), Some(closure @ Value::Function(_))) => {
                     drop(cx.call(closure, Arguments::of([last.value(cx)])))
                 }
-                (Some(last), Some(nested)) if depth < 4 => read_all(cx, &last, nested, None, depth + 1),
+                (Some(last), Some(nested))
+                    if (nested.as_text().is_some() || nested.as_object().is_some()) && !cx.nests_too_deeply(depth) =>
+                {
+                    read_all(cx, &last, nested, None, depth + 1)
+                }
                 _ => {}
             }
         }
@@ -88,7 +96,22 @@ fn read_all(cx: &Cx, query: &Query, relations: &Value, constraint: Option<&Value
 
 fn joining_table(cx: &Cx, owner: &Rc<Class>, related: &Value) -> Option<Value> {
     let related = class_name(related).filter(|_| !is_base(cx, owner))?;
-    let mut segments = [laravel_snake(owner.short_name()), laravel_snake(short_name(&related))];
+    let other = own_class(cx, &Value::text(related));
+    let overridden = |class: &Rc<Class>, name: &str, given: Vec<Value>| {
+        let method = cx.find_method(class, name)?.bound_to(cx.assumed_instance(class));
+        Some(cx.call(&Value::Function(method), Arguments::of(given)))
+    };
+    let given = vec![Value::text(related), other.as_ref().map(|it| cx.assumed_instance(it)).unwrap_or_default()];
+    if let Some(name) = overridden(owner, "joiningTable", given) {
+        return Some(name);
+    }
+    let segment = |class: Option<&Rc<Class>>, name: &str| match class
+        .and_then(|it| overridden(it, "joiningTableSegment", Vec::new()))
+    {
+        Some(own) => own.as_str().map(str::to_lowercase),
+        None => Some(laravel_snake(name)),
+    };
+    let mut segments = [segment(Some(owner), owner.short_name())?, segment(other.as_ref(), short_name(&related))?];
     segments.sort();
     Some(Value::text(segments.join("_")))
 }

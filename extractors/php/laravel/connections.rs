@@ -2,7 +2,7 @@
 
 use super::config::{configured, site_of, stated};
 use crate::machinery::prelude::*;
-use crate::php::callables::{chained, concrete_classes, is_among};
+use crate::php::callables::{chained, is_among};
 use crate::php::environment::as_deployed;
 
 const READING: &str = "get json exists missing download response readStream size lastModified mimeType files allFiles \
@@ -12,10 +12,6 @@ const WRITING: &str = "put putFile putFileAs writeStream prepend append copy mov
 
 pub fn install(kit: &mut Kit) {
     kit.at(Phase::Finish, connect_defaults);
-    kit.on("eloquent::Connection.connection()", |cx, call| {
-        connect_database(cx, Some(call.arguments().at(0)?.as_str()?));
-        None
-    });
     kit.on("redis::Facade.*()", |cx, call| {
         connect_redis(cx, chained(call, "connection").and_then(|given| given.at(0)?.as_str()));
         None
@@ -46,21 +42,17 @@ pub fn redis_settings(cx: &Cx, name: Option<&str>) -> Option<Value> {
     Some(usable(cx, configured(cx, &format!("database.redis.{}", name.unwrap_or("default")))?))
 }
 
-/// What the default connection puts before each table's name. A variable that is empty by default counts as none.
-pub fn table_prefix(cx: &Cx) -> Text {
+pub fn default_database(cx: &Cx) -> Option<String> {
     #[derive(Default)]
-    struct Prefix(RefCell<Option<Text>>);
-    let known = cx.state::<Prefix>();
-    if let Some(prefix) = known.0.borrow().clone() {
-        return prefix;
-    }
-    let prefix = database_name(cx, None).and_then(|name| stated(cx, &format!("database.connections.{name}.prefix")));
-    let prefix = prefix.and_then(|it| it.as_text().cloned()).filter(|it| !it.by_default().literal().is_empty());
-    known.0.borrow_mut().insert(prefix.unwrap_or(Text::from(""))).clone()
+    struct Known(RefCell<Option<String>>);
+    let known = cx.state::<Known>();
+    let name = known.0.borrow().clone().or_else(|| as_deployed(cx, &configured(cx, "database.default")?));
+    known.0.replace(name.clone());
+    name
 }
 
 fn database_name(cx: &Cx, name: Option<&str>) -> Option<String> {
-    name.map(str::to_owned).or_else(|| as_deployed(cx, &configured(cx, "database.default")?))
+    name.map(str::to_owned).or_else(|| default_database(cx))
 }
 
 /// Every connection has a `url`, which counts only where its variable is set.
@@ -72,7 +64,8 @@ fn usable(cx: &Cx, settings: Value) -> Value {
     };
     let written = settings.get("write").unwrap_or_default();
     let entry = |key: &&str| Some(((*key).into(), written.get(key).or(settings.get(key))?.flatten().first()?.clone()));
-    cx.dictionary(keys.iter().filter_map(entry))
+    let search_path = settings.get("search_path").or(settings.get("schema")).map(|path| ("search_path".into(), path));
+    cx.dictionary(keys.iter().filter_map(entry).chain(search_path))
 }
 
 fn connect_defaults(cx: &Cx) {
@@ -80,11 +73,6 @@ fn connect_defaults(cx: &Cx) {
         return;
     }
     connect_database(cx, None);
-    for model in concrete_classes(cx).iter().filter(|class| cx.inherits(class, cx.type_named("eloquent::Model"))) {
-        if let Some(name) = cx.declared_value(model, "connection").as_ref().and_then(Value::as_str) {
-            connect_database(cx, Some(name));
-        }
-    }
     let chosen = |key: &str| as_deployed(cx, &stated(cx, key)?);
     let store = chosen("cache.default").unwrap_or_default();
     match chosen(&format!("cache.stores.{store}.driver")).as_deref() {
@@ -101,12 +89,21 @@ fn connect_defaults(cx: &Cx) {
     }
 }
 
-fn connect_database(cx: &Cx, name: Option<&str>) {
+/// States a connection, once.
+pub fn connect_database(cx: &Cx, name: Option<&str>) {
+    #[derive(Default)]
+    struct Wanted(RefCell<Vec<Option<String>>>);
+    let (wanted, key) = (cx.state::<Wanted>(), name.map(str::to_owned));
+    if wanted.0.borrow().contains(&key) {
+        return;
+    }
+    wanted.0.borrow_mut().push(key);
     let Some((settings, own_name)) = database_settings(cx, name).zip(database_name(cx, name)) else { return };
     let technology = settings.get("driver").and_then(|it| as_deployed(cx, &it));
     let site = Some(site_of(cx, "database", &own_name));
     let name = Some(own_name).filter(|name| Some(name) != database_name(cx, None).as_ref());
-    cx.connects(Connection { technology, name, settings, site });
+    // Whichever call comes to need it first, it is neither that call's nor a guess.
+    cx.afresh(|| cx.through(&Value::Null, || cx.connects(Connection { technology, name, settings, site })));
 }
 
 fn connect_redis(cx: &Cx, name: Option<&str>) {

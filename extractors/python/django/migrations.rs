@@ -42,7 +42,8 @@ fn replay(cx: &Cx, file: FileId) {
             given.get(0, "sql").filter(|_| operation.name() == "RunSQL" && given.keyword("state_operations").is_none());
         for script in sql.map(Value::flatten).unwrap_or_default().iter().filter_map(Value::as_str) {
             for effect in cr_formats::sql::read(script).statements.into_iter().flat_map(|statement| statement.effects) {
-                let table = Table::named(Value::text(&effect.table().name));
+                let schema = effect.table().schema.as_ref().map(Value::text);
+                let table = Table::named(Value::text(&effect.table().name)).in_schema(schema.as_ref());
                 let change = match effect {
                     cr_formats::sql::Effect::Create { columns, .. } => Change::Create(Table { columns, ..table }),
                     // `ALTER TABLE` also renames sequences and indexes, so the new name is not taken for a table's.

@@ -1,6 +1,7 @@
 //! Django and its REST frameworks.
 
 mod apps;
+mod databases;
 mod generic_views;
 mod migrations;
 mod models;
@@ -20,6 +21,7 @@ pub fn install(kit: &mut Kit) {
 }
 
 pub fn install_orm(kit: &mut Kit) {
+    databases::install(kit);
     migrations::install(kit);
     models::install(kit);
     queries::install(kit);

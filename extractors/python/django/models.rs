@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
-use super::{apps, migrations, relations, settings};
+use super::{apps, databases, migrations, relations, settings};
 use crate::machinery::prelude::*;
 use crate::python::objects::{inner_option, is_true, library_bases, own_value, package_of};
 
@@ -25,10 +25,25 @@ struct Models {
     /// Every model that is not abstract, by its name in lower case.
     by_name: RefCell<FxHashMap<String, Vec<Rc<Class>>>>,
     is_loaded: Cell<bool>,
+    /// The `_meta` of each model that the program has asked for it, by the model's id.
+    options: RefCell<FxHashMap<u64, Value>>,
 }
 
 pub fn install(kit: &mut Kit) {
-    kit.names_tables(|cx, model| table(cx, model.class().filter(|class| is_model(cx, class))?));
+    kit.names_tables(|cx, model| {
+        let class = model.class().filter(|class| is_model(cx, class))?;
+        Some(table(cx, class)?.on(Some(databases::of_model(cx, class))))
+    });
+    kit.on("django.db.models.signals.class_prepared", |cx, signal| {
+        mentions_table(cx, signal.site().file)
+            .then(|| cx.doubt_all(FactKind::Tables, "a receiver of `class_prepared`"));
+        None
+    });
+    kit.on("Options.app_label", |cx, member| {
+        Some(Value::text(label_of(cx, member.owner()?.class().filter(|_| is_loaded(cx))?)))
+    });
+    kit.on("Options.object_name", |_, member| Some(Value::text(member.owner()?.class()?.short_name())));
+    kit.names_tables(relations::name_join_table);
     kit.at(Phase::Loaded, define_tables);
     kit.on("Options.model_name", |_, member| Some(Value::text(member.owner()?.class()?.short_name().to_lowercase())));
     kit.on("Options.db_table", |cx, member| Some(table(cx, member.owner()?.class().filter(|_| is_loaded(cx))?)?.name));
@@ -43,6 +58,16 @@ pub fn install(kit: &mut Kit) {
         let words: Option<Vec<_>> = call.arguments().values().take(2).map(Value::as_str).collect();
         named(cx, &words?.join("."), call.site().file).map(Value::Class)
     });
+}
+
+/// The model's `_meta`.
+pub fn options(cx: &Cx, class: &Rc<Class>) -> Value {
+    let made = || cx.wrap(Value::Class(class.clone()), cx.type_named("django-orm::Options"));
+    cx.state::<Models>().options.borrow_mut().entry(class.id()).or_insert_with(made).clone()
+}
+
+fn mentions_table(cx: &Cx, file: FileId) -> bool {
+    cx.project().read(file).is_some_and(|text| text.contains("db_table"))
 }
 
 pub fn is_loaded(cx: &Cx) -> bool {
@@ -140,11 +165,17 @@ pub fn table(cx: &Cx, class: &Rc<Class>) -> Option<Table> {
             None => library_bases(cx, class).into_iter().find_map(|it| model(cx, &Value::Term(it))).map(Table::named),
         };
     }
-    Some(match meta_option(cx, class, "db_table") {
+    let options = cx.state::<Models>().options.borrow().get(&class.id()).cloned();
+    let assigned = options.and_then(|it| cx.assigned_to(it.as_term()?).into_iter().find(|(key, _)| key == "db_table"));
+    let table = match assigned.map(|(_, name)| name).or_else(|| meta_option(cx, class, "db_table")) {
         Some(Value::Text(name)) if name.literal().contains('"') => Table::written(&name),
         Some(name) => Table::named(name),
-        None => Table::named(Value::text(format!("{}_{}", label_of(cx, class), class.short_name().to_lowercase()))),
-    })
+        None => databases::shortened(cx, &format!("{}_{}", label_of(cx, class), class.short_name().to_lowercase())),
+    };
+    let metaclass = cx.ancestry(class).iter().find_map(|it| cx.class_keyword(it, "metaclass"));
+    let renames = metaclass.is_some_and(|meta| meta.class().is_some_and(|it| mentions_table(cx, it.site().file)));
+    let has_prefix = cx.depends_on("django-db-prefix") && settings::setting(cx, "DB_PREFIX").is_some();
+    Some(table.doubted_by(renames.then_some("a metaclass")).doubted_by(has_prefix.then_some("the setting `DB_PREFIX`")))
 }
 
 fn define_tables(cx: &Cx) {

@@ -18,6 +18,8 @@ struct Queries {
     instances: RefCell<FxHashMap<(u64, u64), Value>>,
     /// The join table of a related manager, by its id.
     through: RefCell<FxHashMap<u64, Value>>,
+    /// What the write of a row's latest `save` or `delete` goes through, by the row's id. Its arguments come later.
+    saving: RefCell<FxHashMap<u64, Value>>,
 }
 
 pub fn install(kit: &mut Kit) {
@@ -26,8 +28,12 @@ pub fn install(kit: &mut Kit) {
         Some(manager(cx, models::model(cx, &Value::Term(member.parent()?.clone()))?))
     });
     kit.on("Query.*", member_of_query);
-    kit.on("Query.*()", call_on_query);
-    kit.on("Model.{save,asave,delete,adelete}()", |cx, call| {
+    kit.on_database("Query.*()", call_on_query);
+    kit.on_database("Model.{save,asave,delete,adelete}()", |cx, call| {
+        if let Some(alias) = call.arguments().keyword("using").filter(|it| it.as_text().is_some()) {
+            let saving = cx.state::<Queries>().saving.borrow().get(&call.owner()?.id()?).cloned();
+            saving.into_iter().chain([Value::Term(call.clone())]).for_each(|it| cx.works_through(&it, alias));
+        }
         cx.access(Verb::Writes, &models::model(cx, call.owner()?)?);
         None
     });
@@ -94,7 +100,7 @@ fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
     }
     let model = Value::Class(class.clone());
     if name == "_meta" {
-        return Some(cx.wrap(model, cx.type_named("Options")));
+        return Some(models::options(cx, class));
     }
     let Some(instance) = holder.as_object() else {
         let is_implied = ["objects", "_default_manager", "_base_manager"].contains(&name.as_str());
@@ -103,7 +109,9 @@ fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
     };
     // The caller writes, also where the model overrides the method.
     if ["save", "asave", "delete", "adelete"].contains(&name.as_str()) {
-        cx.access(Verb::Writes, &model);
+        let saving = cx.wrap(Value::Null, Default::default());
+        cx.through(&saving, || cx.access(Verb::Writes, &model));
+        cx.state::<Queries>().saving.borrow_mut().insert(instance.id(), saving);
         return None;
     }
     let relation = relations::find(cx, class, name).filter(|_| cx.find_method(class, &name).is_none())?;

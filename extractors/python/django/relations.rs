@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::models;
+use super::{databases, models};
 use crate::machinery::prelude::*;
 use crate::python::objects::own_value;
 
@@ -17,6 +17,10 @@ pub struct Relation {
 /// By the id of the model, and the name under which it has the relation.
 #[derive(Default)]
 struct Relations(RefCell<FxHashMap<(u64, Name), Relation>>);
+
+/// For each value that stands for a join table, by its id: the model with the field, and the field's `db_table`.
+#[derive(Default)]
+struct Joining(RefCell<FxHashMap<u64, (Rc<Class>, Option<Value>)>>);
 
 pub fn find(cx: &Cx, class: &Rc<Class>, name: Name) -> Option<Relation> {
     let relations = cx.state::<Relations>();
@@ -41,7 +45,7 @@ pub fn define(cx: &Cx, class: &Rc<Class>) {
     }
     if of_parents.is_empty() && cx.inherits(class, cx.type_named("WithPermissions")) {
         for name in ["groups", "user_permissions"].into_iter().filter(|name| !seen.contains(&Name::from(name))) {
-            join_table(cx, class, name).inspect(|table| cx.defines(table, class.site()));
+            join_table(cx, class, name, None).inspect(|table| cx.defines(table, class.site()));
         }
     }
 }
@@ -53,7 +57,7 @@ fn define_field(cx: &Cx, class: &Rc<Class>, name: Name, declared: &Value, site: 
     let through = match given.keyword("through") {
         Some(through) => target_of(cx, class, through),
         None if is_many => {
-            let table = given.keyword("db_table").cloned().or_else(|| join_table(cx, class, &name));
+            let table = join_table(cx, class, &name, given.keyword("db_table"));
             table.inspect(|table| cx.defines(table, site))
         }
         None => None,
@@ -77,8 +81,25 @@ fn define_field(cx: &Cx, class: &Rc<Class>, name: Name, declared: &Value, site: 
     Some(())
 }
 
-fn join_table(cx: &Cx, class: &Rc<Class>, field: &str) -> Option<Value> {
-    Some(cx.concat([(models::table(cx, class)?.name, "table"), (Value::text(format!("_{field}")), "")]))
+/// A value that stands for the join table of a field, which is named late, as a model is.
+fn join_table(cx: &Cx, class: &Rc<Class>, field: &str, stated: Option<&Value>) -> Option<Value> {
+    let joining = cx.wrap(Value::text(field), cx.type_named("django-orm::Joining"));
+    cx.state::<Joining>().0.borrow_mut().insert(joining.id()?, (class.clone(), stated.cloned()));
+    Some(joining)
+}
+
+pub fn name_join_table(cx: &Cx, value: &Value) -> Option<Table> {
+    let (class, stated) = cx.state::<Joining>().0.borrow().get(&value.id()?).cloned()?;
+    let (own, field) = (models::table(cx, &class)?, value.as_term()?.owner()?.as_str()?);
+    let table = match stated {
+        Some(name) => name.as_text().map_or(Table::named(name.clone()), Table::written),
+        None => {
+            let name = cx.concat([(own.name.clone(), "table"), (Value::text(format!("_{field}")), "")]);
+            let table = name.as_str().map_or(Table::named(name.clone()), |name| databases::shortened(cx, name));
+            Table { schema: own.schema, ..table }.doubted_by(own.doubt)
+        }
+    };
+    Some(table.on(Some(databases::of_model(cx, &class))))
 }
 
 fn target_of(cx: &Cx, class: &Rc<Class>, named: &Value) -> Option<Value> {

@@ -1,6 +1,7 @@
 //! SQLAlchemy, with Flask-SQLAlchemy, SQLModel and Alembic.
 
 mod alembic;
+mod metadata;
 mod models;
 mod queries;
 mod rows;
@@ -11,6 +12,7 @@ use crate::machinery::prelude::*;
 
 pub fn install(kit: &mut Kit) {
     alembic::install(kit);
+    metadata::install(kit);
     models::install(kit);
     queries::install(kit);
     rows::install(kit);

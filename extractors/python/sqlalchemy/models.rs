@@ -1,9 +1,9 @@
 //! Which classes are mapped, and to which tables.
 
-use heck::ToSnakeCase;
+use cr_formats::inflect::{flask_sqlalchemy_2_snake, flask_sqlalchemy_snake};
 use rustc_hash::FxHashMap;
 
-use super::alembic;
+use super::{alembic, metadata};
 use crate::machinery::prelude::*;
 use crate::python::objects::{is_true, library_bases, own_value};
 
@@ -106,21 +106,30 @@ fn table(cx: &Cx, class: &Rc<Class>) -> Option<Table> {
     let is_flask = cx.inherits(class, cx.type_named("FlaskModel"));
     let by_convention = || {
         if cx.inherits(class, cx.type_named("SqlModel")) {
-            return Some(Value::text(class.short_name().to_lowercase()));
+            return Some(Table::named(Value::text(class.short_name().to_lowercase())));
         }
-        is_flask.then(|| Value::text(class.short_name().to_snake_case()))
+        let [older, newer] = [flask_sqlalchemy_2_snake(class.short_name()), flask_sqlalchemy_snake(class.short_name())];
+        is_flask.then(|| cx.table_by_version(("flask-sqlalchemy", "3"), &older, &newer))
     };
-    let name = match directive(cx, class, "__tablename__") {
+    let named = match directive(cx, class, "__tablename__") {
         // Without a key of its own, a subclass shares its parent's table, even if it names another.
         _ if is_flask && parent.is_some() && !has_own_key(cx, class) => None,
-        Some(name) => Some(name).filter(|name| !name.is_null()),
+        Some(name) => Some(name).filter(|name| !name.is_null()).map(Table::named),
         None => by_convention(),
     };
-    let Some(name) = name else { return table(cx, &parent?) };
+    let Some(named) = named else { return table(cx, &parent?) };
     let options = directive(cx, class, "__table_args__").unwrap_or_default().flatten();
-    let of_metadata = || cx.declared_value(class, "metadata")?.as_term()?.arguments().keyword("schema").cloned();
-    let schema = options.iter().find_map(|options| options.get("schema")).or_else(of_metadata);
-    Some(Table::named(name).in_schema(schema.as_ref()))
+    let is_metaclass = |it: &Rc<Class>| {
+        cx.project()
+            .read(it.site().file)
+            .is_some_and(|it| it.contains("\"__tablename__\"") || it.contains(".__tablename__ ="))
+    };
+    let rewrites = |it: &Rc<Class>| {
+        let has_hook = it.own_methods().iter().any(|it| it.name().is_some_and(|name| name == "__table_cls__"));
+        has_hook || cx.class_keyword(it, "metaclass").is_some_and(|meta| meta.class().is_some_and(is_metaclass))
+    };
+    let named = named.doubted_by(cx.ancestry(class).iter().any(rewrites).then_some("a metaclass or `__table_cls__`"));
+    Some(metadata::place(cx, class, named, options.iter().find_map(|options| options.get("schema"))))
 }
 
 /// A field or a `declared_attr` method. The field of a parent that is mapped itself is not inherited.

@@ -9,32 +9,41 @@ pub fn install(kit: &mut Kit) {
     let joins = "Query.{join,outerjoin,join_from,select_from,with_entities,add_columns}()";
     let loaders = "Api.{joinedload,selectinload,subqueryload}()";
     for path in ["Api.select()", "Session.query()", joins, loaders] {
-        kit.on(path, |cx, call| {
+        kit.on_database(path, |cx, call| {
             read_arguments(cx, call, call.id());
             None
         });
     }
-    kit.on("Api.{insert,update,delete}()", |cx, call| write(cx, call.arguments().get(0, "table")?));
-    kit.on("Session.{bulk_insert_mappings,bulk_update_mappings}()", |cx, call| write(cx, call.arguments().at(0)?));
-    kit.on("Table.select()", |cx, call| access(cx, Verb::Reads, &Value::Term(call.clone())));
-    kit.on("Table.{insert,update,delete}()", |cx, call| access(cx, Verb::Writes, &Value::Term(call.clone())));
-    kit.on("Query.{update,delete}()", |cx, call| {
+    kit.on_database("Api.{insert,update,delete}()", |cx, call| write(cx, call.arguments().get(0, "table")?));
+    kit.on_database("Session.{bulk_insert_mappings,bulk_update_mappings}()", |cx, call| {
+        write(cx, call.arguments().at(0)?)
+    });
+    kit.on_database("Table.select()", |cx, call| access(cx, Verb::Reads, &Value::Term(call.clone())));
+    kit.on_database("Table.{insert,update,delete}()", |cx, call| access(cx, Verb::Writes, &Value::Term(call.clone())));
+    kit.on_database("Query.{update,delete}()", |cx, call| {
         let model = selected(cx, call)?;
         lazy_reads::withdraw(cx, call, &model);
         access(cx, Verb::Writes, &model)
     });
-    kit.on("Session.{add,add_all,merge,delete,bulk_save_objects}()", |cx, call| {
+    kit.on_database("Session.{add,add_all,merge,delete,bulk_save_objects}()", |cx, call| {
         rows::save(cx, call.arguments().at(0)?)
     });
     for path in ["Session.{get,get_one}()", "Flask.get_or_404()"] {
-        kit.on(path, get);
+        kit.on_database(path, get);
     }
-    kit.on("Session.{execute,exec,scalar,scalars,stream,fetch_all,fetch_one,fetch_val,execute_many}()", execute);
+    kit.on_database(
+        "Session.{execute,exec,scalar,scalars,stream,fetch_all,fetch_one,fetch_val,execute_many}()",
+        execute,
+    );
     kit.on("Query.from_statement()", execute);
     kit.on("Flask.{first_or_404,one_or_404}()", |cx, call| row(cx, call.arguments().at(0)?.as_term()?));
     kit.on("Query.{first,one,one_or_none,get,get_or_404,first_or_404,scalar,scalar_one,scalar_one_or_none}()", row);
     kit.on("Query.{all,fetchall}()", |cx, call| Some(cx.list_of(row(cx, call)?)));
     kit.on("Query.*", |cx, member| is_element(member).then(|| row(cx, member).unwrap_or_default()));
+    kit.on("Maker.configure()", |cx, call| {
+        cx.works_through(&Value::Term(call.receiver()?.clone()), call.arguments().keyword("bind")?);
+        None
+    });
     install_untyped(kit);
 }
 
@@ -120,7 +129,8 @@ fn subjects(cx: &Cx, value: &Value, depth: u32) -> Vec<Value> {
             other.class().filter(|class| models::is_model(cx, class)).cloned().map(Value::Class).into_iter().collect()
         }
     };
-    if depth > 3 { Vec::new() } else { value.flatten().iter().flat_map(within).collect() }
+    let is_followed = |it: &&Value| it.as_term().is_none() || !cx.nests_too_deeply(depth);
+    value.flatten().iter().filter(is_followed).flat_map(within).collect()
 }
 
 /// The first thing that a query, or the statement behind a result, selects.
@@ -152,21 +162,24 @@ fn get(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
 
 fn execute(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let statement = call.arguments().get(0, "statement").or(call.arguments().keyword("query"))?;
+    // What a statement uses was stated where it was built.
+    let steps = statement.alternatives().iter().filter_map(Value::as_term).flat_map(|it| it.chain());
+    if let Some(session) = call.receiver().filter(|it| cx.has_type(it, cx.type_named("Session"))) {
+        let built = steps.filter(|it| it.is_call() && cx.has_type(it, cx.type_named("Query")));
+        built.for_each(|it| cx.works_through(&Value::Term(it.clone()), &Value::Term(session.clone())));
+    }
     send_text(cx, statement);
     (call.name() == "scalar").then(|| row(cx, call))?
 }
 
 /// Sends the SQL of a string or of `text(…)`.
 pub fn send_text(cx: &Cx, statement: &Value) {
-    for statement in statement.alternatives() {
-        match cx.typed(statement, "Text") {
-            Some(text) => text
-                .chain()
-                .filter(|it| it.name() == "text")
-                .filter_map(|it| it.arguments().at(0))
-                .for_each(|it| cx.sql(it)),
-            None if statement.as_text().is_some() => cx.sql(statement),
-            None => {}
-        }
+    let sql_of = |statement: &Value| match cx.typed(statement, "Text") {
+        Some(text) => text.chain().filter(|it| it.name() == "text").find_map(|it| it.arguments().at(0).cloned()),
+        None => statement.as_text().map(|_| statement.clone()),
+    };
+    let forms: Vec<Value> = statement.alternatives().iter().filter_map(sql_of).collect();
+    if !forms.is_empty() {
+        cx.sql(&Value::either(forms));
     }
 }

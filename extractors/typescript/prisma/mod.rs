@@ -21,17 +21,30 @@ struct Source {
     schema: Schema,
     joins: Vec<JoinTable>,
     is_used: Cell<bool>,
+    /// Stands for the connection that its datasource describes.
+    handle: Value,
     /// Each with the names of its models.
     files: Vec<(FileId, Vec<String>)>,
 }
 
-/// The settings of the driver's adapter.
+/// The calls that are given an address: those of drivers' adapters, and of clients that override the datasource's.
 #[derive(Default)]
-struct Adapter(Value);
+struct Addressed(Vec<(Rc<Term>, Value)>);
 
 pub fn install(kit: &mut Kit) {
     kit.on("Adapter", |cx, call| {
-        cx.state::<RefCell<Adapter>>().borrow_mut().0 = call.arguments().at(0)?.clone();
+        // One that cannot be followed is mostly taken from the address, where it is looked for next.
+        let schema = call.arguments().at(1).and_then(|options| options.get("schema")).filter(|it| !it.is_vague());
+        let settings = [("connection".into(), call.arguments().at(0)?.clone())].into_iter();
+        let settings = cx.dictionary(settings.chain(schema.map(|schema| ("searchPath".into(), schema))));
+        cx.state::<RefCell<Addressed>>().borrow_mut().0.push((call.clone(), settings));
+        None
+    });
+    kit.on("Made", |cx, call| {
+        let options = call.arguments().at(0)?;
+        let of_datasources = || super::entries(&options.get("datasources")?).first()?.1.get("url");
+        let url = options.get("datasourceUrl").or_else(of_datasources)?;
+        cx.state::<RefCell<Addressed>>().borrow_mut().0.push((call.clone(), url));
         None
     });
     kit.at(Phase::Start, |cx| {
@@ -44,15 +57,22 @@ pub fn install(kit: &mut Kit) {
             connect(cx, source);
         }
     });
-    kit.on(&format!("Delegate.{{{READS}}}()"), |cx, call| query(cx, call, Verb::Reads));
-    kit.on(&format!("Delegate.{{{WRITES}}}()"), |cx, call| query(cx, call, Verb::Writes));
+    kit.on_database(&format!("Delegate.{{{READS}}}()"), |cx, call| query(cx, call, Verb::Reads));
+    kit.on_database(&format!("Delegate.{{{WRITES}}}()"), |cx, call| query(cx, call, Verb::Writes));
 }
 
 fn query(cx: &Cx, call: &Rc<Term>, verb: Verb) -> Option<Value> {
     let (key, sources) = (call.receiver()?.name(), sources(cx));
     let is_keyed = |model: &&Model| model.name.get(1..) == key.get(1..) && model.name.eq_ignore_ascii_case(&key);
-    let found = sources.get()?.iter().find_map(|source| Some((source, source.schema.models.iter().find(is_keyed)?)));
-    let Some((source, model)) = found else {
+    let having = sources.get()?.iter().filter_map(|source| Some((source, source.schema.models.iter().find(is_keyed)?)));
+    let mut found: Vec<_> = having.collect();
+    let is_own = |source: &Source| source.files.iter().any(|(file, _)| cx.owns(*file));
+    for is_preferred in [&is_own as &dyn Fn(&Source) -> bool, &|source| generates(cx, source, call)] {
+        if found.len() > 1 && found.iter().any(|(source, _)| is_preferred(source)) {
+            found.retain(|(source, _)| is_preferred(source));
+        }
+    }
+    let Some(&(source, model)) = found.first() else {
         if !sources.get()?.iter().flat_map(|it| &it.schema.views).any(|view| is_keyed(&view)) {
             cx.access(verb, &Value::Unknown);
         }
@@ -67,7 +87,12 @@ fn query(cx: &Cx, call: &Rc<Term>, verb: Verb) -> Option<Value> {
         source.files.iter().filter(|(file, _)| is_unvisited(*file)).for_each(|it| define(cx, source, it));
     }
     let walk = nested::Walk { cx, source };
-    cx.access_table(verb, table(model));
+    let rivals = || found.iter().skip(1).filter(|(source, _)| is_own(source));
+    let differs = rivals().any(|(_, other)| (other.table(), &other.schema) != (model.table(), &model.schema));
+    let table =
+        source.table(model).doubted_by(differs.then_some("which of several schemas the client is generated from"));
+    let is_open = rivals().any(|(other, _)| other.schema.url != source.schema.url);
+    cx.access_table(verb, table.on(is_open.then_some(Value::Unknown)));
     walk.arguments(model, call.arguments().at(0).unwrap_or(&Value::Null), 0);
     Some(Value::Unknown)
 }
@@ -78,36 +103,66 @@ fn define(cx: &Cx, source: &Source, (file, models): &(FileId, Vec<String>)) {
         let columns =
             scalars.map(|it| Column { name: it.map.clone().unwrap_or(it.name.clone()), kind: it.kind.clone() });
         cx.defines_table(
-            Table { columns: columns.collect(), ..table(model) },
+            Table { columns: columns.collect(), ..source.table(model) },
             Site { file: *file, line: model.line },
             None,
         );
     }
     for join in source.joins.iter().filter(|join| models.contains(&join.models[0])) {
-        cx.defines_table(join_table(join), Site { file: *file, line: join.line }, None);
+        cx.defines_table(source.join_table(join), Site { file: *file, line: join.line }, None);
     }
+}
+
+/// Whether the file that makes the client imports what a generator of this schema writes.
+fn generates(cx: &Cx, source: &Source, call: &Rc<Term>) -> bool {
+    let made = cx.nearest(call, cx.type_named("Made")).and_then(|made| cx.project().summary(made.site().file));
+    let is_output = |imported: &Name| match &source.schema.outputs[..] {
+        [] => imported.starts_with("@prisma/client"),
+        outputs => outputs.iter().any(|output| imported.split('/').any(|part| part == paths::file_name(output))),
+    };
+    made.is_some_and(|summary| summary.dependencies.iter().any(is_output))
 }
 
 /// Since Prisma 7 the address is given to a driver's adapter, and the schema only names the kind of database.
 fn connect(cx: &Cx, source: &Source) -> Option<()> {
-    let settings = match &source.schema.url {
-        Some(Url::Env(name)) => Text::env(name).into(),
-        Some(Url::Literal(url)) => Value::text(url),
-        None => cx.state::<RefCell<Adapter>>().borrow().0.clone(),
-    };
     let (file, _) = source.files.first()?;
     let line = cx.project().read(*file)?.lines().position(|line| line.starts_with("datasource")).unwrap_or(0) + 1;
-    let technology = source.schema.provider.as_deref().map(connections::technology);
-    cx.connects(Connection { technology, settings, site: Some(Site { file: *file, line: line as u32 }), name: None });
+    let open = |handle: &Value, settings: Value, site: Site| {
+        let technology = source.schema.provider.as_deref().map(connections::technology);
+        cx.through(handle, || cx.connects(Connection { technology, settings, site: Some(site), name: None }));
+    };
+    let (addressed, site) =
+        (cx.state::<RefCell<Addressed>>().borrow().0.clone(), Site { file: *file, line: line as u32 });
+    match &source.schema.url {
+        Some(Url::Env(name)) => open(&source.handle, Text::env(name).into(), site),
+        Some(Url::Literal(url)) => open(&source.handle, Value::text(url), site),
+        None if addressed.is_empty() => open(&source.handle, Value::Unknown, site),
+        None => {}
+    }
+    let is_only = source.schema.url.is_none() && addressed.iter().all(|(call, _)| call.site() == addressed[0].0.site());
+    // An address that cannot be followed is mostly the datasource's own, with some parameters added.
+    let is_known =
+        |settings: &Value| cx.address(settings).is_some_and(|it| it.as_text().is_none_or(|it| !it.is_unknown()));
+    for (call, settings) in addressed.iter().filter(|(_, settings)| source.schema.url.is_none() || is_known(settings)) {
+        let handle = Value::Term(call.clone());
+        open(&handle, settings.clone(), if is_only { site } else { call.site() });
+        cx.works_through(&source.handle, if is_only { &handle } else { &Value::Unknown });
+    }
     Some(())
 }
 
-fn table(model: &Model) -> Table {
-    Table::named(Value::text(model.table())).in_schema(model.schema.as_ref().map(Value::text).as_ref())
-}
+impl Source {
+    fn table(&self, model: &Model) -> Table {
+        self.named(model.table(), model.schema.as_deref())
+    }
 
-fn join_table(join: &JoinTable) -> Table {
-    Table::named(Value::text(&join.name)).in_schema(join.schema.as_ref().map(Value::text).as_ref())
+    fn join_table(&self, join: &JoinTable) -> Table {
+        self.named(&join.name, join.schema.as_deref())
+    }
+
+    fn named(&self, name: &str, schema: Option<&str>) -> Table {
+        Table::named(Value::text(name)).in_schema(schema.map(Value::text).as_ref()).on(Some(self.handle.clone()))
+    }
 }
 
 /// The repository's schemas, the unit's own first and then the nearest.
@@ -136,6 +191,7 @@ fn sources(cx: &Cx) -> Rc<OnceCell<Vec<Source>>> {
                     schema,
                     joins: Vec::new(),
                     is_used: Cell::new(false),
+                    handle: cx.wrap(Value::Null, Default::default()),
                     files: vec![(file, names)],
                 }),
             }

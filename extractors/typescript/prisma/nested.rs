@@ -2,7 +2,7 @@
 
 use cr_formats::prisma::{Field, Model};
 
-use super::{Source, join_table, table};
+use super::Source;
 use crate::machinery::prelude::*;
 use crate::typescript::entries;
 
@@ -24,13 +24,20 @@ impl Walk<'_, '_, '_> {
         }
     }
 
+    fn may_go_on(&self, depth: u32) -> bool {
+        if depth >= DEPTH {
+            self.cx.limit_reached(self.cx.site(), FactKind::Tables, &format!("a query nests more than {DEPTH} levels"));
+        }
+        depth < DEPTH
+    }
+
     /// Every key that is no field, such as `some`, `OR` or `_count`, leads on within the same model.
     fn reads(&self, model: &Model, selection: &Value, depth: u32) {
-        for (key, value) in selection.flatten().iter().filter(|_| depth < DEPTH).flat_map(entries) {
+        for (key, value) in selection.flatten().iter().flat_map(entries).filter(|_| self.may_go_on(depth)) {
             match model.fields.iter().find(|field| key == field.name.as_str()) {
                 Some(field) if value.truth() != Some(false) => {
                     let Some(related) = self.source.schema.model(&field.kind) else { continue };
-                    self.cx.access_table(Verb::Reads, table(related));
+                    self.cx.access_table(Verb::Reads, self.source.table(related));
                     self.link(model, field).into_iter().for_each(|join| self.cx.access_table(Verb::Reads, join));
                     self.reads(related, &value, depth + 1);
                 }
@@ -41,7 +48,7 @@ impl Walk<'_, '_, '_> {
     }
 
     fn data(&self, model: &Model, data: &Value, depth: u32) {
-        for (key, value) in data.flatten().iter().filter(|_| depth < DEPTH).flat_map(entries) {
+        for (key, value) in data.flatten().iter().flat_map(entries).filter(|_| self.may_go_on(depth)) {
             let Some(field) = model.fields.iter().find(|field| key == field.name.as_str()) else { continue };
             let Some(related) = self.source.schema.model(&field.kind) else { continue };
             for (operation, inner) in entries(&value).into_iter().filter(|(_, it)| !it.is_null()) {
@@ -49,7 +56,7 @@ impl Walk<'_, '_, '_> {
                 let link = self.link(model, field);
                 // Linking changes the side that holds the foreign key.
                 if !is_link || link.is_none() && !field.has_fields {
-                    self.cx.access_table(Verb::Writes, table(related));
+                    self.cx.access_table(Verb::Writes, self.source.table(related));
                 }
                 if let Some(join) = link.filter(|_| !operation.starts_with("update")) {
                     self.cx.access_table(Verb::Writes, join);
@@ -64,6 +71,10 @@ impl Walk<'_, '_, '_> {
 
     fn link(&self, model: &Model, field: &Field) -> Option<Table> {
         let is_side = |(owner, name): (&String, &String)| *owner == model.name && *name == field.name;
-        self.source.joins.iter().find(|join| join.models.iter().zip(&join.fields).any(is_side)).map(join_table)
+        self.source
+            .joins
+            .iter()
+            .find(|join| join.models.iter().zip(&join.fields).any(is_side))
+            .map(|it| self.source.join_table(it))
     }
 }

@@ -1,6 +1,7 @@
 //! The connections of libraries that speak to several kinds of database.
 
 use crate::machinery::prelude::*;
+use crate::typescript::data_sources;
 use crate::typescript::nestjs::{self, settings};
 
 /// How options spell each technology, or the names of its drivers begin.
@@ -18,20 +19,24 @@ const TECHNOLOGIES: [(&str, &[&str]); 6] = [
 struct Modules(Vec<Rc<Term>>);
 
 pub fn install(kit: &mut Kit) {
-    kit.on("Configured", |cx, call| {
-        call.arguments().at(0)?.alternatives().iter().for_each(|options| connect(cx, options, None));
+    kit.on_database("Configured", |cx, call| {
+        call.arguments()
+            .at(0)?
+            .alternatives()
+            .iter()
+            .for_each(|options| connect(cx, options, options.get("name"), None));
         None
     });
-    kit.on("sequelize::New", |cx, call| {
+    kit.on_database("sequelize::New", |cx, call| {
         let given = call.arguments();
         let options = given.positional.last().filter(|it| it.as_text().is_none()).unwrap_or(&Value::Null);
         let key = if given.positional.len() > 2 { "database" } else { "url" };
         let first = cx.dictionary(given.at(0).filter(|it| it.as_text().is_some()).map(|it| (key.into(), it.clone())));
-        connect(cx, &cx.merged(&[options.clone(), first]), None);
+        connect(cx, &cx.merged(&[options.clone(), first]), None, None);
         None
     });
     // Given a client, Drizzle opens no connection of its own.
-    kit.on("drizzle::Made", |cx, call| {
+    kit.on_database("drizzle::Made", |cx, call| {
         let first = call.arguments().at(0)?;
         let settings = first.get("connection").or(first.as_text().map(|_| first.clone()))?;
         let technology = Some(technology(call.receiver()?.name().trim_start_matches("drizzle-orm/")));
@@ -47,11 +52,13 @@ pub fn install(kit: &mut Kit) {
             let library = call.receiver().map(|it| it.name()).unwrap_or_default().trim_end_matches("Module").to_owned();
             let (options, site) =
                 (settings::options_of(cx, &call, &format!("create{library}Options")), Some(call.site()));
+            let name = Some(data_sources::module_name(&call, &options)).filter(|name| name.as_str() != Some("default"));
             match library.as_str() {
                 "Mongoose" => {
-                    cx.connects(Connection { technology: Some("mongodb".into()), settings: options, site, name: None });
+                    let name = name.as_ref().and_then(Value::as_str).map(str::to_owned);
+                    cx.connects(Connection { technology: Some("mongodb".into()), settings: options, site, name });
                 }
-                _ => connect(cx, &options, site),
+                _ => connect(cx, &options, name, site),
             }
         }
     });
@@ -63,14 +70,14 @@ pub fn technology(dialect: &str) -> String {
     known.map(|(name, _)| (*name).to_owned()).unwrap_or_default()
 }
 
-fn connect(cx: &Cx, options: &Value, site: Option<Site>) {
-    let dialect = ["type", "dialect", "client"].iter().find_map(|key| options.get(key));
-    let dialect = dialect.as_ref().and_then(Value::as_text).map(|dialect| {
-        dialect.render(|hole| match hole {
-            cr_resolve::Part::Env { name, .. } if let Some(set) = cx.setting(name) => set,
-            _ => hole.default().map(Text::literal).unwrap_or_default(),
-        })
-    });
-    let name = options.get("name").and_then(|it| it.as_str().map(str::to_owned));
-    cx.connects(Connection { technology: dialect.as_deref().map(technology), name, settings: options.clone(), site });
+/// The kind of database that options name, in their own words.
+pub fn dialect(cx: &Cx, options: &Value) -> Option<String> {
+    let dialect = ["type", "dialect", "client"].iter().find_map(|key| options.get(key))?;
+    Some(cx.as_set(dialect.as_text()?).unwrap_or_default())
+}
+
+fn connect(cx: &Cx, options: &Value, name: Option<Value>, site: Option<Site>) {
+    let (technology, name) =
+        (dialect(cx, options).as_deref().map(technology), name.and_then(|it| it.as_str().map(str::to_owned)));
+    cx.connects(Connection { technology, name, settings: options.clone(), site });
 }

@@ -1,10 +1,10 @@
 format: 1
-id: connections-ts@v1
+id: connections-ts@v2
 types:
   Postgres: ["pg::Package.{Pool,Client}", pg-pool, pg-promise(), postgres, "@neondatabase/serverless.neon"]
   Mongo: [mongodb.MongoClient, mongodb.MongoClient.connect, "mongoose::Mongoose.{connect,createConnection}"]
   # Options that name their own kind of database.
-  Configured: ["typeorm.{DataSource,createConnection}()", knex(), knex.knex()]
+  Configured: ["typeorm.{DataSource,createConnection}()", knex::Made]
   Module:
     - "@nestjs/typeorm.TypeOrmModule.{forRoot,forRootAsync}()"
     - "@nestjs/sequelize.SequelizeModule.{forRoot,forRootAsync}()"

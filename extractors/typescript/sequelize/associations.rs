@@ -23,7 +23,7 @@ pub fn install(kit: &mut Kit) {
     kit.on("Model.{hasOne,hasMany,belongsTo,belongsToMany}()", |cx, call| {
         let (target, options) = (call.arguments().at(0)?, call.arguments().at(1).unwrap_or(&Value::Null));
         let alias = options.get("as").and_then(|it| it.as_str().map(str::to_owned));
-        associate(cx, call, model_of(cx, call), target.clone(), alias, options.get("through"));
+        associate(cx, call, (model_of(cx, call), target.clone()), alias, options.get("through"));
         None
     });
     kit.on("Row.*()", |cx, call| {
@@ -54,7 +54,7 @@ pub fn declared_by(cx: &Cx, class: &Rc<Class>) {
                 let through = call.arguments().at(1).filter(|_| call.name() == "BelongsToMany");
                 let through = through.map(|it| lazy(&it.get("through").unwrap_or(it.clone())));
                 let target = call.arguments().at(0).map(lazy).unwrap_or_default();
-                associate(cx, &call, Value::Class(class.clone()), target, Some(field.name.to_string()), through);
+                associate(cx, &call, (Value::Class(class.clone()), target), Some(field.name.to_string()), through);
             }
         }
     }
@@ -62,9 +62,13 @@ pub fn declared_by(cx: &Cx, class: &Rc<Class>) {
 
 /// Reads what the options of a query include.
 pub fn include(cx: &Cx, source: &Value, options: &Value, depth: u32) {
-    for included in options.get("include").unwrap_or(Value::Null).flatten().iter().filter(|_| depth < 8) {
+    for included in
+        options.get("include").unwrap_or(Value::Null).flatten().iter().filter(|_| !cx.nests_too_deeply(depth))
+    {
         let by_alias = included.get("as").or(included.get("association")).unwrap_or(included.clone());
         let model = included.get("model").unwrap_or(included.clone());
+        let moved = cx.typed(&model, "Moved");
+        let model = moved.map_or(model, |call| super::naming::moved(cx, &call, model_of(cx, &call)));
         let by_model = || of(cx, source).into_iter().find(|it| it.target.same(&model));
         let association = by_alias.as_str().and_then(|alias| named(cx, source, alias)).or_else(by_model);
         match &association {
@@ -76,13 +80,17 @@ pub fn include(cx: &Cx, source: &Value, options: &Value, depth: u32) {
     }
 }
 
-fn associate(cx: &Cx, call: &Term, source: Value, target: Value, alias: Option<String>, through: Option<Value>) {
+fn associate(cx: &Cx, call: &Term, (source, target): (Value, Value), alias: Option<String>, through: Option<Value>) {
     let through = through.map(|it| it.get("model").unwrap_or(it));
     // A name is that of a model, if there is one by then; otherwise a table is made for it.
     let through = through.map(|it| it.as_str().and_then(|name| super::by_name(cx).get(name)).unwrap_or(it));
-    if let Some(name) = through.as_ref().filter(|it| it.as_text().is_some()) {
-        cx.defines(name, call.site());
-    }
+    let through = through.map(|name| {
+        let Value::Text(_) = name else { return name };
+        let options = call.arguments().at(1).unwrap_or(&Value::Null);
+        let model = super::naming::join_model(cx, &source, &name, options).unwrap_or(name);
+        cx.defines(&model, call.site());
+        model
+    });
     let belongs_to = call.name().eq_ignore_ascii_case("belongsTo");
     cx.state::<RefCell<Associations>>().borrow_mut().0.push(Association { source, target, alias, through, belongs_to });
 }

@@ -1,11 +1,12 @@
-//! Sequelize: models, however they are defined, and the names of their tables.
+//! Sequelize: models, however they are defined, and their queries.
 
 mod associations;
+mod naming;
 
-use cr_formats::inflect::{sequelize_plural, sequelize_underscore};
 use rustc_hash::FxHashMap;
 
-use super::nestjs::injection;
+use super::data_sources::{self, Sources};
+use super::nestjs::settings;
 use super::schema_changes;
 use crate::machinery::prelude::*;
 
@@ -13,19 +14,42 @@ use crate::machinery::prelude::*;
 struct Models {
     /// The name and the options of each model that `define` or `init` has made, by its id.
     defined: FxHashMap<u64, (Value, Value)>,
-    /// The `define` option of each connection, by its id.
-    defaults: Vec<(u64, Value)>,
+    sources: Sources,
     /// `sequelize.models`.
     by_name: Option<Value>,
-    deferred: Vec<Value>,
+    deferred: Vec<Rc<Term>>,
 }
 
 pub fn install(kit: &mut Kit) {
-    kit.names_tables(table);
-    kit.on("New", |cx, call| configure(cx, call.id(), call.arguments().positional.last()?));
-    kit.on("@nestjs/sequelize.SequelizeModule.forRoot()", |cx, call| configure(cx, 0, call.arguments().at(0)?));
-    kit.on("@nestjs/sequelize.SequelizeModule.forRootAsync()", |cx, call| {
-        cx.state::<RefCell<Models>>().borrow_mut().deferred.push(call.arguments().at(0)?.clone());
+    kit.names_tables(naming::table);
+    kit.on("New", |cx, call| {
+        let given = call.arguments();
+        let url = given.at(0).and_then(Value::as_text).and_then(|it| cx.as_set(it));
+        let scheme = url.as_ref().and_then(|it| it.split_once(':')).map(|it| ("dialect".into(), Value::text(it.0)));
+        let options = given.positional.last().filter(|it| it.as_text().is_none()).cloned().unwrap_or(Value::Null);
+        // An address is no package's options.
+        let options = if options.is_vague() && given.positional.len() == 1 { Value::Null } else { options };
+        let options = if cx.is_unread(&options) { options } else { cx.merged(&[options, cx.dictionary(scheme)]) };
+        cx.state::<RefCell<Models>>().borrow_mut().sources.add(cx, Value::Term(call.clone()), options);
+        None
+    });
+    kit.on("@nestjs/sequelize.SequelizeModule.{forRoot,forRootAsync}()", |cx, call| {
+        cx.state::<RefCell<Models>>().borrow_mut().deferred.push(call.clone());
+        None
+    });
+    kit.on("@nestjs/sequelize.SequelizeModule.forFeature()", |cx, call| {
+        let name = call.arguments().at(1).cloned().unwrap_or(Value::text("default"));
+        cx.state::<RefCell<Models>>().borrow_mut().sources.assign(call.arguments().at(0)?, &name);
+        None
+    });
+    kit.on("Connection.addModels()", |cx, call| {
+        let connection = Value::Term(call.receiver()?.clone());
+        cx.state::<RefCell<Models>>().borrow_mut().sources.assign(call.arguments().at(0)?, &connection);
+        None
+    });
+    kit.on("Connection.addHook()", |cx, call| {
+        (call.arguments().at(0)?.as_str() == Some("beforeDefine"))
+            .then(|| cx.doubt_all(FactKind::Tables, naming::HOOK));
         None
     });
     kit.on("Defined", |cx, call| {
@@ -59,11 +83,6 @@ pub fn install(kit: &mut Kit) {
     kit.at(Phase::Loaded, define_decorated);
 }
 
-fn configure(cx: &Cx, connection: u64, options: &Value) -> Option<Value> {
-    cx.state::<RefCell<Models>>().borrow_mut().defaults.push((connection, options.get("define")?));
-    None
-}
-
 fn define(cx: &Cx, model: &Value, name: &Value, options: &Value, site: Site) -> Option<Value> {
     cx.note_effect();
     cx.state::<RefCell<Models>>().borrow_mut().defined.insert(model.id()?, (name.clone(), options.clone()));
@@ -75,8 +94,9 @@ fn define(cx: &Cx, model: &Value, name: &Value, options: &Value, site: Site) -> 
 
 fn define_decorated(cx: &Cx) {
     let deferred = cx.state::<RefCell<Models>>().borrow().deferred.clone();
-    for provider in deferred {
-        configure(cx, 0, &injection::async_options(cx, &provider, "createSequelizeOptions"));
+    for call in deferred {
+        let options = settings::options_of(cx, &call, "createSequelizeOptions");
+        cx.state::<RefCell<Models>>().borrow_mut().sources.add(cx, data_sources::module_name(&call, &options), options);
     }
     for class in cx.classes().into_iter().filter(|it| it.is_concrete()) {
         let is_table = |it: &Value| {
@@ -99,13 +119,13 @@ fn by_name(cx: &Cx) -> Value {
 
 fn read(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let model = model_of(cx, call);
-    cx.access(Verb::Reads, &model);
+    cx.access(Verb::Reads, &naming::moved(cx, call, model.clone()));
     call.arguments().values().for_each(|options| associations::include(cx, &model, options, 0));
     None
 }
 
 fn write(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
-    cx.access(Verb::Writes, &model_of(cx, call));
+    cx.access(Verb::Writes, &naming::moved(cx, call, model_of(cx, call)));
     None
 }
 
@@ -121,24 +141,4 @@ fn model_of(cx: &Cx, call: &Rc<Term>) -> Value {
 fn definition(cx: &Cx, model: &Value) -> Option<(Value, Value)> {
     let id = model.class().map(|it| it.id()).or(model.id())?;
     cx.state::<RefCell<Models>>().borrow().defined.get(&id).cloned()
-}
-
-fn table(cx: &Cx, model: &Value) -> Option<Table> {
-    let (name, options) = definition(cx, model)?;
-    let defaults = cx.state::<RefCell<Models>>().borrow().defaults.clone();
-    let connection =
-        options.get("sequelize").filter(|it| it.as_term().is_some_and(|it| it.is_call())).and_then(|it| it.id());
-    let shared = defaults.iter().find(|(id, _)| connection.is_none_or(|own| own == *id)).map(|(_, it)| it);
-    let option = |key: &str| options.get(key).or_else(|| shared?.get(key));
-    let is_set = |key: &str| option(key).is_some_and(|it| it.truth() == Some(true));
-    let by_rule = |name: &Value| match name.as_str() {
-        Some(_) if is_set("freezeTableName") => name.clone(),
-        Some(name) if is_set("underscored") => Value::text(sequelize_underscore(&sequelize_plural(name))),
-        Some(name) => Value::text(sequelize_plural(name)),
-        None => Value::Unknown,
-    };
-    Some(
-        Table::named(options.get("tableName").unwrap_or_else(|| name.map(by_rule)))
-            .in_schema(option("schema").as_ref()),
-    )
 }

@@ -12,13 +12,13 @@ struct Aliases(FxHashMap<u64, Vec<(String, Value)>>);
 
 pub fn install(kit: &mut Kit) {
     kit.on("Store.createQueryBuilder()", |cx, call| {
-        start(cx, Some(entity_of(cx, call.receiver()?)), call.arguments().at(0))
+        start(cx, call, Some(entity_of(cx, call.receiver()?)), call.arguments().at(0))
     });
     kit.on("Access.createQueryBuilder()", |cx, call| {
         let entity = call.arguments().at(1).and(call.arguments().at(0));
-        start(cx, entity.map(|it| entities::target(cx, it)), call.arguments().at(1))
+        start(cx, call, entity.map(|it| entities::target(cx, it)), call.arguments().at(1))
     });
-    kit.on("Builder.*()", build);
+    kit.on_database("Builder.*()", build);
     for (methods, verb, end) in
         [("add,remove,set,addAndRemove", Verb::Writes, "link"), ("loadOne,loadMany", Verb::Reads, "target")]
     {
@@ -29,10 +29,12 @@ pub fn install(kit: &mut Kit) {
     }
 }
 
-fn start(cx: &Cx, entity: Option<Value>, alias: Option<&Value>) -> Option<Value> {
+fn start(cx: &Cx, from: &Rc<Term>, entity: Option<Value>, alias: Option<&Value>) -> Option<Value> {
     let query = cx.wrap(Value::Null, cx.type_named("Builder"));
+    cx.works_through(&query, &Value::Term(from.clone()));
     if let Some(entity) = entity {
-        Builder(query.id()?).aim(cx, &entity);
+        let builder = Builder(query.id()?);
+        cx.through(&query, || builder.aim(cx, &entity));
         name(cx, query.id()?, alias, &entity);
     }
     Some(query)
@@ -69,9 +71,9 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
                 name(cx, id, given.at(skipped + 1), &join(cx, id, joined));
             }
         }
-        "subQuery" | "createQueryBuilder" => return start(cx, None, None),
+        "subQuery" | "createQueryBuilder" => return start(cx, call, None, None),
         "clone" => {
-            let (copy, aliases) = (start(cx, None, None)?, cx.state::<RefCell<Aliases>>());
+            let (copy, aliases) = (start(cx, call, None, None)?, cx.state::<RefCell<Aliases>>());
             builder.copy_to(cx, Builder(copy.id()?));
             let known = aliases.borrow().0.get(&id).cloned().unwrap_or_default();
             aliases.borrow_mut().0.insert(copy.id()?, known);
@@ -89,7 +91,7 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         _ => builder.refine(cx),
     }
     for callback in given.values().filter(|it| it.as_function().is_some()) {
-        cx.call(callback, Arguments::of(start(cx, None, None)));
+        cx.call(callback, Arguments::of(start(cx, call, None, None)));
     }
     Some(Value::Term(query.clone()))
 }

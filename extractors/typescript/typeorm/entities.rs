@@ -1,12 +1,11 @@
-//! Entities, their relations, and the names of their tables.
+//! Entities and their relations.
 
+use super::naming;
 use crate::machinery::prelude::*;
-use crate::typescript::{entries, snake_case};
+use crate::typescript::entries;
 
 #[derive(Default)]
-struct Naming {
-    /// The options of each data source.
-    options: Vec<Value>,
+struct Schemas {
     described: Vec<Rc<Term>>,
 }
 
@@ -23,28 +22,18 @@ pub struct Relation {
 }
 
 pub fn install(kit: &mut Kit) {
-    kit.names_tables(table);
     kit.on("Described", |cx, call| {
-        cx.state::<RefCell<Naming>>().borrow_mut().described.push(call.clone());
+        cx.state::<RefCell<Schemas>>().borrow_mut().described.push(call.clone());
         None
     });
-    kit.on("typeorm.DefaultNamingStrategy().tableName()", |_, call| {
-        Some(default_name(call.arguments().at(0)?, call.arguments().at(1)))
-    });
-    kit.on("typeorm/util/StringUtils.snakeCase()", |_, call| Some(default_name(call.arguments().at(0)?, None)));
     kit.at(Phase::Finish, |cx| {
-        let described = cx.state::<RefCell<Naming>>().borrow().described.clone();
+        let described = cx.state::<RefCell<Schemas>>().borrow().described.clone();
         let classes = cx.classes().into_iter().filter(|it| decorator(cx, it, "Entity").is_some());
         let classes = classes.map(|it| (it.site(), Value::Class(it)));
         for (site, entity) in classes.chain(described.into_iter().map(|it| (it.site(), Value::Term(it)))) {
             define(cx, &entity, site);
         }
     });
-}
-
-pub fn configure(cx: &Cx, options: &Value) -> Option<Value> {
-    cx.state::<RefCell<Naming>>().borrow_mut().options.push(options.clone());
-    None
 }
 
 /// The entity that a class, an instance, a schema or a name stands for. A name that no entity has is a table's.
@@ -55,7 +44,7 @@ pub fn target(cx: &Cx, given: &Value) -> Value {
             let class = cx.classes().into_iter().find(|it| Some(it.short_name()) == name.as_str() && is_entity(it));
             let is_named =
                 |it: &&Rc<Term>| it.arguments().at(0).and_then(|it| it.get("name")).is_some_and(|it| it.same(given));
-            let described = cx.state::<RefCell<Naming>>().borrow().described.iter().find(is_named).cloned();
+            let described = cx.state::<RefCell<Schemas>>().borrow().described.iter().find(is_named).cloned();
             class.map(Value::Class).or(described.map(Value::Term)).unwrap_or(given.clone())
         }
         Value::Term(_) if cx.typed(given, "Described").is_some() => given.clone(),
@@ -67,7 +56,7 @@ pub fn target(cx: &Cx, given: &Value) -> Value {
 
 /// Reads the relations that `['a', 'a.b']` or `{a: {b: true}}` names.
 pub fn read_relations(cx: &Cx, entity: &Value, wanted: &Value, depth: u32) {
-    for wanted in wanted.flatten().iter().filter(|_| depth < 8) {
+    for wanted in wanted.flatten().iter().filter(|it| it.id().is_none() || !cx.nests_too_deeply(depth)) {
         if let Some(path) = wanted.as_str() {
             path.split('.').try_fold(entity.clone(), |entity, property| read_relation(cx, &entity, property));
         }
@@ -146,17 +135,7 @@ impl Relation {
 
     fn join_table(&self, cx: &Cx) -> Option<Table> {
         let options = self.join.as_ref().filter(|_| self.is_many_to_many)?;
-        let (own, other) =
-            (bare_table(cx, &self.owner)?, bare_table(cx, &self.target).map(|it| it.name).unwrap_or_default());
-        let by_rule = || {
-            let given = [own.name.clone(), other.clone(), Value::text(self.property)];
-            by_strategy(cx, "joinTableName", &given).unwrap_or_else(|| {
-                let parts = cx.list([own.name.clone(), Value::text(self.property), other.clone()]);
-                default_name(&cx.join(&parts, &Value::text("_")), None)
-            })
-        };
-        let name = options.get("name").unwrap_or_else(by_rule);
-        Some(prefixed(cx, Table { name, ..own }.in_schema(options.get("schema").as_ref())))
+        naming::join_table(cx, (&self.owner, &self.target), self.property, options)
     }
 }
 
@@ -167,64 +146,11 @@ fn define(cx: &Cx, entity: &Value, site: Site) {
     }
     let tree = entity.class().and_then(|it| decorator(cx, it, "Tree"));
     let tree = tree.filter(|it| it.arguments().at(0).and_then(Value::as_str) == Some("closure-table"));
-    if let Some((tree, own)) = tree.zip(bare_table(cx, entity)) {
-        let base = tree.arguments().at(1).and_then(|it| it.get("closureTableName")).unwrap_or(own.name.clone());
-        let name = cx.concat([(base, "table"), (Value::text("_closure"), "")]);
-        cx.defines_table(prefixed(cx, Table { name, ..own }), tree.site(), None);
-    }
+    let Some(tree) = tree else { return };
+    let table = naming::closure_table(cx, entity, tree.arguments().at(1).unwrap_or(&Value::Null));
+    table.into_iter().for_each(|table| cx.defines_table(table, tree.site(), None));
 }
 
-fn table(cx: &Cx, entity: &Value) -> Option<Table> {
-    bare_table(cx, entity).map(|table| prefixed(cx, table))
-}
-
-fn bare_table(cx: &Cx, entity: &Value) -> Option<Table> {
-    let (name, stated, options) = match entity.class() {
-        Some(class) => {
-            let is_child = decorator(cx, class, "Child").is_some();
-            let candidates = if is_child { cx.ancestry(class) } else { vec![class.clone()] };
-            let (class, declared) = candidates.iter().find_map(|it| Some((it, decorator(cx, it, "Entity")?)))?;
-            let options =
-                declared.arguments().values().find(|it| it.as_object().is_some()).cloned().unwrap_or(Value::Null);
-            let stated = declared.arguments().at(0).filter(|it| it.as_object().is_none()).cloned();
-            (Value::text(class.short_name()), stated.or(options.get("name")), options)
-        }
-        None => {
-            let options = cx.typed(entity, "Described")?.arguments().at(0)?.clone();
-            let of_class = options.get("target").and_then(|it| Some(Value::text(it.class()?.short_name())));
-            (of_class.or(options.get("name"))?, options.get("tableName"), options)
-        }
-    };
-    let custom = by_strategy(cx, "tableName", &[name.clone(), stated.clone().unwrap_or(Value::Null)]);
-    let name = custom.unwrap_or_else(|| default_name(&name, stated.as_ref()));
-    Some(Table::named(name).in_schema(options.get("schema").as_ref()))
-}
-
-fn default_name(name: &Value, stated: Option<&Value>) -> Value {
-    let snake =
-        |name: &Value| name.as_text().map(|it| it.map_literals(&|it, _, _| snake_case(it)).into()).unwrap_or_default();
-    stated.cloned().unwrap_or_else(|| name.map(snake))
-}
-
-/// What the program's own naming strategy answers, if it overrides the method.
-fn by_strategy(cx: &Cx, method: &str, given: &[Value]) -> Option<Value> {
-    let strategy = setting(cx, "namingStrategy")?;
-    let strategy = strategy.alternatives().iter().find(|it| it.class().is_some())?;
-    let method = cx.find_method(strategy.class()?, method)?.bound_to(strategy.clone());
-    Some(cx.call(&Value::Function(method), Arguments::of(given.iter().cloned())))
-}
-
-/// A variable that is unset leaves the prefix empty.
-fn prefixed(cx: &Cx, table: Table) -> Table {
-    let Some(prefix) = setting(cx, "entityPrefix") else { return table };
-    let prefix = prefix.map(|it| it.to_text("entityPrefix").with_default(&Text::from("")).into());
-    Table { name: cx.concat([(prefix, "entityPrefix"), (table.name.clone(), "table")]), ..table }
-}
-
-fn setting(cx: &Cx, key: &str) -> Option<Value> {
-    cx.state::<RefCell<Naming>>().borrow().options.iter().find_map(|options| options.get(key))
-}
-
-fn decorator(cx: &Cx, class: &Rc<Class>, kind: &str) -> Option<Rc<Term>> {
+pub fn decorator(cx: &Cx, class: &Rc<Class>, kind: &str) -> Option<Rc<Term>> {
     cx.of_type(&cx.class_decorators(class), cx.type_named(kind)).pop()
 }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod cache;
+mod databases;
 mod declarations;
 mod delivery;
 mod deployment;

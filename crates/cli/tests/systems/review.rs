@@ -138,7 +138,7 @@ fn competing_welds_of_a_channel() {
 #[test]
 fn competing_welds_of_a_table() {
     let files = "--- main.py\nimport psycopg\npsycopg.connect('postgres://a.example.com/farm')\n\
-        psycopg.connect('postgres://b.example.com/farm').execute('SELECT * FROM seeds')";
+        psycopg.connect('postgres://b.example.com/farm')\ndef load(db): db.execute('SELECT * FROM seeds')";
     follow(files, "competing-welds", &["farm", "postgres"]);
 }
 

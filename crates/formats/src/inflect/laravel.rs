@@ -1,4 +1,4 @@
-//! Laravel's `Str`, which uses version 2.0 of Doctrine's inflector.
+//! Laravel's `Str`, which uses version 2.1 of Doctrine's inflector.
 
 use std::sync::LazyLock;
 
@@ -19,6 +19,18 @@ pub fn laravel_plural(word: &str) -> String {
 pub fn laravel_plural_studly(name: &str) -> String {
     let (start, last) = name.split_at(name.rfind(|char: char| char.is_ascii_uppercase()).unwrap_or(0));
     format!("{start}{}", laravel_plural(last))
+}
+
+/// The version of the inflector that changed [`laravel_plural_studly`] of this name, if one did, and the plural before it.
+pub fn laravel_earlier_plural_studly(name: &str) -> Option<(&'static str, String)> {
+    let (start, last) = name.split_at(name.rfind(|char: char| char.is_ascii_uppercase()).unwrap_or(0));
+    let (version, plural) = match last.to_ascii_lowercase().as_str() {
+        "stadium" => ("2.1", "stadia"),
+        "die" => ("2.1", "dies"),
+        "epoch" => ("2.0.9", "epoches"),
+        _ => return None,
+    };
+    Some((version, format!("{start}{}", in_case_of(last, plural.to_owned()))))
 }
 
 /// `Str::singular`.
@@ -90,7 +102,7 @@ const IRREGULAR: &str = "\
     sieve/sieves soliloquy/soliloquies son-in-law/sons-in-law syllabus/syllabi testis/testes thief/thieves \
     tooth/teeth tornado/tornadoes trilby/trilbys turf/turfs valve/valves volcano/volcanoes abuse/abuses \
     avalanche/avalanches cache/caches curve/curves emphasis/emphases foe/foes grave/graves hoax/hoaxes \
-    neurosis/neuroses save/saves wave/waves oasis/oases zombie/zombies";
+    neurosis/neuroses save/saves wave/waves oasis/oases zombie/zombies die/dice stadium/stadiums";
 const UNCOUNTABLE: &str = "\
     advice aircraft amoyese art audio baggage bison borghese bream breeches britches buffalo butter cantus carp \
     cattle chassis clippers clothing coal cod coitus compensation congoese contretemps coreopsis corps cotton data \

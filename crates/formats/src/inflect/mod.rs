@@ -1,11 +1,15 @@
 //! The plurals by which ORMs name tables. Each follows its library, mistakes included, because the table has that name.
 
+mod cases;
 mod laravel;
 mod mongoose;
 mod sequelize;
 
-pub use laravel::{laravel_plural, laravel_plural_studly, laravel_singular, laravel_snake};
-pub use mongoose::mongoose_collection;
+pub use cases::{SnakeCase, flask_sqlalchemy_2_snake, flask_sqlalchemy_snake, peewee_snake, typeorm_shorten};
+pub use laravel::{
+    laravel_earlier_plural_studly, laravel_plural, laravel_plural_studly, laravel_singular, laravel_snake,
+};
+pub use mongoose::{mongoose_collection, mongoose_earlier_collection};
 use regex::{Regex, RegexBuilder};
 pub use sequelize::{sequelize_plural, sequelize_singular, sequelize_underscore};
 

@@ -22,12 +22,16 @@ pub fn sequelize_underscore(name: &str) -> String {
 }
 
 const PLURAL: &str = "\
-    ^(criteria|men|women|feet|teeth|geese|genera)$ (people|children|[ti]a|[ml]ice)$ ^oxen ^(m|wom)an$>${1}en \
+    ^(criteria|men|women|feet|teeth|geese|genera)$ (people|children|[ti]a|[ml]ice)$ ^oxen \
+    ((analy|ba|diagno|parenthe|progno|synop|the)se|drive|[^fo]ve|([^aeiouy]|qu)ie|(x|ch|ss|sh|bus|o)e)s$ \
+    (cris|test|octopus|virus|alias|canvas|status|campus|matric|quizz)es$ ^(summons|bonus|whereas)es$ \
+    ^(m|wom)an$>${1}en \
     (pe)rson$>${1}ople (child)$>${1}ren ^(ox)$>${1}en (ax|test)is$>${1}es (octop|vir)us$>${1}uses \
     (alias|status|canvas|campus)$>${1}es ^(summons|bonus|whereas)$>${1}es (bu)s$>${1}ses \
     (buffal|tomat|potat)o$>${1}oes ([ti])um$>${1}a sis$>ses ([^f])fe$>${1}ves ([lr])f$>${1}ves \
     ([^aeiouy]|qu)y$>${1}ies (matr)ix$>${1}ices (vert|ind)ex$>${1}ices (x|ch|ss|sh)$>${1}es ([ml])ouse$>${1}ice \
-    ^foot$>feet ^tooth$>teeth ^goose$>geese (quiz)$>${1}zes ^(criteri)on$>${1}a ^genus$>genera s$ $>s";
+    ^foot$>feet ^tooth$>teeth ^goose$>geese (quiz)$>${1}zes ^(criteri)on$>${1}a ^genus$>genera \
+    (hi|ti)ve$>${1}ves s$>s $>s";
 const SINGULAR: &str = "\
     (axis|testis|octopus|virus|alias|status|canvas|campus|bus|sis|ss)$ ^(summons|bonus|whereas|genus)$ \
     ^(m|wom)en$>${1}an (pe)ople$>${1}rson (child)ren$>$1 (database|drive|hive|tive|curve)s$>$1 ^genera$>genus \

@@ -37,6 +37,23 @@ pub(super) fn read(mut sql: Cursor) -> Option<Change> {
     Some(Change::Effects(effects))
 }
 
+/// SQL Server's `EXEC sp_rename 'old', 'new'`. With a third argument, or a dot too many, it is about a column or an index.
+pub(super) fn stored_rename(mut sql: Cursor) -> Option<Effect> {
+    sql.eat_any("EXEC EXECUTE");
+    sql.table().filter(|procedure| procedure.name.eq_ignore_ascii_case("sp_rename"))?;
+    let texts: Vec<&str> = sql.rest.iter().filter(|it| it.kind == Kind::Text).map(|it| &*it.text).collect();
+    let table = |name: &str| TableName::from_parts(name.split('.').map(|it| it.replace(['[', ']'], "")).collect());
+    match texts[..] {
+        [from, to]
+            if !from.contains('.')
+                || from.replace(['[', ']'], "").strip_prefix("dbo.").is_some_and(|it| !it.contains('.')) =>
+        {
+            Some(Effect::Rename { from: table(from)?, to: table(to)? })
+        }
+        _ => None,
+    }
+}
+
 fn create(mut sql: Cursor) -> Option<Change> {
     let mut is_temporary = false;
     while !sql.at("TABLE") && !sql.at(OTHER_OBJECTS) {

@@ -188,8 +188,11 @@ impl<'a> Lexer<'a> {
         }
         let text = self.take(at);
         self.take(1);
+        if !has_doubled {
+            return text.into();
+        }
         let close = char::from(close).to_string();
-        if has_doubled { text.replace(&close.repeat(2), &close).into() } else { text.into() }
+        text.replace(&close.repeat(2), &close).into()
     }
 }
 

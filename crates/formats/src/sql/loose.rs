@@ -168,7 +168,7 @@ impl Level {
             self.place = Place::Elsewhere;
         } else if self.verb == Some(Verb::Update) && sql.eat("SET") {
             self.place = Place::Elsewhere;
-            self.named_targets.extend(sql.items().filter_map(|mut item| Some(item.table()?.schema)).take(1000));
+            self.named_targets.extend(sql.items().filter_map(|mut item| Some(item.table()?.schema)));
         } else if (self.verb.is_some() && sql.eat_any("FROM JOIN"))
             || (in_list && sql.eat_any(", JOIN STRAIGHT_JOIN"))
             || self.eat_using(sql)

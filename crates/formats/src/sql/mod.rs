@@ -28,6 +28,12 @@ pub struct Script {
     pub statements: Vec<Statement>,
     /// The first line of each statement that was not.
     pub unparsed: Vec<u32>,
+    /// The first line of each statement that was refused for its length.
+    pub too_long: Vec<u32>,
+    /// Those lines of both that may rename or drop a table.
+    pub unknown_changes: Vec<u32>,
+    /// The first schema of the search path that it leaves its connection with, if it sets one.
+    pub search_path: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,9 +74,21 @@ pub fn read(text: &str) -> Script {
     reader.script
 }
 
+/// Why a statement is among [`Script::too_long`].
+pub fn too_long() -> String {
+    format!("a SQL statement has more than {} tokens beside its values", split::MAX_TOKENS)
+}
+
 impl Effect {
     /// The table that it acts on; for a rename, under its old name.
     pub fn table(&self) -> &TableName {
+        match self {
+            Self::Read(table) | Self::Write(table) | Self::CreateView(table) | Self::Drop(table) => table,
+            Self::Create { table, .. } | Self::Alter { table, .. } | Self::Rename { from: table, .. } => table,
+        }
+    }
+
+    fn table_mut(&mut self) -> &mut TableName {
         match self {
             Self::Read(table) | Self::Write(table) | Self::CreateView(table) | Self::Drop(table) => table,
             Self::Create { table, .. } | Self::Alter { table, .. } | Self::Rename { from: table, .. } => table,
@@ -113,6 +131,8 @@ struct Reader {
     script: Script,
     /// The views, partitions and temporary tables so far, in lower case.
     not_tables: HashSet<String>,
+    /// The first schema of the search path in force.
+    schema: Option<String>,
 }
 
 impl Reader {
@@ -124,8 +144,19 @@ impl Reader {
 
     fn statement(&mut self, tokens: &[Token], depth: usize) {
         let Some(first) = tokens.first() else { return };
-        let effects = if first.is_any("SELECT WITH INSERT REPLACE UPDATE DELETE MERGE UPSERT (") {
+        let is_query = first.is_any("SELECT WITH INSERT REPLACE UPDATE DELETE MERGE UPSERT (");
+        let may_change_schema = !is_query && !first.is_any("EXPLAIN PREPARE DECLARE IF BEGIN");
+        if tokens.len() > split::MAX_TOKENS {
+            self.script.unknown_changes.extend(may_change_schema.then_some(first.line));
+            return self.script.too_long.push(first.line);
+        }
+        let effects = if is_query {
             query(tokens)
+        } else if first.is("SET") {
+            self.set(Cursor::new(&tokens[1..]));
+            Some(Vec::new())
+        } else if let Some(rename) = ddl::stored_rename(Cursor::new(tokens)) {
+            Some(vec![rename])
         } else if first.is_any("EXPLAIN PREPARE DECLARE") {
             let start = tokens.iter().position(|token| token.is_any("SELECT WITH INSERT UPDATE DELETE"));
             start.map_or(Some(Vec::new()), |start| query(&tokens[start..]))
@@ -141,7 +172,24 @@ impl Reader {
         };
         match effects {
             Some(effects) => self.record(first.line, effects),
-            None => self.script.unparsed.push(first.line),
+            None => {
+                self.script.unparsed.push(first.line);
+                self.script.unknown_changes.extend(may_change_schema.then_some(first.line));
+            }
+        }
+    }
+
+    fn set(&mut self, mut sql: Cursor) {
+        let is_local = sql.eat("LOCAL");
+        sql.eat("SESSION");
+        if !(sql.eat("search_path") && sql.eat_any("TO =") || sql.eat("SCHEMA")) {
+            return;
+        }
+        let listed = sql.rest.iter().filter(|it| !it.is(",") && !it.is("DEFAULT")).flat_map(|it| it.text.split(','));
+        let first = listed.map(|name| name.trim_matches([' ', '"'])).find(|it| !["$user", "pg_catalog"].contains(it));
+        self.schema = first.filter(|it| !it.is_empty() && *it != "public").map(str::to_owned);
+        if !is_local {
+            self.script.search_path.clone_from(&self.schema);
         }
     }
 
@@ -156,8 +204,13 @@ impl Reader {
     }
 
     fn bodies(&mut self, tokens: &[Token], depth: usize) {
-        for body in tokens.iter().filter(|token| token.kind == Kind::Text && depth < MAX_BLOCK_DEPTH) {
-            self.script(&body.text, body.line, depth + 1);
+        for body in tokens.iter().filter(|token| token.kind == Kind::Text) {
+            if depth < MAX_BLOCK_DEPTH {
+                self.script(&body.text, body.line, depth + 1);
+            } else {
+                self.script.unparsed.push(body.line);
+                self.script.unknown_changes.push(body.line);
+            }
         }
     }
 
@@ -169,7 +222,8 @@ impl Reader {
                 effects
             }
             // A dump creates a partition as an ordinary table, and attaches it later.
-            ddl::Change::Attach(partition) => {
+            ddl::Change::Attach(mut partition) => {
+                partition.schema = partition.schema.or(self.schema.clone());
                 let mut was_created_here = false;
                 for statement in &mut self.script.statements {
                     let removed = statement.effects.extract_if(.., |effect| *effect.table() == partition);
@@ -203,6 +257,9 @@ impl Reader {
             let is_repeat = matches!(effect, Effect::Read(_) | Effect::Write(_)) && !seen.insert(effect.clone());
             is_table && !is_repeat && !effect.table().is_system()
         });
+        for table in effects.iter_mut().map(Effect::table_mut).filter(|table| table.schema.is_none()) {
+            table.schema.clone_from(&self.schema);
+        }
         self.script.statements.push(Statement { line, effects });
     }
 }

@@ -144,3 +144,26 @@ fn migrations_go_forward_in_order() {
     names.sort_by(|a, b| sql::natural_order(a, b));
     assert_eq!(names, ["V1__z", "V1.1__a", "V2__a", "V10__a"]);
 }
+
+#[test]
+fn a_statement_that_is_long_by_its_values_is_read_and_any_other_refused() {
+    let tables = |script: &sql::Script| -> Vec<String> {
+        script.statements.iter().flat_map(|it| &it.effects).map(|it| it.table().name.clone()).collect()
+    };
+    let rows = sql::read(&format!("INSERT INTO a VALUES {} ((SELECT 1 FROM b), 2)", "(1, now()), ".repeat(60_000)));
+    assert_eq!((tables(&rows), rows.too_long.len()), (vec!["a".to_owned(), "b".to_owned()], 0));
+    let list = sql::read(&format!("DELETE FROM a WHERE id IN ({}1)", "'x', ".repeat(150_000)));
+    assert_eq!(tables(&list), ["a"]);
+    let sum = sql::read(&format!("SELECT {}1 FROM a;\nDROP TABLE b", "x + ".repeat(150_000)));
+    assert_eq!((tables(&sum), sum.too_long), (vec!["b".to_owned()], vec![1]));
+}
+
+#[test]
+fn a_script_sets_its_search_path_and_renames_by_procedure() {
+    let script = sql::read(
+        "SET search_path = shed, pg_catalog; DROP TABLE a; SET search_path = public; EXEC sp_rename 'b', 'c'",
+    );
+    let effects: Vec<_> = script.statements.iter().flat_map(|it| &it.effects).collect();
+    assert_eq!(effects[0].table().schema.as_deref(), Some("shed"));
+    assert!(matches!(effects[1], Effect::Rename { from, to } if from.schema.is_none() && to.name == "c"));
+}

@@ -6,11 +6,16 @@ use cr_grounding::Footing;
 
 use crate::address::Address;
 use crate::fill::{Filled, best_variants};
-use crate::hosts::Server;
+use crate::hosts::{Server, share_environment};
 use crate::output::{Output, Stated};
 use crate::placement::Placement;
 use crate::repository::Holder;
 use crate::technology::{self, Class};
+
+/// In the place of a connection's name: one of the service's, and the code does not show which.
+const ANY: &str = "*";
+/// In the place of a connection or a database whose name could not be followed.
+const UNKNOWN: &str = "?";
 
 pub struct Datastore<'a> {
     pub stated: Stated<'a>,
@@ -21,15 +26,27 @@ pub struct Datastore<'a> {
     technology: String,
     filled: Filled,
     address: Address,
+    /// The one that the code selects, or else that of the address.
+    database: String,
     server: Server,
 }
 
-pub fn settle<'a>(holder: &Holder<'a>) -> Vec<Datastore<'a>> {
+/// The datastores that may hold a table.
+pub struct Homes<'a, 'b> {
+    pub datastores: Vec<&'a Datastore<'b>>,
+    /// Assumed, if the code does not show which of several databases it means.
+    pub footing: Footing,
+}
+
+/// `selected` takes the place of the database that an address names.
+pub fn settle<'a>(holder: &Holder<'a>, selected: Option<&str>) -> Vec<Datastore<'a>> {
     let mut all = Vec::new();
     for &stated in &holder.claims {
         if let About::Connection(connection) = &stated.claim.about {
-            let variants =
-                holder.placements.iter().map(|placement| Datastore::new(holder, stated, connection, placement));
+            let variants = holder
+                .placements
+                .iter()
+                .map(|placement| Datastore::new(holder, stated, connection, placement, selected));
             all.extend(best_variants(variants, |it| {
                 2 * u8::from(it.server != Server::Unknown) + u8::from(it.has_target())
             }));
@@ -39,16 +56,45 @@ pub fn settle<'a>(holder: &Holder<'a>) -> Vec<Datastore<'a>> {
     all
 }
 
-/// The datastores that may hold a table: of its kind, and the default ones if there are any.
-pub fn homes<'a, 'b>(table: &TableUse, datastores: &'a [Datastore<'b>]) -> Vec<&'a Datastore<'b>> {
-    let mut homes: Vec<_> = datastores.iter().filter(|it| can_hold(&it.technology, table)).collect();
-    let is_default = |it: &&Datastore| it.connection.name.as_deref().is_none_or(|name| name == "default");
-    for is_preferred in [&is_default as &dyn Fn(&&Datastore) -> bool, &|it| it.has_target()] {
-        if homes.iter().any(is_preferred) {
-            homes.retain(is_preferred);
-        }
+/// The database that a table's claim selects on its server. The claim's actor, if it has one, is the datastore that the
+/// table is reached through, and has that database as its name.
+pub fn selected_database(stated: Stated) -> Option<String> {
+    Some(stated.claim.actor.as_ref()?.name().into_owned()).filter(|name| !name.is_empty() && name != UNKNOWN)
+}
+
+/// The table of a claim that shows its connection.
+pub fn placed_table(stated: Stated<'_>) -> Option<&Urn> {
+    let About::Table(table) = &stated.claim.about else { return None };
+    stated
+        .claim
+        .actor
+        .as_ref()
+        .filter(|through| ![ANY, UNKNOWN].contains(&&*through.connection()))
+        .map(|_| &table.table)
+}
+
+/// Those of the connection that the claim names; otherwise those of the table's kind, and the default ones if there are any.
+pub fn homes<'a, 'b>(stated: Stated, table: &TableUse, datastores: &'a [Datastore<'b>]) -> Homes<'a, 'b> {
+    let through = stated.claim.actor.as_ref();
+    let wanted = through.unwrap_or(&table.table).connection();
+    let of_kind: Vec<_> = datastores.iter().filter(|it| can_hold(&it.technology, table)).collect();
+    let is_wanted =
+        |it: &&Datastore| it.urn.connection() == wanted && technology::class(&it.technology) == Class::Database;
+    let mut homes = match &*wanted {
+        ANY | UNKNOWN => of_kind.clone(),
+        "default" if of_kind.iter().any(is_wanted) => of_kind.iter().copied().filter(is_wanted).collect(),
+        "default" if through.is_none() || !of_kind.is_empty() => of_kind.clone(),
+        _ => datastores.iter().filter(is_wanted).collect(),
+    };
+    if homes.iter().any(|it| it.has_target()) {
+        homes.retain(|it| it.has_target());
     }
-    homes
+    let rivals = if through.is_some() { &homes } else { &of_kind };
+    let is_open = wanted == UNKNOWN
+        || through.is_some_and(|it| it.name() == UNKNOWN)
+        || wanted == ANY && of_kind.iter().any(|a| of_kind.iter().any(|b| a.may_differ_from(b)))
+        || rivals.iter().any(|a| rivals.iter().any(|b| a.has_target() && b.has_target() && a.may_differ_from(b)));
+    Homes { datastores: homes, footing: if is_open { Footing::Assumed } else { Footing::Resolved } }
 }
 
 pub fn can_hold(technology: &str, table: &TableUse) -> bool {
@@ -77,20 +123,38 @@ pub fn observe_declared(holder: &Holder, declaration: &Declaration, stated: Stat
 }
 
 impl<'a> Datastore<'a> {
-    fn new(holder: &Holder, stated: Stated<'a>, connection: &'a Connection, placement: &Placement) -> Self {
+    fn new(
+        holder: &Holder,
+        stated: Stated<'a>,
+        connection: &'a Connection,
+        placement: &Placement,
+        selected: Option<&str>,
+    ) -> Self {
         let filled = connection.address.as_ref().map(|it| Filled::new(it, placement)).unwrap_or_default();
         let address = Address::parse(&filled.text);
         let technology = technology::name(&connection.technology, &address.scheme);
+        let database = selected.unwrap_or(address.first_segment()).to_owned();
         let server = match technology.as_str() {
             "sqlite" => Server::Unknown,
-            _ => Server::at(&filled, &technology, address.first_segment(), placement, holder.shelf),
+            _ => Server::at(&filled, &technology, &database, placement, holder.shelf),
         };
         // Where only the address tells the technology, it may differ by environment, and so is no part of the identity.
         let stated_technology = technology::name(&connection.technology, "");
         let name = if stated_technology.is_empty() { "database" } else { &stated_technology };
         let urn = holder.scoped(|scope| Urn::new(Label::Datastore, scope, connection.name.as_deref(), name));
         let env = if server == Server::Unknown { filled.env.clone() } else { placement.env.clone() };
-        Self { stated, urn, env, setting: placement.setting(), connection, technology, filled, address, server }
+        Self {
+            stated,
+            urn,
+            env,
+            setting: placement.setting(),
+            connection,
+            technology,
+            filled,
+            address,
+            database,
+            server,
+        }
     }
 
     pub fn observe(&self, holder: &Holder, output: &mut Output) {
@@ -119,8 +183,7 @@ impl<'a> Datastore<'a> {
     /// What all users of this database have in common. Services of one repository that spell out the same local
     /// database are assumed to share it.
     pub fn place(&self, holder: &Holder) -> Option<(String, Footing)> {
-        let database = self.address.first_segment();
-        let is_named = !database.is_empty() && self.has_target() && self.technology != "sqlite";
+        let is_named = !self.database.is_empty() && self.has_target() && self.technology != "sqlite";
         let assumed = format!("{} {:?} of {}", self.target(), self.address.port, holder.urn.repo());
         match self.server.identity() {
             // Without the database's name, one server may still hold one for each service.
@@ -129,13 +192,27 @@ impl<'a> Datastore<'a> {
         }
     }
 
+    /// Whether one statement opens both: they are what its address may be, and not two connections.
+    fn is_alternative_to(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.stated.at, other.stated.at);
+        (&ours.file, ours.line, &self.connection.name) == (&theirs.file, theirs.line, &other.connection.name)
+    }
+
+    /// Whether the service has both at once, and nothing shows that they lead to one database.
+    fn may_differ_from(&self, other: &Self) -> bool {
+        !self.is_alternative_to(other)
+            && self.setting == other.setting
+            && share_environment(self.env.as_deref(), other.env.as_deref())
+            && self.target() != other.target()
+    }
+
     fn has_target(&self) -> bool {
         !self.target().is_empty() && !self.target().contains('{')
     }
 
     fn target(&self) -> String {
         let Address { host, path, .. } = &self.address;
-        match (self.technology.as_str(), self.address.first_segment()) {
+        match (self.technology.as_str(), self.database.as_str()) {
             ("sqlite", _) => self.filled.text.rsplit('/').next().unwrap_or(path).trim_start_matches("file:").to_owned(),
             (_, "") => host.clone(),
             (_, database) => format!("{host}/{database}"),

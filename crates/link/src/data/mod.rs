@@ -2,12 +2,14 @@
 
 mod datastores;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use cr_graph::claim::{About, Access, Declaration, TableUse};
 use cr_graph::{EdgeType, Label, Urn};
 use cr_grounding::{Footing, Looseness, Quality, ReviewCode};
 use serde::{Deserialize, Serialize};
 
-use self::datastores::Datastore;
+use self::datastores::{Datastore, Homes};
 use crate::fill::{Filled, best_variants, doubted};
 use crate::hosts::share_environment;
 use crate::output::{Output, Stated, derived};
@@ -24,6 +26,7 @@ struct Shared<'a> {
     place: String,
     footing: Footing,
     quality: Quality,
+    welds: bool,
     env: Option<String>,
     setting: String,
 }
@@ -36,16 +39,18 @@ struct Writer {
 }
 
 pub fn take_notes(holder: &Holder, notes: &mut NoteTaker) {
-    for it in shared(holder, &datastores::settle(holder)).iter().filter(|it| it.access == Some(Access::Writes)) {
+    for it in shared(holder, &datastores::settle(holder, None)).iter().filter(|it| it.access == Some(Access::Writes)) {
         notes.add(it.key(), &Writer { service: holder.urn.clone(), quality: it.quality, env: it.env.clone() });
     }
 }
 
 pub fn observe(holder: &Holder, output: &mut Output) {
-    let datastores = datastores::settle(holder);
+    let datastores = datastores::settle(holder, None);
     datastores.iter().for_each(|datastore| datastore.observe(holder, output));
+    let placed: BTreeSet<&Urn> = holder.claims.iter().filter_map(|it| datastores::placed_table(*it)).collect();
     for &stated in &holder.claims {
         match &stated.claim.about {
+            About::Table(table) if datastores::placed_table(stated).is_none() && placed.contains(&table.table) => {}
             About::Table(table) => observe_home(holder, stated, table, &datastores, output),
             About::Bucket { technology, access, .. } => observe_bucket(holder, stated, technology, *access, output),
             About::Declared(declaration) => datastores::observe_declared(holder, declaration, stated, output),
@@ -53,7 +58,7 @@ pub fn observe(holder: &Holder, output: &mut Output) {
         }
     }
     for it in shared(holder, &datastores) {
-        if it.footing == Footing::Resolved && it.quality >= Quality::High {
+        if it.welds {
             let at = (it.place.as_str(), it.name.as_str());
             output.add_once(
                 it.stated.weld(&it.urn, Label::DataContainer, at, "same-database-and-name", &it.setting),
@@ -76,10 +81,11 @@ pub fn observe(holder: &Holder, output: &mut Output) {
 /// That a table lies in the service's only datastore of its kind is a deduction, so it is Strong at best.
 fn observe_home(holder: &Holder, stated: Stated, table: &TableUse, datastores: &[Datastore], output: &mut Output) {
     let declared = declared_home(holder, table).map(|(id, _)| (datastores::declared_urn(holder, id), Quality::Exact));
-    let homes = datastores::homes(table, datastores);
+    let Homes { datastores: homes, footing } = datastores::homes(stated, table, datastores);
     let only = homes.first().filter(|first| homes.iter().all(|other| other.urn == first.urn));
+    let footing = if declared.is_some() { Footing::Resolved } else { footing };
     if let Some((home, quality)) = declared.or(only.map(|it| (it.urn.clone(), it.stated.at.grounding.quality()))) {
-        let grounding = derived(stated.at.grounding.quality(), quality, Footing::Resolved);
+        let grounding = derived(stated.at.grounding.quality(), quality, footing);
         output.add_once(stated.edge(EdgeType::HostedOn, &table.table, &home, &grounding), None);
     }
 }
@@ -112,15 +118,18 @@ fn bucket_names(holder: &Holder, stated: Stated) -> Vec<Filled> {
     names
 }
 
-fn shared<'a>(holder: &Holder<'a>, datastores: &[Datastore]) -> Vec<Shared<'a>> {
+fn shared<'a>(holder: &Holder<'a>, datastores: &[Datastore<'a>]) -> Vec<Shared<'a>> {
     let mut all = Vec::new();
+    let mut by_database = BTreeMap::new();
+    let placed: BTreeSet<&Urn> = holder.claims.iter().filter_map(|it| datastores::placed_table(*it)).collect();
     for &stated in &holder.claims {
         let quality = stated.at.grounding.quality();
         match &stated.claim.about {
             About::Table(table) => {
                 let at = |place: String, footing: Footing, env: Option<String>, setting: String| {
                     let (urn, name) = (table.table.clone(), table.name.to_lowercase());
-                    Shared { stated, urn, name, access: table.access, place, footing, quality, env, setting }
+                    let welds = footing == Footing::Resolved && quality >= Quality::High;
+                    Shared { stated, urn, name, access: table.access, place, footing, quality, welds, env, setting }
                 };
                 if let Some((id, is_shared)) = declared_home(holder, table) {
                     all.push(at(
@@ -131,20 +140,34 @@ fn shared<'a>(holder: &Holder<'a>, datastores: &[Datastore]) -> Vec<Shared<'a>> 
                     ));
                     continue;
                 }
-                for home in datastores::homes(table, datastores) {
-                    let place = home.place(holder);
-                    all.extend(
-                        place.map(|(place, footing)| at(place, footing, home.env.clone(), home.setting.clone())),
-                    );
+                let settled: &[Datastore] = match datastores::selected_database(stated) {
+                    Some(name) => by_database.entry(name).or_insert_with_key(|it| datastores::settle(holder, Some(it))),
+                    None => datastores,
+                };
+                let homes = datastores::homes(stated, table, settled);
+                let places: Vec<_> =
+                    homes.datastores.iter().filter_map(|home| Some((home, home.place(holder)?))).collect();
+                let resolved: BTreeSet<_> =
+                    places.iter().filter(|(_, it)| it.1 == Footing::Resolved).map(|(_, it)| &it.0).collect();
+                // Welds to several databases compete, which asks the user, unless other uses show which one is meant.
+                let is_contested = resolved.len() > 1 && !placed.contains(&table.table);
+                for (home, (place, footing)) in &places {
+                    let mut shared = at(place.clone(), *footing, home.env.clone(), home.setting.clone());
+                    if homes.footing == Footing::Assumed {
+                        (shared.quality, shared.welds) = (quality.min(Quality::Medium), shared.welds && is_contested);
+                    }
+                    all.push(shared);
                 }
             }
             // A bucket's name is the same for all of a cloud's customers.
             About::Bucket { technology, access, .. } => {
                 for name in bucket_names(holder, stated).into_iter().filter(Filled::is_whole) {
+                    let quality = name.grounding(&stated.at.grounding).quality();
                     all.push(Shared {
                         stated,
                         urn: holder.scoped(|scope| Urn::table(scope, Some(technology), None, &name.text)),
-                        quality: name.grounding(&stated.at.grounding).quality(),
+                        quality,
+                        welds: quality >= Quality::High,
                         name: name.text,
                         access: *access,
                         place: technology.clone(),
