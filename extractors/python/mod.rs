@@ -10,6 +10,7 @@ mod fastapi;
 mod flask;
 mod graphql;
 mod grpc;
+mod http;
 mod lazy_reads;
 mod mongodb;
 mod nameko;
@@ -43,7 +44,7 @@ pub const EXTRACTORS: &[Extractor] = &[
     Extractor { pack: include_str!("flask.yaml"), code: Some(flask::install) },
     Extractor { pack: include_str!("graphql.yaml"), code: Some(graphql::install) },
     Extractor { pack: include_str!("grpc.yaml"), code: Some(grpc::install) },
-    Extractor { pack: include_str!("httpx.yaml"), code: None },
+    Extractor { pack: include_str!("httpx.yaml"), code: Some(http::install) },
     Extractor { pack: include_str!("huey.yaml"), code: Some(tasks::huey::install) },
     Extractor { pack: include_str!("kafka.yaml"), code: None },
     Extractor { pack: include_str!("kombu.yaml"), code: Some(amqp::kombu) },
@@ -59,7 +60,7 @@ pub const EXTRACTORS: &[Extractor] = &[
     Extractor { pack: include_str!("processes.yaml"), code: Some(schedules::install) },
     Extractor { pack: include_str!("pubsub.yaml"), code: None },
     Extractor { pack: include_str!("redis.yaml"), code: Some(redis::install) },
-    Extractor { pack: include_str!("requests.yaml"), code: None },
+    Extractor { pack: include_str!("requests.yaml"), code: Some(http::install) },
     Extractor { pack: include_str!("rq.yaml"), code: Some(tasks::rq::install) },
     Extractor { pack: include_str!("settings.yaml"), code: Some(settings::install) },
     Extractor { pack: include_str!("sqlalchemy.yaml"), code: Some(sqlalchemy::install) },

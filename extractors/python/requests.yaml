@@ -1,5 +1,5 @@
 format: 1
-id: requests-py@v1
+id: requests-py@v2
 libraries: [requests, requests-toolbelt, requests-oauthlib, requests-cache]
 types:
   Session:
@@ -7,7 +7,7 @@ types:
     - requests.sessions.Session()
     - requests_oauthlib.{OAuth1Session,OAuth2Session}()
     - requests_cache.CachedSession()
-  Client: [requests, requests.api, Session]
+  Client: [requests, requests.api]
   Based: [requests_toolbelt.sessions.BaseUrlSession()]
 rules:
   - call: Client.{get,post,put,patch,delete,head,options}

@@ -1,8 +1,9 @@
 format: 1
-id: angular-ts@v1
+id: angular-ts@v2
 libraries: ["@angular/common", angular]
 types:
   Client: ["@angular/common/http.HttpClient()", "@angular/http.Http()"]
+  Request: ["@angular/common/http.HttpRequest()"]
   # The `$http` of AngularJS.
   Service: [angular.IHttpService(), global.ng.IHttpService()]
 rules:
@@ -17,3 +18,6 @@ rules:
     calls: {method: name, url: $0}
   - call: Service
     calls: {method: $0.method|=GET, url: $0.url}
+  - call: Request.clone
+    when: $0.url
+    doubts: {facts: calls, because: an interceptor that changes the URL}

@@ -1,5 +1,5 @@
 format: 1
-id: got-ts@v1
+id: got-ts@v2
 libraries: [got]
 types:
   Made: [Client.extend()]

@@ -1,5 +1,5 @@
 format: 1
-id: ky-ts@v1
+id: ky-ts@v2
 libraries: [ky, ky-universal]
 types:
   Made: ["Client.{create,extend}()"]

@@ -1,5 +1,5 @@
 format: 1
-id: ofetch-ts@v1
+id: ofetch-ts@v2
 libraries: [ofetch]
 types:
   Made: [Client.create()]

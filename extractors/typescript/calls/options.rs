@@ -25,8 +25,25 @@ fn send(cx: &Cx, call: &Rc<Term>, method: Option<Value>) -> Option<Value> {
     Request {
         method: method.or_else(|| first_of(&["method"])).unwrap_or_else(|| method_in(options, "method")),
         url,
-        base: first_of(&BASE_KEYS).or(is_promised.then_some(Value::Unknown)),
+        base: layers
+            .iter()
+            .find_map(|it| base_set_by_hooks(cx, it))
+            .or_else(|| first_of(&BASE_KEYS))
+            .or(is_promised.then_some(Value::Unknown)),
         body: first_of(&["body", "json"]),
     }
     .send(cx)
+}
+
+/// ofetch hands `onRequest` a context with the options, and got hands its hooks the options themselves.
+fn base_set_by_hooks(cx: &Cx, layer: &Value) -> Option<Value> {
+    let of_got = ["init", "beforeRequest"].into_iter().filter_map(|name| layer.get("hooks")?.get(name));
+    let hooks: Vec<_> = layer.get("onRequest").into_iter().chain(of_got).flat_map(|it| it.flatten()).collect();
+    hooks.iter().filter(|hook| hook.as_function().is_some()).find_map(|hook| {
+        let options = cx.dictionary([]);
+        let context = cx.dictionary([("options".into(), options.clone())]);
+        cx.call(hook, Arguments::of([context.clone()]).and_unknown());
+        let set = |key: &str| options.get(key).or_else(|| context.get(key));
+        BASE_KEYS.into_iter().find_map(set).or_else(|| set("url").or_else(|| set("request")).map(|_| Value::Unknown))
+    })
 }

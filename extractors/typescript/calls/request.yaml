@@ -1,5 +1,5 @@
 format: 1
-id: request-ts@v1
+id: request-ts@v2
 libraries: [request, request-promise, request-promise-native, postman-request, "@cypress/request"]
 types:
   Made: [Client.defaults()]

@@ -207,3 +207,18 @@ fn a_name_in_an_unmarked_encoding_is_doubted_and_the_rest_of_its_file_is_not() {
     assert_eq!(workspace.nodes("APIEndpoint"), ["GET /caf\u{fffd}: low", "GET /tea: exact"]);
     assert_eq!(reasons(&workspace, "unknown-encoding").len(), 1);
 }
+
+#[test]
+fn an_interceptor_that_changes_the_url_costs_the_calls_their_tier() {
+    let with = |change: &str| {
+        Workspace::analysed(&format!(
+            "--- a.ts\nimport {{ HttpClient, withInterceptors }} from '@angular/common/http';\n\
+             withInterceptors([(request, next) => next(request.clone({{ {change} }}))]);\n\
+             export function load(http: HttpClient) {{ http.get('https://seeds.example/beds'); http.get('https://seeds.example/ponds'); }}"
+        ))
+    };
+    let (plain, moved) = (with("headers"), with("url: moved(request.url)"));
+    assert!(plain.edges("CALLS").iter().all(|it| it.ends_with("exact")) && plain.concerns().is_empty());
+    assert_eq!(moved.edges("CALLS"), ["load -> GET /beds: medium", "load -> GET /ponds: medium"]);
+    assert!(!reasons(&moved, "unknown-option").is_empty());
+}

@@ -276,9 +276,6 @@ fn narrow(values: &mut Vec<Value>) {
         return forms::narrow(values);
     }
     values.retain(|value| !value.is_vague());
-    if values.iter().skip(limits::ALTERNATIVES - 1).any(|it| it.as_str().is_some() || matches!(it, Value::Class(_))) {
-        cuts::result_lost(Limit::Alternatives);
-    }
     values.truncate(limits::ALTERNATIVES - 1);
     values.push(Value::Unknown);
 }
