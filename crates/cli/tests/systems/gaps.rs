@@ -115,6 +115,10 @@ fn a_query_keeps_the_tables_of_its_rare_clauses() {
         "--- a.js\n{POOL}let sql = 'SELECT * FROM beds';\n{clauses}sql += ' WHERE true';\n{filters}pool.query(sql);"
     ));
     assert_eq!(workspace.nodes("DataContainer").len(), 13);
+
+    let clauses = lines(9, |n| format!("pick() ? 'EXISTS (SELECT 1 FROM t{n})' : '',"));
+    let query = format!("pool.query('SELECT * FROM beds WHERE ' + [{clauses}].filter(Boolean).join(' AND '));");
+    assert_eq!(Workspace::analysed(&format!("--- a.js\n{POOL}{query}")).nodes("DataContainer").len(), 10);
 }
 
 const BOTH: &str =

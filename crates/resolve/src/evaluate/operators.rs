@@ -4,7 +4,7 @@ use cr_syntax::{Expr, Language, Operator};
 
 use super::expressions::hole_name;
 use super::{Env, Flow};
-use crate::values::is_sentence;
+use crate::values::{is_sentence, names_table};
 use crate::{Resolver, Shape, Text, Value, limits};
 
 impl Resolver<'_> {
@@ -108,7 +108,8 @@ impl Resolver<'_> {
 
     /// Each start with each ending, as far as that fits among the alternatives of one value.
     fn continued(&self, starts: &[Value], endings: &[Text]) -> Value {
-        let is_query = starts.iter().all(is_sentence);
+        let is_query =
+            starts.iter().all(is_sentence) || starts.iter().filter_map(Value::as_text).chain(endings).any(names_table);
         let mut starts: Vec<Text> = starts.iter().map(|start| start.to_text("value")).collect();
         let count = starts.len() * endings.len();
         self.charge(count.min(limits::ALTERNATIVES));

@@ -28,6 +28,11 @@ pub(super) fn narrow(forms: &mut Vec<Value>) {
     *forms = kept;
 }
 
+/// Whether it is SQL with a table in it. Prose has the same words, though not in capitals.
+pub(crate) fn names_table(text: &Text) -> bool {
+    text.literals().any(|part| part.contains("FROM ") || part.contains("JOIN "))
+}
+
 fn tables_in(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split_ascii_whitespace();
     let is_before_table = |word: &str| BEFORE_TABLE.iter().any(|it| word.eq_ignore_ascii_case(it));

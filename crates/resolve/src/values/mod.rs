@@ -17,6 +17,7 @@ pub use arguments::Arguments;
 pub use class::Class;
 pub(crate) use class::Lineage;
 use cr_syntax::{Language, Name};
+pub(crate) use forms::names_table;
 pub use function::Function;
 pub(crate) use function::{Definition, Frame, Usage};
 pub use module::Module;
@@ -69,8 +70,11 @@ impl Value {
         let mut distinct: Vec<Value> = first.alternatives().to_vec();
         for value in [second].into_iter().chain(values) {
             for alternative in value.alternatives() {
-                if distinct.len() <= limits::ALTERNATIVES * 4 && !distinct.iter().any(|seen| seen.same(alternative)) {
+                if !distinct.iter().any(|seen| seen.same(alternative)) {
                     distinct.push(alternative.clone());
+                }
+                if distinct.len() > limits::ALTERNATIVES * 4 {
+                    narrow(&mut distinct);
                 }
             }
         }
@@ -272,7 +276,7 @@ pub(crate) fn is_sentence(value: &Value) -> bool {
 
 /// Brings too many alternatives within the limit.
 fn narrow(values: &mut Vec<Value>) {
-    if values.iter().all(is_sentence) {
+    if values.iter().all(is_sentence) || values.iter().filter_map(Value::as_text).any(names_table) {
         return forms::narrow(values);
     }
     values.retain(|value| !value.is_vague());
