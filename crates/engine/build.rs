@@ -4,13 +4,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-const ANALYSER: [&str; 11] = [
+const ANALYSER: [&str; 12] = [
     "../config/src",
     "../engine/src",
     "../formats/src",
     "../graph/src",
     "../grounding/src",
     "../link/src",
+    "../llm/src",
     "../project/src",
     "../resolve/src",
     "../syntax/src",

@@ -60,6 +60,7 @@ queries! {
     SAVE_REPOSITORY = "steps/save-repository.cypher",
     SEARCH = "steps/search.cypher",
     SERVICES = "steps/services.cypher",
+    SET_FORMAT = "steps/set-format.cypher",
     TAG_FOREIGN = "steps/tag-foreign.cypher",
     UPDATE_EDGES = "steps/update-edges.cypher",
 }

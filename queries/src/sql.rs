@@ -1,7 +1,7 @@
 //! The queries of the embedded store.
 
 /// Entry `n` takes a store from format `n` to format `n + 1`. A released entry never changes.
-pub const MIGRATIONS: &[&str] = &[include_str!("../sql/schema-1.sql")];
+pub const MIGRATIONS: &[&str] = &[include_str!("../sql/schema-1.sql"), include_str!("../sql/schema-2.sql")];
 
 queries! {
     "sql":

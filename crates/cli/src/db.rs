@@ -24,8 +24,8 @@ enum Place {
 
 pub fn open(common: &Common) -> Result<Box<dyn Store>> {
     Ok(match locate(common)? {
-        Place::File(path) => Box::new(SqliteStore::open(&path)?),
-        Place::Server(server) => Box::new(Neo4jStore::open(&server)?),
+        Place::File(path) => SqliteStore::open_to_read(&path)?,
+        Place::Server(server) => Neo4jStore::open_to_read(&server)?,
         Place::Export(path) => Box::new(read_export(&path)?.into_store()),
     })
 }
@@ -33,8 +33,9 @@ pub fn open(common: &Common) -> Result<Box<dyn Store>> {
 /// A store that exists, and will keep what is written to it.
 pub fn open_to_change(common: &Common) -> Result<Box<dyn Store>> {
     match locate(common)? {
+        Place::File(path) => Ok(Box::new(SqliteStore::open(&path)?)),
+        Place::Server(server) => Ok(Box::new(Neo4jStore::open(&server)?)),
         Place::Export(path) => read_only(&path),
-        _ => open(common),
     }
 }
 

@@ -4,11 +4,11 @@ use std::{
     fs,
     path::PathBuf,
     process::{Command, Stdio},
-    time::{Duration, SystemTime},
 };
 
 use cr_graph::{EdgeType, Label, Observation, Origin, Scope, Urn};
 use cr_grounding::{Basis, ExtractorId, Grounding, Looseness, ReviewCode};
+use cr_project::{Contents, Project};
 use cr_store::{Batch, NamedBy, SqliteStore, Store};
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
@@ -34,7 +34,15 @@ impl Workspace {
         let mut store = SqliteStore::open_or_create(&workspace.path(".coderadius/graph.db")).unwrap();
         let origin = Origin { repo: "shop".into(), commit: None };
         let folder = workspace.path("shop").canonicalize().unwrap();
-        let batch = Batch { folder, named_by: NamedBy::Folder, ..Batch::new(origin.clone(), observations(&origin)) };
+        let (location, mut contents) =
+            (&cr_project::repositories(&[workspace.path("shop")]).unwrap()[0], Contents::default());
+        Project::load(location, &|_, _| {}).unwrap().record_contents(&mut contents);
+        let batch = Batch {
+            folder,
+            named_by: NamedBy::Folder,
+            contents: Some(contents),
+            ..Batch::new(origin.clone(), observations(&origin))
+        };
         store.sync(&batch).unwrap();
         workspace
     }
@@ -159,14 +167,13 @@ fn review_lists_flagged_nodes_and_edges() {
 #[test]
 fn explain_takes_short_forms_and_shows_the_code() {
     let workspace = Workspace::analysed();
-    workspace.expect(&["explain", "users"], 0, &["Verified", "app.js:2", "postgres://app:***@db", "← READS"]);
+    workspace.expect(&["explain", "users"], 0, &["Verified", "app.js:2", "db('***').from('users')", "← READS"]);
     workspace.expect(&["explain", "get /users/:userId"], 0, &["app.get('/users/:id', show)"]);
     workspace.expect(&["explain", "cr:table:shop:.:default:users", "--format", "json"], 0, &[r#""state":"current""#]);
     workspace.expect(&["explain", "/users/:id"], 2, &["GET%20/users/{}", "PUT%20/users/{}"]);
     workspace.expect(&["explain", "usres"], 2, &["did you mean `users`"]);
 
-    let file = fs::File::options().append(true).open(workspace.path("shop/app.js")).unwrap();
-    file.set_modified(SystemTime::now() + Duration::from_secs(5)).unwrap();
+    fs::write(workspace.path("shop/app.js"), "").unwrap();
     workspace.expect(&["explain", "users"], 0, &["has changed"]);
     fs::remove_file(workspace.path("shop/app.js")).unwrap();
     workspace.expect(&["explain", "users"], 0, &["is gone"]);

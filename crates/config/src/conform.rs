@@ -70,8 +70,7 @@ impl Conformer<'_> {
                 Some(_) if value.is_null() => {}
                 Some(schema) => drop(map.insert(key.to_owned(), self.conform(value, schema, &format!("`{key}`"))?)),
                 None if schema["additionalProperties"] == true => drop(map.insert(key.to_owned(), as_it_is(value))),
-                // By convention these hold anchors, or are for editors.
-                None if key.starts_with("x-") || key.starts_with(['.', '$']) => {}
+                None if is_for_tools(key) => {}
                 None if what == "the file" || nearest(key, known.iter().copied()).is_some() => {
                     let message = format!("unknown key `{key}`");
                     return Err(self.source.error(value.key_line, key, message, Some(advice(key, &known))));
@@ -93,18 +92,12 @@ impl Conformer<'_> {
     }
 }
 
-/// Adds a later document to the earlier ones.
-pub fn merge(earlier: &mut Json, later: Json) {
-    match (earlier, later) {
-        (Json::Array(earlier), Json::Array(later)) => earlier.extend(later),
-        (Json::Object(earlier), Json::Object(later)) => {
-            later.into_iter().for_each(|(key, value)| merge(earlier.entry(key).or_insert(Json::Null), value));
-        }
-        (earlier, later) => *earlier = later,
-    }
+/// By convention these hold anchors, or are for editors.
+pub fn is_for_tools(key: &str) -> bool {
+    key.starts_with("x-") || key.starts_with(['.', '$'])
 }
 
-fn type_of(schema: &Json) -> &str {
+pub fn type_of(schema: &Json) -> &str {
     let listed = || schema["type"].as_array()?.iter().filter_map(Json::as_str).find(|name| *name != "null");
     schema["type"].as_str().or_else(listed).unwrap_or_default()
 }

@@ -3,9 +3,11 @@
 //! The types in `sections` are the format. The JSON Schema is made from them, and a file is checked against that schema,
 //! so an editor and `cr` agree on what is wrong.
 
+mod adding;
 mod checks;
 mod conform;
 mod error;
+mod placeholders;
 mod sections;
 
 use cr_formats::yaml::{self, Node};
@@ -18,7 +20,8 @@ pub use self::sections::*;
 
 /// In the order in which they are looked for.
 pub const FILE_NAMES: [&str; 2] = ["coderadius.yaml", "coderadius.yml"];
-const WITHOUT_EFFECT: [&str; 3] = ["crossplane", "sink_classifier", "ingestion"];
+const WITHOUT_EFFECT: [&str; 6] =
+    ["crossplane", "sink_classifier", "ingestion", "symbols", "datastores", "database_scope"];
 
 /// A file that has been read and checked. The default is that of a repository without one.
 #[derive(Debug, Default)]
@@ -30,16 +33,18 @@ pub struct Config {
 }
 
 impl Config {
-    /// `path` names the file in messages. Several documents add up.
+    /// `path` names the file in messages. Repeated keys and several documents add up.
     pub fn parse(path: &str, text: &str) -> Result<Self, Error> {
         let source = Source::new(path, text);
-        let documents = yaml::documents(text).map_err(|error| source.syntax_error(error))?;
+        let documents = yaml::repeats::documents_with_repeats(text).map_err(|error| source.syntax_error(error))?;
         let mut conformer = Conformer { source: &source, warnings: Vec::new() };
         let (schema, mut merged) = (schema(), serde_json::json!({}));
-        for document in documents.iter().filter(|document| !document.is_null()) {
-            conform::merge(&mut merged, conformer.conform(document, &schema, "the file")?);
-            for (key, node) in document.entries().filter(|(key, _)| WITHOUT_EFFECT.contains(key)) {
-                conformer.warnings.push(format!("{path}:{}: the section `{key}` has no effect", node.key_line));
+        if let Some(whole) = adding::added_up(&source, &documents, &schema)? {
+            placeholders::check(&source, &whole, false)?;
+            merged = conformer.conform(&whole, &schema, "the file")?;
+            for (key, node) in whole.entries().filter(|(key, _)| WITHOUT_EFFECT.contains(key)) {
+                let cure = if ["datastores", "database_scope"].contains(&key) { "; use `databases`" } else { "" };
+                conformer.warnings.push(format!("{path}:{}: the section `{key}` has no effect{cure}", node.key_line));
             }
         }
         let warnings = conformer.warnings;

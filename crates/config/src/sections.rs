@@ -28,6 +28,8 @@ macro_rules! entries {
 #[serde(default)]
 #[schemars(title = "coderadius.yaml", deny_unknown_fields)]
 pub struct Sections {
+    /// Has no effect: the file has one format.
+    pub version: Option<serde_json::Value>,
     /// Which database holds which tables.
     pub databases: Vec<Database>,
     /// The brokers that this repository's services use.
@@ -41,7 +43,8 @@ pub struct Sections {
     #[serde(rename = "envAccessors")]
     pub env_accessors: Vec<EnvAccessor>,
     pub services: Services,
-    /// Context for a language model.
+    /// Context for a language model: a list of hints, or a map of texts.
+    #[schemars(with = "Hints")]
     pub hints: Vec<Hint>,
     /// Values of environment variables. They override every manifest and env file.
     pub variables: BTreeMap<String, String>,
@@ -59,6 +62,20 @@ pub struct Sections {
     pub sink_classifier: Option<serde_json::Value>,
     /// Has no effect.
     pub ingestion: Option<serde_json::Value>,
+    /// Has no effect.
+    pub symbols: Option<serde_json::Value>,
+    /// Has no effect: use `databases`.
+    pub datastores: Option<serde_json::Value>,
+    /// Has no effect: use `databases`.
+    pub database_scope: Option<serde_json::Value>,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it is only for the schema: a map becomes a list before it is read")]
+enum Hints {
+    List(Vec<Hint>),
+    Map(BTreeMap<String, serde_json::Value>),
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -73,3 +73,68 @@ fn the_published_schema_is_current() {
     let is_current = serde_json::from_str::<serde_json::Value>(&published).unwrap() == cr_config::schema();
     assert!(is_current, "run `cr validate --schema > schemas/coderadius.schema.json`");
 }
+
+#[test]
+fn repeated_keys_add_up_at_any_depth() {
+    let first = "variables: {A: 1}\nentities: [{label: DataContainer, name: a}]\npackages: {ignore: a}\n\
+        message_channels:\n  aliases: [{from: a, name: b}]\n  aliases: [{from: c, name: d}]\n\
+        messageBrokers: [{id: mq, provider: nats}]\ndatabases: [{id: main, technology: mysql, tables: [a]}]\n";
+    let second = "variables: {A: 1, B: 2}\nentities: [{label: DataContainer, name: b}]\npackages: {ignore: [b]}\n\
+        message_channels:\n  aliases: [{from: e, name: f}]\n\
+        messageBrokers: [{id: mq, provider: nats}]\ndatabases: [{id: main, technology: mysql, tables: [b]}]\nentities:\n";
+    let sections = Config::parse("coderadius.yaml", &[first, second].concat()).unwrap().sections;
+    assert_eq!(
+        (sections.variables.len(), sections.message_channels.aliases.len(), sections.message_brokers.len()),
+        (2, 3, 1)
+    );
+    assert_eq!(Vec::from_iter(sections.entities.iter().map(|it| (it.name.as_str(), it.line))), [("a", 2), ("b", 10)]);
+    assert_eq!([&sections.packages.ignore[..], &sections.databases[0].tables], [["a", "b"]; 2]);
+}
+
+#[test]
+fn two_values_for_one_key_are_refused_with_both_lines() {
+    for (text, said) in [
+        (
+            "variables:\n  A: 1\nvariables:\n  A: 2\n",
+            "`A` has one value on line 2 and another on line 4\n  --> coderadius.yaml:4:3",
+        ),
+        ("entities:\n  - label: Service\n    name: a\n    name: b\n", "line 3 and another on line 4"),
+        ("services: {topology: auto}\n---\nservices: {topology: monolith}\n", "line 1 and another on line 3"),
+    ] {
+        assert!(error_of(text).contains(said), "{}", error_of(text));
+    }
+    let overridden = "x-a: &a {technology: mysql}\ndatabases: [{<<: *a, id: a, technology: redis}]\n";
+    assert_eq!(Config::parse("coderadius.yaml", overridden).unwrap().sections.databases[0].technology, "redis");
+}
+
+#[test]
+fn a_placeholder_is_refused_and_other_angle_brackets_are_not() {
+    assert_eq!(
+        error_of("variables:\n  QUEUE: <value>\n"),
+        "`<value>` is a placeholder\n  --> coderadius.yaml:2:10\n  help: write the real value in its place, without the angle \
+         brackets, or delete the entry"
+    );
+    for text in [
+        "mounts:\n  - file: a.ts\n    prefix: <prefix, or />\n",
+        "mounts: [{file: a.ts, prefix: /<prefix>}]\n",
+        "messageBrokers: [{id: a, provider: <provider>}]\n",
+        "entities: [{label: APIEndpoint, name: GET <method and path>}]\n",
+        "entities: [{label: DataContainer, name: \"shop.<table>\"}]\n",
+        "accepted: [{id: a, reason: <why it varies>, expires: 2030-01-31}]\n",
+    ] {
+        assert!(error_of(text).contains("is a placeholder"), "{}", error_of(text));
+    }
+    let own = "entities: [{label: APIEndpoint, name: GET /users/<id>}, {label: DataStructure, name: Page<User>}]\n\
+        hints: [{description: It sends to <prefix>.events}]\n";
+    Config::parse("coderadius.yaml", own).unwrap();
+}
+
+#[test]
+fn a_version_and_hints_as_a_map_are_read() {
+    let text = "version: 1\nhints:\n  custom_knowledge: |\n    Keys name queues.\n  Outbox: It relays.\nsymbols: [{key: a}]\n\
+        hints: [{patterns: [Bus], description: It sends.}]\n";
+    let config = Config::parse("coderadius.yaml", text).unwrap();
+    let hints: Vec<_> = config.sections.hints.iter().map(|it| it.description.as_str()).collect();
+    assert_eq!(hints, ["Keys name queues.", "Outbox: It relays.", "It sends."]);
+    assert_eq!(config.warnings, ["coderadius.yaml:6: the section `symbols` has no effect"]);
+}

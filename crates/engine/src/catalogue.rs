@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::Error;
 
 /// Those that are no rule pack, with what they read.
-const OTHERS: [(&str, &str); 31] = [
+const OTHERS: [(&str, &str); 32] = [
     ("asyncapi@v1", "AsyncAPI"),
     ("backstage@v1", "Backstage catalogs"),
     ("call-graph@v1", "calls inside a service"),
@@ -34,6 +34,7 @@ const OTHERS: [(&str, &str); 31] = [
     ("resolver@v2", "syntax errors, limits, unread files and libraries without a rule"),
     ("sql-dump@v1", "SQL schema dumps"),
     ("sql-files@v2", "SQL files"),
+    ("stored-libraries@v1", "the versions of in-house libraries"),
     ("structure@v1", "services, files, functions, classes"),
     ("terraform@v1", "Terraform state and plans"),
     ("unified-analyzer@v1", "a language model's answers"),

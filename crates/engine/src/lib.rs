@@ -3,6 +3,7 @@
 mod cache;
 pub mod catalogue;
 mod libraries;
+mod misfits;
 mod plan;
 mod report;
 mod sync;
@@ -11,7 +12,8 @@ mod timings;
 use std::path::{Path, PathBuf};
 
 use cr_config::Config;
-use cr_graph::{Observation, Origin};
+use cr_graph::Observation;
+pub use cr_llm::Keeping;
 use cr_project::Project;
 use cr_store::Store;
 
@@ -48,8 +50,13 @@ pub struct Options {
 
 /// One who is asked about a repository once static analysis is done with it.
 pub trait Witness {
-    /// Adds to the observations, or amends them. Returns warnings.
-    fn testify(&mut self, project: &Project, origin: &Origin, observations: &mut Vec<Observation>) -> Vec<String>;
+    /// Adds to the observations, or amends them. `earlier` is what a model said last time. Returns warnings.
+    fn testify(
+        &mut self,
+        project: &Project,
+        earlier: &[Observation],
+        observations: &mut Vec<Observation>,
+    ) -> Vec<String>;
 }
 
 /// Checks a `coderadius.yaml`, its rules too. `path` is the file, or a folder for which it holds.

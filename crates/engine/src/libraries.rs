@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use cr_graph::claim::About;
+use cr_graph::secrets::Needed;
 use cr_graph::{Observation, Subject};
 use cr_grounding::Quality;
 use cr_project::{PackedLibrary, Project, Unit, UnitKind};
@@ -47,5 +48,5 @@ pub(crate) fn offered(project: &Project, observations: &[Observation]) -> Vec<St
         digest: blake3::hash(&body).to_hex()[..24].to_owned(),
         body,
     };
-    project.libraries(&is_library).into_iter().map(stored).collect()
+    project.libraries_knowing(&Needed::of_observations(observations), &is_library).into_iter().map(stored).collect()
 }

@@ -7,11 +7,11 @@ use std::{
     time::SystemTime,
 };
 
-use cr_graph::{Observation, Origin};
+use cr_graph::{Observation, Origin, repository_name};
 use cr_project::Location;
 use cr_store::{Batch, BlindSpots, Guard, NamedBy};
 
-use crate::{Error, RepositoryReport};
+use crate::{Error, Keeping, RepositoryReport};
 
 #[derive(Debug)]
 pub struct Plan {
@@ -20,6 +20,8 @@ pub struct Plan {
     /// By root, for a shared store.
     guards: BTreeMap<PathBuf, Arc<dyn Guard>>,
     pub duplicates: Vec<Duplicate>,
+    /// How long a model's facts hold in a run that asks none.
+    pub keeping: Keeping,
 }
 
 /// A second checkout of one repository. It is left out, because it would only replace the first.
@@ -45,12 +47,13 @@ impl Plan {
             is_renamed: repo_name.is_some(),
             guards: BTreeMap::new(),
             duplicates: Vec::new(),
+            keeping: Keeping::default(),
         };
         for mut location in found {
             // One wrong file must stop the run before any repository is stored.
             cr_extractors::check_rules(&cr_project::config::load(&location)?)?;
             if let Some(name) = repo_name {
-                name.trim().clone_into(&mut location.name);
+                location.name = repository_name(name.trim());
             }
             match plan.locations.iter().find(|other| other.name == location.name && other.root != location.root) {
                 Some(first) => {

@@ -3,13 +3,13 @@
 use std::time::SystemTime;
 
 use cr_extractors::Extraction;
-use cr_graph::Origin;
-use cr_project::{Listing, Location, Project, Supplies};
+use cr_graph::{Origin, secrets};
+use cr_project::{Contents, Listing, Location, Project, Supplies};
 use cr_store::{Batch, Store};
 
 use crate::cache::{Cache, LastRun, VERSION};
 use crate::libraries::{self, Borrowed};
-use crate::{Analysis, Error, Plan, RepositoryReport, Stage, Witness};
+use crate::{Analysis, Error, Plan, RepositoryReport, Stage, Witness, misfits};
 
 pub(crate) struct Job<'a, 'w> {
     pub plan: &'a Plan,
@@ -25,9 +25,13 @@ impl Job<'_, '_> {
     pub fn run(mut self) -> Result<(), Error> {
         let (analysed_at, listing) = (SystemTime::now(), Listing::of(self.location)?);
         self.analysis.timings.lap("walk");
+        if let Some(former) = self.location.former_name() {
+            self.store.adopt(&former, &self.location.name)?;
+        }
         if self.confirm(&listing, analysed_at)? {
             return Ok(());
         }
+        let mut contents = Contents::listed(&listing);
         let (project, borrowed) = self.open(listing)?;
         self.analysis.timings.lap("parse");
 
@@ -41,17 +45,25 @@ impl Job<'_, '_> {
         let Extraction { mut observations, unmodelled, warnings } = extraction?;
         self.analysis.warnings.extend(warnings.clone());
         self.analysis.timings.lap("extract");
+        observations.extend(misfits::observations(&project, &origin));
+        observations.iter_mut().for_each(secrets::purge_observation);
+        let earlier = self.store.model_facts(&origin.repo)?;
         if let Some(witness) = &mut self.witness {
-            self.analysis.warnings.extend(witness.testify(&project, &origin, &mut observations));
+            self.analysis.warnings.extend(witness.testify(&project, &earlier, &mut observations));
             self.analysis.timings.lap("model");
+        } else {
+            cr_llm::keep(&project, &earlier, self.plan.keeping, &mut observations);
         }
 
         (self.progress)(Stage::Storing);
+        let libraries = libraries::offered(&project, &observations);
+        project.record_contents(&mut contents);
         let (report, (inputs, files)) = (RepositoryReport::new(&project, unmodelled), project.digest());
         let (digest, required) =
             (digest(self.location, &files, &borrowed), borrowed.uses.iter().map(|it| it.0.clone()).collect());
         let batch = Batch {
-            libraries: libraries::offered(&project, &observations),
+            libraries,
+            contents: Some(contents),
             library_uses: borrowed.uses,
             digest: self.witness.is_none().then(|| digest.clone()),
             ..self.plan.batch(self.location, &report, analysed_at, observations)

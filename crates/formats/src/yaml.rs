@@ -1,5 +1,7 @@
 //! YAML and JSON as an ordered tree that knows its lines.
 
+pub mod repeats;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 

@@ -1,29 +1,32 @@
-//! Keeps passwords and tokens out of what is stored.
+//! Keeps passwords and tokens out of what is stored, shown or sent.
+//!
+//! What is stored or shown keeps a literal only if a fact needs it. Patterns serve where literals must stay: in an
+//! address, and in a question to a model.
 
+mod address;
+mod conditions;
+mod lexer;
 mod mask;
+mod needed;
+mod shown;
+mod stored;
+mod words;
 
+pub use address::{secret_spans, without_credentials};
+pub use conditions::{is_switch, masked_condition};
 pub use mask::mask_credentials;
+pub use needed::Needed;
+pub use shown::ShownFile;
+pub use stored::{Purge, purge_observation};
+pub use words::{is_generated, is_naming_word, is_plain, is_sql_word, is_token, is_wordy};
 
-const SECRET_WORDS: [&str; 18] = [
-    "PASSWORD",
-    "PASSWD",
-    "PASS",
-    "PASSPHRASE",
-    "PWD",
-    "PW",
-    "SECRET",
-    "TOKEN",
-    "KEY",
-    "APIKEY",
-    "CREDENTIAL",
-    "CREDENTIALS",
-    "SALT",
-    "AUTH",
-    "SIGNATURE",
-    "USER",
-    "USERNAME",
-    "CERT",
-];
+/// Stands where something was taken out.
+pub const MASK: &str = "***";
+
+const SECRET_WORDS: &str = "AUTH AUTHORIZATION BEARER CERT COOKIE CRED CREDENTIAL CREDENTIALS CREDS JWT KEY PASS PASSCODE \
+    PASSPHRASE PASSWORDS PEPPER PIN PSK PW PWD SALT SECRETS SIG SIGNATURE USER USERNAME";
+/// These count also at the end of a word, as in `PGPASSWORD`.
+const SECRET_ENDINGS: [&str; 7] = ["PASSWORD", "PASSWD", "SECRET", "TOKEN", "APIKEY", "SECRETKEY", "ACCESSKEY"];
 
 /// Whether a variable or field of this name holds a credential. The last word decides: `TOKEN_SERVICE_HOST` is a host.
 pub fn is_secret_name(name: &str) -> bool {
@@ -33,7 +36,10 @@ pub fn is_secret_name(name: &str) -> bool {
             false
         }
         [.., last] => {
-            SECRET_WORDS.contains(&last.as_str()) || words.iter().any(|it| it == "PASSWORD" || it == "SECRET")
+            let last = last.trim_end_matches(|it: char| it.is_ascii_digit());
+            SECRET_WORDS.split(' ').any(|it| it == last)
+                || SECRET_ENDINGS.iter().any(|it| last.ends_with(it))
+                || words.iter().any(|it| it == "PASSWORD" || it == "SECRET")
         }
         [] => false,
     }
@@ -55,54 +61,6 @@ pub fn words_of(name: &str) -> Vec<String> {
     words
 }
 
-/// An address, URL or name without a user, a password, a query, or a path segment that looks like a token.
-pub fn without_credentials(text: &str) -> String {
-    if !text.contains("://") && text.contains('=') && !text.contains('?') {
-        return without_secret_settings(text);
-    }
-    let (scheme, rest) = text.find("://").map_or(("", text), |at| text.split_at(at + 3));
-    let rest = &rest[user_length(rest, !scheme.is_empty())..];
-    let is_url = !scheme.is_empty() || rest.contains('/');
-    let rest = if is_url {
-        rest.split(['?', '#', ';']).next().unwrap_or(rest)
-    } else {
-        rest.split('?').next().unwrap_or(rest)
-    };
-    let segments = rest.split('/').enumerate().map(|(at, it)| if at > 0 && is_token(it) { "{token}" } else { it });
-    [scheme, &segments.collect::<Vec<_>>().join("/")].concat()
-}
-
-/// The length of `user:password@` at the start. A password may hold any character, and a path may hold an `@` too.
-fn user_length(rest: &str, has_scheme: bool) -> usize {
-    let authority = rest.split(['/', '?']).next().unwrap_or(rest);
-    let is_port = |it: &str| it.chars().all(|it| it.is_ascii_digit() || !it.is_ascii());
-    let has_password =
-        authority.split('@').next().and_then(|it| it.split_once(':')).is_some_and(|(_, it)| !is_port(it));
-    let has_user = authority.contains('@') && (has_scheme || authority.contains(':'));
-    match (has_password, has_user) {
-        (true, _) => rest.rfind('@'),
-        (false, true) => authority.rfind('@'),
-        (false, false) => None,
-    }
-    .map_or(0, |at| at + 1)
-}
-
-/// Whether a word is long and mixed enough to be a generated key.
-pub fn is_token(word: &str) -> bool {
-    let class = |it: char| u8::from(it.is_ascii_digit()) + 2 * u8::from(it.is_ascii_uppercase());
-    word.split(['-', '_', '.', ':']).any(|run| {
-        let changes = run.chars().zip(run.chars().skip(1)).filter(|(a, b)| class(*a) != class(*b)).count();
-        run.len() >= 16 && run.is_ascii() && run.contains(|it: char| it.is_ascii_digit()) && changes * 4 >= run.len()
-    })
-}
-
-/// For `host=db;password=x` and `host=db password=x`.
-fn without_secret_settings(text: &str) -> String {
-    let separator = if text.contains(';') { ";" } else { " " };
-    let is_kept = |setting: &&str| setting.split_once('=').is_some_and(|(name, _)| !is_secret_name(name));
-    text.split(separator).filter(is_kept).collect::<Vec<_>>().join(separator)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -118,6 +76,17 @@ mod tests {
             ("https://social.example/@ada/posts?key=hunter2", "https://social.example/@ada/posts"),
             ("mysql:host=db;dbname=shop;password=hunter2", "mysql:host=db;dbname=shop"),
             ("https://hooks.example/services/a1B2c3D4e5F6g7H8i9J0k1L2", "https://hooks.example/services/{token}"),
+            ("https://hooks.slack.com/services/T1/B2/anything", "https://hooks.slack.com/services/T1/B2/{token}"),
+            ("https://discord.com/api/webhooks/12/anything/slack", "https://discord.com/api/webhooks/12/{token}/slack"),
+            ("https://api.telegram.org/bot12:anything/sendMessage", "https://api.telegram.org/{token}/sendMessage"),
+            ("https://ping.example/0f8fad5b-d9cb-469f-a165-70867728950e", "https://ping.example/{token}"),
+            ("https://chat.example/hooks/hunter2", "https://chat.example/hooks/{token}"),
+            (
+                "https://api.example/v1p1beta1/oauth2/token/refresh",
+                "https://api.example/v1p1beta1/oauth2/token/refresh",
+            ),
+            ("nats://hunter2@a:4222,nats://hunter2@b:4222", "nats://a:4222,nats://b:4222"),
+            ("Server=db;Database=shop;Other=hunter2", "Server=db;Database=shop"),
             ("orders.#", "orders.#"),
             ("order:created", "order:created"),
         ];

@@ -17,7 +17,7 @@ pub fn explain(store: &dyn Store, name: &str, filter: &Filter) -> Result<Explana
     for witness in &entry.fact.witnesses {
         // The line of a snapshot or a trace may hold any secret, under any name.
         let is_code = ![SNAPSHOT_PREFIX, TRACES_PREFIX].iter().any(|prefix| witness.repo.starts_with(prefix));
-        let code = if entry.past.is_none() && is_code { checkouts.line_of(witness)? } else { None };
+        let code = if entry.past.is_none() && is_code { checkouts.line_for(&entry.fact, witness)? } else { None };
         testimonies.push(Testimony { witness: witness.clone(), how: witness.grounding.basis().describe(), code });
     }
     let edges = if entry.past.is_none() { neighbours(store, entry.fact.key().anchor())? } else { Vec::new() };

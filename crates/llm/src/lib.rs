@@ -5,5 +5,5 @@
 mod analyzer;
 mod client;
 
-pub use analyzer::{Analyzer, Asking, Omission, Report, questions};
+pub use analyzer::{Analyzer, Asking, Keeping, Omission, Report, keep, questions};
 pub use client::{Answer, Client, Failure, Limits, Model, Protocol, Question, Spending};

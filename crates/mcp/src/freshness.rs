@@ -1,10 +1,9 @@
 //! Which commits an answer is about, and whether their files have changed since.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
-use cr_store::{Error, Repository, Store};
-use ignore::{DirEntry, WalkBuilder};
+use cr_insight::{Checkouts, Error};
+use cr_store::{Repository, Store};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -17,9 +16,9 @@ const MAX_NAMED_FILES: usize = 5;
 pub struct Analysed {
     repo: String,
     commit: Option<String>,
-    /// `None` where there is no checkout on this machine to compare.
+    /// `None` where there is nothing on this machine to compare.
     files_changed: Option<bool>,
-    /// The first few. A folder is among them when something in it came or went.
+    /// The first few that came, went or have another content.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     changed: Vec<String>,
     /// The commit that is checked out, if it is another.
@@ -37,18 +36,29 @@ pub fn of(store: &dyn Store, answer: &Value) -> Result<Vec<Analysed>, Error> {
         let names: BTreeSet<_> = places.iter().map(|(repo, _)| *repo).collect();
         names.into_iter().filter_map(|name| store.repository(name).transpose()).collect::<Result<Vec<_>, _>>()?
     };
+    let mut checkouts = Checkouts::new(store)?;
     let analysed = |repository: Repository| {
         let is_here = repository.folder.is_dir() && repository.synced_at().is_some() && !is_observed(&repository);
-        let cited = places.iter().filter(|(repo, _)| *repo == repository.name).filter_map(|(_, file)| *file);
-        let gone = cited.filter(|file| !repository.folder.join(file).exists()).map(str::to_owned);
-        let changed: Vec<_> =
-            if is_here { gone.chain(modified(&repository)).take(MAX_NAMED_FILES).collect() } else { Vec::new() };
-        let head =
-            is_here.then(|| head(&repository.folder)).flatten().filter(|it| Some(it) != repository.commit.as_ref());
-        let files_changed = is_here.then_some(!changed.is_empty());
-        Analysed { repo: repository.name, commit: repository.commit, files_changed, changed, head }
+        let location =
+            is_here.then(|| cr_project::repositories(std::slice::from_ref(&repository.folder)).ok()?.pop()).flatten();
+        let contents = if location.is_some() { store.contents(&repository.name)? } else { None };
+        let mut changed = Vec::new();
+        // Without recorded contents, only the files that the answer cites are compared.
+        for file in places.iter().filter(|(repo, _)| is_here && *repo == repository.name).filter_map(|(_, file)| *file)
+        {
+            let is_own = !file.starts_with("(libraries)/");
+            changed.extend((is_own && checkouts.has_changed(&repository.name, file)?).then(|| file.to_owned()));
+        }
+        let all = location.as_ref().zip(contents.as_ref()).map(|(location, contents)| contents.changes(location));
+        let is_analysed = |file: &String| repository.analysed_at(file).is_some() && !is_graph(file);
+        let others: Vec<_> = all.into_iter().flatten().filter(is_analysed).filter(|it| !changed.contains(it)).collect();
+        changed.extend(others);
+        changed.truncate(MAX_NAMED_FILES);
+        let head = location.and_then(|it| it.commit).filter(|it| Some(it) != repository.commit.as_ref());
+        let files_changed = (contents.is_some() || !changed.is_empty()).then_some(!changed.is_empty());
+        Ok(Analysed { repo: repository.name, commit: repository.commit, files_changed, changed, head })
     };
-    Ok(repositories.into_iter().map(analysed).collect())
+    repositories.into_iter().map(analysed).collect()
 }
 
 fn is_observed(repository: &Repository) -> bool {
@@ -66,21 +76,6 @@ fn collect_places<'a>(value: &'a Value, places: &mut BTreeSet<(&'a str, Option<&
     }
 }
 
-/// The graph's own files are left out, and so is the top folder, whose time they move.
-fn modified(repository: &Repository) -> impl Iterator<Item = String> {
-    let is_content = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_graph = [".db", ".db-wal", ".db-shm", ".db-journal"].iter().any(|it| name.ends_with(it));
-        !is_graph && ![".git", ".coderadius", "node_modules"].contains(&&*name)
-    };
-    let mut walk = WalkBuilder::new(&repository.folder);
-    walk.hidden(false).parents(false).require_git(false).filter_entry(is_content);
-    walk.build().flatten().filter(|entry| entry.depth() > 0).filter_map(|entry| {
-        let file = entry.path().strip_prefix(&repository.folder).ok()?.to_str()?;
-        (entry.metadata().ok()?.modified().ok()? > repository.analysed_at(file)?).then(|| file.to_owned())
-    })
-}
-
-fn head(folder: &Path) -> Option<String> {
-    cr_project::repositories(&[folder.to_owned()]).ok()?.pop()?.commit
+fn is_graph(file: &str) -> bool {
+    [".db", ".db-wal", ".db-shm", ".db-journal"].iter().any(|it| file.ends_with(it))
 }

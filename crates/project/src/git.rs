@@ -1,4 +1,4 @@
-//! The remote and the commit of a working tree, read from `.git` without running git.
+//! The remote and the commit of a working tree, read from `.git`. Git is run only for what lies in its objects.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -8,6 +8,30 @@ pub(crate) struct GitDir {
     own: PathBuf,
     /// Holds the branches and the configuration.
     common: PathBuf,
+}
+
+pub(crate) struct Remote {
+    /// The same for each way to reach the repository.
+    pub name: String,
+    pub host_and_path: String,
+}
+
+impl Remote {
+    fn at(url: &str) -> Option<Self> {
+        let host_and_path = host_and_path(url)?;
+        let (host, path) = host_and_path.split_once('/')?;
+        let authority = url.strip_prefix("ssh://").and_then(|rest| rest.split('/').next()).unwrap_or_default();
+        let as_https = match authority.split_once('@') {
+            // Azure DevOps' oldest form has the organisation only as its user.
+            Some((user, _)) if host == "vs-ssh.visualstudio.com" && path.contains("_ssh/") => {
+                format!("{}.visualstudio.com/{path}", user.to_lowercase())
+            }
+            // The port of Bitbucket Data Center, whose HTTPS remotes start with `scm/`.
+            _ if authority.ends_with(":7999") && path.matches('/').count() == 1 => format!("{host}/scm/{path}"),
+            _ => host_and_path.clone(),
+        };
+        Some(Self { name: cr_graph::repository_name(&as_https), host_and_path })
+    }
 }
 
 impl GitDir {
@@ -31,8 +55,8 @@ impl GitDir {
         object_id(&target)
     }
 
-    /// The `host/path` of `origin`, or else of the first remote that has a host.
-    pub fn remote(&self) -> Option<String> {
+    /// That of `origin`, or else the first that has a host.
+    pub fn remote(&self) -> Option<Remote> {
         let config = read(&self.common.join("config"))?;
         let mut remotes = Vec::new();
         let mut section = None;
@@ -43,7 +67,7 @@ impl GitDir {
                 && key.trim().eq_ignore_ascii_case("url")
             {
                 let url = value.split_whitespace().next().unwrap_or_default().trim_matches('"');
-                remotes.extend(host_and_path(url).map(|name| (remote != "origin", name)));
+                remotes.extend(Remote::at(url).map(|name| (remote != "origin", name)));
             }
         }
         remotes.into_iter().min_by_key(|(is_other, _)| *is_other).map(|(_, name)| name)
@@ -73,9 +97,23 @@ impl GitDir {
     }
 
     fn ask_git_for_head(&self) -> Option<String> {
-        let mut git = Command::new("git");
-        git.arg("--git-dir").arg(&self.own).args(["rev-parse", "--verify", "--quiet", "HEAD"]);
-        object_id(str::from_utf8(&git.stdin(Stdio::null()).output().ok()?.stdout).ok()?)
+        object_id(str::from_utf8(&self.ask_git(&["rev-parse", "--verify", "--quiet", "HEAD"])?).ok()?)
+    }
+
+    /// The tags of the commit that is checked out, and of those before it.
+    pub fn reached_tags(&self) -> Vec<String> {
+        let listed = if self.tags().is_empty() { None } else { self.ask_git(&["tag", "--merged", "HEAD"]) };
+        String::from_utf8_lossy(&listed.unwrap_or_default()).lines().map(str::to_owned).collect()
+    }
+
+    pub fn file_at(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
+        self.ask_git(&["cat-file", "blob", &format!("{}:{path}", object_id(commit)?)])
+    }
+
+    fn ask_git(&self, args: &[&str]) -> Option<Vec<u8>> {
+        let output =
+            Command::new("git").arg("--git-dir").arg(&self.own).args(args).stdin(Stdio::null()).output().ok()?;
+        output.status.success().then_some(output.stdout)
     }
 }
 
@@ -110,7 +148,7 @@ fn host_and_path(url: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::host_and_path;
+    use super::{Remote, host_and_path};
 
     #[test]
     fn every_spelling_of_a_remote_gives_one_name() {
@@ -126,6 +164,22 @@ mod tests {
         }
         for url in ["/srv/shop.git", "../shop", "file:///srv/shop", "C:\\shop"] {
             assert_eq!(host_and_path(url), None, "{url}");
+        }
+    }
+
+    #[test]
+    fn hosts_whose_ssh_remotes_differ_give_the_name_of_the_https_remote() {
+        let azure = "dev.azure.com/acme/Farm/_git/barn";
+        for (url, name) in [
+            ("https://acme@dev.azure.com/acme/Farm/_git/barn", azure),
+            ("git@ssh.dev.azure.com:v3/acme/Farm/barn", azure),
+            ("https://acme.visualstudio.com/DefaultCollection/Farm/_git/barn", azure),
+            ("acme@vs-ssh.visualstudio.com:v3/acme/Farm/barn", azure),
+            ("ssh://acme@vs-ssh.visualstudio.com:22/Farm/_ssh/barn", azure),
+            ("ssh://git@ssh.github.com:443/acme/barn.git", "github.com/acme/barn"),
+            ("ssh://git@git.example:7999/farm/barn.git", "git.example/scm/farm/barn"),
+        ] {
+            assert_eq!(Remote::at(url).unwrap().name, name, "{url}");
         }
     }
 }

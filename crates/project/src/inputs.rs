@@ -1,5 +1,7 @@
 //! What an analysis read, so that a later one can tell that nothing has changed.
 
+pub(crate) mod contents;
+
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -2,16 +2,25 @@
 //!
 //! The packed form is stored. Its first byte is its format, which changes whenever a summary's shape does.
 
+mod fit;
+mod version;
+
+use cr_graph::secrets::Needed;
 use cr_syntax::Summary;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+pub(crate) use self::fit::Fits;
+pub use self::fit::Misfit;
+pub(crate) use self::version::version_of;
 use crate::manifest::{Format, Manifest};
 use crate::{paths, redact};
 
 /// The folder under which a repository sees the libraries of others.
 pub(crate) const MOUNT: &str = "(libraries)";
-const FORMAT: u8 = 1;
+const FORMAT: u8 = 2;
+/// It has the same shape, and nearly every string of the source.
+const UNREDACTED_FORMAT: u8 = 1;
 /// Anything larger is an application.
 pub(crate) const MAX_FILES: usize = 2_000;
 
@@ -28,35 +37,55 @@ pub(crate) enum Content {
     Source(Summary),
 }
 
-/// Paths are relative to the library's folder.
-pub(crate) fn pack<'a>(
+/// Paths are relative to the library's folder. `known` has the words of the library's own facts.
+pub(crate) fn pack(
     manifest: &Manifest,
+    version: impl FnOnce() -> Option<String>,
     tsconfig: &Value,
-    sources: impl Iterator<Item = (&'a str, &'a Summary)>,
+    sources: &[(&str, &Summary)],
+    known: &Needed,
 ) -> Option<PackedLibrary> {
     let name = manifest.name.clone().filter(|_| manifest.document["private"] != true)?;
     // Only what finds a module is kept: scripts and the addresses of dependencies can hold tokens.
     let only = |document: &Value, keys: &[&str]| -> Value {
         keys.iter().filter_map(|key| Some((*key, document.get(key)?.clone()))).collect()
     };
+    let version = version().map(Value::from);
+    let with_version = |keys: &[&str]| {
+        let mut document = only(&manifest.document, keys);
+        version.iter().for_each(|version| document["version"] = version.clone());
+        document.to_string()
+    };
     let settings = match manifest.format {
         Format::Npm => {
-            let keys = ["name", "version", "main", "module", "source", "types", "exports", "imports"];
+            let keys = ["name", "main", "module", "source", "types", "exports", "imports"];
             let options = json!({ "compilerOptions": only(&tsconfig["compilerOptions"], &["baseUrl", "paths"]) });
-            vec![("package.json", only(&manifest.document, &keys).to_string()), ("tsconfig.json", options.to_string())]
+            vec![("package.json", with_version(&keys)), ("tsconfig.json", options.to_string())]
         }
-        Format::Composer => vec![("composer.json", only(&manifest.document, &["name", "autoload"]).to_string())],
+        Format::Composer => vec![("composer.json", with_version(&["name", "autoload"]))],
         Format::Pyproject | Format::SetupPy | Format::SetupCfg => {
-            vec![("pyproject.toml", format!("[project]\nname = {}\n", Value::from(name.as_str())))]
+            let version = version.iter().map(|version| format!("version = {version}\n")).collect::<String>();
+            vec![("pyproject.toml", format!("[project]\nname = {}\n{version}", Value::from(name.as_str())))]
         }
         _ => return None,
     };
-    let settings = settings.into_iter().map(|(path, text)| (path, Content::Text(text)));
+    let settings = settings.into_iter().map(|(path, text)| (path.to_owned(), Content::Text(text)));
     let sources =
-        sources.filter_map(|(path, summary)| Some((path, Content::Source(redact::without_secrets(summary)?))));
-    let files: Vec<_> = sources.chain(settings).collect();
+        sources.iter().filter_map(|(path, it)| Some(((*path).to_owned(), Content::Source(redact::copy(it)?))));
     let name = if manifest.format == Format::Composer { name.to_lowercase() } else { name };
-    Some(PackedLibrary { name, body: postcard::to_extend(&files, vec![FORMAT]).ok()? })
+    Some(PackedLibrary { name, body: redacted(sources.chain(settings).collect(), known)? })
+}
+
+/// Nothing for a body that is redacted already.
+pub(crate) fn purged(body: &[u8], known: &Needed) -> Option<Vec<u8>> {
+    redacted(postcard::from_bytes(body.strip_prefix(&[UNREDACTED_FORMAT])?).ok()?, known)
+}
+
+fn redacted(mut files: Vec<(String, Content)>, known: &Needed) -> Option<Vec<u8>> {
+    let summaries =
+        files.iter_mut().filter_map(|(_, it)| if let Content::Source(summary) = it { Some(summary) } else { None });
+    redact::keep_what_is_needed(summaries, known);
+    postcard::to_extend(&files, vec![FORMAT]).ok()
 }
 
 /// Each file with the path that it has under [`MOUNT`]. Nothing for a form that this version cannot read.

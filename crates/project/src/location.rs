@@ -20,6 +20,14 @@ pub struct Location {
     pub commit: Option<String>,
 }
 
+impl Location {
+    /// Its remote's own `host/path`, where that is not its name. A store may have it under this one.
+    pub fn former_name(&self) -> Option<String> {
+        let remote = GitDir::of(&self.root)?.remote().filter(|remote| remote.name == self.name)?;
+        Some(remote.host_and_path).filter(|former| *former != self.name)
+    }
+}
+
 /// Each path is a repository, a folder inside one, or a folder of repositories. The answer is sorted and has no overlaps.
 pub fn repositories(paths: &[PathBuf]) -> Result<Vec<Location>, Error> {
     let mut found = Vec::new();
@@ -79,7 +87,7 @@ fn members(folder: &Path, depth: usize) -> Vec<PathBuf> {
 
 fn location(root: &Path, folder: &Path) -> Location {
     let git = GitDir::of(root);
-    let remote = git.as_ref().and_then(GitDir::remote);
+    let remote = git.as_ref().and_then(GitDir::remote).map(|remote| remote.name);
     let below = folder.strip_prefix(root).into_iter().flatten();
     Location {
         root: root.to_owned(),

@@ -1,3 +1,5 @@
+mod stored;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::exclusion::Conventions;
 use crate::inputs::Inputs;
-use crate::libraries::{self, Content};
+use crate::libraries::{self, Content, Fits};
 use crate::manifest::Manifests;
 use crate::modules::{PhpModules, PythonModules, ScriptModules};
 use crate::source::{self, Parsed};
@@ -31,6 +33,7 @@ pub struct Project {
     tree: Tree,
     listed: blake3::Hash,
     manifests: Manifests,
+    fits: Fits,
     cache: Option<SummaryCache>,
     parsed: Vec<OnceLock<Parsed>>,
     layout: Layout,
@@ -84,6 +87,7 @@ impl Project {
             php: PhpModules::new(&manifests),
             units: Vec::new(),
             unit_of: vec![None; tree.len()],
+            fits: Fits::new(&tree, &manifests, &libraries),
             cache: supplies.cache,
             linked: linked.iter().filter_map(|(link, real)| Some((tree.file(link)?, tree.file(real)?))).collect(),
             listed,
@@ -117,24 +121,6 @@ impl Project {
             _ => None,
         });
         on_a_large_stack(|| self.cache.as_ref()?.renewed(summaries))?
-    }
-
-    /// The packages that other repositories could install: those with a name that nothing here runs, and that are wanted.
-    pub fn libraries(&self, is_wanted: &(dyn Fn(&Unit) -> bool + Sync)) -> Vec<PackedLibrary> {
-        let pack = |unit: &Unit| {
-            let is_whole = paths::is_under(&unit.base, &self.location.scope);
-            let is_run = self.layout.is_run(self.layout.home(unit.manifest?));
-            let manifest = self.manifests.at(&unit.base).first().filter(|_| is_whole && !is_run)?;
-            let source =
-                |file: &FileId| Some((paths::relative_to(self.path(*file), &unit.base)?, self.summary(*file)?));
-            let sources: Vec<_> = unit.files.iter().filter_map(source).collect();
-            let tsconfig = self.tree.file_in(&unit.base, "tsconfig.json").and_then(|file| self.read(file));
-            let tsconfig = crate::manifest::parse_json(&tsconfig.unwrap_or_default());
-            let fits = (1..=libraries::MAX_FILES).contains(&sources.len());
-            fits.then(|| libraries::pack(manifest, &tsconfig, sources.into_iter()))?
-        };
-        on_a_large_stack(|| self.units.iter().filter(|unit| is_wanted(unit)).filter_map(pack).collect())
-            .unwrap_or_default()
     }
 
     pub fn name(&self) -> &str {
@@ -266,12 +252,19 @@ impl Project {
     pub fn resolve_script(&self, from: FileId, specifier: &str) -> Option<FileId> {
         let resolve = |from: FileId| self.scripts.resolve(&self.tree, self.path(from), specifier);
         // Node starts from where a linked file really is.
-        self.linked.get(&from).copied().and_then(resolve).or_else(|| resolve(from))
+        self.linked
+            .get(&from)
+            .copied()
+            .and_then(resolve)
+            .or_else(|| resolve(from))
+            .filter(|file| self.may_use(from, self.path(*file)))
     }
 
     /// `module` is dotted, with leading dots if it is relative. `None` for a third party's module.
     pub fn resolve_python(&self, from: FileId, module: &str) -> Option<PythonModule> {
-        self.python.resolve(&self.tree, from, self.layout.home(from), module)
+        let found = self.python.resolve(&self.tree, from, self.layout.home(from), module)?;
+        let path = found.file.map(|file| self.path(file)).or(found.folder.as_deref());
+        path.is_none_or(|path| self.may_use(from, path)).then_some(found)
     }
 
     pub fn python_submodule(&self, folder: &str, name: &str) -> Option<PythonModule> {
@@ -285,7 +278,7 @@ impl Project {
 
     /// The file that declares a fully qualified PHP name, among those that `from` can load.
     pub fn resolve_php(&self, from: FileId, kind: GlobalKind, name: Name) -> Option<FileId> {
-        self.php.resolve(self, &self.layout, from, kind, name)
+        self.php.resolve(self, &self.layout, from, kind, name).filter(|file| self.may_use(from, self.path(*file)))
     }
 
     fn parse(&self, file: FileId, grammar: Grammar) -> &Parsed {

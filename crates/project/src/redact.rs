@@ -1,63 +1,52 @@
-//! Takes the credentials out of a summary that is to be shared.
+//! Takes out of a library's summaries every literal that its users cannot need.
+//!
+//! A literal stays if it reaches a place that could make it a name, has the form that such a place takes, and reaches
+//! no credential's place. All this is read from the summaries alone, so it also serves for those that are stored.
 
-use cr_graph::secrets::{is_secret_name, is_token, without_credentials};
-use cr_syntax::Summary;
-use serde_json::Value;
+mod calls;
+mod flow;
+mod forms;
+mod places;
 
-/// It walks the summary's serialised form, in which every kind of node looks alike.
-pub(crate) fn without_secrets(summary: &Summary) -> Option<Summary> {
-    let mut tree = serde_json::to_value(summary).ok()?;
-    redact(&mut tree, false);
-    serde_json::from_value(tree).ok()
-}
+use cr_graph::secrets::Needed;
+use cr_syntax::{Expr, Summary};
 
-fn redact(node: &mut Value, is_secret: bool) {
-    if let Some(text) = node.get("Text").and_then(Value::as_str) {
-        match text {
-            _ if is_secret && !is_variable_name(text) || is_token(text) && !text.contains('/') => {
-                *node = "Unknown".into()
+use self::flow::{HOLE, Literal};
+
+/// `known` has the words of the library's own facts.
+pub(crate) fn keep_what_is_needed<'a>(summaries: impl Iterator<Item = &'a mut Summary>, known: &Needed) {
+    let (literals, places) = flow::trace(summaries);
+    for Literal { pieces, text, place, .. } in literals {
+        let (need, is_credential) = places.verdict(place);
+        let kept = match pieces.first().map(|(_, piece)| &**piece) {
+            Some(Expr::Number(number)) => (!is_credential && number.abs() < 65_536.0).then(String::new),
+            Some(Expr::Regex(_)) => forms::of_pattern(&text, need, is_credential),
+            _ => forms::kept(&text, need, is_credential, known),
+        };
+        let kept: Vec<_> = kept.iter().flat_map(|kept| kept.split(HOLE)).collect();
+        for (position, piece) in pieces {
+            match (kept.get(position).copied(), &mut *piece) {
+                (Some(kept), Expr::Text(text)) => *text = kept.into(),
+                (None, Expr::Text(text)) if text.is_empty() => {}
+                (None, _) => *piece = Expr::Unknown,
+                _ => {}
             }
-            _ if may_hold_credentials(text) => node["Text"] = without_credentials(text).into(),
-            _ => {}
         }
-        return;
-    }
-    // A condition keeps its source, with any literal in it.
-    if let Some(source) = node.get("text").and_then(Value::as_str).filter(|_| node.get("test").is_some()) {
-        node["text"] = source.split(['"', '\'', '`']).step_by(2).collect::<Vec<_>>().join("…").into();
-    }
-    let is_secret = node.get("body").is_none() && (is_secret || gives_value_to_secret(node));
-    match node {
-        Value::Array(items) => items.iter_mut().for_each(|item| redact(item, is_secret)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| redact(field, is_secret)),
-        _ => {}
     }
 }
 
-/// A declaration, field, parameter, assignment, comparison, key or named argument whose name says that it is a secret.
-fn gives_value_to_secret(node: &Value) -> bool {
-    let named = match node {
-        Value::Array(pair) if pair.len() == 2 => &pair[0],
-        _ if node.get("value").or(node.get("default")).is_some() => node.get("pattern").unwrap_or(&node["name"]),
-        _ => return false,
-    };
-    let place = named.get("Place").unwrap_or(named);
-    let name = [named, &place["Name"], &place["Member"]["name"]].into_iter().find_map(Value::as_str);
-    // `USER` and `KEY` alone are as often the name of a channel or a table.
-    let is_plain = |name: &&str| ["user", "key", "auth"].iter().any(|word| name.to_lowercase().ends_with(word));
-    name.filter(|name| !is_plain(name) || name.to_lowercase().contains("api")).is_some_and(is_secret_name)
+/// For each summary, its strings that reach a credential's place in any of them.
+pub(crate) fn credentials(summaries: &mut [Summary]) -> Vec<Vec<String>> {
+    let mut found = vec![Vec::new(); summaries.len()];
+    let (literals, places) = flow::trace(summaries.iter_mut());
+    for literal in literals.iter().filter(|it| places.verdict(it.place).1 && !forms::is_place(&it.text)) {
+        let pieces = literal.text.split(HOLE).filter(|piece| piece.contains(char::is_alphanumeric));
+        found[literal.file].extend(pieces.map(str::to_owned));
+    }
+    found
 }
 
-fn is_variable_name(text: &str) -> bool {
-    text.contains('_') && text.chars().all(|it| it.is_ascii_uppercase() || it == '_')
-}
-
-fn may_hold_credentials(text: &str) -> bool {
-    let has_secret_setting = || {
-        text.split(['?', '&', ';', ' '])
-            .filter_map(|it| it.split_once('='))
-            .any(|(name, value)| is_secret_name(name) && value.starts_with(char::is_alphanumeric))
-    };
-    !text.contains('\n')
-        && (text.contains("://") && (text.contains('@') || is_token(&text.replace('/', "."))) || has_secret_setting())
+/// One that shares nothing with the original, and so can be changed.
+pub(crate) fn copy(summary: &Summary) -> Option<Summary> {
+    postcard::from_bytes(&postcard::to_stdvec(summary).ok()?).ok()
 }

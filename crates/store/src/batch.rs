@@ -8,6 +8,7 @@ use std::{
 };
 
 use cr_graph::{FactKey, Observation, Origin};
+use cr_project::Contents;
 use rustc_hash::FxHashSet;
 
 use crate::{BlindSpots, Error, Repository, StoredLibrary};
@@ -34,6 +35,8 @@ pub struct Batch {
     pub library_uses: Vec<(String, Option<String>)>,
     /// A hash of every input of the analysis, for [`Store::confirm`](crate::Store::confirm).
     pub digest: Option<String>,
+    /// What it saw of each file.
+    pub contents: Option<Contents>,
     pub guard: Option<Arc<dyn Guard>>,
 }
 
@@ -68,6 +71,7 @@ impl Batch {
             libraries: Vec::new(),
             library_uses: Vec::new(),
             digest: None,
+            contents: None,
             guard: None,
         }
     }

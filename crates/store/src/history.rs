@@ -52,7 +52,7 @@ pub struct HistoryRow {
     pub commit: Option<String>,
     anchor: Urn,
     target: Option<Urn>,
-    observations: Vec<Observation>,
+    pub(crate) observations: Vec<Observation>,
 }
 
 impl HistoryRow {

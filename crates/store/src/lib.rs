@@ -3,6 +3,7 @@
 //! A store supplies the few steps of [`tables`]. Syncing and reading are written once, over those.
 
 mod batch;
+mod contents;
 mod error;
 mod history;
 mod ledger;
@@ -18,10 +19,12 @@ mod sqlite;
 mod sync;
 pub mod tables;
 mod transfer;
+mod upgrade;
 
 use std::time::SystemTime;
 
-use cr_graph::{Fact, Graph, Observation, Urn};
+use cr_graph::{Fact, Graph, Observation, Urn, repository_name};
+use cr_project::Contents;
 
 pub use batch::{Batch, Guard, NamedBy};
 pub use error::Error;
@@ -73,6 +76,14 @@ pub trait Store {
     /// Gives a repository another name, in its URNs and its history too.
     fn rename(&mut self, old: &str, new: &str) -> Result<(), Error> {
         writing(self, |store| rename::rename(store, old, new))
+    }
+
+    /// Moves what is stored under a name that the repository once had. Where both have a path, the later analysis holds.
+    fn adopt(&mut self, former: &str, name: &str) -> Result<(), Error> {
+        if self.repository(former)?.is_none() {
+            return Ok(());
+        }
+        writing(self, |store| rename::unite(store, &[former.to_owned(), name.to_owned()], name))
     }
 
     /// Replaces each repository that the archive holds, and leaves the others. One that a pipeline keeps at another
@@ -132,9 +143,10 @@ pub trait Store {
 
     /// The one with this name, or else those whose names end in these parts.
     fn repositories_called(&self, given: &str) -> Result<Vec<Repository>, Error> {
+        let given = &repository_name(given);
         let mut found = reading(self, |tables| tables.repositories(Some(last_part(given))))?;
-        let (is_whole, suffix) = (found.iter().any(|it| it.name == given), format!("/{given}"));
-        found.retain(|it| if is_whole { it.name == given } else { it.name.ends_with(&suffix) });
+        let (is_whole, suffix) = (found.iter().any(|it| it.name == *given), format!("/{given}"));
+        found.retain(|it| if is_whole { it.name == *given } else { it.name.ends_with(&suffix) });
         found.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(found)
     }
@@ -146,6 +158,22 @@ pub trait Store {
     /// When the last analysis that covered this file began.
     fn analysed_at(&self, repo: &str, file: &str) -> Result<Option<SystemTime>, Error> {
         Ok(self.repository(repo)?.and_then(|repository| repository.analysed_at(file)))
+    }
+
+    /// What its analyses saw of each file. Nothing if it was imported, or analysed by a release that did not record it.
+    fn contents(&self, repo: &str) -> Result<Option<Contents>, Error> {
+        reading(self, |tables| contents::of(tables, repo))
+    }
+
+    /// What a language model said of a repository.
+    fn model_facts(&self, repo: &str) -> Result<Vec<Observation>, Error> {
+        reading(self, |tables| {
+            if !tables.repository(repo)?.is_some_and(|it| it.has_model_facts) {
+                return Ok(Vec::new());
+            }
+            let stated = tables.observations(Lookup::StatedBy(repo))?.into_iter().map(|row| row.observation);
+            Ok(stated.filter(repository::is_by_model).collect())
+        })
     }
 
     /// Sorted, without repeats.

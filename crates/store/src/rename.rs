@@ -5,36 +5,65 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::{
-    Batch, Error, Repository, ShelvedLibrary,
+    Batch, Error, Repository,
     batch::check_name,
-    library, sync,
+    contents, library,
+    repository::is_under,
+    sync,
     tables::{Lookup, Transaction, last_part},
 };
 
 pub(crate) fn rename(store: &dyn Transaction, old: &str, new: &str) -> Result<(), Error> {
     check_name(new)?;
-    let repository = store.repository(old)?.ok_or_else(|| Error::UnknownRepository(old.to_owned()))?;
+    store.repository(old)?.ok_or_else(|| Error::UnknownRepository(old.to_owned()))?;
     if store.repository(new)?.is_some() {
         return Err(Error::RepositoryExists(new.to_owned()));
     }
-    let renaming = Renaming { old, new };
-    let stated = store.observations(Lookup::StatedBy(old))?;
-    let observations = stated.iter().map(|row| renaming.observation(&row.observation)).collect();
-    let libraries = library::left_by(store, &repository)?.into_iter();
-    let libraries: Vec<_> = libraries.map(|shelved| ShelvedLibrary { repo: new.to_owned(), ..shelved }).collect();
+    unite(store, &[old.to_owned()], new)
+}
 
-    // No fact ends here, so the history gains nothing.
-    sync::remove(store, old)?;
-    let origin = Origin { repo: new.to_owned(), commit: repository.commit.clone() };
-    store.save_repository(&Repository { name: new.to_owned(), digest: None, ..repository })?;
-    store.replace_libraries(new, &libraries)?;
-    sync::replace_observations(store, &Batch::new(origin, observations))?;
+/// Makes one repository of those that are stored under these names, as if each had been synced as `new` in its time.
+pub(crate) fn unite(store: &dyn Transaction, names: &[String], new: &str) -> Result<(), Error> {
+    let mut taken = Vec::new();
+    for old in names {
+        let Some(repository) = store.repository(old)? else { continue };
+        let renaming = Renaming { old, new };
+        let stated = store.observations(Lookup::StatedBy(old))?;
+        let observations: Vec<_> = stated.iter().map(|row| renaming.observation(&row.observation)).collect();
+        let (libraries, contents) = (library::left_by(store, &repository)?, contents::of(store, old)?);
+        // No fact ends here, so the history gains nothing.
+        sync::remove(store, old)?;
+        let history = store.history()?;
+        let renamed: Vec<_> = history.iter().map(|row| renaming.everywhere(row)).collect();
+        if renamed != history {
+            store.clear_history()?;
+            store.append_history(&renamed)?;
+        }
+        taken.push((repository, observations, libraries, contents));
+    }
+    let has_dates = taken.iter().all(|(it, ..)| it.committed_at.is_some());
+    taken.sort_by_key(|(it, ..)| (it.committed_at.filter(|_| has_dates), it.synced_at()));
 
-    let history = store.history()?;
-    let renamed: Vec<_> = history.iter().map(|row| renaming.everywhere(row)).collect();
-    if renamed != history {
-        store.clear_history()?;
-        store.append_history(&renamed)?;
+    for (repository, observations, libraries, contents) in taken {
+        let paths: Vec<_> = repository.analyses.keys().cloned().collect();
+        let (earlier, mut united) =
+            (store.repository(new)?, Repository { name: new.to_owned(), digest: None, ..repository });
+        if let Some(earlier) = earlier.clone() {
+            let stays = |(path, _): &(String, _)| !paths.iter().any(|own| is_under(path, own));
+            united.analyses.extend(earlier.analyses.into_iter().filter(stays));
+            united.has_model_facts |= earlier.has_model_facts;
+        }
+        store.save_repository(&united)?;
+        let libraries: Vec<_> = libraries.into_iter().map(|shelved| shelved.library).collect();
+        library::shelve(store, earlier.as_ref(), &united, &libraries)?;
+        contents::replace(store, new, contents.as_ref())?;
+
+        let mut batch = Batch::new(Origin { repo: new.to_owned(), commit: united.commit }, observations);
+        for path in if earlier.is_some() && !paths.is_empty() { paths } else { vec![String::new()] } {
+            batch.analysed_path = path;
+            let (_, ended) = sync::replace_observations(store, &batch)?;
+            store.append_history(if earlier.is_some() { &ended } else { &[] })?;
+        }
     }
     Ok(())
 }

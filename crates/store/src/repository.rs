@@ -6,6 +6,8 @@ use std::{
     time::SystemTime,
 };
 
+use cr_graph::Observation;
+use cr_grounding::Source;
 use serde::{Deserialize, Serialize};
 
 use crate::Batch;
@@ -26,6 +28,9 @@ pub struct Repository {
     /// Of the inputs of its last analysis, if that covered all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+    /// A sync then looks for what it can keep of them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_model_facts: bool,
     /// By analysed path; the empty one is the whole repository.
     #[serde(default)]
     pub analyses: BTreeMap<String, Analysed>,
@@ -96,6 +101,8 @@ impl Repository {
         self.committed_at = batch.guard.as_ref().and_then(|guard| guard.committed_at()).or(earlier);
         self.commit.clone_from(&batch.origin.commit);
         self.digest = batch.digest.clone().filter(|_| batch.analysed_path.is_empty());
+        self.has_model_facts &= !batch.analysed_path.is_empty();
+        self.has_model_facts |= batch.observations.iter().any(is_by_model);
         // JSON holds only Unicode.
         self.folder = batch.folder.to_string_lossy().into_owned().into();
         self.analyses.retain(|path, _| !is_under(path, &batch.analysed_path));
@@ -119,7 +126,11 @@ impl Repository {
     }
 }
 
-fn is_under(path: &str, folder: &str) -> bool {
+pub(crate) fn is_by_model(observation: &Observation) -> bool {
+    observation.grounding.source() == Source::Llm
+}
+
+pub(crate) fn is_under(path: &str, folder: &str) -> bool {
     Path::new(path).starts_with(folder)
 }
 

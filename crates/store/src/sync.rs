@@ -9,7 +9,7 @@ use cr_graph::{EdgeType, FactKey, Folded, Observation, Origin, Ruling, Subject, 
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Batch, Ending, Error, HistoryRow, Repository, Synced, ledger, library,
+    Batch, Ending, Error, HistoryRow, Repository, Synced, contents, ledger, library,
     neighbourhood::Neighbourhood,
     tables::{Anchor, Class, Lookup, Refolded, Row, Tallies, Transaction, edge_type, is_summarised},
 };
@@ -21,6 +21,7 @@ pub(crate) fn sync(store: &dyn Transaction, batch: &Batch) -> Result<Synced, Err
     repository.record(batch);
     store.save_repository(&repository)?;
     library::shelve(store, stored.as_ref(), &repository, &batch.libraries)?;
+    contents::record(store, batch)?;
     let (synced, history) = replace_observations(store, batch)?;
     store.append_history(&history)?;
     Ok(synced)
@@ -56,6 +57,7 @@ pub(crate) fn remove(store: &dyn Transaction, repo: &str) -> Result<(Synced, Vec
     let origin = Origin { repo: repo.to_owned(), commit: None };
     let outcome = replace_observations(store, &Batch::new(origin, Vec::new()))?;
     store.replace_libraries(repo, &[])?;
+    contents::replace(store, repo, None)?;
     store.remove_repository(repo)?;
     Ok(outcome)
 }

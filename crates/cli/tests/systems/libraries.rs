@@ -80,3 +80,46 @@ fn a_stored_library_holds_no_credentials() {
         "{body}"
     );
 }
+
+#[test]
+fn its_users_still_get_names_paths_tables_and_addresses() {
+    let workspace = Workspace::new(
+        r#"
+        --- kit/package.json
+        {"name": "@farm/kit", "main": "index.js"}
+        --- kit/index.js
+        const PREFIX = 'farm';
+        const named = (kind) => { if (kind === 'late') return `${PREFIX}.late`; return `${PREFIX}.early`; };
+        export const Events = { RESET_PASSWORD: 'user.password.reset', auth: { login: '/auth/login' } };
+        export const sow = (channel, kind) => channel.sendToQueue(named(kind), body);
+        export const reap = (channel) => channel.publish('harvest', 'wheat.reaped', body);
+        export const count = (pool) => pool.query(`SELECT count(*) FROM seeds s JOIN "Plots" p ON s.a = 'hunter2'`);
+        export const weed = (knex) => knex('weeds').where('a', 'hunter2');
+        export const rain = (http, day) => http.get(`https://app:hunter2@rain.example/v1/days/${day}?key=hunter2`);
+        export const health = (app) => app.get('/health', show);
+        --- sower/package.json
+        {"dependencies": {"@farm/kit": "*", "amqplib": "1", "pg": "8", "axios": "1", "express": "4", "knex": "3"}}
+        --- sower/index.js
+        import amqp from 'amqplib'; import axios from 'axios'; import express from 'express'; import { Pool } from 'pg';
+        import knex from 'knex';
+        import * as kit from '@farm/kit';
+        const app = express(), channel = await (await amqp.connect('amqp://mq')).createChannel();
+        kit.sow(channel, 'late'); kit.reap(channel); channel.sendToQueue(kit.Events.RESET_PASSWORD, body);
+        kit.count(new Pool()); kit.weed(knex({ client: 'pg' })); kit.rain(axios, process.argv[2]);
+        kit.health(app); app.post(kit.Events.auth.login, show); app.listen(80);"#,
+    );
+    workspace.analyse("kit");
+    workspace.analyse("sower");
+    let channels = workspace.nodes("MessageChannel");
+    for name in ["farm.late", "wheat.reaped", "user.password.reset"] {
+        assert!(channels.contains(&format!("{name}: exact")), "{channels:?}");
+    }
+    assert!(!channels.concat().contains("early"), "{channels:?}");
+    assert_eq!(workspace.nodes("DataContainer"), ["Plots: exact", "seeds: exact", "weeds: exact"]);
+    let endpoints = workspace.nodes("APIEndpoint").concat();
+    assert!(
+        ["GET /health: exact", "POST /auth/login: exact", "GET /v1/days/{"].iter().all(|it| endpoints.contains(it)),
+        "{endpoints}"
+    );
+    assert!(workspace.run(&["export"]).contains("rain.example"));
+}

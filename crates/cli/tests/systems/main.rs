@@ -7,16 +7,23 @@ mod declarations;
 mod delivery;
 mod deployment;
 mod example;
+mod freshness;
 mod gaps;
 #[cfg(unix)]
 mod hostile;
 mod libraries;
+mod library_versions;
 mod linking;
 mod manual;
 mod review;
 mod rewrites;
+mod secrets;
 mod setup;
+#[allow(dead_code)]
+#[path = "../change/shop.rs"]
+mod shop;
 mod stored;
 mod structure;
+mod upgrade;
 #[path = "../support/workspace.rs"]
 mod workspace;

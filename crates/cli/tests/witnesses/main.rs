@@ -2,6 +2,9 @@
 
 mod disputes;
 mod encodings;
+#[allow(dead_code)]
+#[path = "../change/shop.rs"]
+mod git;
 mod infra;
 mod model;
 mod scripted;

@@ -161,6 +161,10 @@ fn tables_routes_calls_commands_and_hinted_calls_are_asked_about() {
     assert_eq!(workspace.nodes("DataContainer"), ["stock_north: medium, disputed"]);
     let sent: String = server.requests().iter().map(|it| it.body.to_string()).collect();
     assert!(sent.contains("A relay sends") && !sent.contains("Unrelated"));
+
+    let asked = workspace.run(&["export"]);
+    workspace.analyse("app");
+    assert_eq!(workspace.run(&["export"]), asked);
 }
 
 #[test]
@@ -267,4 +271,32 @@ fn a_second_reader_gets_the_same_question_and_raises_no_tier() {
 fn there_is_no_default_server() {
     let output = ask(&app(1), "app", "", &["--llm"]);
     assert!(output.code == 2 && output.err.contains("--llm-url"), "{}", output.err);
+}
+
+#[test]
+fn a_run_without_the_model_keeps_each_fact_while_its_code_is_unchanged() {
+    let (workspace, server) = (app(1), Server::saying(&["publishes audit.eu"]));
+    workspace.commit("app");
+    report(&workspace, "app", &server.url, &[]);
+    let asked = workspace.run(&["export"]);
+    workspace.run(&["coverage", "--overlay", "app", "--baseline", "--max-review", "0"]);
+    workspace.analyse("app");
+    assert_eq!(workspace.run(&["export"]), asked);
+
+    // A comment moves the code, and is no part of the question.
+    workspace.write("app/audit0.ts", format!("// Audits.\n{AUDIT}"));
+    workspace.analyse("app");
+    assert_eq!(node(&workspace, "audit.eu")["witnesses"][0]["line"], 12);
+    std::fs::remove_dir_all(workspace.path("cache")).unwrap();
+    report(&workspace, "app", &server.url, &["--llm-budget", "0"]);
+    assert_eq!((tier(&workspace, "audit.eu").as_str(), server.requests().len()), ("llm/medium", 1));
+
+    let losses = || workspace.json(&["impact", "--base", "HEAD", "--path", "app"])["facts"].to_string();
+    workspace.write("app/audit0.ts", AUDIT.replace("[\"eu\"]", "[\"us\"]"));
+    assert!(losses().contains("audit.eu"), "{}", losses());
+    // A comparison takes an edit that leaves the answer standing for no loss, but the store drops the answer.
+    workspace.write("app/audit0.ts", AUDIT.replace("homeRegion(REGIONS)", "homeRegion(REGIONS, 1)"));
+    assert!(!losses().contains("audit.eu"), "{}", losses());
+    workspace.analyse("app");
+    assert_eq!(workspace.json(&["list", "--source", "llm"]), json!([]));
 }

@@ -69,7 +69,7 @@ impl Desk<'_> {
         let mut all = Vec::new();
         for it in &fact.witnesses {
             // The checkout does not have the lines of a past fact.
-            let code = if is_past { None } else { self.checkouts.line_of(it)? };
+            let code = if is_past { None } else { self.checkouts.line_for(fact, it)? };
             let says = it.grounding.basis().describe();
             all.push(json!({ "isFor": it.stance.supports(), "says": says, "code": code, "by": witness(it) }));
         }

@@ -1,17 +1,37 @@
-//! Hides passwords and tokens in a line of code before it is shown or sent.
+//! Hides the known forms of passwords and tokens, in a line whose other literals must stay.
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
+
+use super::{MASK, secret_spans};
 
 const SECRET_WORD: &str = r"(?i:passw(?:or)?d|passphrase|pwd|(?:\b|_)pass\b|secret|token|(?:api|access|private)[_-]?key|credential|authorization)";
 const STRING: &str = r#"(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`)"#;
+/// What stands between an option and its value, in a command line or in a list.
+const GAP: &str = r#"(?:["'],\s*["']|[\s=]*\\?["']?)"#;
+const ARGUMENT: &str = r#"[^\s"'`\\,][^\s"'`]*"#;
+
+/// A URL, or a path after what stands for its host.
+static ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"\w*://[^\s"'`]+|["'`}]/[^\s"'`]+"#).expect("the pattern is valid"));
 
 /// Each pattern keeps its first group and replaces the rest.
 static PATTERNS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     let patterns = [
-        // scheme://user:secret@host
-        (r#"(://[^\s:/@"'`]*:)[^\s"'`]+@"#.to_owned(), "$1***@"),
+        // The end of a query whose start stands in another string.
+        (r#"([?&](?i:key|sig|signature|code|auth|apikey|hash|jwt|sas)=)[^\s&"'`${%][^\s&"'`]*"#.to_owned(), "$1***"),
+        // auth=("user", "…")
+        (format!(r#"(\bauth["']?\s*(?:=>|[:=])\s*[(\[](?:{STRING}|[^,()]*),\s*){STRING}"#), r#"$1"***""#),
+        // Command lines, also as lists.
+        (
+            format!(r#"(\bcurl\b.*?[\s"'](?:-[a-zA-Z]*[uU]|--user|--proxy-user|--oauth2-bearer){GAP}){ARGUMENT}"#),
+            "$1***",
+        ),
+        (format!(r#"(\b(?:mysql\w*|mariadb[\w-]*)\b.*?[\s"']-p\\?["']?){ARGUMENT}"#), "$1***"),
+        (format!(r#"(\b(?:redis|valkey)-cli\b.*?[\s"'](?:-a|--pass){GAP}){ARGUMENT}"#), "$1***"),
+        (format!(r#"(\b(?:sshpass|mongo\w*|docker login)\b.*?[\s"']-p{GAP}){ARGUMENT}"#), "$1***"),
+        (format!(r#"(--[\w-]*{SECRET_WORD}(?:\s+\\?["']?|["'],\s*["'])){ARGUMENT}"#), "$1***"),
         // password: "…", 'token' => '…', secret: str = "…", env.SECRET || "…"
         (
             format!(
@@ -38,7 +58,7 @@ static PATTERNS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
 });
 
 /// Every pattern needs one of these. Most lines have none, and compiling the patterns takes longer than most commands.
-const SIGNS: &str = ":// pass pwd secret token key credential authorization identified pdo sequelize mysqli bearer basic \
+const SIGNS: &str = "/ ? & auth curl mysql mariadb -cli mongo login pass pwd secret token key credential authorization identified pdo sequelize bearer basic \
     ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox k_live_ k_test_ sk- akia eyj";
 
 pub fn mask_credentials(line: &str) -> String {
@@ -46,7 +66,16 @@ pub fn mask_credentials(line: &str) -> String {
     if !SIGNS.split(' ').any(|sign| folded.contains(sign)) {
         return line.to_owned();
     }
-    PATTERNS.iter().fold(line.to_owned(), |line, (pattern, mask)| pattern.replace_all(&line, *mask).into_owned())
+    let line = ADDRESS.replace_all(line, |address: &Captures| masked_address(&address[0])).into_owned();
+    PATTERNS.iter().fold(line, |line, (pattern, mask)| pattern.replace_all(&line, *mask).into_owned())
+}
+
+pub(super) fn masked_address(address: &str) -> String {
+    let mut masked = address.to_owned();
+    for span in secret_spans(address).into_iter().rev() {
+        masked.replace_range(span, MASK);
+    }
+    masked
 }
 
 #[cfg(test)]
@@ -68,6 +97,18 @@ mod tests {
             "CREATE USER app WITH PASSWORD 'hunter2'",
             "new PDO('mysql:host=db', 'app', 'hunter2')",
             "get(url, header('Bearer hunter2hunter2'))",
+            "post('https://hooks.slack.com/services/T1/B2/hunter2', body)",
+            "get(`${api}/bot12:hunter2/sendMessage`)",
+            "clone('https://hunter2@git.example/shop')",
+            "get('https://maps.example/find?q=a&key=hunter2')",
+            "get(url + '?sig=hunter2')",
+            r#"get(url, auth=("app", "hunter2"))"#,
+            "exec('curl -s -u app:hunter2 https://api.example')",
+            r#"run(["curl", "--user", "app:hunter2", url])"#,
+            "exec('mysqldump -uroot -phunter2 shop')",
+            r#"exec("mysqldump -p'hunter2' shop")"#,
+            "spawn('redis-cli', ['-a', 'hunter2', 'ping'])",
+            "exec('restic --password hunter2 backup')",
         ] {
             let masked = mask_credentials(line);
             assert!(!masked.contains("hunter2") && masked.contains("***"), "{masked}");

@@ -11,7 +11,7 @@ use std::{
     sync::Arc,
 };
 
-use cr_engine::{Options, Plan};
+use cr_engine::{Keeping, Options, Plan};
 use cr_graph::Fact;
 use cr_grounding::Quality;
 use cr_insight::Filter;
@@ -135,7 +135,8 @@ pub fn impact_of_change(store: &dyn Store, comparison: &Comparison) -> Result<Ch
 }
 
 fn analysed<'a>(store: &'a dyn Store, path: &Path, repo: &str) -> Result<Overlay<'a>, Error> {
-    let (mut overlay, plan) = (Overlay::over(store), Plan::new(&[path.to_owned()], Some(repo))?);
+    let (mut overlay, mut plan) = (Overlay::over(store), Plan::new(&[path.to_owned()], Some(repo))?);
+    plan.keeping = Keeping::WhileBorneOut;
     cr_engine::analyze(&plan, &Options::default(), &mut overlay, None, &|_, _| {})?;
     Ok(overlay)
 }

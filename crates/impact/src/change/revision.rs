@@ -79,8 +79,12 @@ impl Repository {
         let others = self.run(&["ls-files", "--others", "--exclude-standard", "-z"])?;
         let is_changed = |file: &&str| {
             let stored = self.git(&["cat-file", "blob", &format!("{commit}:{file}")]).output();
-            !stored
-                .is_ok_and(|it| it.status.success() && fs::read(self.root.join(file)).is_ok_and(|now| now == it.stdout))
+            // Git may give a checkout other line ends than it stores.
+            let lines = |bytes: &[u8]| Vec::from_iter(bytes.iter().copied().filter(|byte| *byte != b'\r'));
+            let path = self.root.join(file);
+            let now =
+                fs::read_link(&path).map(|it| it.into_os_string().into_encoded_bytes()).or_else(|_| fs::read(path));
+            !stored.is_ok_and(|it| it.status.success() && now.is_ok_and(|now| lines(&now) == lines(&it.stdout)))
         };
         let files = tracked.split_terminator('\0').filter(is_changed).chain(others.split_terminator('\0'));
         Ok(files.map(str::to_owned).collect())

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+use cr_graph::secrets::MASK;
 use cr_project::{FileId, Project};
 use regex::Regex;
 
@@ -63,13 +64,16 @@ pub struct Sources<'a> {
     project: &'a Project,
     files: RefCell<BTreeMap<FileId, Option<Rc<Code>>>>,
     masked_files: RefCell<BTreeMap<FileId, Option<Rc<Code>>>>,
+    /// For each unit, the strings of each file that reach a credential's place.
+    credentials: RefCell<BTreeMap<usize, BTreeMap<FileId, Vec<String>>>>,
     /// For each unit, where each name is defined and where it is called.
     indexes: RefCell<BTreeMap<usize, Rc<[Index; 2]>>>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, files: RefCell::default(), masked_files: RefCell::default(), indexes: RefCell::default() }
+        let (files, masked_files, credentials, indexes) = Default::default();
+        Self { project, files, masked_files, credentials, indexes }
     }
 
     /// Nothing for a gap outside source code.
@@ -187,10 +191,35 @@ impl<'a> Sources<'a> {
     /// Secrets go before any line is cut out, as a part of one may not look like one.
     fn masked(&self, file: FileId) -> Option<Rc<Code>> {
         let mask = || {
-            let text = Question::mask(&self.code(file)?.lines.join("\n"));
+            let text = Question::mask(&self.without_credentials(file)?.join("\n"));
             Some(Rc::new(lexer::read(&text, Syntax::of(self.project.path(file))?)))
         };
         self.masked_files.borrow_mut().entry(file).or_insert_with(mask).clone()
+    }
+
+    fn without_credentials(&self, file: FileId) -> Option<Vec<String>> {
+        let (code, unit, mut known) = (self.code(file)?, self.project.unit_of(file)?, self.credentials.borrow_mut());
+        let find = || self.project.credentials(&self.project.units()[unit]).into_iter().collect();
+        let credentials = known.entry(unit).or_insert_with(find).get(&file).map_or(&[][..], Vec::as_slice);
+        let mut lines = code.lines.clone();
+        for (at, string) in code.strings.iter().filter(|(_, string)| !string.trim().is_empty()) {
+            // The summary has a string without its escapes, and in pieces where it holds code.
+            let plain = |text: &str| text.trim().replace('\\', "");
+            let is_whole = credentials.iter().flat_map(|it| it.lines()).any(|it| plain(it) == plain(string));
+            let pieces = credentials.iter().filter(|_| string.contains(['$', '{', '\\']));
+            let masked = pieces.fold(string.clone(), |string, piece| string.replace(piece, MASK));
+            let masked = if is_whole { MASK } else { &masked };
+            if let Some(line) = lines.get_mut(*at).filter(|_| masked != string) {
+                let quoted = ['"', '\'', '`']
+                    .map(|quote| (format!("{quote}{string}{quote}"), format!("{quote}{masked}{quote}")));
+                let (old, new) = quoted
+                    .into_iter()
+                    .find(|(old, _)| line.contains(old))
+                    .unwrap_or((string.clone(), masked.to_owned()));
+                *line = line.replace(&old, &new);
+            }
+        }
+        Some(lines)
     }
 
     fn index(&self, unit: usize) -> Rc<[Index; 2]> {

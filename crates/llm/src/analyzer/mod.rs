@@ -3,6 +3,7 @@
 mod excerpt;
 mod facts;
 mod gaps;
+mod kept;
 mod lexer;
 mod prompt;
 mod sanitizer;
@@ -14,6 +15,7 @@ use serde::Serialize;
 
 use self::excerpt::{Excerpt, Sources};
 use self::gaps::Gap;
+pub use self::kept::{Keeping, keep};
 use self::prompt::{Said, Statement};
 use crate::{Answer, Client, Failure, Question, Spending};
 
@@ -89,8 +91,14 @@ impl Analyzer {
         Report { spent: self.reader.spending(), ..self.report.clone() }
     }
 
-    /// Adds the model's facts to a repository's observations, and returns warnings. A failure costs only its own facts.
-    pub fn testify(&mut self, project: &Project, observations: &mut Vec<Observation>) -> Vec<String> {
+    /// Adds the model's facts to a repository's observations, and returns warnings. Where it fails, an
+    /// `earlier` answer to the same question stays.
+    pub fn testify(
+        &mut self,
+        project: &Project,
+        earlier: &[Observation],
+        observations: &mut Vec<Observation>,
+    ) -> Vec<String> {
         let cases = cases(project, observations);
         self.report.questions += cases.len();
         let mut answered = Vec::new();
@@ -108,6 +116,7 @@ impl Analyzer {
                     let Gap { origin, file, line, .. } = &case.gap;
                     let (repo, file, reason) = (origin.repo.clone(), file.clone(), failure.to_string());
                     self.report.unanswered.push(Omission { repo, file, line: *line, reason });
+                    facts::state(&case.gap, kept::answer_to(case, earlier), observations);
                 }
             }
         }

@@ -21,7 +21,7 @@ use crate::{
     tables::{Tables, Transaction},
 };
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// How often a reader that writers overtake starts again before it takes their lock.
 const UNLOCKED_READS: usize = 3;
 /// How long a reader that may not take the lock goes on starting again.
@@ -33,7 +33,7 @@ pub struct Neo4jStore {
 }
 
 impl Neo4jStore {
-    /// Opens a graph that exists, and writes nothing.
+    /// Opens a graph that exists. It writes only to bring an older one up to date.
     pub fn open(server: &Server) -> Result<Self, Error> {
         let store = Self::open_or_create(server)?;
         if store.has_schema { Ok(store) } else { Err(Error::Missing(server.address().into())) }
@@ -41,9 +41,31 @@ impl Neo4jStore {
 
     /// A new store gets its indexes with its first sync.
     pub fn open_or_create(server: &Server) -> Result<Self, Error> {
-        let mut store = Self { connection: Connection::to(server)?, has_schema: false };
-        store.has_schema = store.connection.transaction(|db| store.generation(db, cypher::GENERATION))?.is_some();
+        let (mut store, is_older) = Self::connect(server)?;
+        if is_older {
+            store.write(&mut |_| Ok(()))?;
+        }
         Ok(store)
+    }
+
+    /// Opens a graph that exists. For a user who may not write, an older one is brought up to date in memory.
+    pub fn open_to_read(server: &Server) -> Result<Box<dyn Store>, Error> {
+        let (mut store, is_older) = Self::connect(server)?;
+        if !store.has_schema {
+            return Err(Error::Missing(server.address().into()));
+        }
+        if is_older && store.write(&mut |_| Ok(())).is_err() {
+            return Ok(Box::new(Overlay::new(Box::new(store)).upgraded()?));
+        }
+        Ok(Box::new(store))
+    }
+
+    /// Also tells whether it has an older format.
+    fn connect(server: &Server) -> Result<(Self, bool), Error> {
+        let mut store = Self { connection: Connection::to(server)?, has_schema: false };
+        let found = store.connection.transaction(|db| store.state(db, cypher::GENERATION))?;
+        store.has_schema = found.is_some();
+        Ok((store, found.is_some_and(|(format, _)| format < FORMAT)))
     }
 
     /// Runs a statement of the caller's, such as a named query, in a transaction of its own. Each row is an object.
@@ -57,12 +79,17 @@ impl Neo4jStore {
 
     /// The number of writes so far, or `None` for a database without a graph.
     fn generation(&self, db: &Statements, statement: &str) -> Result<Option<i64>, Error> {
+        Ok(self.state(db, statement)?.map(|(_, generation)| generation))
+    }
+
+    /// The format and the generation.
+    fn state(&self, db: &Statements, statement: &str) -> Result<Option<(u32, i64)>, Error> {
         let found = db.rows(statement, json!({}), |row| Ok((row.get::<u32>("format")?, row.get("generation")?)))?;
         match found.first() {
             Some(&(found, _)) if found > FORMAT => {
                 Err(Error::NewerFormat { path: self.connection.address().into(), found, known: FORMAT })
             }
-            found => Ok(found.map(|&(_, generation)| generation)),
+            found => Ok(found.copied()),
         }
     }
 
@@ -76,8 +103,11 @@ impl Neo4jStore {
         Ok(())
     }
 
-    fn lock(&self, db: &Statements, statement: &str) -> Result<(), Error> {
-        self.generation(db, statement)?.map(drop).ok_or_else(|| Error::Missing(self.connection.address().into()))
+    /// Returns the format.
+    fn lock(&self, db: &Statements, statement: &str) -> Result<u32, Error> {
+        self.state(db, statement)?
+            .map(|(format, _)| format)
+            .ok_or_else(|| Error::Missing(self.connection.address().into()))
     }
 }
 
@@ -94,7 +124,7 @@ impl Store for Neo4jStore {
                 Ok(self.generation(db, cypher::GENERATION)? == Some(before))
             })?;
             let under_lock =
-                |db: &Statements| self.lock(db, cypher::LOCK_FOR_READING).and_then(|()| read(&Cypher { db }));
+                |db: &Statements| self.lock(db, cypher::LOCK_FOR_READING).and_then(|_| read(&Cypher { db }));
             if was_undisturbed || attempt == UNLOCKED_READS && self.connection.transaction(under_lock).is_ok() {
                 return Ok(());
             }
@@ -107,7 +137,10 @@ impl Store for Neo4jStore {
             self.create_schema()?;
         }
         self.connection.transaction(|db| {
-            self.lock(db, cypher::LOCK)?;
+            if self.lock(db, cypher::LOCK)? < FORMAT {
+                crate::upgrade::upgrade(&Cypher { db })?;
+                db.run(cypher::SET_FORMAT, json!({ "format": FORMAT }))?;
+            }
             write(&Cypher { db })?;
             foreign::tag(db)
         })

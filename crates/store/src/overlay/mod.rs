@@ -44,6 +44,11 @@ impl<'a> Overlay<'a> {
         Self { base: Base::Borrowed(base), layer: RefCell::default() }
     }
 
+    /// For a store of an older format that may not be written.
+    pub(crate) fn upgraded(mut self) -> Result<Self, Error> {
+        self.write(&mut crate::upgrade::upgrade).map(|()| self)
+    }
+
     fn view(&self, mut run: impl FnMut(&View) -> Result<(), Error>) -> Result<(), Error> {
         let base = match &self.base {
             Base::Nothing => return run(&View { base: None, layer: &self.layer }),

@@ -26,8 +26,17 @@ pub(super) fn version(db: &Connection) -> Result<u32, Fault> {
     version_up_to(db, CURRENT)
 }
 
-/// Runs inside the caller's transaction, so a migration happens wholly or not at all.
-pub(super) fn migrate(db: &Connection, migrations: &[&str]) -> Result<(), Fault> {
+/// Rewrites a file whose rows have been purged, as its free pages and its write-ahead log still hold the old ones.
+pub(super) fn vacuum_if_due(db: &Connection) -> Result<(), Fault> {
+    if db.table_exists(None, "needs_vacuum")? {
+        db.execute_batch("VACUUM; DROP TABLE IF EXISTS needs_vacuum")?;
+        db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?;
+    }
+    Ok(())
+}
+
+/// Runs inside the caller's transaction, so a migration happens wholly or not at all. Returns the format that it found.
+pub(super) fn migrate(db: &Connection, migrations: &[&str]) -> Result<u32, Fault> {
     let latest = migrations.len() as u32;
     let found = version_up_to(db, latest)?;
     if found < latest {
@@ -37,7 +46,7 @@ pub(super) fn migrate(db: &Connection, migrations: &[&str]) -> Result<(), Fault>
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
         db.pragma_update(None, "user_version", latest)?;
     }
-    Ok(())
+    Ok(found)
 }
 
 fn version_up_to(db: &Connection, latest: u32) -> Result<u32, Fault> {

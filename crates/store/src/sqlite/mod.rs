@@ -35,12 +35,29 @@ impl SqliteStore {
         }
         // Even a reader may have to roll back a killed sync. SQLite falls back to reading where it cannot write.
         let mut store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        match store.version()? {
-            0 => return Err(Error::Missing(path.to_owned())),
-            format::CURRENT => {}
-            _ => store.write(&mut |_| Ok(()))?,
+        if store.version()? == 0 {
+            return Err(Error::Missing(path.to_owned()));
         }
-        Ok(store)
+        store.upgrade().map(|()| store)
+    }
+
+    /// The same for one who only reads. An older file that may not be written is brought up to date in memory.
+    pub fn open_to_read(path: &Path) -> Result<Box<dyn Store>, Error> {
+        match Self::open(path) {
+            Err(Error::Unusable { .. }) if let Ok(old) = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY) => {
+                Ok(Box::new(Overlay::new(Box::new(old)).upgraded()?))
+            }
+            opened => Ok(Box::new(opened?)),
+        }
+    }
+
+    fn upgrade(&mut self) -> Result<(), Error> {
+        match self.version()? {
+            0 => return Ok(()),
+            format::CURRENT => {}
+            _ => self.write(&mut |_| Ok(()))?,
+        }
+        format::vacuum_if_due(&self.connection).map_err(|fault| fault.at(&self.path))
     }
 
     /// A new store gets its tables with its first sync, which saves a round of writes to disk.
@@ -49,9 +66,8 @@ impl SqliteStore {
             fs::create_dir_all(folder)
                 .map_err(|cause| Error::Unusable { path: path.into(), cause: cause.to_string() })?;
         }
-        let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
-        store.version()?;
-        Ok(store)
+        let mut store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+        store.upgrade().map(|()| store)
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
@@ -93,8 +109,13 @@ impl Store for SqliteStore {
     fn write(&mut self, write: &mut dyn FnMut(&dyn Transaction) -> Result<(), Error>) -> Result<(), Error> {
         let mut run = || {
             let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            format::migrate(&transaction, sql::MIGRATIONS)?;
-            write(&Sql { db: &transaction, path: &self.path })?;
+            let store = Sql { db: &transaction, path: &self.path };
+            match format::migrate(&transaction, sql::MIGRATIONS)? {
+                0 => transaction.execute_batch("DROP TABLE needs_vacuum")?,
+                1 => crate::upgrade::upgrade(&store)?,
+                _ => {}
+            }
+            write(&store)?;
             Ok(transaction.commit()?)
         };
         run().map_err(|fault: Fault| fault.at(&self.path))

@@ -6,18 +6,19 @@ use std::{
     path::Path,
 };
 
-use cr_graph::{FactKey, Observation, Origin, fold};
+use cr_graph::{FactKey, Observation, Origin, fold, repository_name};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    copy,
+    FullExport, copy,
     loose::{LooseEdge, LooseNode},
 };
 use crate::{
     Batch, Error, HistoryRow, Overlay, Repository, ShelvedLibrary, Store,
     batch::check_name,
-    reading, sync,
+    contents, reading, sync,
     tables::{Lookup, Transaction},
+    upgrade,
 };
 
 const VERSION: u32 = 1;
@@ -86,26 +87,22 @@ impl Archive {
             return Err(bad(format!("entry {} of its history is no fact", position + 1)));
         }
 
-        let mut archive = Self { history: file.history, ..Self::default() };
-        for repository in file.repositories {
-            let contents = archive.contents_of(&repository.name)?;
-            contents.batch.origin.commit.clone_from(&repository.commit);
-            contents.repository = repository.portable();
-        }
-        for observation in file.observations {
-            archive.contents_of(&observation.repo)?.batch.observations.push(observation);
-        }
-        for library in file.libraries {
-            archive.contents_of(&library.repo)?.libraries.push(library);
-        }
+        let mut archive = Self { history: file.history.iter().map(upgrade::purged_row).collect(), ..Self::default() };
+        archive.add(file.repositories, file.observations, file.libraries)?;
         let repo = format!("import:{}", path.file_name().unwrap_or_default().display());
         let nodes = file.nodes.into_iter().map(|node| node.observed(&repo));
         let listed = nodes.chain(file.edges.into_iter().map(|edge| edge.observed(&repo))).collect();
         archive.build_graph()?;
-        let ungrounded = archive.ungrounded(listed)?;
+        let mut ungrounded = archive.ungrounded(listed)?;
+        // The listed facts match the observations only as long as both are as they were written.
+        let is_upgraded = archive.upgrade()?;
+        ungrounded.iter_mut().for_each(|it| *it = upgrade::purged_fact(it));
+        let is_changed = is_upgraded || !ungrounded.is_empty();
         if !ungrounded.is_empty() {
             archive.untagged = ungrounded.len();
             archive.contents_of(&repo)?.batch.observations.extend(ungrounded);
+        }
+        if is_changed {
             archive.build_graph()?;
         }
         Ok(archive)
@@ -151,11 +148,51 @@ impl Archive {
             }
             store.save_repository(repository)?;
             store.replace_libraries(name, libraries)?;
+            contents::replace(store, name, None)?;
             let (_, history) = sync::replace_observations(store, batch)?;
             // A fact that comes and goes while the repositories arrive one by one was never part of the graph.
             ended.extend(history.into_iter().filter(|_| stored.is_some()));
         }
         Ok(ended)
+    }
+
+    /// Returns whether anything was out of date.
+    fn upgrade(&mut self) -> Result<bool, Error> {
+        let mut is_changed = false;
+        for Contents { repository, batch, libraries } in self.repositories.values_mut() {
+            let before = (repository.clone(), batch.observations.clone(), libraries.clone());
+            upgrade::purge(repository, &mut batch.observations, libraries);
+            is_changed |= (&before.0, &before.1, &before.2) != (repository, &batch.observations, libraries);
+        }
+        if self.repositories.keys().all(|name| repository_name(name) == *name) {
+            return Ok(is_changed);
+        }
+        self.build_graph()?;
+        let mut graph = self.graph.take().unwrap_or_else(Overlay::empty);
+        graph.write(&mut upgrade::unite_remotes)?;
+        let FullExport { repositories, observations, libraries, history, .. } = graph.export_full()?;
+        (self.repositories, self.history) = (BTreeMap::new(), history);
+        self.add(repositories, observations, libraries).map(|()| true)
+    }
+
+    fn add(
+        &mut self,
+        repositories: Vec<Repository>,
+        observations: Vec<Observation>,
+        libraries: Vec<ShelvedLibrary>,
+    ) -> Result<(), Error> {
+        for repository in repositories {
+            let contents = self.contents_of(&repository.name)?;
+            contents.batch.origin.commit.clone_from(&repository.commit);
+            contents.repository = repository.portable();
+        }
+        for observation in observations {
+            self.contents_of(&observation.repo)?.batch.observations.push(observation);
+        }
+        for library in libraries {
+            self.contents_of(&library.repo)?.libraries.push(library);
+        }
+        Ok(())
     }
 
     fn contents_of(&mut self, repo: &str) -> Result<&mut Contents, Error> {

@@ -4,6 +4,7 @@ mod incremental;
 #[path = "../support/neo4j.rs"]
 mod neo4j;
 mod sqlite;
+mod upgrade;
 
 use cr_graph::{Label, Observation, Origin, Scope, Urn};
 use cr_grounding::{Basis, ExtractorId, Grounding};

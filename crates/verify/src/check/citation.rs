@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use cr_graph::Witness;
+use cr_graph::secrets::{Needed, ShownFile};
 use cr_insight::Checkouts;
 use heck::ToSnakeCase;
 use serde::Serialize;
@@ -41,8 +42,9 @@ impl Citation {
         let witnessed = near.or(in_file.first()).and_then(|it| Some((it.repo.clone(), it.file.clone()?)));
         // Only a file that the analysis has seen is opened, so a claim cannot have any other sent to a model.
         let (repo, path) = witnessed.or_else(|| analysed_file(index, &file)).unzip();
-        let text =
-            repo.zip(path).and_then(|(repo, path)| Some(around(checkouts.text_of(&repo, &path).ok()?.ok()?, line)));
+        let needed = Needed::of_text(&[claim.subject.as_str(), &claim.object].join(" "));
+        let shown = repo.zip(path).and_then(|(repo, path)| checkouts.shown(&repo, &path).ok()?.ok());
+        let text = shown.map(|shown| around(shown, line, &needed));
         let term_match = text.as_deref().map(|text| share(&claim.object, text));
         Some(Self { supports: near.is_some(), term_match, entails: None, excerpt: text, file, line })
     }
@@ -54,9 +56,10 @@ fn analysed_file(index: &Index, file: &str) -> Option<(String, String)> {
     places.find(|(_, own)| Path::new(own).ends_with(file)).map(|(repo, own)| (repo.clone(), own.clone()))
 }
 
-fn around(text: &str, line: u32) -> String {
-    let near = text.lines().zip(1_u32..).filter(|(_, at)| at.abs_diff(line) <= SLACK);
-    near.map(|(text, _)| text.chars().take(400).collect::<String>()).collect::<Vec<_>>().join("\n")
+/// Only the literals that the claim names can bear it out, so a model is sent no others.
+fn around(file: &ShownFile, line: u32, needed: &Needed) -> String {
+    let near = (line.saturating_sub(SLACK).max(1)..=line.saturating_add(SLACK)).filter_map(|at| file.line(at, needed));
+    near.map(|text| text.chars().take(400).collect::<String>()).collect::<Vec<_>>().join("\n")
 }
 
 fn share(name: &str, text: &str) -> f64 {

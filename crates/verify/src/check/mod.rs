@@ -92,7 +92,7 @@ impl Verifier<'_> {
 
     fn check(&mut self, claim: Claim, passage: &Passage) -> Checked {
         let (index, found) = (self.index, self.index.judge(&claim));
-        let parts = Parts::of(index, &found, self.now);
+        let parts = Parts::of(index, &mut self.checkouts, &found, self.now);
         let disputed_ends = found.subjects.iter().chain(&found.objects).filter(|id| {
             found.verdict != Verdict::Ambiguous
                 && index.records[**id].fact.verdict.dispute.is_some()

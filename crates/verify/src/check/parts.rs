@@ -4,6 +4,7 @@ use std::time::SystemTime;
 
 use cr_graph::{Fact, Witness};
 use cr_grounding::{Basis, Quality};
+use cr_insight::Checkouts;
 use serde::Serialize;
 
 use super::judge::Judgement;
@@ -44,7 +45,7 @@ worded! {
 }
 
 impl Parts {
-    pub(super) fn of(index: &Index, found: &Judgement, now: SystemTime) -> Self {
+    pub(super) fn of(index: &Index, checkouts: &mut Checkouts, found: &Judgement, now: SystemTime) -> Self {
         let share = |count: usize| if count == 0 { 0.0 } else { 1.0 / count as f64 };
         let path = if found.edges.is_empty() { &[][..] } else { &found.path[..] };
         let facts: Vec<_> = path.iter().map(|id| &index.records[*id].fact).collect();
@@ -64,7 +65,7 @@ impl Parts {
             authority: of_witnesses(&|it| authority(index.dependents.get(&it.repo).copied().unwrap_or(0))),
             consensus: least(&mut polls.iter().map(Poll::agreement)),
             contradictions: polls.iter().flat_map(|it| &it.owners).filter(|it| !it.supports).count(),
-            chain: facts.iter().map(|fact| if stands { chain(index, fact) } else { Chain::Broken }).max(),
+            chain: facts.iter().map(|fact| if stands { chain(checkouts, fact) } else { Chain::Broken }).max(),
         }
     }
 
@@ -101,8 +102,8 @@ fn authority(dependents: usize) -> f64 {
     (dependents + 1) as f64 / (dependents + 2) as f64
 }
 
-fn chain(index: &Index, fact: &Fact) -> Chain {
-    if support(fact).all(|it| has_changed(index, it)) {
+fn chain(checkouts: &mut Checkouts, fact: &Fact) -> Chain {
+    if support(fact).all(|it| has_changed(checkouts, it)) {
         Chain::Broken
     } else if support(fact).all(|it| matches!(it.grounding.basis(), Basis::Declared | Basis::Untagged)) {
         Chain::Circular
@@ -111,12 +112,7 @@ fn chain(index: &Index, fact: &Fact) -> Chain {
     }
 }
 
-/// A checkout that is not on this machine is not known to have changed.
-fn has_changed(index: &Index, witness: &Witness) -> bool {
-    let repository = index.repositories.get(&witness.repo).filter(|_| !is_observed(witness));
-    let Some((repository, file)) = repository.zip(witness.file.as_deref()) else { return false };
-    match repository.folder.join(file).metadata() {
-        Ok(metadata) => repository.analysed_at(file).is_some_and(|at| metadata.modified().is_ok_and(|it| it > at)),
-        Err(_) => repository.folder.is_dir(),
-    }
+fn has_changed(checkouts: &mut Checkouts, witness: &Witness) -> bool {
+    let file = witness.file.as_deref().filter(|_| !is_observed(witness));
+    file.is_some_and(|file| checkouts.has_changed(&witness.repo, file).unwrap_or(false))
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use cr_engine::{Options, Plan, Witness};
-use cr_graph::{Observation, Origin};
+use cr_graph::Observation;
 use cr_llm::Analyzer;
 use cr_project::Project;
 use cr_store::Overlay;
@@ -47,13 +47,18 @@ pub fn dry_run(plan: &Plan, format: Format) -> Result<()> {
 }
 
 impl Witness for ModelWitness {
-    fn testify(&mut self, project: &Project, _: &Origin, observations: &mut Vec<Observation>) -> Vec<String> {
-        self.0.testify(project, observations)
+    fn testify(
+        &mut self,
+        project: &Project,
+        earlier: &[Observation],
+        observations: &mut Vec<Observation>,
+    ) -> Vec<String> {
+        self.0.testify(project, earlier, observations)
     }
 }
 
 impl Witness for Questions {
-    fn testify(&mut self, project: &Project, _: &Origin, observations: &mut Vec<Observation>) -> Vec<String> {
+    fn testify(&mut self, project: &Project, _: &[Observation], observations: &mut Vec<Observation>) -> Vec<String> {
         self.0.extend(cr_llm::questions(project, observations));
         Vec::new()
     }

@@ -1,0 +1,1 @@
+MATCH (store:CrStore) SET store.format = $format
