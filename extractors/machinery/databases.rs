@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use cr_graph::Template;
 use cr_grounding::ExtractorId;
-use cr_resolve::{Part, Term, Text, Value};
+use cr_resolve::{Name, Part, Term, Text, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kit::{Cx, Kit};
@@ -54,13 +54,13 @@ pub enum Through {
     Named(String),
     /// One that the code opens itself, and does not name.
     Address(Template),
-    /// One of those that the service opens; the code does not show which.
-    Any,
+    /// One of those that the service opens, of this technology if that is known; the code does not show which.
+    Any(&'static str),
     /// One whose name could not be followed, and which may be none of those that were seen.
     Unknown,
 }
 
-/// What a claim has in the place of a connection's name for [`Through::Any`].
+/// What a claim has in the place of a connection's name for [`Through::Any`], before the technology.
 pub const ANY: &str = "*";
 /// The same for a connection or a database whose name could not be followed.
 pub const UNKNOWN: &str = "?";
@@ -90,6 +90,8 @@ struct Opened {
     /// An entry of [`DATABASES`].
     technology: Option<&'static str>,
     search_path: Option<Value>,
+    /// The package whose call opens it.
+    library: Option<Name>,
 }
 
 /// What the notes say of one value.
@@ -100,6 +102,8 @@ struct Traced {
     names: Vec<Option<String>>,
     /// It is one of several, and nothing tells which.
     is_open: bool,
+    /// The package that it comes from, where no connection is found on the way.
+    library: Option<Name>,
     database: Option<Value>,
     schema: Option<Value>,
     seen: FxHashSet<u64>,
@@ -172,7 +176,8 @@ impl Cx<'_, '_> {
         let search_path = settings
             .find_map(|it| search_path::within(self, it))
             .filter(|_| technology.is_none_or(|it| it == "postgres"));
-        let opened = Rc::new(Opened { name: connection.name.clone(), addresses, technology, search_path });
+        let (name, library) = (connection.name.clone(), handle.as_ref().and_then(|it| self.library_of(it)));
+        let opened = Rc::new(Opened { name, addresses, technology, search_path, library });
         handle.inspect(|handle| self.note(handle, |notes| notes.opened.push(opened.clone())));
         let state = self.state::<Databases>();
         // A factory is also evaluated with arguments that nobody passes.
@@ -202,11 +207,17 @@ impl Cx<'_, '_> {
         if table.schema.is_none() && !table.is_in_sql {
             *table = table.clone().in_schema(traced.schema.as_ref());
         }
-        let (opened, own) = (self.candidates(&traced), self.pack.technology.as_deref().and_then(database_named));
-        // A driver's query goes to a database of its kind.
-        if traced.is_empty() && own.is_some() && opened.iter().all(|it| it.technology == own) {
-            traced.opened.clone_from(&opened);
-            traced.settle_on_one();
+        let (mut opened, own) = (self.candidates(&traced), self.own_technology());
+        // A client that is known only by its type is one that its library has opened, or one of its driver's kind.
+        if traced.is_empty() {
+            let library = traced.library;
+            let is_of_library = |it: &Rc<Opened>| library.is_some() && it.library == library;
+            let has_library = opened.iter().any(is_of_library);
+            opened.retain(|it| !has_library || is_of_library(it));
+            if has_library || own.is_some() && opened.iter().all(|it| it.technology == own) {
+                traced.opened.clone_from(&opened);
+                traced.settle_on_one();
+            }
         }
         let homes = self.homes(&traced);
         let may_be_postgres = |technology: Option<&str>| technology.is_none_or(|it| it == "postgres");
@@ -217,6 +228,15 @@ impl Cx<'_, '_> {
         shorten(table, own.is_some() || is_postgres);
         let is_on_search_path = table.schema.is_none() && self.follow_search_path(table, &opened);
         Placement { homes, is_on_search_path }
+    }
+
+    fn own_technology(&self) -> Option<&'static str> {
+        database_named(self.pack.technology.as_deref()?)
+    }
+
+    /// The package that a value comes from.
+    fn library_of(&self, handle: &Value) -> Option<Name> {
+        self.as_library(handle)?.chain().find_map(|step| step.imported())
     }
 
     fn note(&self, handle: &Value, change: impl FnOnce(&mut Notes)) {
@@ -251,6 +271,7 @@ impl Cx<'_, '_> {
                 return traced.opened.extend(notes.opened);
             }
         }
+        traced.library = traced.library.or(self.library_of(handle));
         // `drizzle(pool)`, `sessionmaker(bind=engine)`, `pg_query($link, …)`
         let Some(made) = term.as_ref().and_then(|term| term.chain().filter(|step| step.is_call()).last()) else {
             return;
@@ -275,7 +296,7 @@ impl Cx<'_, '_> {
     fn homes(&self, traced: &Traced) -> Vec<Home> {
         let of_opened = traced.opened.iter().flat_map(|opened| match &opened.name {
             Some(name) => vec![self.named(name)],
-            None if opened.addresses.is_empty() => vec![Through::Any],
+            None if opened.addresses.is_empty() => vec![Through::Any(opened.technology.unwrap_or_default())],
             None => opened.addresses.iter().cloned().map(Through::Address).collect(),
         });
         let of_names = traced.names.iter().map(|name| name.as_ref().map_or(Through::Unknown, |name| self.named(name)));
@@ -288,7 +309,7 @@ impl Cx<'_, '_> {
         };
         let database = traced.database.as_ref().map(selected);
         if traced.is_open || connections.is_empty() && database.is_some() {
-            connections.push(Through::Any);
+            connections.push(Through::Any(self.own_technology().unwrap_or_default()));
         }
         connections.into_iter().map(|connection| Home { connection, database: database.clone() }).collect()
     }
@@ -305,7 +326,7 @@ impl Cx<'_, '_> {
         let is_meant = |opened: &&Rc<Opened>| {
             let own = opened.name.as_deref().unwrap_or("default");
             let is_named = traced.names.iter().any(|name| name.as_ref().is_none_or(|name| name == own));
-            let is_of_kind = match self.pack.technology.as_deref().and_then(database_named) {
+            let is_of_kind = match self.own_technology() {
                 Some(wanted) => opened.technology.is_none_or(|it| it == wanted),
                 None => opened.technology != Some("mongodb"),
             };
@@ -336,7 +357,7 @@ impl Cx<'_, '_> {
 
 impl Through {
     pub fn is_known(&self) -> bool {
-        !matches!(self, Self::Any | Self::Unknown)
+        !matches!(self, Self::Any(_) | Self::Unknown)
     }
 }
 
@@ -348,6 +369,7 @@ impl Traced {
     /// Of several connections that are on offer only one is used, and nothing tells which.
     fn settle_on_one(&mut self) {
         self.names.dedup();
+        self.opened.sort_by(|a, b| (&a.name, &a.addresses).cmp(&(&b.name, &b.addresses)));
         self.opened.dedup_by(|a, b| (&a.name, &a.addresses) == (&b.name, &b.addresses));
         if self.names.len() + self.opened.len() > 1 {
             self.names.retain(Option::is_none);

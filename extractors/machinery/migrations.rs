@@ -6,8 +6,9 @@ use std::rc::Rc;
 use cr_formats::sql::natural_order;
 use cr_grounding::ReviewCode;
 use cr_project::paths;
-use cr_resolve::Site;
+use cr_resolve::{Site, Value};
 
+use super::findings::Certainty;
 use super::kit::Cx;
 use super::replay::{Step, StepKind};
 use super::tables::Table;
@@ -88,6 +89,25 @@ impl Cx<'_, '_> {
         let (site, at) = (self.site(), (migration.history.as_str(), migration.position.as_str()));
         let step = Step::unknown(at, code, self.project().path(site.file), self.extractor(), site);
         self.session.tables.borrow_mut().steps.push(step);
+    }
+
+    /// Puts the tables that migrations name without a schema into that of their connection's search path.
+    pub(super) fn place_steps(&self) {
+        let mut steps = std::mem::take(&mut self.session.tables.borrow_mut().steps);
+        for step in steps.iter_mut().filter(|step| step.table.schema.is_none()) {
+            let connection = Value::text(step.connection.as_deref().unwrap_or("default"));
+            let mut table = Table::named(Value::text(&step.table.name)).on(Some(connection));
+            self.place(&mut table, None);
+            if let Some((name, placed)) =
+                table.settle(self).into_iter().flatten().next().filter(|it| it.0 != step.table)
+            {
+                step.table = name;
+                if step.certainty == Certainty::stated() {
+                    step.certainty = placed;
+                }
+            }
+        }
+        self.session.tables.borrow_mut().steps = steps;
     }
 
     /// Adds a step for each source file among the migrations that was skipped, or only partly understood.

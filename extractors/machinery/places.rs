@@ -60,7 +60,7 @@ impl Places {
             let datastore = match &home.connection {
                 Through::Default(name) | Through::Named(name) => name.as_str(),
                 Through::Address(address) => self.names.get(address).map_or(DEFAULT, String::as_str),
-                Through::Any => ANY,
+                Through::Any(technology) => &format!("{ANY}{technology}"),
                 Through::Unknown => UNKNOWN,
             };
             Place {
@@ -72,7 +72,7 @@ impl Places {
         match &finding.placement.homes[..] {
             // Connections that had no name are none the less default for getting one.
             [] if !self.names.is_empty() && adopted.is_none() => {
-                vec![place(&Home { connection: Through::Any, database: None })]
+                vec![place(&Home { connection: Through::Any(""), database: None })]
             }
             [] => vec![Place { table, connection: adopted, datastore: None }],
             homes => homes.iter().map(place).collect(),

@@ -29,11 +29,19 @@ impl Cx<'_, '_> {
                 Value::Text(text) if !text.by_default().literal().trim().is_empty() => self.run_script(text, &common),
                 Value::Text(_) | Value::Unknown => {
                     self.access(Verb::Reads, &Value::Unknown);
-                    self.note_unknown_change(ReviewCode::UNPARSED_SQL);
+                    (is_migrating && self.may_build_a_change())
+                        .then(|| self.note_unknown_change(ReviewCode::UNPARSED_SQL));
                 }
                 _ => {}
             }
         }
+    }
+
+    /// Whether the current file has the words to rename or drop a table. A statement that it only passes on, as from a
+    /// `.sql` file, is read where it is written.
+    fn may_build_a_change(&self) -> bool {
+        let text = self.project().read(self.site().file).unwrap_or_default().to_lowercase();
+        ["drop table", "rename t", "sp_rename"].iter().any(|words| text.contains(words))
     }
 
     fn run_script(&self, text: &Text, common: &[CommonTable]) {

@@ -289,6 +289,7 @@ impl Cx<'_, '_> {
             let flag = Flag::new(ReviewCode::ANALYSIS_LIMIT, "naming a model keeps leading to further queries");
             findings.push(Finding::gap(&left.pack.id, left.actor.site, flag.hiding(&[FactKind::Tables])));
         }
+        self.place_steps();
         self.note_unread_migrations();
         findings
     }

@@ -13,7 +13,12 @@ struct NameGenerator(RefCell<Option<Value>>);
 
 pub fn peewee(kit: &mut Kit) {
     install(kit, |cx, class| {
-        let declared = ["table_name", "db_table"].iter().find_map(|key| inner_option(cx, class, "Meta", key));
+        let meta = cx.member(&Value::Class(class.clone()), "_meta".into());
+        let assigned = meta.as_term().map(|meta| cx.assigned_to(meta)).unwrap_or_default();
+        let later = |key: &str| assigned.iter().find(|(name, _)| name == key).map(|(_, value)| value.clone());
+        let declared = ["table_name", "db_table"]
+            .iter()
+            .find_map(|key| later(key).or_else(|| inner_option(cx, class, "Meta", key)));
         if declared.is_none() && is_only_a_base(cx, class) {
             return None;
         }
@@ -25,7 +30,12 @@ pub fn peewee(kit: &mut Kit) {
         let usual = if is_legacy { class.short_name().to_lowercase() } else { peewee_snake(class.short_name()) };
         let table = Table::named(declared.or_else(by_function).unwrap_or(Value::text(usual)));
         let database = inherited_option(cx, class, "Meta", "database").filter(|it| it.as_term().is_some());
-        Some(table.in_schema(inherited_option(cx, class, "Meta", "schema").as_ref()).on(database))
+        let schema = later("schema").or_else(|| inherited_option(cx, class, "Meta", "schema"));
+        Some(table.in_schema(schema.as_ref()).on(database))
+    });
+    kit.on("Model._meta.set_table_name()", |cx, call| {
+        cx.set_member(&Value::Term(call.receiver()?.clone()), "table_name".into(), call.arguments().at(0)?.clone());
+        None
     });
     kit.on("peewee.{DatabaseProxy,Proxy}().initialize()", |cx, call| {
         cx.works_through(&Value::Term(call.receiver()?.clone()), call.arguments().at(0)?);

@@ -22,7 +22,7 @@ types:
   Base: [Root, FlaskModel, Api.declarative_base(), Api.registry().generate_base(), gino.Gino().Model]
   # Declared so that the calls which make them count as known.
   Metadata: ["Api.{MetaData,registry,as_declarative}()"]
-  Table: ["Api.{Table,table}()"]
+  Table: ["Api.{Table,table}()", "Table.{to_metadata,tometadata}()"]
   Relationship: ["Api.{relationship,relation,dynamic_loader,Relationship}()"]
   Mapped: ["Api.{Column,mapped_column,Field,column_property,deferred}()"]
   # A column or a relationship of a model, and what is made of it.

@@ -1,6 +1,7 @@
 //! The connections of an ORM whose options bear on the names of the models that each of them holds.
 
 use cr_resolve::Circumstances;
+use regex::Regex;
 
 use super::entries;
 use crate::machinery::prelude::*;
@@ -13,6 +14,8 @@ pub struct Source {
     /// Models that are added to it beside its options.
     added: Vec<Value>,
     circumstances: Circumstances,
+    /// Some of its options come from a package that is not read.
+    is_unread: bool,
 }
 
 #[derive(Clone, Default)]
@@ -23,8 +26,10 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn add(&mut self, cx: &Cx, handle: Value, options: Value) {
-        self.all.push(Source { handle, options, added: Vec::new(), circumstances: cx.circumstances() });
+    /// `file` is where the options are given.
+    pub fn add(&mut self, cx: &Cx, handle: Value, options: Value, file: FileId) {
+        let is_unread = cx.is_unread(&options) || spreads_unread(cx, &options, file);
+        self.all.push(Source { handle, options, added: Vec::new(), circumstances: cx.circumstances(), is_unread });
     }
 
     pub fn assign(&mut self, models: &Value, handle: &Value) {
@@ -37,8 +42,7 @@ impl Sources {
 
     /// Those that may hold the model, which their options would list under `key`. `file` is where it is defined.
     pub fn holding(&self, cx: &Cx, key: &str, model: &Value, file: FileId) -> Vec<Source> {
-        let is_real =
-            |it: &&Source| !it.circumstances.is_superseded() && (!it.options.is_vague() || cx.is_unread(&it.options));
+        let is_real = |it: &&Source| !it.circumstances.is_superseded() && (!it.options.is_vague() || it.is_unread);
         let mut sources: Vec<Source> = self.all.iter().filter(is_real).cloned().collect();
         for (model, handle) in &self.assigned {
             sources.iter_mut().filter(|it| it.handle.same(handle)).for_each(|it| it.added.push(model.clone()));
@@ -81,11 +85,11 @@ impl Source {
 }
 
 /// The table that `name` gives for the options of each source, which must agree.
-pub fn table_in(cx: &Cx, sources: &[Source], name: impl Fn(&Value) -> Option<Table>) -> Option<Table> {
+pub fn table_in(sources: &[Source], name: impl Fn(&Value) -> Option<Table>) -> Option<Table> {
     let mut tables = sources.iter().map(|source| name(&source.options));
     let first = tables.next().unwrap_or_else(|| name(&Value::Null))?;
     let differs = tables.flatten().any(|other| !other.name.same(&first.name) || other.schema != first.schema);
-    let is_unread = sources.iter().any(|source| cx.is_unread(&source.options));
+    let is_unread = sources.iter().any(|source| source.is_unread);
     let connection = (!sources.is_empty()).then(|| Value::either(sources.iter().map(|it| it.handle.clone())));
     let first = first.doubted_by(differs.then_some("connections whose options give this model different tables"));
     Some(first.doubted_by(is_unread.then_some("connection options from a package that is not read")).on(connection))
@@ -95,6 +99,21 @@ pub fn table_in(cx: &Cx, sources: &[Source], name: impl Fn(&Value) -> Option<Tab
 pub fn module_name(call: &Term, options: &Value) -> Value {
     let stated = |options: &Value| options.get("name").or_else(|| options.get("connectionName"));
     call.arguments().values().find_map(stated).or_else(|| stated(options)).unwrap_or(Value::text("default"))
+}
+
+/// Whether options hold more than is known, and the file spreads something that it takes from a package. An object does
+/// not remember what was spread into it, and most that is unknown there is a password or an address.
+pub fn spreads_unread(cx: &Cx, options: &Value, file: FileId) -> bool {
+    const GIVE_ADDRESSES: [&str; 4] = ["pg-connection-string", "parse-database-url", "url", "dotenv"];
+    let is_open = options.alternatives().iter().filter_map(Value::as_object).any(|it| it.is_open());
+    let Some(text) = is_open.then(|| cx.project().read(file)).flatten() else { return false };
+    let is_from_package = |spread: &str| {
+        let name = spread.split(|it: char| !it.is_alphanumeric() && it != '_').next().filter(|it| !it.is_empty())?;
+        let import = format!(r#"(?:import[^;'"]*\b{name}\b[^;'"]*from\s*|\b{name}\b[^;\n]*=\s*require\()['"]([^'"]+)"#);
+        let package = Regex::new(&import).ok()?.captures(&text)?.get(1)?.as_str();
+        Some(!GIVE_ADDRESSES.contains(&package) && cx.is_unread(&cx.import_module(file, package)))
+    };
+    text.split("...").skip(1).any(|spread| is_from_package(spread) == Some(true))
 }
 
 /// Whether a glob is for the file's folder. It may be written for the built code, so only its last fixed folder counts.

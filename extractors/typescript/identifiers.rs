@@ -2,6 +2,7 @@
 
 use cr_formats::inflect::SnakeCase;
 
+use super::data_sources;
 use crate::machinery::prelude::*;
 
 /// The `wrapIdentifier` of each Knex, or null.
@@ -12,7 +13,9 @@ pub fn install(kit: &mut Kit) {
     kit.renames_tables(wrapped);
     kit.on("Made", |cx, call| {
         let options = call.arguments().at(0).filter(|options| !options.is_vague() || cx.is_unread(options))?;
-        cx.state::<Wrappers>().0.borrow_mut().push(cx.option(options, "wrapIdentifier").unwrap_or(Value::Null));
+        let spread = || data_sources::spreads_unread(cx, options, call.site().file).then_some(Value::Unknown);
+        let wrapper = cx.option(options, "wrapIdentifier").or_else(spread).unwrap_or(Value::Null);
+        cx.state::<Wrappers>().0.borrow_mut().push(wrapper);
         None
     });
     kit.on("objection.knexSnakeCaseMappers()", |cx, call| {
@@ -23,7 +26,10 @@ pub fn install(kit: &mut Kit) {
 }
 
 pub fn wrapped(cx: &Cx, table: Table) -> Table {
-    let wrappers = cx.state::<Wrappers>().0.borrow().clone();
+    let mut wrappers = cx.state::<Wrappers>().0.borrow().clone();
+    if wrappers.is_empty() {
+        wrappers.extend(in_knexfile(cx));
+    }
     let mut tables = wrappers.iter().flat_map(Value::alternatives).map(|wrapper| wrapped_by(cx, wrapper, &table));
     let Some(first) = tables.next() else { return table };
     let others: Vec<Table> = tables.collect();
@@ -42,6 +48,16 @@ pub fn in_snake_case(table: Table, options: &Value) -> Table {
     let is_unknown = switches.contains(&None) || !options.is_null() && options.is_vague();
     let table = Table { name, schema: table.schema.as_ref().map(recase), ..table };
     table.doubted_by(is_unknown.then_some("the options of the mapping to snake case"))
+}
+
+/// The command line runs migrations with the options of `knexfile`, which may have some for each environment.
+fn in_knexfile(cx: &Cx) -> Option<Value> {
+    let named = |extension: &str| cx.project().file(&paths::join(&cx.unit().base, &format!("knexfile.{extension}")));
+    let file = ["js", "ts", "cjs", "mjs"].into_iter().find_map(named)?;
+    let exported = cx.require(file, &format!("./{}", paths::file_name(cx.project().path(file))));
+    let options = if let Value::Module(_) = exported { cx.member(&exported, "default".into()) } else { exported };
+    let of_environment = || super::entries(&options).iter().find_map(|(_, options)| options.get("wrapIdentifier"));
+    options.get("wrapIdentifier").or_else(of_environment)
 }
 
 fn wrapped_by(cx: &Cx, wrapper: &Value, table: &Table) -> Table {

@@ -58,7 +58,8 @@ impl Strategy {
             return in_code.or_else(|| in_xml_configuration(cx)).or_else(of_laravel).unwrap_or_default();
         };
         let definition = setting(cx, &["services", service]);
-        let class = definition.as_ref().and_then(|it| it.get("class")?.as_str()).unwrap_or(service);
+        let stated = definition.as_ref().and_then(|it| it.get("class").or(it.get("alias")).unwrap_or(it).as_str());
+        let class = stated.unwrap_or(service).trim_start_matches('@');
         let is_number_aware = definition.as_ref().and_then(|it| it.get("arguments")?.items().nth(1)?.as_bool());
         match own_class(cx, &Value::text(class)) {
             Some(own) => Self::Own(own),

@@ -132,7 +132,7 @@ pub fn apply(cx: &Cx, query: &Query, call: &Rc<Term>) -> Value {
         return result;
     }
     let method = method_named(&name).unwrap_or(Method::Fluent);
-    let first = given.values().next().cloned().unwrap_or_default();
+    let first = given.keyword("table").or(given.values().next()).cloned().unwrap_or_default();
     let pass = |value: Value| {
         let closures = given.values().filter(|it| it.as_function().is_some());
         closures.for_each(|closure| drop(cx.call(closure, Arguments::of([value.clone()]).and_unknown())));

@@ -17,9 +17,12 @@ struct Running(RefCell<Option<Value>>);
 
 pub fn install(kit: &mut Kit) {
     kit.at(Phase::Start, replay);
-    kit.on("SchemaBuilder.{create,drop,dropIfExists,rename}()", |cx, call| change(cx, call, call.arguments().values()));
+    kit.on("SchemaBuilder.{create,drop,dropIfExists,rename}()", |cx, call| {
+        let given = call.arguments();
+        change(cx, call, given.get(0, "table").or(given.keyword("from")).into_iter().chain(given.get(1, "to")))
+    });
     kit.on("Alteration.<0>.{create,drop,dropIfExists,rename}()", |cx, call| {
-        let altered = cx.nearest(call, cx.type_named("Alteration"))?.arguments().at(0);
+        let altered = cx.nearest(call, cx.type_named("Alteration"))?.arguments().get(0, "table");
         change(cx, call, altered.into_iter().chain(call.arguments().values()))
     });
 }

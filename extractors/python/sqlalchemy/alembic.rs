@@ -24,7 +24,10 @@ pub fn install(kit: &mut Kit) {
     kit.at(Phase::Loaded, replay);
     kit.on("Operations.{create_table,drop_table,rename_table}()", change);
     kit.on("Operations.execute()", |cx, call| {
-        send_text(cx, call.arguments().get(0, "sqltext")?);
+        match call.arguments().get(0, "sqltext")? {
+            Value::Unknown => cx.sql(&Value::Unknown),
+            statement => send_text(cx, statement),
+        }
         None
     });
 }

@@ -4,18 +4,29 @@ use crate::machinery::prelude::*;
 use crate::python::objects::library_bases;
 
 pub fn install(kit: &mut Kit) {
-    kit.names_tables(|cx, value| {
-        let made = cx.nearest(value.as_term()?, cx.type_named("Table"))?;
-        let (given, flask) = (made.arguments(), cx.nearest(made, cx.type_named("Flask")));
-        let bind = given.keyword("bind_key").cloned().or_else(|| given.keyword("info")?.get("bind_key"));
-        let of_metadata = || {
-            let metadata = given.get(1, "metadata").and_then(|it| schema_of(cx, it));
-            metadata.or_else(|| schema_of(cx, &Value::Term(flask.filter(|_| bind.is_none())?.clone())))
-        };
-        let schema = given.keyword("schema").cloned().or_else(of_metadata);
-        let table = in_schema(Table::named(given.get(0, "name").cloned().unwrap_or_default()), schema);
-        Some(table.on(flask.map(|_| bind.unwrap_or(Value::text("default")))))
-    });
+    kit.names_tables(|cx, value| table_of(cx, value.as_term()?));
+}
+
+fn table_of(cx: &Cx, term: &Rc<Term>) -> Option<Table> {
+    let made = cx.nearest(term, cx.type_named("Table"))?;
+    let (given, flask) = (made.arguments(), cx.nearest(made, cx.type_named("Flask")));
+    if matches!(made.name().as_str(), "to_metadata" | "tometadata") {
+        let original = table_of(cx, made.receiver()?)?;
+        let of_metadata = || schema_of(cx, given.get(0, "metadata").filter(|_| original.schema.is_none())?);
+        let schema = given.get(1, "schema").cloned().or_else(of_metadata);
+        return Some(in_schema(
+            Table { name: given.keyword("name").unwrap_or(&original.name).clone(), ..original },
+            schema,
+        ));
+    }
+    let bind = given.keyword("bind_key").cloned().or_else(|| given.keyword("info")?.get("bind_key"));
+    let of_metadata = || {
+        let metadata = given.get(1, "metadata").and_then(|it| schema_of(cx, it));
+        metadata.or_else(|| schema_of(cx, &Value::Term(flask.filter(|_| bind.is_none())?.clone())))
+    };
+    let schema = given.keyword("schema").cloned().or_else(of_metadata);
+    let table = in_schema(Table::named(given.get(0, "name").cloned().unwrap_or_default()), schema);
+    Some(table.on(flask.map(|_| bind.unwrap_or(Value::text("default")))))
 }
 
 /// `stated` is the schema among the model's own table arguments.

@@ -53,8 +53,16 @@ pub fn install(kit: &mut Kit) {
         }
     });
     kit.at(Phase::Finish, |cx| {
-        for source in sources(cx).get().into_iter().flatten().filter(|source| source.is_used.get()) {
+        let sources = sources(cx);
+        let used: Vec<_> = sources.get().into_iter().flatten().filter(|source| source.is_used.get()).collect();
+        for source in &used {
             connect(cx, source);
+        }
+        // SQL text names no model, so only the client tells its schema.
+        if let ([only], 0 | 1) = (&used[..], cx.state::<RefCell<Addressed>>().borrow().0.len()) {
+            for package in ["@prisma/client", "nestjs-prisma", "unread"] {
+                cx.works_through(&Value::Term(cx.import(package.into())), &only.handle);
+            }
         }
     });
     kit.on_database(&format!("Delegate.{{{READS}}}()"), |cx, call| query(cx, call, Verb::Reads));

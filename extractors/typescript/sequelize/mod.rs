@@ -30,7 +30,12 @@ pub fn install(kit: &mut Kit) {
         // An address is no package's options.
         let options = if options.is_vague() && given.positional.len() == 1 { Value::Null } else { options };
         let options = if cx.is_unread(&options) { options } else { cx.merged(&[options, cx.dictionary(scheme)]) };
-        cx.state::<RefCell<Models>>().borrow_mut().sources.add(cx, Value::Term(call.clone()), options);
+        cx.state::<RefCell<Models>>().borrow_mut().sources.add(
+            cx,
+            Value::Term(call.clone()),
+            options,
+            call.site().file,
+        );
         None
     });
     kit.on("@nestjs/sequelize.SequelizeModule.{forRoot,forRootAsync}()", |cx, call| {
@@ -96,7 +101,12 @@ fn define_decorated(cx: &Cx) {
     let deferred = cx.state::<RefCell<Models>>().borrow().deferred.clone();
     for call in deferred {
         let options = settings::options_of(cx, &call, "createSequelizeOptions");
-        cx.state::<RefCell<Models>>().borrow_mut().sources.add(cx, data_sources::module_name(&call, &options), options);
+        cx.state::<RefCell<Models>>().borrow_mut().sources.add(
+            cx,
+            data_sources::module_name(&call, &options),
+            options,
+            call.site().file,
+        );
     }
     for class in cx.classes().into_iter().filter(|it| it.is_concrete()) {
         let is_table = |it: &Value| {

@@ -19,7 +19,7 @@ pub fn table(cx: &Cx, model: &Value) -> Option<Table> {
     let stated = own.get("sequelize").map(|it| all.with_handle(&it)).filter(|sources| !sources.is_empty());
     let holder = own.get(DERIVED_FROM).unwrap_or(model.clone());
     let sources = stated.unwrap_or_else(|| all.holding(cx, "models", &holder, file));
-    let table = data_sources::table_in(cx, &sources, |options| Some(named(cx, &name, &own, options)))?;
+    let table = data_sources::table_in(&sources, |options| Some(named(cx, &name, &own, options)))?;
     let overrides = holder.class().is_some_and(|class| cx.find_method(class, "getTableName").is_some());
     let table = table.doubted_by(overrides.then_some("an override of `getTableName`"));
     Some(table.doubted_by(cx.is_unread(&own).then_some("a model's options from a package that is not read")))
@@ -70,10 +70,14 @@ fn named(cx: &Cx, name: &Value, own: &Value, connection: &Value) -> Table {
         own.get("tableName").unwrap_or_else(|| name.map(|name| by_rule(name, is_frozen, is_underscored)))
     });
     let has_hook = connection.get("hooks").is_some_and(|hooks| hooks.get("beforeDefine").is_some());
+    // With it, each query may bring a search path of its own.
+    let prepends = connection.get("dialectOptions").is_some_and(|it| it.get("prependSearchPath").is_some());
+    let sets_path = prepends && connection.get("searchPath").is_none() && option("schema").is_none();
     let is_open = own.get("tableName").is_none() && usual.as_str() != other.as_str();
     let table = Table::named(usual)
         .doubted_by(is_open.then_some("the options `freezeTableName` and `underscored`"))
         .doubted_by(cx.is_unread(&shared).then_some("the option `define`"))
+        .doubted_by(sets_path.then_some("the option `prependSearchPath`"))
         .doubted_by(has_hook.then_some(HOOK));
     let schema = option("schema").or_else(|| connection.get("schema")).filter(|it| it.as_str() != Some(""));
     match schema {

@@ -41,7 +41,7 @@ pub fn install(kit: &mut Kit) {
     kit.on("Runner.*()", schema_changes::by_builder);
     kit.on("typeorm.{DataSource,createConnection}()", |cx, call| {
         let options = call.arguments().at(0).filter(|it| it.as_text().is_none())?.clone();
-        cx.state::<DataSources>().0.borrow_mut().add(cx, Value::Term(call.clone()), options);
+        cx.state::<DataSources>().0.borrow_mut().add(cx, Value::Term(call.clone()), options, call.site().file);
         None
     });
     kit.on("@nestjs/typeorm.TypeOrmModule.{forRoot,forRootAsync}()", |cx, call| {
@@ -93,7 +93,12 @@ struct Deferred(Vec<Rc<Term>>);
 fn configure_modules(cx: &Cx) {
     for call in cx.state::<RefCell<Deferred>>().take().0.iter().filter(|call| call.arguments().at(0).is_some()) {
         let options = settings::options_of(cx, call, "createTypeOrmOptions");
-        cx.state::<DataSources>().0.borrow_mut().add(cx, data_sources::module_name(call, &options), options);
+        cx.state::<DataSources>().0.borrow_mut().add(
+            cx,
+            data_sources::module_name(call, &options),
+            options,
+            call.site().file,
+        );
     }
 }
 
@@ -106,7 +111,7 @@ fn configure_by_file(cx: &Cx) {
     let exported = if let Value::Module(_) = exported { cx.member(&exported, "default".into()) } else { exported };
     for options in exported.flatten() {
         let name = options.get("name").unwrap_or(Value::text("default"));
-        cx.state::<DataSources>().0.borrow_mut().add(cx, name, options);
+        cx.state::<DataSources>().0.borrow_mut().add(cx, name, options, file);
     }
 }
 

@@ -58,7 +58,7 @@ fn in_sources(cx: &Cx, entity: &Value, name: impl Fn(&Value) -> Option<Table>) -
     };
     let all = cx.state::<DataSources>().0.borrow().clone();
     let sources: Vec<Source> = all.holding(cx, "entities", &entity, site.file);
-    data_sources::table_in(cx, &sources, name)
+    data_sources::table_in(&sources, name)
 }
 
 /// Without the prefix.
@@ -115,12 +115,20 @@ fn shortened(cx: &Cx, options: &Value, table: Table) -> Table {
 
 /// Adds the prefix. A variable that is unset leaves it empty.
 fn finished(cx: &Cx, options: &Value, table: Table) -> Table {
-    let Some(prefix) = options.get("entityPrefix") else { return table };
+    let Some(prefix) = options.get("entityPrefix") else { return divided(table) };
     let prefix = prefix.map(|it| it.to_text("entityPrefix").with_default(&Text::from("")).into());
     let custom = by_strategy(cx, options, "prefixTableName", &[prefix.clone(), table.name.clone()]);
     Table {
         name: custom.unwrap_or_else(|| cx.concat([(prefix, "entityPrefix"), (table.name.clone(), "table")])),
         ..table
+    }
+}
+
+/// Each part of a dotted name is quoted by itself, so the first is a schema.
+fn divided(table: Table) -> Table {
+    match table.name.as_str().and_then(|name| name.split_once('.')).filter(|_| table.schema.is_none()) {
+        Some((schema, name)) => Table { schema: Some(schema.into()), name: Value::text(name), ..table.clone() },
+        None => table,
     }
 }
 

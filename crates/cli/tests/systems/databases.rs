@@ -261,6 +261,16 @@ export const clear = (pool: Pool) => pool.query('DELETE FROM crops');",
 }
 
 #[test]
+fn a_client_that_is_known_by_its_type_is_the_one_that_its_library_opens() {
+    let code = "import { Pool } from 'pg';
+import knex, { Knex } from 'knex';
+const a = new Pool({ connectionString: 'EAST' });
+const b = knex({ client: 'pg', connection: 'WEST' });
+export const clear = (db: Knex) => db('crops').del();";
+    assert_only_west_is_linked(&[[NODE, code]]);
+}
+
+#[test]
 fn a_table_has_the_name_of_its_connection_and_its_migration_follows_it() {
     let code = "class Crop extends Illuminate\\Database\\Eloquent\\Model { protected $connection = 'west'; }
 class Tool extends Illuminate\\Database\\Eloquent\\Model { protected $connection = 'east'; }

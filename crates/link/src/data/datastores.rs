@@ -12,7 +12,7 @@ use crate::placement::Placement;
 use crate::repository::Holder;
 use crate::technology::{self, Class};
 
-/// In the place of a connection's name: one of the service's, and the code does not show which.
+/// In the place of a connection's name: one of the service's, and the code does not show which. Its technology may follow.
 const ANY: &str = "*";
 /// In the place of a connection or a database whose name could not be followed.
 const UNKNOWN: &str = "?";
@@ -69,7 +69,7 @@ pub fn placed_table(stated: Stated<'_>) -> Option<&Urn> {
         .claim
         .actor
         .as_ref()
-        .filter(|through| ![ANY, UNKNOWN].contains(&&*through.connection()))
+        .filter(|through| !through.connection().starts_with(ANY) && through.connection() != UNKNOWN)
         .map(|_| &table.table)
 }
 
@@ -77,10 +77,12 @@ pub fn placed_table(stated: Stated<'_>) -> Option<&Urn> {
 pub fn homes<'a, 'b>(stated: Stated, table: &TableUse, datastores: &'a [Datastore<'b>]) -> Homes<'a, 'b> {
     let through = stated.claim.actor.as_ref();
     let wanted = through.unwrap_or(&table.table).connection();
-    let of_kind: Vec<_> = datastores.iter().filter(|it| can_hold(&it.technology, table)).collect();
+    let (wanted, technology) = wanted.strip_prefix(ANY).map_or((&*wanted, ""), |technology| (ANY, technology));
+    let may_be = |it: &&Datastore| technology.is_empty() || it.technology.is_empty() || it.technology == technology;
+    let of_kind: Vec<_> = datastores.iter().filter(|it| can_hold(&it.technology, table)).filter(may_be).collect();
     let is_wanted =
         |it: &&Datastore| it.urn.connection() == wanted && technology::class(&it.technology) == Class::Database;
-    let mut homes = match &*wanted {
+    let mut homes = match wanted {
         ANY | UNKNOWN => of_kind.clone(),
         "default" if of_kind.iter().any(is_wanted) => of_kind.iter().copied().filter(is_wanted).collect(),
         "default" if through.is_none() || !of_kind.is_empty() => of_kind.clone(),
