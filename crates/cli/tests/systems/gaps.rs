@@ -226,3 +226,13 @@ fn an_interceptor_that_changes_the_url_costs_the_calls_their_tier() {
     assert_eq!(moved.edges("CALLS"), ["load -> GET /beds: medium", "load -> GET /ponds: medium"]);
     assert!(!reasons(&moved, "unknown-option").is_empty());
 }
+
+#[test]
+fn a_clause_under_a_switch_that_callers_set_keeps_its_table() {
+    let workspace = Workspace::analysed(&format!(
+        "--- a.ts\n{POOL}class Wish {{ isWatered = false; }}\n\
+         const clause = (wish: Wish) => wish.isWatered ? ' JOIN wells USING (id)' : '';\n\
+         export const find = (wish: Wish) => pool.query('SELECT * FROM beds' + clause(wish));"
+    ));
+    assert_eq!(workspace.nodes("DataContainer"), ["beds: exact", "wells: exact"]);
+}

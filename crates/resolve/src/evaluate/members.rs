@@ -271,6 +271,11 @@ impl Resolver<'_> {
         }
         if wanted != Wanted::Method {
             value = self.settle_field(object, name, value);
+            // A switch that other code can read, it can also set. Python's are mostly settings, which keep their defaults.
+            let is_public = object.is_assumed() && self.is_evaluating() && !self.is_receiver(&this);
+            if is_public && self.language != Language::Python && matches!(value, Some(Value::Bool(_))) {
+                value = Some(Value::Unknown);
+            }
         }
         if let Some((owner, field)) = annotated
             .filter(|_| value.as_ref().is_none_or(|it| it.is_null() || it.is_vague() || it.as_term().is_some()))
