@@ -24,7 +24,7 @@ const OTHERS: [(&str, &str); 32] = [
     ("kubernetes-list@v1", "Kubernetes lists, Strimzi"),
     ("kubernetes@v2", "Kubernetes manifests, Helm charts"),
     ("layout@v1", "folders and structural files"),
-    ("linker@v1", "links between services"),
+    ("linker@v2", "links between services"),
     ("nginx@v1", "nginx configuration"),
     ("openapi@v1", "OpenAPI 2 and 3"),
     ("otlp@v2", "OTLP traces"),

@@ -6,7 +6,7 @@ use cr_graph::claim::Claim;
 use cr_graph::{EdgeType, Label, Observation, Origin, Scope, Subject, Urn};
 use cr_grounding::{Basis, Derivation, ExtractorId, Footing, Grounding, Quality, RegistryKind};
 
-const LINKER: ExtractorId = ExtractorId::new("linker@v1");
+const LINKER: ExtractorId = ExtractorId::new("linker@v2");
 
 /// A claim with its place and grounding.
 #[derive(Clone, Copy)]

@@ -40,9 +40,8 @@ pub fn install(kit: &mut Kit) {
     kit.on("Registrar.*()", |cx, call| {
         let own = find(cx, "Registrar", call).filter(|_| !is_on_router(cx, call));
         let of_router = || {
-            let body = find(cx, "Router", call)?;
-            let (doubt, body) = (doubt(cx, &body), bound(body, routing::router(cx)));
-            Some(cx.doubting(doubt, || routing::within(cx, call, || cx.call(&body, call.arguments().clone()))))
+            let body = bound(find(cx, "Router", call)?, routing::router(cx));
+            Some(routing::within(cx, call, || cx.call(&body, call.arguments().clone())))
         };
         own.map_or_else(of_router, |body| run(cx, body, call))
     });
@@ -65,19 +64,7 @@ fn is_on_router(cx: &Cx, call: &Term) -> bool {
 
 fn run(cx: &Cx, body: Rc<Function>, call: &Term) -> Option<Value> {
     let this = Value::Term(call.receiver()?.clone());
-    Some(cx.doubting(doubt(cx, &body), || cx.call(&bound(body, this), call.arguments().clone())))
-}
-
-/// The closures that a loop makes share its variables here, where PHP gives each a copy.
-fn doubt(cx: &Cx, body: &Function) -> Option<&'static str> {
-    let macros = cx.state::<Macros>();
-    let alike = macros
-        .0
-        .borrow()
-        .values()
-        .filter(|it| std::ptr::eq(it.syntax(), body.syntax()) && it.id() != body.id())
-        .count();
-    (alike > 0).then_some("the variables of a macro that is made several times")
+    Some(cx.call(&bound(body, this), call.arguments().clone()))
 }
 
 /// Only a closure is bound anew. A method keeps its own object.

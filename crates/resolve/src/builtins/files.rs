@@ -123,6 +123,17 @@ impl Resolver<'_> {
         }
     }
 
+    /// A method of PHP's `SplFileInfo`, which is a path to us.
+    pub(super) fn file_info_method(&self, path: &Value, name: &str) -> Option<Value> {
+        path.as_str().filter(|path| path.starts_with(ROOT))?;
+        match name {
+            "getPathname" | "getRealPath" => Some(path.clone()),
+            "getFilename" => base_name(path, None),
+            "getFilenameWithoutExtension" => base_name(path, extension(path).as_ref()),
+            _ => None,
+        }
+    }
+
     pub(super) fn path_method(&self, path: &Text, name: &str, arguments: &Arguments) -> Option<Value> {
         let path = Value::Text(path.clone());
         match name {

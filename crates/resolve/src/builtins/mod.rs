@@ -117,7 +117,7 @@ impl Resolver<'_> {
     /// The result of a method of a string, collection, function or promise; nothing if the receiver has its own.
     pub(crate) fn builtin_method(&self, receiver: &Value, name: Name, arguments: &Arguments) -> Option<Value> {
         if self.language == Language::Php {
-            return None;
+            return self.file_info_method(receiver, &name);
         }
         if self.language == Language::TypeScript
             && let Some(result) = self.script_method(receiver, name, arguments)

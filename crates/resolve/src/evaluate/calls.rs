@@ -8,7 +8,7 @@ use cr_syntax::{Argument, Call, CallKind, Expr, FunctionKind, Language, Name};
 
 use super::fingerprint::{Grain, fingerprint};
 use super::{Env, Flow};
-use crate::values::{Definition, Frame, ScopeKind, Slots};
+use crate::values::{Definition, Frame, Scope, ScopeKind, Slots};
 use crate::{Arguments, Circumstances, Function, Limit, Resolver, Shape, Value, cuts, limits};
 
 impl Resolver<'_> {
@@ -167,7 +167,22 @@ impl Resolver<'_> {
     }
 
     pub(crate) fn define_function(&self, syntax: &Arc<cr_syntax::Function>, env: Env) -> Value {
+        let copies = self.captured_by_value(syntax, env);
+        let env = Env { scope: copies.as_ref().unwrap_or(env.scope), ..env };
         Value::Function(Rc::new(Function { definition: self.define(syntax, false, env), this: None }))
+    }
+
+    /// A PHP closure keeps the values that its variables have now, so each one that a loop makes has its own.
+    fn captured_by_value(&self, syntax: &cr_syntax::Function, env: Env) -> Option<Rc<Scope>> {
+        if self.language != Language::Php || syntax.kind != FunctionKind::Arrow {
+            return None;
+        }
+        let copies = self.new_scope(Some(env.scope), ScopeKind::Block);
+        let variables = env.scope.slots.entries.borrow();
+        for (name, value) in variables.iter().filter(|(name, _)| !syntax.outer_names.contains(name)) {
+            copies.slots.set(*name, value.clone());
+        }
+        Some(copies)
     }
 
     pub(crate) fn define(&self, syntax: &Arc<cr_syntax::Function>, is_method: bool, env: Env) -> Rc<Definition> {
