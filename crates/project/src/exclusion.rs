@@ -4,6 +4,7 @@
 
 use std::path::Path;
 
+use cr_syntax::Grammar;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::tree::Tree;
@@ -130,11 +131,30 @@ impl<'a> Conventions<'a> {
         })
     }
 
+    /// Whether a file beside the folder that is no test names it in a relative import.
+    fn is_imported_from_beside(&self, folder: &str) -> bool {
+        let (parent, name) = (paths::parent(folder), paths::file_name(folder));
+        let spellings =
+            ["from './", "from \"./", "require('./", "require(\"./", "from ."].map(|start| [start, name].concat());
+        let is_source = |path: &str| {
+            paths::parent(path) == parent && Grammar::of_path(path).is_some() && of_file_name(path).is_none()
+        };
+        let mut texts = self
+            .tree
+            .under(parent)
+            .filter(|file| is_source(self.tree.path(*file)))
+            .filter_map(|file| self.tree.read(file));
+        texts.any(|text| spellings.iter().any(|it| text.contains(it)))
+    }
+
     /// Whether a framework's own conventions show that the folder is a route or a module that happens to have such a name.
     fn is_feature_of_application(&self, folder: &str) -> bool {
         let (parent, name) = (paths::parent(folder), paths::file_name(folder));
         if name.starts_with(['_', '.']) {
             return false;
+        }
+        if name == "fixtures" && self.is_imported_from_beside(folder) {
+            return true;
         }
         let inside = |names: &[&str]| parent.split('/').any(|part| names.contains(&part));
         let holds = |is_sign: &dyn Fn(&str) -> bool| self.tree.paths_under(folder).map(paths::file_name).any(is_sign);

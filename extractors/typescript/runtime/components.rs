@@ -1,4 +1,7 @@
-//! How a client reaches a component: a React context, Vue's `provide`, Svelte's `setContext`, and Nuxt's plugins.
+//! How a client reaches a component: a React context, Vue's `provide`, Svelte's `setContext`, and Nuxt's plugins and
+//! automatic imports.
+
+use heck::ToLowerCamelCase;
 
 use super::bundlers;
 use crate::machinery::prelude::*;
@@ -31,6 +34,7 @@ pub fn install(kit: &mut Kit) {
         None
     });
     kit.on("NuxtApp.*!{provide}", |_, _| Some(Value::Unknown));
+    kit.at(Phase::Start, import_automatically);
     kit.at(Phase::Loaded, |cx| {
         let is_plugin = |file: &FileId| paths::file_name(paths::parent(cx.project().path(*file))) == "plugins";
         for file in cx.files().into_iter().filter(|file| cx.depends_on("nuxt") && is_plugin(file)) {
@@ -46,6 +50,29 @@ pub fn install(kit: &mut Kit) {
             .filter(|file| has_components && provides(file))
             .for_each(|file| cx.run_functions_in(file));
     });
+}
+
+/// Nuxt makes what the files at the top of some folders export global.
+fn import_automatically(cx: &Cx) {
+    const FOLDERS: [&str; 7] =
+        ["composables", "utils", "app/composables", "app/utils", "server/utils", "shared/utils", "stores"];
+    if !cx.depends_on("nuxt") {
+        return;
+    }
+    let global = Value::Term(cx.import("global".into()));
+    let listed = FOLDERS
+        .iter()
+        .flat_map(|folder| cx.glob(&paths::join(&cx.unit().base, &format!("{folder}/*.{{ts,js,mts,mjs}}"))));
+    for file in listed.filter(|file| cx.project().summary(*file).is_some()) {
+        let stem = paths::file_name(cx.project().path(file)).split('.').next().unwrap_or_default();
+        for (name, value) in cx.exports(&cx.module(file)) {
+            cx.set_member(
+                &global,
+                if name == "default" { stem.to_lower_camel_case().as_str().into() } else { name },
+                value,
+            );
+        }
+    }
 }
 
 /// The base URL that `nuxt.config` gives to `$axios`, the browser's first.

@@ -236,3 +236,13 @@ fn a_clause_under_a_switch_that_callers_set_keeps_its_table() {
     ));
     assert_eq!(workspace.nodes("DataContainer"), ["beds: exact", "wells: exact"]);
 }
+
+#[test]
+fn a_folder_of_fixtures_is_source_where_the_application_imports_it() {
+    let lamps = "module.exports = require('express').Router().get('/lit', f);";
+    let workspace = Workspace::analysed(&format!(
+        "--- src/app.js\nrequire('express')().use('/lamps', require('./fixtures'));\n--- src/fixtures/index.js\n{lamps}\n\
+         --- lib/a.test.js\nrequire('./fixtures');\n--- lib/fixtures/index.js\n{lamps}"
+    ));
+    assert_eq!(workspace.nodes("APIEndpoint"), ["GET /lamps/lit: exact"]);
+}
