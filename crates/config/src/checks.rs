@@ -5,6 +5,7 @@ use cr_graph::{EdgeType, Label};
 use crate::{Config, Entity, Error, WrapperKind};
 
 pub fn check(config: &mut Config) -> Result<(), Error> {
+    config.sections.accepted.iter_mut().for_each(|accepted| accepted.id.make_ascii_lowercase());
     let sections = &config.sections;
     let brokers: Vec<_> = sections.message_brokers.iter().map(|it| (it.id.as_str(), it.line)).collect();
     let databases: Vec<_> = sections.databases.iter().map(|it| (it.id.as_str(), it.line)).collect();

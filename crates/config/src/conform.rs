@@ -37,8 +37,11 @@ impl Conformer<'_> {
                 let (schema, what) = (&schema["items"], format!("an entry of {what}"));
                 items.iter().filter(|item| !item.is_null()).map(|item| self.conform(item, schema, &what)).collect()
             }
-            // One name is a list of one.
-            ("array", _, Some(text)) if type_of(&schema["items"]) == "string" => Ok(json!([text])),
+            // One name is a list of one. A glob may have commas of its own, between braces.
+            ("array", _, Some(text)) if type_of(&schema["items"]) == "string" => match text.contains('{') {
+                true => Ok(json!([text])),
+                false => Ok(text.split(',').map(str::trim).filter(|name| !name.is_empty()).collect()),
+            },
             ("array", ..) => wrong("a list", "start each entry with `- `"),
             ("string", _, Some(text)) => Ok(json!(text.trim())),
             ("string", ..) => wrong("text", "put it in quotes"),

@@ -84,11 +84,11 @@ pub fn schema() -> serde_json::Value {
 
 /// The one spelling of an environment's name.
 pub fn environment(name: &str) -> &str {
-    match name {
-        "prod" => "production",
-        "stage" => "staging",
-        "dev" => "development",
-        other => other,
+    match name.to_lowercase().as_str() {
+        "prod" | "production" => "production",
+        "stage" | "staging" => "staging",
+        "dev" | "development" => "development",
+        _ => name,
     }
 }
 

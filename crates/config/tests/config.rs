@@ -138,3 +138,15 @@ fn a_version_and_hints_as_a_map_are_read() {
     assert_eq!(hints, ["Keys name queues.", "Outbox: It relays.", "It sends."]);
     assert_eq!(config.warnings, ["coderadius.yaml:6: the section `symbols` has no effect"]);
 }
+
+#[test]
+fn values_as_people_type_them_are_read() {
+    let text = "databases: [{id: a, technology: mysql, tables: \"orders, wp_*\"}, {id: b, technology: mysql, tables: \"{a,b}\"}]\n\
+        accepted: [{id: 0123456789AB, reason: a, expires: 2030-01-31}]\n";
+    let sections = Config::parse("coderadius.yaml", text).unwrap().sections;
+    assert!(sections.databases[0].tables == ["orders", "wp_*"] && sections.databases[1].tables == ["{a,b}"]);
+    assert_eq!(
+        (sections.accepted[0].id.as_str(), cr_config::environment("Production")),
+        ("0123456789ab", "production")
+    );
+}

@@ -28,8 +28,12 @@ pub fn masked_condition(condition: &str, file: Option<&str>) -> String {
             !is_table && words_of(name).last().is_some_and(|it| ["ENV", "ENVIRONMENT", "STAGE"].contains(&it.as_str()))
         };
         let is_harmless = is_switch(value) || is_wordy(value) && !value.contains(' ') && names().any(is_environment);
-        let is_kept = !literal.is_comment
-            && (value.is_empty() || names_setting(before, value, after) || is_harmless && !names().any(is_secret_name));
+        // A masked regular expression looks like a comment.
+        let is_kept = value == "*"
+            || !literal.is_comment
+                && (value.is_empty()
+                    || names_setting(before, value, after)
+                    || is_harmless && !names().any(is_secret_name));
         kept += &masked_code(&condition[at..literal.span.start], &nothing, 2);
         kept += if is_kept { value } else { MASK };
         at = literal.span.end;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cr_graph::secrets::{Needed, is_generated, is_plain, is_switch, is_wordy, secret_spans};
+use cr_graph::secrets::{Needed, is_generated, is_plain, is_sql_word, is_switch, is_wordy, secret_spans};
 
 use super::flow::HOLE;
 use super::places::Need;
@@ -24,7 +24,8 @@ pub(super) fn kept(text: &str, need: Need, is_credential: bool, known: &Needed) 
         Need::Passed => {
             let is_compound =
                 bare.trim_matches(['.', '@', '%']).contains(['.', '/', ':', '@', '\\', '(']) || bare.ends_with('/');
-            has_only(text, "._-:/{}*#@%()\\") && (known.has_all(text) || is_wordy(text) && is_compound)
+            has_only(text, "._-:/{}*#@%()\\")
+                && (known.has_all(text) || is_wordy(text) && is_compound && !has_digit_in_word(text))
         }
         Need::Offered => {
             has_only(text.trim_start_matches(['$', '@']).replace(", ", ",").as_str(), "._-:/{}*#%>+,\\")
@@ -38,7 +39,9 @@ pub(super) fn kept(text: &str, need: Need, is_credential: bool, known: &Needed) 
         None
     } else if text.len() <= 3 || KEYWORDS.split(' ').any(|it| it.eq_ignore_ascii_case(text)) {
         Some(text.to_owned())
-    } else if is_statement(text) {
+    } else if is_statement(text)
+        && (need >= Need::Offered || text.contains('{') || words(text).filter(|it| is_sql_word(it)).count() > 1)
+    {
         Some(without_values(text))
     } else if is_place(text) {
         Some(without_secrets(text))
@@ -83,6 +86,17 @@ pub(super) fn secret_holes(text: &str) -> Vec<usize> {
     };
     let holes = text.match_indices(HOLE).enumerate();
     holes.filter(|(_, (at, _))| is_user(*at) || is_announced(&text[..*at])).map(|(position, _)| position).collect()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphanumeric())
+}
+
+/// A version, as in `v2`, is no word.
+fn has_digit_in_word(text: &str) -> bool {
+    words(text)
+        .map(|word| word.trim_start_matches('v'))
+        .any(|it| it.contains(char::is_numeric) && it.contains(char::is_alphabetic))
 }
 
 fn has_only(text: &str, marks: &str) -> bool {
