@@ -201,7 +201,9 @@ impl Cx<'_, '_> {
         let is_known = |package: &str| {
             let covers =
                 |own: &String| package.strip_prefix(own).is_some_and(|it| it.is_empty() || it.starts_with('/'));
-            ["global", "untyped"].contains(&package) || self.pack.libraries.iter().any(covers)
+            // Python imports `flask-sqlalchemy` as `flask_sqlalchemy`.
+            let is_own = |own: &String| covers(own) || own.replace('-', "_") == package;
+            ["global", "untyped"].contains(&package) || self.pack.libraries.iter().any(is_own)
         };
         let mut terms = value.alternatives().iter().filter_map(Value::as_term).filter(|term| !term.is_modelled());
         terms.any(|term| term.chain().find_map(|step| step.imported()).is_some_and(|package| !is_known(&package)))

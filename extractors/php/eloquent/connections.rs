@@ -68,7 +68,8 @@ pub fn stated_by_model(cx: &Cx, class: &Rc<Class>) -> Option<Value> {
     let by_attribute = || {
         let own =
             |it: &Rc<Class>| cx.of_type(&cx.class_decorators(it), cx.type_named("eloquent::ConnectionAttribute")).pop();
-        attribute_arguments(&*cx.ancestry(class).iter().find_map(own)?).get(0, "name").cloned()
+        let attribute = cx.ancestry(class).iter().find_map(own)?;
+        attribute_arguments(&attribute).get(0, "name").cloned()
     };
     // What a method gives one row says nothing of the class; what the constructor gives all of them does.
     let constructed = || {

@@ -120,7 +120,8 @@ fn stated_name(cx: &Cx, class: &Rc<Class>) -> Option<Value> {
     let attribute = || {
         let own =
             |it: &Rc<Class>| cx.of_type(&cx.class_decorators(it), cx.type_named("eloquent::TableAttribute")).pop();
-        attribute_arguments(&*cx.ancestry(class).iter().find_map(own)?).get(0, "name").cloned()
+        let attribute = cx.ancestry(class).iter().find_map(own)?;
+        attribute_arguments(&attribute).get(0, "name").cloned()
     };
     constructed.or_else(declared).or_else(attribute)
 }

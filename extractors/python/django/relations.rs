@@ -18,9 +18,17 @@ pub struct Relation {
 #[derive(Default)]
 struct Relations(RefCell<FxHashMap<(u64, Name), Relation>>);
 
-/// For each value that stands for a join table, by its id: the model with the field, and the field's `db_table`.
+/// By the id of the value that stands for a join table.
 #[derive(Default)]
-struct Joining(RefCell<FxHashMap<u64, (Rc<Class>, Option<Value>)>>);
+struct Joining(RefCell<FxHashMap<u64, JoinTable>>);
+
+#[derive(Clone)]
+struct JoinTable {
+    /// The model with the field.
+    class: Rc<Class>,
+    /// The field's `db_table`.
+    stated: Option<Value>,
+}
 
 pub fn find(cx: &Cx, class: &Rc<Class>, name: Name) -> Option<Relation> {
     let relations = cx.state::<Relations>();
@@ -84,12 +92,15 @@ fn define_field(cx: &Cx, class: &Rc<Class>, name: Name, declared: &Value, site: 
 /// A value that stands for the join table of a field, which is named late, as a model is.
 fn join_table(cx: &Cx, class: &Rc<Class>, field: &str, stated: Option<&Value>) -> Option<Value> {
     let joining = cx.wrap(Value::text(field), cx.type_named("django-orm::Joining"));
-    cx.state::<Joining>().0.borrow_mut().insert(joining.id()?, (class.clone(), stated.cloned()));
+    cx.state::<Joining>()
+        .0
+        .borrow_mut()
+        .insert(joining.id()?, JoinTable { class: class.clone(), stated: stated.cloned() });
     Some(joining)
 }
 
 pub fn name_join_table(cx: &Cx, value: &Value) -> Option<Table> {
-    let (class, stated) = cx.state::<Joining>().0.borrow().get(&value.id()?).cloned()?;
+    let JoinTable { class, stated } = cx.state::<Joining>().0.borrow().get(&value.id()?).cloned()?;
     let (own, field) = (models::table(cx, &class)?, value.as_term()?.owner()?.as_str()?);
     let table = match stated {
         Some(name) => name.as_text().map_or(Table::named(name.clone()), Table::written),

@@ -109,7 +109,11 @@ fn table(cx: &Cx, class: &Rc<Class>) -> Option<Table> {
             return Some(Table::named(Value::text(class.short_name().to_lowercase())));
         }
         let [older, newer] = [flask_sqlalchemy_2_snake(class.short_name()), flask_sqlalchemy_snake(class.short_name())];
-        is_flask.then(|| cx.table_by_version(("flask-sqlalchemy", "3"), &older, &newer))
+        let is_unread = |base: &Rc<Term>| {
+            base.chain().any(|it| it.arguments().keyword("model_class").is_some_and(|it| cx.is_unread(it)))
+        };
+        let doubt = library_bases(cx, class).iter().any(is_unread).then_some("the option `model_class`");
+        is_flask.then(|| cx.table_by_version(("flask-sqlalchemy", "3"), &older, &newer).doubted_by(doubt))
     };
     let named = match directive(cx, class, "__tablename__") {
         // Without a key of its own, a subclass shares its parent's table, even if it names another.

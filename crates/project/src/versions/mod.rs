@@ -41,7 +41,6 @@ impl Unit {
 
 impl Manifests {
     /// One answer for each folder whose manifests require the package.
-    #[allow(dead_code)]
     pub fn versions_of(&self, tree: &Tree, package: &str) -> Vec<(&str, UsedVersion)> {
         let mut found = Vec::new();
         for (folder, manifest) in self.all() {
