@@ -65,7 +65,7 @@ mod tests {
                 "process.env.DOOR === `sesame` || /sesame/.test(a)",
                 "process.env.DOOR === `***` || /***/.test(a)",
             ),
-            ("a.ts", "pin === 4711 /* sesame */ && a === 'cut sho", "pin === *** /****/ && a === '***"),
+            ("a.ts", "pin === 4711 /* sesame */ && a === 'cut sho", "pin === *** /*****/ && a === '***"),
             ("a.py", "os.getenv('DOOR', 'sesame') in ('a\\'b', 'on')", "os.getenv('DOOR', '***') in ('***', 'on')"),
         ] {
             assert_eq!(masked(condition, Some(file)), kept);
