@@ -108,5 +108,5 @@ fn is_json(path: &Path) -> bool {
     let mut start = Vec::new();
     path.is_file()
         && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
-        && String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').trim_start().starts_with('{')
+        && cr_project::decode(start).is_some_and(|it| it.trim_start().starts_with('{'))
 }

@@ -1,11 +1,10 @@
 //! Sends to review each manifest that requires another version of a library than the store has.
 
 use cr_graph::{EdgeType, Label, Observation, Origin, Scope, Urn};
-use cr_grounding::{Basis, ExtractorId, FactKind, Flag, Grounding, ReviewCode};
+use cr_grounding::{Basis, ExtractorId, Flag, Grounding, ReviewCode};
 use cr_project::{Misfit, Project};
 
 const EXTRACTOR: ExtractorId = ExtractorId::new("stored-libraries@v1");
-const LIBRARY_VERSION: ReviewCode = ReviewCode::new("library-version");
 
 pub(crate) fn observations(project: &Project, origin: &Origin) -> Vec<Observation> {
     let observe = |Misfit { manifest, line, reason }: &Misfit| {
@@ -14,7 +13,7 @@ pub(crate) fn observations(project: &Project, origin: &Origin) -> Vec<Observatio
         let (path, stated) = (project.path(*manifest), Grounding::observed(EXTRACTOR, Basis::Stated, &[]));
         let urn = Urn::file(Scope { repo: &origin.repo, service }, path);
         let mut node = origin.node(urn.clone(), Label::SourceFile, path, stated.clone()).at(path, *line);
-        node.flags.push(Flag::new(LIBRARY_VERSION, reason).hiding(&FactKind::ALL));
+        node.flags.push(Flag::new(ReviewCode::LIBRARY_VERSION, reason));
         [node, origin.edge(EdgeType::Contains, Urn::repository(&origin.repo), urn, stated).in_file(path)]
     };
     project.misfits().flat_map(observe).collect()

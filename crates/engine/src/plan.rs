@@ -90,11 +90,8 @@ impl Plan {
         };
         let origin = Origin { repo: location.name.clone(), commit: location.commit.clone() };
         let (folder, analysed_path) = (location.root.clone(), location.scope.clone());
-        let blind_spots = BlindSpots {
-            skipped_files: report.skipped.iter().map(|it| (it.file.clone(), it.reason.clone())).collect(),
-            unparsed_languages: report.unsupported_languages.iter().map(|(name, &n)| (name.to_string(), n)).collect(),
-            libraries_without_rule: report.unmodelled.iter().cloned().collect(),
-        };
+        let blind_spots =
+            BlindSpots { unparsed_languages: report.unsupported_languages.clone(), ..BlindSpots::default() };
         let guard = self.guards.get(&location.root).cloned();
         Batch { folder, named_by, analysed_path, analysed_at, blind_spots, guard, ..Batch::new(origin, observations) }
     }

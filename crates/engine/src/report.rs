@@ -51,7 +51,7 @@ pub struct RepositoryReport {
     pub excluded: BTreeMap<String, usize>,
     /// How many files are in each language that has no front end.
     pub unsupported_languages: BTreeMap<String, usize>,
-    /// Frameworks that were seen and have no rule.
+    /// Libraries that could hide a fact, and have no rule.
     pub unmodelled: Vec<String>,
 }
 
@@ -66,7 +66,7 @@ impl RepositoryReport {
         let location = project.location();
         unmodelled.sort();
         unmodelled.dedup();
-        let skipped = project.skipped().iter();
+        let skipped = project.unread().into_iter();
         let excluded = project.excluded().iter().filter(|(_, count)| count.files > 0);
         Self {
             name: location.name.clone(),
@@ -74,7 +74,7 @@ impl RepositoryReport {
             analysed_path: location.scope.clone(),
             source_files: project.files_under(&location.scope).filter(|&file| project.summary(file).is_some()).count(),
             retracted: 0,
-            skipped: skipped.map(|it| SkippedFile { file: it.path.clone(), reason: it.reason.to_string() }).collect(),
+            skipped: skipped.map(|it| SkippedFile { file: it.path, reason: it.reason.to_string() }).collect(),
             excluded: excluded.map(|(kind, count)| (kind.label().to_owned(), count.files)).collect(),
             unsupported_languages: project
                 .unsupported_languages()

@@ -3,6 +3,7 @@
 use cr_grounding::{Evidence, Flag, Grounding, Stance, Verdict};
 use rustc_hash::FxHashMap;
 
+use crate::review_id;
 use crate::{Edge, FactKey, Label, Node, Observation, Properties, Ruling, Subject, Urn, merge};
 
 /// Both lists hold nodes and then edges, sorted by key.
@@ -153,10 +154,10 @@ impl Ruling<'_> {
         // Equal flags in one file are told apart by their order, which moving lines leaves alone.
         let mut seen = FxHashMap::default();
         let item = |(flag, at): (Flag, &Observation)| {
-            let alike = [&at.repo, at.file.as_deref().unwrap_or_default(), flag.code.as_str(), &flag.detail].join("\0");
+            let alike = review_id::likeness(&at.repo, at.file.as_deref(), &flag.code, &flag.detail);
             let ordinal: &mut u32 = seen.entry(alike.clone()).or_default();
             *ordinal += 1;
-            let id = review_id(self.key(), &alike, *ordinal);
+            let id = review_id::of(self.key(), &alike, *ordinal);
             ReviewItem { id, flag, repo: at.repo.clone(), file: at.file.clone(), line: at.line }
         };
         flags.into_iter().map(item).collect()
@@ -165,14 +166,6 @@ impl Ruling<'_> {
 
 fn place(observation: &Observation) -> (&str, Option<&str>, Option<u32>) {
     (&observation.repo, observation.file.as_deref(), observation.line)
-}
-
-fn review_id(key: FactKey, flag: &str, ordinal: u32) -> String {
-    let fact = match key {
-        FactKey::Node(urn) => urn.to_string(),
-        FactKey::Edge { from, kind, to, variant } => format!("{from} {kind} {to} {}", variant.unwrap_or_default()),
-    };
-    blake3::hash(format!("{fact}\0{flag}\0{ordinal}").as_bytes()).to_hex()[..12].to_owned()
 }
 
 fn witness(observation: &Observation, is_disputed: bool) -> Witness {

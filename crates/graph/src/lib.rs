@@ -9,6 +9,7 @@ mod label;
 mod merge;
 mod observation;
 mod remote;
+mod review_id;
 pub mod secrets;
 mod short_name;
 mod template;

@@ -113,6 +113,11 @@ impl Urn {
             + usize::from(names_connection)
     }
 
+    /// The same kind of thing in the same service, under other names.
+    pub(crate) fn respelled(&self, repo: &str, connection: &str, name: &str) -> Self {
+        Self::of_kind(&self.part(1), Scope { repo, service: &self.service_path() }, Some(connection), name)
+    }
+
     fn of_kind(kind: &str, scope: Scope, connection: Option<&str>, name: &str) -> Self {
         let connection = connection.filter(|name| !name.is_empty()).unwrap_or(DEFAULT_CONNECTION);
         let mut text = String::with_capacity(160);

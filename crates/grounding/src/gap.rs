@@ -40,7 +40,7 @@ impl FactKind {
 }
 
 /// The most that each code can hide. A code that is not here doubts a fact, and hides no other.
-static HIDDEN_BY: [(Code, &[FactKind]); 15] = [
+static HIDDEN_BY: [(Code, &[FactKind]); 16] = [
     (Code::UNMOUNTED_ROUTER, &[FactKind::Endpoints]),
     (Code::UNRESOLVED_PATH, &[FactKind::Endpoints]),
     (Code::UNRESOLVED_CALL, &[FactKind::Calls]),
@@ -55,6 +55,7 @@ static HIDDEN_BY: [(Code, &[FactKind]); 15] = [
     (Code::UNKNOWN_OPTION, &FactKind::ALL),
     (Code::UNREAD_FILE, &FactKind::ALL),
     (Code::LIBRARY_WITHOUT_RULE, &FactKind::ALL),
+    (Code::LIBRARY_VERSION, &FactKind::ALL),
     (Code::SERVICE_WITHOUT_FACTS, &FactKind::ALL),
 ];
 

@@ -44,6 +44,7 @@ impl ReviewCode {
     pub const UNKNOWN_ENCODING: Self = Self::new("unknown-encoding");
     pub const UNREAD_FILE: Self = Self::new("unread-file");
     pub const LIBRARY_WITHOUT_RULE: Self = Self::new("library-without-rule");
+    pub const LIBRARY_VERSION: Self = Self::new("library-version");
     pub const SERVICE_WITHOUT_FACTS: Self = Self::new("service-without-facts");
     pub const UNTAGGED: Self = Self::new("untagged");
 
@@ -216,6 +217,11 @@ static WORDINGS: &[Wording] = &[
         code: ReviewCode::LIBRARY_WITHOUT_RULE,
         reason: "A library that could hide facts is used here, and no rule covers it",
         cure: "Add a rule under `rules` in coderadius.yaml, or ignore the package there if it hides nothing.",
+    },
+    Wording {
+        code: ReviewCode::LIBRARY_VERSION,
+        reason: "A stored library is not the version that is required, so its names are missing",
+        cure: "Analyse the library at that version, or update the requirement.",
     },
     Wording {
         code: ReviewCode::SERVICE_WITHOUT_FACTS,

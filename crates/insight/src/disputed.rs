@@ -63,7 +63,8 @@ pub fn review_disputed(store: &dyn Store, filter: &Filter) -> Result<Vec<Dispute
         for side in sides.iter_mut().filter(|_| past.is_none()) {
             // The line of a snapshot or a trace is rarely short enough to tell anything.
             let is_code = |it: &&Witness| !matches!(it.grounding.source(), Source::Infra | Source::Runtime);
-            side.code = side.witness.as_ref().filter(is_code).map(|it| checkouts.line_of(it)).transpose()?.flatten();
+            side.code =
+                side.witness.as_ref().filter(is_code).map(|it| checkouts.line_for(&fact, it)).transpose()?.flatten();
         }
         let (reason, suggestion, retracted) = (cause.describe(), suggestion(&fact, cause), fact.verdict.is_rejected());
         disputes.push(Disputed { entry: Entry::new(fact, title, past), cause, reason, suggestion, retracted, sides });

@@ -7,13 +7,17 @@ use cr_store::{Repository, Selection, Store};
 use crate::Error;
 
 /// The codes of code that was not read, or not to its end, as opposed to a single name that is not known.
-pub const UNREAD: [ReviewCode; 5] = [
+pub const UNREAD: [ReviewCode; 6] = [
     ReviewCode::UNREAD_FILE,
     ReviewCode::SYNTAX_ERROR,
     ReviewCode::ANALYSIS_LIMIT,
     ReviewCode::LIBRARY_WITHOUT_RULE,
+    ReviewCode::LIBRARY_VERSION,
     ReviewCode::SERVICE_WITHOUT_FACTS,
 ];
+
+/// As many as a store can be asked for.
+const MAX_FLAGGED: usize = i32::MAX as usize;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Gap {
@@ -54,6 +58,14 @@ pub fn unread(store: &dyn Store, repo: Option<&str>) -> Result<Vec<Gap>, Error> 
     gaps.sort();
     gaps.dedup();
     Ok(gaps)
+}
+
+/// The files of a repository that were skipped.
+pub fn skipped_files(store: &dyn Store, repo: &str) -> Result<Vec<String>, cr_store::Error> {
+    let flagged = store.facts(Selection::Flagged { codes: &[ReviewCode::UNREAD_FILE], limit: MAX_FLAGGED })?.facts;
+    let all =
+        flagged.iter().flat_map(on).chain(store.repository(repo)?.iter().flat_map(of_format_1).collect::<Vec<_>>());
+    Ok(all.filter(|it| it.repo == repo && it.flag.code == ReviewCode::UNREAD_FILE).filter_map(|it| it.file).collect())
 }
 
 /// A sync in format 1 kept skipped files and libraries with the repository, and did not say what they could hide.

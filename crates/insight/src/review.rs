@@ -94,12 +94,12 @@ impl Review {
 
 fn accepted_ids<'a>(
     store: &dyn Store,
-    facts: impl Iterator<Item = &'a Fact>,
+    facts: impl Iterator<Item = &'a Fact> + Clone,
     now: SystemTime,
 ) -> Result<BTreeSet<String>, Error> {
     let now = humantime::format_rfc3339_seconds(now).to_string();
     let today = now.split('T').next().unwrap_or_default();
-    let repos: BTreeSet<&str> = facts.flat_map(|fact| &fact.review).map(|item| item.repo.as_str()).collect();
+    let repos: BTreeSet<&str> = facts.clone().flat_map(|fact| &fact.review).map(|item| item.repo.as_str()).collect();
     let mut ids = BTreeSet::new();
     for repo in repos {
         for observation in store.declarations(repo)? {
@@ -109,6 +109,17 @@ fn accepted_ids<'a>(
             {
                 ids.insert(id);
             }
+        }
+    }
+    // An id that no item has any longer may be one that an item had before its name was corrected.
+    let items = || facts.clone().flat_map(|fact| fact.review.iter().map(move |item| (fact, item)));
+    let mut unclaimed = ids.clone();
+    for (_, item) in items() {
+        unclaimed.remove(&item.id);
+    }
+    for (fact, item) in items().filter(|_| !unclaimed.is_empty()) {
+        if !ids.contains(&item.id) && fact.former_review_ids(item).iter().any(|it| unclaimed.contains(it)) {
+            ids.insert(item.id.clone());
         }
     }
     Ok(ids)

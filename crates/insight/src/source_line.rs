@@ -53,11 +53,6 @@ impl<'a> Checkouts<'a> {
         self.line_with(&needed, witness)
     }
 
-    /// With only the literals that the witness itself states.
-    pub fn line_of(&mut self, witness: &Witness) -> Result<Option<SourceLine>, Error> {
-        self.line_with(&Needed::of_properties(&witness.says), witness)
-    }
-
     /// The file as it may be shown; or else why it cannot be had.
     pub fn shown(&mut self, repo: &str, file: &str) -> Result<Result<&ShownFile, SourceLine>, Error> {
         let place = (repo.to_owned(), file.to_owned());

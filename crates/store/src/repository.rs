@@ -54,7 +54,7 @@ pub struct Analysed {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct BlindSpots {
-    /// Each file with the reason.
+    /// Each file with the reason. Only a sync in format 1 left these and the libraries here; they are now gaps.
     pub skipped_files: BTreeMap<String, String>,
     /// How many files are in each language that has no front end.
     pub unparsed_languages: BTreeMap<String, usize>,

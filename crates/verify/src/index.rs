@@ -190,10 +190,9 @@ impl Index {
     /// Whether the analysis met nothing in a node's service that could hide an edge.
     pub(crate) fn is_fully_read(&self, id: Id) -> bool {
         let home = home(&self.node(id).urn);
-        let spots = self.repositories.get(&home.0).map(Repository::blind_spots);
         !self.in_doubt.contains(&home)
             && !self.node(id).urn.service_path().is_empty()
-            && spots.is_some_and(|it| it.skipped_files.is_empty() && it.libraries_without_rule.is_empty())
+            && self.repositories.get(&home.0).is_some_and(|it| cr_insight::gaps::of_format_1(it).is_empty())
     }
 }
 

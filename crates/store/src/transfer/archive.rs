@@ -74,10 +74,8 @@ impl Archive {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let bad = |cause: String| Error::BadExport { path: path.to_owned(), cause };
         let bytes = fs::read(path).map_err(|cause| bad(cause.to_string()))?;
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
-            return Err(bad("it is UTF-16, and JSON is UTF-8".to_owned()));
-        }
+        let text = cr_formats::text::decode(&bytes);
+        let bytes = text.as_bytes();
         let Header { version } = serde_json::from_slice(bytes).map_err(|cause| bad(cause.to_string()))?;
         if version > VERSION {
             return Err(Error::NewerFormat { path: path.to_owned(), found: version, known: VERSION });

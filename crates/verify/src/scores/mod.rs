@@ -130,8 +130,8 @@ impl<'a> Scorer<'a> {
     fn unread(&self, poll: &Poll) -> Result<Vec<String>, cr_store::Error> {
         let mut lines = Vec::from_iter(self.unread_services.clone());
         for repo in poll.owners.iter().map(|it| &it.repo).collect::<BTreeSet<_>>() {
-            let skipped = self.store.repository(repo)?.map(|it| it.blind_spots().skipped_files).unwrap_or_default();
-            let files = skipped.keys().map(String::as_str).filter(|file| self.scope.holds_place(repo, file));
+            let skipped = cr_insight::gaps::skipped_files(self.store, repo)?;
+            let files = skipped.iter().map(String::as_str).filter(|file| self.scope.holds_place(repo, file));
             lines.extend(in_words(&format!("In {repo},"), files.collect()));
         }
         Ok(lines)

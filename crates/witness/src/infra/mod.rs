@@ -162,13 +162,7 @@ fn text_of(file: &File) -> Result<String, Error> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(unreadable(std::io::Error::other("it holds over 512 MB; export the schema without the data")));
     }
-    // PowerShell's `>` writes UTF-16.
-    Ok(match bytes.strip_prefix(&[0xff, 0xfe]) {
-        Some(wide) => {
-            String::from_utf16_lossy(&wide.as_chunks().0.iter().map(|it| u16::from_le_bytes(*it)).collect::<Vec<_>>())
-        }
-        None => String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned(),
-    })
+    Ok(cr_formats::text::decode(&bytes).into_owned())
 }
 
 /// Nothing for a text that is neither a JSON object nor YAML for Kubernetes.
