@@ -52,8 +52,8 @@ impl Contracts {
             };
             match paths::extension(path) {
                 "proto" => contracts.services.extend(protobuf::services(&text()).into_iter().map(|it| (file, it))),
-                "graphql" | "graphqls" | "gql" => contracts.add_schema(file, path, &text()),
-                "yaml" | "yml" | "json" if is_named_so() => contracts.add_document(file, path, &text()),
+                "graphql" | "graphqls" | "gql" => contracts.add_schema(project, file, &text()),
+                "yaml" | "yml" | "json" if is_named_so() => contracts.add_document(project, file, &text()),
                 _ => {}
             }
         }
@@ -130,10 +130,12 @@ impl Contracts {
             .filter(move |it| it.name == suffix[1..] || it.name.ends_with(&suffix))
     }
 
-    fn add_schema(&mut self, file: FileId, path: &str, text: &str) {
+    fn add_schema(&mut self, project: &Project, file: FileId, text: &str) {
         match graphql::root_fields(text) {
             Ok(fields) => self.schemas.push((file, fields)),
             Err(error) if text.contains("type Query") => {
+                let path = project.path(file);
+                project.note_malformed(file, 1, "it is no valid GraphQL");
                 self.warnings.push(format!("{path}: {error}; the schema is left out until it is mended"))
             }
             // A file of operations.
@@ -141,7 +143,7 @@ impl Contracts {
         }
     }
 
-    fn add_document(&mut self, file: FileId, path: &str, text: &str) {
+    fn add_document(&mut self, project: &Project, file: FileId, text: &str) {
         const KEYS: [&str; 3] = ["openapi", "swagger", "asyncapi"];
         let has_key = |key: &&str| {
             text.contains(&format!("\"{key}\"")) || text.lines().any(|line| line.starts_with(&format!("{key}:")))
@@ -156,9 +158,11 @@ impl Contracts {
                 };
                 self.documents.extend(documents.into_iter().filter(is_contract).map(|document| (file, document)));
             }
-            Err(error) => self
-                .warnings
-                .push(format!("{path}:{}: {}; the contract is left out until it is mended", error.line, error.message)),
+            Err(yaml::Error { line, message, .. }) => {
+                project.note_malformed(file, line, &message);
+                let path = project.path(file);
+                self.warnings.push(format!("{path}:{line}: {message}; the contract is left out until it is mended"));
+            }
         }
     }
 }

@@ -207,7 +207,9 @@ impl Claims {
             guessed.into_iter().filter(|(finding, _)| is_sighted(finding) && !covered.contains(&finding.origin));
         let mut findings: Vec<Finding> = firm.iter().cloned().chain(guessed).map(|(finding, _)| finding).collect();
         let resolved: FxHashSet<Site> = findings.iter().filter(|it| is_sighted(it)).map(|it| it.origin).collect();
-        findings.retain(|finding| is_sighted(finding) || !resolved.contains(&finding.origin));
+        let called = firm.iter().filter(|(finding, then)| !is_sighted(finding) && then.is_called_with_unknown());
+        let open: FxHashSet<Site> = called.map(|(finding, _)| finding.origin).collect();
+        findings.retain(|it| is_sighted(it) || !resolved.contains(&it.origin) || open.contains(&it.origin));
         // Some libraries subscribe in one call and take the handler in the next.
         let has_handler =
             |it: &Finding| matches!(&it.kind, Kind::Claim { by: Some(by), .. } if self.handlers.contains(by));

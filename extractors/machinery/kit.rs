@@ -6,8 +6,9 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use cr_formats::yaml::{self, Node};
 use cr_grounding::{ExtractorId, FactKind, Flag, ReviewCode};
-use cr_resolve::{Arguments, Attribute, Circumstances, Injection, Library, Resolver, Site, Term, Type, Value};
+use cr_resolve::{Arguments, Attribute, Circumstances, FileId, Injection, Library, Resolver, Site, Term, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::claims::Claims;
@@ -186,6 +187,14 @@ impl Cx<'_, '_> {
         };
         let found: Vec<_> = options.alternatives().iter().filter_map(of).collect();
         Some(Value::either(found.iter().cloned())).filter(|value| !found.is_empty() && !value.is_null())
+    }
+
+    /// The documents of a YAML file. One that is malformed has none, and is a gap.
+    pub fn yaml(&self, file: FileId) -> Vec<Node> {
+        let documents = yaml::documents(&self.project().read(file).unwrap_or_default());
+        documents
+            .inspect_err(|error| self.project().note_malformed(file, error.line, &error.message))
+            .unwrap_or_default()
     }
 
     /// Sends a file to review, for something in it that was seen and could not be followed.

@@ -60,8 +60,9 @@ impl Cx<'_, '_> {
         for command in command.alternatives() {
             let first = command.flatten().into_iter().next().unwrap_or_default();
             let line = first.to_text("command").by_default().to_string();
-            let program = line.split_whitespace().find(|word| !word.contains('=')).unwrap_or_default();
-            let name = program.trim_matches(['"', '\'']).rsplit('/').next().unwrap_or_default();
+            let program = program_in(&line);
+            let path = program.trim_matches(['"', '\'']).split(" -").next().unwrap_or_default();
+            let name = path.rsplit('/').next().and_then(|it| it.split_whitespace().next()).unwrap_or_default();
             let actor = self.actor(&first);
             if name.is_empty() || name.contains('{') {
                 self.state_finding(Finding::blind_spot(
@@ -82,8 +83,7 @@ impl Cx<'_, '_> {
         let schedule = constant.unwrap_or_else(|| schedule.to_text("schedule").by_default().to_string());
         let by = handler_of(job, &format!("every {schedule}"), 0);
         let written = job.as_text().map(|name| name.by_default().to_string());
-        let written =
-            written.map(|name| secrets::without_credentials(name.split_whitespace().next().unwrap_or_default()));
+        let written = written.map(|name| secrets::without_credentials(program_in(&name)));
         let name = written.or(by.as_ref().map(ToString::to_string));
         let is_named = name.is_some();
         let kind =
@@ -92,4 +92,19 @@ impl Cx<'_, '_> {
         (!is_named).then(|| finding.certainty.doubt(Looseness::Tight, None));
         self.state_finding(finding);
     }
+}
+
+/// The first word of a command line that sets no variable. A variable's value may hold spaces, and a secret.
+fn program_in(line: &str) -> &str {
+    let (mut quote, mut is_escaped) = (None, false);
+    let ends_word = |letter: char| {
+        let is_plain = !std::mem::take(&mut is_escaped);
+        match letter {
+            '\\' if is_plain => is_escaped = true,
+            '"' | '\'' if is_plain && quote.is_none_or(|it| it == letter) => quote = quote.xor(Some(letter)),
+            _ => {}
+        }
+        is_plain && quote.is_none() && letter.is_whitespace()
+    };
+    line.split(ends_word).find(|word| !word.is_empty() && !word.contains('=')).unwrap_or_default()
 }

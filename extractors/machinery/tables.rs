@@ -278,7 +278,7 @@ impl Cx<'_, '_> {
                         Some((name, certainty)) => {
                             findings.push((used.finding(name, &table.columns, certainty, &placement), is_guessed));
                         }
-                        None => unresolved.push(used.blind_spot()),
+                        None => unresolved.push((used.blind_spot(), used.circumstances.is_called_with_unknown())),
                     }
                 }
             }
@@ -286,7 +286,8 @@ impl Cx<'_, '_> {
         let mut findings = with_shared_homes(findings);
         // A generic function is also evaluated with arguments that nobody passes.
         let resolved: FxHashSet<Site> = findings.iter().map(|finding| finding.origin).collect();
-        findings.extend(unresolved.into_iter().filter(|finding| !resolved.contains(&finding.origin)));
+        let is_real = |(finding, is_called): &(Finding, bool)| *is_called || !resolved.contains(&finding.origin);
+        findings.extend(unresolved.into_iter().filter(is_real).map(|(finding, _)| finding));
         for left in std::mem::take(&mut self.session.tables.borrow_mut().uses) {
             let flag = Flag::new(ReviewCode::ANALYSIS_LIMIT, "naming a model keeps leading to further queries");
             findings.push(Finding::gap(&left.pack.id, left.actor.site, flag.hiding(&[FactKind::Tables])));

@@ -2,8 +2,6 @@
 
 use std::cell::OnceCell;
 
-use cr_formats::yaml;
-
 use super::callables::{elements, service_method, table_written};
 use super::symfony::config::value_of;
 use crate::machinery::prelude::*;
@@ -70,7 +68,7 @@ fn environments(cx: &Cx) -> Option<Vec<Value>> {
     let file = *cx.glob(&paths::join(&cx.unit().base, "phinx.{php,json,yaml,yml}")).first()?;
     let settings = match paths::extension(cx.project().path(file)) {
         "php" => cx.include(file, &[]),
-        _ => value_of(cx, yaml::documents(&cx.project().read(file)?).ok()?.first()?),
+        _ => value_of(cx, cx.yaml(file).first()?),
     };
     let all = settings.get("environments")?;
     let default = ["default_environment", "default_database"].iter().find_map(|key| all.get(all.get(key)?.as_str()?));

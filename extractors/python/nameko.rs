@@ -141,8 +141,8 @@ fn broker(cx: &Cx) -> Option<Value> {
 fn read_config(cx: &Cx) -> Option<(FileId, yaml::Node)> {
     let is_yaml = |file: &&FileId| matches!(paths::extension(cx.project().path(**file)), "yml" | "yaml");
     cx.unit().files.iter().filter(is_yaml).find_map(|file| {
-        let text = cx.project().read(*file).filter(|text| text.contains("AMQP_URI"))?;
-        let config = yaml::documents(&text).ok()?.into_iter().find(|it| it.get("AMQP_URI").is_some())?;
+        cx.project().read(*file).filter(|text| text.contains("AMQP_URI"))?;
+        let config = cx.yaml(*file).into_iter().find(|it| it.get("AMQP_URI").is_some())?;
         Some((*file, config))
     })
 }

@@ -28,7 +28,8 @@ stored! {
     pub struct Claim {
         /// The service that it is about; for a manifest or a declaration, the repository.
         pub holder: Urn,
-        /// The function or file that acts.
+        /// The function or file that acts. For a table it is the datastore that the use goes through, whose name is the
+        /// database that is selected. Its connection is `*[technology]` for one of several, and `?` if it was not followed.
         pub actor: Option<Urn>,
         pub about: About,
     }

@@ -15,7 +15,7 @@ use crate::evaluate::Trail;
 use crate::invocations::Invocations;
 use crate::modules::Alias;
 use crate::values::{Definition, Frame, Scope, ScopeKind, Slots, Usage};
-use crate::{Class, Function, Library, Module, Object, Shape, Term, Value, limits};
+use crate::{Class, Function, Library, Module, Object, Shape, Term, Text, Value, limits};
 
 /// An activation, a line, and the identities of what it spoke of there.
 type Said = (Rc<Frame>, Line, FxHashSet<u64>);
@@ -92,6 +92,7 @@ pub struct Circumstances {
     /// If such a function was not even handed to a library: the first id given out since it began.
     pub(crate) uncalled_since: Option<u64>,
     pub(crate) is_sweep: bool,
+    pub(crate) is_given_unknown: bool,
     pub(crate) mode: Option<Rc<dyn Any>>,
 }
 
@@ -127,6 +128,12 @@ impl Circumstances {
     /// Whether this evaluation guessed at a function's arguments, and the real calls have been seen as well.
     pub fn is_superseded(&self) -> bool {
         self.assumptions().any(|usage| usage.is_called.get())
+    }
+
+    /// Whether the program really calls the current function with a first argument that could not be followed. What
+    /// its other callers hand it then says nothing of this one.
+    pub fn is_called_with_unknown(&self) -> bool {
+        self.is_given_unknown && !self.is_sweep && !self.is_superseded()
     }
 
     /// Whether this is a second pass over a function, through the branches that its known calls do not take.
@@ -247,7 +254,11 @@ impl<'p> Resolver<'p> {
     }
 
     pub fn circumstances(&self) -> Circumstances {
-        self.circumstances.borrow().clone()
+        let is_unknown = |it: &Value| it.is_vague() && !it.is_null() || it.as_text().is_some_and(Text::is_unknown);
+        let is_given_unknown = self.frame.borrow().as_ref().is_some_and(|frame| {
+            frame.caller.is_some() && !frame.has_unseen_arguments && frame.arguments.first().is_some_and(is_unknown)
+        });
+        Circumstances { is_given_unknown, ..self.circumstances.borrow().clone() }
     }
 
     /// Runs `work`, and the callbacks that it leaves behind, with a value that [`Circumstances::mode`] returns.

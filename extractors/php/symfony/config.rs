@@ -116,7 +116,7 @@ fn read(cx: &Cx, file: FileId) {
     if paths::extension(cx.project().path(file)) == "php" {
         return php_config::run_file(cx, file);
     }
-    for root in cx.project().read(file).and_then(|text| yaml::documents(&text).ok()).unwrap_or_default() {
+    for root in cx.yaml(file) {
         let imports = root.get("imports").into_iter().flat_map(Node::items);
         let resources = imports.filter_map(|import| import.get("resource").unwrap_or(import).as_str());
         resources.for_each(|resource| import(cx, file, resource));

@@ -246,3 +246,15 @@ fn a_folder_of_fixtures_is_source_where_the_application_imports_it() {
     ));
     assert_eq!(workspace.nodes("APIEndpoint"), ["GET /lamps/lit: exact"]);
 }
+
+#[test]
+fn a_caller_with_an_unknown_name_is_not_answered_for_by_one_with_a_known_name() {
+    let workspace = Workspace::analysed(&format!(
+        "--- a.js\n{POOL}const read = (table) => pool.query(`SELECT * FROM ${{table}}`);\nconst load = (url) => fetch(url);\n\
+         export const known = () => [read('beds'), load('https://seeds.example/list')];\n\
+         export const chosen = (wish) => [read(wish.table), load(wish.url)];"
+    ));
+    let places: Vec<_> =
+        workspace.concerns().iter().map(|it| format!("{}:{}", text(&it["code"]), it["line"])).collect();
+    assert_eq!(places, ["unresolved-table:2", "unresolved-call:3"]);
+}
