@@ -47,9 +47,6 @@ impl Cx<'_, '_> {
         for settled in self.renamed(table.clone()).settle(self) {
             let Some((name, mut certainty)) = settled else {
                 self.blind_spot(site, ReviewCode::UNRESOLVED_TABLE, "the table that this migration changes");
-                if !matches!(change, Change::Create(_)) {
-                    self.note_unknown_change(ReviewCode::UNPARSED_SQL);
-                }
                 continue;
             };
             let kind = match &change {

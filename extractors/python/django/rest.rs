@@ -43,7 +43,7 @@ pub fn install(kit: &mut Kit) {
         let names: &[&str] =
             if call.name() == "Route" { &["url", "mapping", "name", "detail"] } else { &["url", "name", "detail"] };
         let given =
-            |(position, name): (usize, &&str)| Some((Name::from(*name), call.arguments().get(position, name)?.clone()));
+            |(position, name): (usize, &&str)| Some((Name::from(name), call.arguments().get(position, name)?.clone()));
         Some(cx.dictionary(names.iter().enumerate().filter_map(given)))
     });
     kit.on("Routers.*()", |cx, call| {

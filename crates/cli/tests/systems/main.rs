@@ -1,5 +1,6 @@
 //! Runs the binary on small systems, from source to export.
 
+mod accepted;
 mod bad_input;
 mod cache;
 mod databases;
