@@ -42,3 +42,6 @@ rules:
     sql: $0
   - call: Manager.withRepository
     returns: $0
+  - call: Source.setOptions
+    when: $0.entityPrefix|$0.schema|$0.namingStrategy
+    doubts: {facts: tables, because: the options that `setOptions` changes}

@@ -70,6 +70,11 @@ impl Node {
         if let Value::Literal(text) = &self.value { text.to_ascii_lowercase().parse().ok() } else { None }
     }
 
+    /// As YAML 1.1 reads it, where an unquoted `yes` or `off` is a boolean too.
+    pub fn as_bool_1_1(&self) -> Option<bool> {
+        self.as_bool().or_else(|| switch(self.as_str().filter(|_| self.tag.as_deref() == Some("!!bool"))?))
+    }
+
     pub fn is_null(&self) -> bool {
         self.value == Value::Null
     }
@@ -130,6 +135,8 @@ impl Builder {
         let (anchor, measured) = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let tag: Option<Arc<str>> = tag.map(|tag| tag.original().into());
+                let is_switch = matches!(style, ScalarStyle::Plain { .. }) && switch(&value).is_some();
+                let tag = tag.or_else(|| is_switch.then(|| "!!bool".into()));
                 let value =
                     scalar(&value, matches!(style, ScalarStyle::Plain { .. }) && tag.as_deref() != Some("!!str"));
                 (anchor_id, Measured { node: Node { line, key_line: line, tag, value }, size: 1, height: 0 })
@@ -171,6 +178,14 @@ impl Builder {
         }
         let value = build(children.into_iter().map(|child| child.node).collect());
         Ok((anchor, Measured { node: Node { line, key_line: line, tag, value }, size, height }))
+    }
+}
+
+fn switch(text: &str) -> Option<bool> {
+    match text {
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Some(true),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Some(false),
+        _ => None,
     }
 }
 

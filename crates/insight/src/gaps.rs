@@ -1,6 +1,6 @@
 //! Where the analysis stopped, and what that could hide. Review, coverage, impact and verify all read these.
 
-use cr_graph::{Fact, ReviewItem};
+use cr_graph::{Fact, Label, ReviewItem};
 use cr_grounding::{FactKind, Flag, ReviewCode};
 use cr_store::{Repository, Selection, Store};
 
@@ -53,7 +53,8 @@ pub fn unread(store: &dyn Store, repo: Option<&str>) -> Result<Vec<Gap>, Error> 
         None => (Selection::NeedsReview, store.repositories()?),
     };
     let is_wanted = |gap: &Gap| UNREAD.contains(&gap.flag.code) && repo.is_none_or(|it| it == gap.repo);
-    let mut gaps: Vec<_> = store.facts(selection)?.facts.iter().flat_map(on).filter(is_wanted).collect();
+    let mut gaps: Vec<_> =
+        store.facts(selection)?.facts.iter().filter(is_file).flat_map(on).filter(is_wanted).collect();
     gaps.extend(repositories.iter().flat_map(of_format_1));
     gaps.sort();
     gaps.dedup();
@@ -63,8 +64,11 @@ pub fn unread(store: &dyn Store, repo: Option<&str>) -> Result<Vec<Gap>, Error> 
 /// The files of a repository that were skipped.
 pub fn skipped_files(store: &dyn Store, repo: &str) -> Result<Vec<String>, cr_store::Error> {
     let flagged = store.facts(Selection::Flagged { codes: &[ReviewCode::UNREAD_FILE], limit: MAX_FLAGGED })?.facts;
-    let all =
-        flagged.iter().flat_map(on).chain(store.repository(repo)?.iter().flat_map(of_format_1).collect::<Vec<_>>());
+    let all = flagged
+        .iter()
+        .filter(is_file)
+        .flat_map(on)
+        .chain(store.repository(repo)?.iter().flat_map(of_format_1).collect::<Vec<_>>());
     Ok(all.filter(|it| it.repo == repo && it.flag.code == ReviewCode::UNREAD_FILE).filter_map(|it| it.file).collect())
 }
 
@@ -79,4 +83,9 @@ pub fn of_format_1(repository: &Repository) -> Vec<Gap> {
         .into_iter()
         .map(|name| gap(Flag::new(ReviewCode::LIBRARY_WITHOUT_RULE, name), None));
     files.chain(libraries).collect()
+}
+
+/// A table may be flagged for a file that was not read, and is then no gap of its own.
+fn is_file(fact: &&Fact) -> bool {
+    fact.label() == Some(Label::SourceFile)
 }

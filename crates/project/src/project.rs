@@ -206,7 +206,13 @@ impl Project {
 
     /// The file itself or, for a symbolic link to one of the same unit, that one: the two are one module.
     pub fn original(&self, file: FileId) -> FileId {
-        self.linked.get(&file).copied().filter(|real| self.layout.home(*real) == self.layout.home(file)).unwrap_or(file)
+        self.linked
+            .get(&file)
+            .copied()
+            .filter(|real| {
+                self.layout.home(*real) == self.layout.home(file) && Grammar::of_path(self.path(*real)).is_some()
+            })
+            .unwrap_or(file)
     }
 
     /// Whether a Dockerfile, a start script or an entry point shows that the unit is run.

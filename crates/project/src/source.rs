@@ -131,8 +131,6 @@ pub(crate) fn unsupported_language(path: &str) -> Option<&'static str> {
         "swift" => "Swift",
         "dart" => "Dart",
         "clj" => "Clojure",
-        "vue" => "Vue",
-        "svelte" => "Svelte",
         "astro" => "Astro",
         "coffee" => "CoffeeScript",
         _ => return None,

@@ -318,7 +318,7 @@ impl<'p> Resolver<'p> {
     }
 
     /// Marks the functions whose callers may choose what is stated: those that were handed a name or something unknown.
-    fn note_dependence(&self) {
+    pub(crate) fn note_dependence(&self) {
         let Some(frame) = &*self.frame.borrow() else { return };
         let is_name = |it: &Value| it.is_vague() || !matches!(it, Value::Null | Value::Bool(_) | Value::Number(_));
         for frame in frame

@@ -95,14 +95,16 @@ pub struct Sign {
 
 pub fn sign_in(call: &UnmodelledCall) -> Option<Sign> {
     let given = call.arguments;
-    if !given.values().any(|it| {
-        matches!(it, Value::Text(_) | Value::Either(_) | Value::Object(_) | Value::Function(_) | Value::Class(_))
-    }) {
+    let name = call.name.rsplit(['\\', '/']).next().unwrap_or_default();
+    let is_among = |names: &[&str]| names.iter().any(|it| it.eq_ignore_ascii_case(name.trim_start_matches('$')));
+    let is_verb = is_among(&VERBS);
+    if !is_verb
+        && given
+            .values()
+            .all(|it| matches!(it, Value::Unknown | Value::Term(_) | Value::Null | Value::Bool(_) | Value::Number(_)))
+    {
         return None;
     }
-    let name = call.name.rsplit(['\\', '/']).next().unwrap_or_default();
-    let method = name.trim_start_matches('$').to_ascii_lowercase();
-    let is_verb = VERBS.contains(&method.as_str());
     let sign = |hides, needs_no_library| Some(Sign { hides, needs_no_library });
     // A connection may come before the statement.
     let statement = given.values().take(2).find(|it| any_text(it, |_| true));
@@ -112,18 +114,32 @@ pub fn sign_in(call: &UnmodelledCall) -> Option<Sign> {
     if registers_route(call) {
         return sign(FactKind::Endpoints, is_verb);
     }
-    let target = given.get(0, "url").map(|it| it.get("url").unwrap_or_else(|| it.clone()));
-    let made_for = || call.callee.into_iter().flat_map(|it| it.chain()).find_map(|it| it.arguments().at(0).cloned());
-    if (is_verb || SENDERS.contains(&method.as_str()))
-        && target.or_else(made_for).is_some_and(|it| any_text(&it, |it| is_path(it) || is_url(it)))
-    {
-        return sign(FactKind::Calls, is_verb);
+    let is_target =
+        |value: &Value| any_text(&value.get("url").unwrap_or_else(|| value.clone()), |it| is_path(it) || is_url(it));
+    let has_target = given.get(0, "url").is_some_and(is_target);
+    // The URL may have been given earlier, as in `client(url).post(body)`.
+    let mut earlier = call.callee.into_iter().flat_map(|it| it.chain()).filter_map(|it| it.arguments().at(0));
+    let is_described = has_target && given.at(0).is_some_and(|it| it.get("method").is_some());
+    if is_described || (is_verb || is_among(&SENDERS)) && (has_target || earlier.any(is_target)) {
+        return sign(FactKind::Calls, is_verb && has_target);
     }
     let settings = settings_in(given);
-    let is_table =
-        |(key, value): &(&str, Value)| key.replace('_', "").eq_ignore_ascii_case("tablename") && is_name(value);
-    if settings.iter().any(is_table) && !name.starts_with("use") {
+    let names = |keys: &[&str]| {
+        settings
+            .iter()
+            .any(|(key, value)| keys.iter().any(|it| key.replace('_', "").eq_ignore_ascii_case(it)) && is_name(value))
+    };
+    let is_lookup = is_among(&["table", "for_table", "collection"]) && names(&[""]);
+    let is_connection = names(&["host", "hostname", "server"]) && names(&["database", "dbname", "keyspace"])
+        || names(&["connectionString"]);
+    if is_lookup || is_connection || names(&["tableName", "table"]) && !name.starts_with("use") {
         return sign(FactKind::Tables, false);
+    }
+    let is_destination = |(_, value): &(&str, Value)| {
+        value.as_str().is_some_and(|it| it.starts_with("/queue/") || it.starts_with("/topic/"))
+    };
+    if names(&["queue", "queueName", "qname", "routingKey"]) || settings.iter().any(is_destination) {
+        return sign(FactKind::Channels, false);
     }
     if let Some(hides) = settings.iter().find_map(|(key, value)| address_kind(name, key, value.as_text()?)) {
         return sign(hides, false);
@@ -153,7 +169,9 @@ fn registers_route(call: &UnmodelledCall) -> bool {
     };
     let given = call.arguments;
     let decorates = |callee: &Rc<Term>| {
-        callee.arguments().at(0).is_some_and(|it| any_text(it, is_path)) && given.at(0).is_some_and(is_handler)
+        (callee.arguments().at(0).is_some_and(|it| any_text(it, is_path))
+            || callee.is_call() && VERBS.contains(&call.name.as_str()))
+            && given.at(0).is_some_and(is_handler)
     };
     let first_items = || given.at(0).and_then(Value::as_object).map(|it| it.items()).unwrap_or_default();
     is_pair(&given.positional)
@@ -174,15 +192,18 @@ fn is_handler(value: &Value) -> bool {
                 .any(|it| VERBS.contains(&it.trim_start_matches("on_"))),
             None => object.is_list() && object.items().first().is_some_and(|it| it.class().is_some()),
         },
-        _ => value.as_str().is_some_and(|it| it.contains("Controller") && it.contains(['@', ':'])),
+        _ => value.as_str().is_some_and(|it| it.contains("->") || it.contains("Controller") && it.contains(['@', ':'])),
     }
 }
 
-/// The first argument under the empty key, then its keys and the keyword arguments.
+/// The first argument under the empty key, then the keys of the first two, and the keyword arguments.
 fn settings_in(given: &Arguments) -> Vec<(&'static str, Value)> {
     let first = given.at(0).cloned().unwrap_or_default();
-    let options = first.as_object().filter(|it| it.class().is_none()).map(|it| it.entries()).unwrap_or_default();
-    let keyed = options.into_iter().chain(given.named.iter().cloned()).map(|(key, value)| (key.as_str(), value));
+    let options = given.positional.iter().take(2).filter_map(Value::as_object).filter(|it| it.class().is_none());
+    let keyed = options
+        .flat_map(|it| it.entries())
+        .chain(given.named.iter().cloned())
+        .map(|(key, value)| (key.as_str(), value));
     let only_item = |value: Value| {
         value.as_object().filter(|it| it.is_list()).and_then(|it| it.items().into_iter().next()).unwrap_or(value)
     };
@@ -193,7 +214,12 @@ fn settings_in(given: &Arguments) -> Vec<(&'static str, Value)> {
 fn address_kind(callee: &str, key: &str, text: &Text) -> Option<FactKind> {
     let ends_as_address = |name: &str| words_of(name).last().is_some_and(|word| ADDRESSES.contains(&word.as_str()));
     let telling = match text.parts().next()? {
-        Part::Literal(start) => start.split_once("://").filter(|(scheme, _)| !scheme.contains(' '))?.0.to_owned(),
+        Part::Literal(start) => start
+            .split_once("://")
+            .or(start.split_once(":host="))
+            .filter(|(scheme, _)| !scheme.contains(' '))?
+            .0
+            .to_owned(),
         Part::Env { name, .. } if ends_as_address(&name) => name.to_string(),
         _ => return None,
     };
@@ -206,7 +232,7 @@ fn address_kind(callee: &str, key: &str, text: &Text) -> Option<FactKind> {
         }
         () if has_word(&telling, &DATABASES) => Some(FactKind::Tables),
         () if has_word(&telling, &BROKERS) => Some(FactKind::Channels),
-        () => (has_word(callee, &CLIENTS)
+        () => ((has_word(callee, &CLIENTS) || has_word(key, &["BASE"]) && callee.starts_with(char::is_uppercase))
             && !has_word(&telling, &["REDIS", "REDISS", "SMTP", "MAIL", "LDAP", "STATSD"]))
         .then_some(FactKind::Calls),
     }
@@ -243,14 +269,14 @@ fn is_path(text: &Text) -> bool {
     matches!(text.parts().next(), Some(Part::Literal(start)) if is_route_pattern(&start))
 }
 
-/// Neither a regular expression nor a file of the repository.
+/// Neither a regular expression nor a file.
 pub fn is_route_pattern(text: &str) -> bool {
     let path = text
         .split_once(" /")
         .filter(|(method, _)| VERBS.iter().any(|it| it.eq_ignore_ascii_case(method)))
         .map(|(_, it)| it);
     path.or(text.strip_prefix('/')).is_some_and(|rest| {
-        !rest.starts_with("repository")
+        !["repository", "tmp/", "var/", "etc/", "usr/", "opt/"].iter().any(|folder| rest.starts_with(folder))
             && rest.chars().next().is_none_or(|it| it.is_ascii_alphanumeric() || ":{<_".contains(it))
     })
 }

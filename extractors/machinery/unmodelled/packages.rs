@@ -63,9 +63,11 @@ pub fn provider_of(resolver: &Resolver, term: &Rc<Term>) -> Provider {
             (!among(NODE_MODULES, &name) && !name.starts_with("Function.")).then_some(name)
         }
         Language::Python => (!among(PYTHON_MODULES, &import)).then(|| distribution(unit, term, &import)),
-        // A function or class outside any namespace is PHP's own, unless it is a facade such as `Flight`.
-        Language::Php => composer_package(unit, &import)
-            .or_else(|| import.rsplit_once('\\').map(|_| import.split('\\').take(2).collect::<Vec<_>>().join("\\"))),
+        // A function outside any namespace is PHP's own.
+        Language::Php if !import.contains('\\') && term.parent().is_none() => None,
+        Language::Php => {
+            composer_package(unit, &import).or_else(|| Some(import.split('\\').take(2).collect::<Vec<_>>().join("\\")))
+        }
     };
     let ignored = &resolver.project().config().sections.packages.ignore;
     match package {
@@ -99,8 +101,7 @@ fn distribution(unit: &Unit, term: &Rc<Term>, module: &str) -> String {
     let is_start =
         |name: &&String| dotted.strip_prefix(*name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '(']));
     let holds = |name: &&String| {
-        name.trim_start_matches("py") == top
-            || name.split('-').any(|word| word == top) && name.matches('-').count() == 1
+        name.trim_start_matches("py") == top || name.split('-').any(|word| word == top) && !is_covered(name)
     };
     let all = || unit.dependencies.iter();
     all().filter(is_start).max_by_key(|name| name.len()).or_else(|| all().find(holds)).cloned().unwrap_or(top)
@@ -125,8 +126,13 @@ fn composer_package(unit: &Unit, class: &str) -> Option<String> {
         let is_only = || {
             unit.dependencies.iter().filter(|it| it.split('/').next().map(plain).as_ref() == Some(&vendor)).count() == 1
         };
-        let is_global_function = parts.len() == 1 && !class.starts_with(char::is_uppercase);
-        (!is_global_function && (has_name && (has_vendor || name == parts[0]) || has_vendor && is_only()))
+        let is_like = |part: &String| {
+            name.len().min(part.len()) > 2 && (name.contains(part) || part.contains(&name) || vendor.starts_with(part))
+        };
+        let is_loose = || {
+            !is_covered(package) && (has_name || is_like(&parts[0]) || parts.len() == 1 && name.ends_with(&parts[0]))
+        };
+        (has_name && has_vendor || has_vendor && is_only() || !has_vendor && is_loose())
             .then_some((has_vendor, has_name))
     };
     unit.dependencies

@@ -1,5 +1,6 @@
 //! Macros of the routing classes. Each runs where it is called, with `$this` as what it is called on.
 
+use cr_grounding::ReviewCode;
 use rustc_hash::FxHashMap;
 
 use super::routing;
@@ -43,11 +44,25 @@ pub fn install(kit: &mut Kit) {
             let body = bound(find(cx, "Router", call)?, routing::router(cx));
             Some(routing::within(cx, call, || cx.call(&body, call.arguments().clone())))
         };
+        if own.is_none() && find(cx, "Router", call).is_none() && is_on_router(cx, call) && !is_own_method(&call.name())
+        {
+            let what = format!("the macro `{}` of another package", call.name());
+            cx.blind_spot(call.site(), ReviewCode::UNRESOLVED_PATH, &what);
+        }
         own.map_or_else(of_router, |body| run(cx, body, call))
     });
     for holder in ["Added", "PendingResource"] {
         kit.on(&format!("{holder}.*()"), move |cx, call| run(cx, find(cx, holder, call)?, call));
     }
+}
+
+/// Whether the router has the method itself. Each of those starts with one of these.
+fn is_own_method(name: &str) -> bool {
+    const STARTS: &str = "get post put patch delete options any fallback redirect permanentRedirect view match resource \
+        softDeletable apiResource singleton apiSingleton singular group merge addRoute newRoute respond dispatch gather resolve \
+        prepare prepend push remove toResponse substitute alias has middleware flush bind model pattern input current is uses \
+        set unique macro mixin attribute where as can controller domain metadata missing name prefix scopeBindings without";
+    STARTS.split(' ').any(|start| name.to_lowercase().starts_with(&start.to_lowercase()))
 }
 
 fn define(cx: &Cx, holder: &'static str, name: Name, body: &Value) {

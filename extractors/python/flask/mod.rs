@@ -71,7 +71,9 @@ fn register(cx: &Cx, parent: RouterId, call: &Rc<Term>) -> Option<Value> {
     for blueprint in given.get(0, "blueprint").or(given.keyword("blp"))?.flatten() {
         let Some(child) = cx.known_router(&blueprint) else { continue };
         let prefix = given.keyword("url_prefix").cloned().or_else(|| cx.attribute(&blueprint, "url_prefix"));
-        if let Some(what) = cx.overridden(&blueprint, &["make_setup_state"]) {
+        // The application's own method adds each of a blueprint's routes.
+        let of_application = || cx.overridden(&receiver(cx, call).filter(|_| !is_nested)?, &["add_url_rule"]);
+        if let Some(what) = cx.overridden(&blueprint, &["make_setup_state"]).or_else(of_application) {
             cx.doubt_router(child, &what);
         } else if given.more_named && prefix.is_none() {
             cx.doubt_router(child, "the options of `register_blueprint`");

@@ -4,6 +4,15 @@ use super::request::{Request, method_in};
 use crate::machinery::prelude::*;
 
 pub fn install(kit: &mut Kit) {
+    kit.on("Described.use()", |cx, call| {
+        let request = cx.dictionary([("url".into(), Text::unknown("url").into())]);
+        let context = cx.dictionary([("request".into(), request.clone())]);
+        let returned = cx.call(&call.arguments().at(0)?.get("onRequest")?, Arguments::of([context]));
+        if !cx.typed(&returned, "Request")?.arguments().at(0)?.same(&request) {
+            cx.doubt_all(FactKind::Calls, "a middleware that changes the URL");
+        }
+        None
+    });
     kit.on("Fetch()", |cx, call| {
         let made = cx.typed(call.arguments().at(0)?, "Request");
         let given = made.as_ref().unwrap_or(call).arguments();

@@ -19,7 +19,19 @@ fn send(cx: &Cx, call: &Rc<Term>, method: Option<Value>) -> Option<Value> {
         false => (first.clone(), call.arguments().at(1).filter(|it| it.as_function().is_none())),
     };
     let made = call.chain().filter(|it| cx.has_type(it, cx.type_named("Made")));
-    let layers: Vec<&Value> = options.into_iter().chain(made.filter_map(|it| it.arguments().at(0))).collect();
+    // Nuxt's `useFetch` may be given the client to use.
+    if let Some(client) = options.and_then(|it| it.get("$fetch")).filter(|it| !it.is_vague()) {
+        let passed_on = cx.merged(&[options?.clone(), cx.dictionary([("$fetch".into(), Value::Null)])]);
+        return Some(cx.call(&client, Arguments::of([url, passed_on])));
+    }
+    let mut layers: Vec<Value> = Vec::new();
+    for given in made.filter_map(|it| it.arguments().at(0)).collect::<Vec<_>>().into_iter().rev() {
+        // ky hands a function the options so far.
+        let so_far = || Arguments::of([cx.merged(&layers)]);
+        layers.push(if given.as_function().is_some() { cx.call(given, so_far()) } else { given.clone() });
+    }
+    layers.extend(options.cloned());
+    layers.reverse();
     let first_of = |keys: &[&str]| layers.iter().find_map(|layer| keys.iter().find_map(|key| layer.get(key)));
     let is_promised = call.chain().any(|it| matches!(it.step(), Step::Typed));
     Request {

@@ -1,5 +1,5 @@
 format: 1
-id: superagent-ts@v1
+id: superagent-ts@v2
 libraries: [superagent, needle]
 types:
   Agent: [superagent, superagent.agent(), superagent-promise()]
@@ -10,3 +10,5 @@ rules:
     calls: {method: name, url: $0}
   - call: needle
     calls: {method: $0, url: $1}
+  - call: superagent-prefix
+    doubts: {facts: calls, because: the plugin `superagent-prefix`}

@@ -1,6 +1,8 @@
 //! How a client reaches a component: a React context, Vue's `provide`, Svelte's `setContext`, and Nuxt's plugins and
 //! automatic imports.
 
+use std::cell::OnceCell;
+
 use heck::ToLowerCamelCase;
 
 use super::bundlers;
@@ -13,6 +15,10 @@ const PROVIDING: [&str; 3] = ["Provider", "provide", "setContext"];
 /// Each key with what was provided under it.
 #[derive(Default)]
 struct Provided(Vec<(Value, Value)>);
+
+/// The files that provide something.
+#[derive(Default)]
+struct Providers(OnceCell<Vec<FileId>>);
 
 pub fn install(kit: &mut Kit) {
     kit.on("Context.Provider()", |cx, call| {
@@ -35,20 +41,11 @@ pub fn install(kit: &mut Kit) {
     });
     kit.on("NuxtApp.*!{provide}", |_, _| Some(Value::Unknown));
     kit.at(Phase::Start, import_automatically);
-    kit.at(Phase::Loaded, |cx| {
+    kit.at(Phase::Start, |cx| {
         let is_plugin = |file: &FileId| paths::file_name(paths::parent(cx.project().path(*file))) == "plugins";
         for file in cx.files().into_iter().filter(|file| cx.depends_on("nuxt") && is_plugin(file)) {
             run_plugin(cx, &cx.member(&Value::Module(cx.module(file)), "default".into()));
         }
-        // A provider runs before the components below it, though nothing is seen to call either.
-        let provides = |file: &FileId| {
-            cx.project().summary(*file).is_some_and(|it| it.called.iter().any(|it| PROVIDING.contains(&it.as_str())))
-        };
-        let has_components = ["react", "preact", "vue", "nuxt", "svelte"].iter().any(|it| cx.depends_on(it));
-        cx.files()
-            .into_iter()
-            .filter(|file| has_components && provides(file))
-            .for_each(|file| cx.run_functions_in(file));
     });
 }
 
@@ -109,8 +106,20 @@ fn provide(cx: &Cx, key: &Value, value: &Value) -> Option<Value> {
 
 /// What was provided, or else what the type argument of `typed` promises, or else the default.
 fn inject(cx: &Cx, key: &Value, typed: &Rc<Term>, default: Option<&Value>) -> Option<Value> {
-    let provided =
-        cx.state::<RefCell<Provided>>().borrow().0.iter().find(|(known, _)| known.same(key)).map(|(_, it)| it.clone());
+    let find = || {
+        cx.state::<RefCell<Provided>>().borrow().0.iter().find(|(known, _)| known.same(key)).map(|(_, it)| it.clone())
+    };
+    // A provider runs before the components below it, though nothing is seen to call either.
+    let provided = find().or_else(|| {
+        let provides = |file: &FileId| {
+            cx.project().summary(*file).is_some_and(|it| it.called.iter().any(|it| PROVIDING.contains(&it.as_str())))
+        };
+        let providers = cx.state::<Providers>();
+        providers.0.get_or_init(|| cx.files().into_iter().filter(provides).collect()).iter().find_map(|file| {
+            cx.run_functions_in(*file);
+            find()
+        })
+    });
     let promised = || typed.arguments().types.first().map(|it| cx.instance_of(it)).filter(|it| !it.is_vague());
     // A default that is plain data only stands in for what a provider gives.
     let is_client = |it: &&Value| it.as_term().is_some() || it.class().is_some();

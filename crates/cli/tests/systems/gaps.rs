@@ -88,7 +88,11 @@ fn a_limit_that_drops_a_fact_names_itself() {
             "a string has over 64 KB",
         ),
     ];
-    for (code, cause) in cases {
+    let upwards = format!(
+        "const f0 = {query};\n{}f50('beds');",
+        lines(50, |n| format!("function f{}(it) {{ f{n}(it); }}", n + 1))
+    );
+    for (code, cause) in cases.into_iter().chain([(upwards, "calls are nested more than 32 deep")]) {
         let workspace = Workspace::analysed(&format!("--- a.js\n{POOL}pool.query('SELECT * FROM sound');\n{code}"));
         let said = reasons(&workspace, "analysis-limit");
         assert!(said.iter().any(|it| it.contains(cause)), "{cause}: {said:?}");
@@ -257,4 +261,32 @@ fn a_caller_with_an_unknown_name_is_not_answered_for_by_one_with_a_known_name() 
     let places: Vec<_> =
         workspace.concerns().iter().map(|it| format!("{}:{}", text(&it["code"]), it["line"])).collect();
     assert_eq!(places, ["unresolved-table:2", "unresolved-call:3"]);
+}
+
+#[test]
+fn what_moves_names_in_a_way_that_is_not_followed_costs_their_tier() {
+    let cases = [
+        ("a.js", "require('superagent').get('/beds').use(require('superagent-prefix')('/v2'));", "APIEndpoint"),
+        (
+            "a.js",
+            "const api = require('openapi-fetch')({});\napi.use({ onRequest: ({ request }) => new Request(moved(request.url)) });\napi.GET('/beds');",
+            "APIEndpoint",
+        ),
+        (
+            "a.py",
+            "import flask\nclass App(flask.Flask):\n  def add_url_rule(self, rule, *a, **k): super().add_url_rule('/v2' + rule, *a, **k)\n\
+             beds = flask.Blueprint('b', 'b')\nbeds.add_url_rule('/beds', view_func=lambda: 1)\nApp('a').register_blueprint(beds)",
+            "APIEndpoint",
+        ),
+        (
+            "a.ts",
+            "import { DataSource, Entity } from 'typeorm';\n@Entity() class Beds {}\nnew DataSource({}).setOptions({ entityPrefix: 'x_' });",
+            "DataContainer",
+        ),
+    ];
+    for (name, code, label) in cases {
+        let found = Workspace::analysed(&format!("--- {name}\n{code}")).nodes(label);
+        let has = |end: &str| found.iter().any(|it| it.ends_with(end));
+        assert!(has("beds: medium") && !has(": exact") && !has(": high"), "{code}: {found:?}");
+    }
 }

@@ -45,7 +45,7 @@ impl Value {
             yaml::Value::Literal(text) => {
                 node.as_bool().map_or_else(|| text.parse().map_or(Self::Unknown, Self::Number), Self::Bool)
             }
-            yaml::Value::Text(text) => Self::text(text),
+            yaml::Value::Text(text) => node.as_bool_1_1().map_or_else(|| Self::text(text), Self::Bool),
             yaml::Value::List(items) => Self::List(items.iter().map(Self::of).collect()),
             yaml::Value::Map(_) => Self::map(node.entries().map(|(key, it)| (key.to_owned(), Self::of(it)))),
         }

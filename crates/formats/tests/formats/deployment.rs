@@ -56,20 +56,21 @@ fn a_template_takes_later_values_first_and_then_its_defaults() {
     let template =
         "host: {{ .Values.db.host }}\nport: {{ .Values.db.port | default 80 }}\nname: {{ .Values.db.name | quote }}";
     assert_eq!(
-        rendered(template, "db: {host: a, name: n}\n---\ndb: {host: b}").unwrap(),
-        "host: b\nport: 80\nname: \"n\""
+        rendered(template, "db: {host: a, name: barn}\n---\ndb: {host: b}").unwrap(),
+        "host: b\nport: 80\nname: \"barn\""
     );
 }
 
 #[test]
 fn a_template_decides_conditions_as_go_does() {
-    let values = "{empty: '', zero: 0, none: [], mode: live, hosts: {a: 1, b: 2}}";
+    let values = "{empty: '', plain: no, quoted: 'no', zero: 0, none: [], mode: live, hosts: {a: 1, b: 2}}";
     let cases = [
         ("{{ if or .Values.empty .Values.zero .Values.none .Values.absent }}a{{ else }}b{{ end }}", "b"),
         (
             r#"{{ if eq .Values.mode "off" }}a{{ else if and (not .Values.zero) (ne .Values.mode "x") }}b{{ else }}c{{ end }}"#,
             "b",
         ),
+        ("{{ if .Values.plain }}a{{ else if .Values.quoted }}b{{ end }}", "b"),
         ("{{ with .Values.empty }}a{{ else }}{{ $.Values.mode }}{{ end }}", "live"),
         ("{{ range $host, $port := .Values.hosts }}{{ $host }}:{{ $port }} {{ end }}", "a:1 b:2 "),
         (r#"{{ $it := "a" }}{{ if .Values.mode }}{{ $it = "b" }}{{ end }}{{ $it }} {{/* }} */}}"#, "b "),

@@ -2,7 +2,7 @@
 
 use crate::manifest::{entries, parse_json, strings};
 use crate::tree::Tree;
-use crate::{FileId, paths};
+use crate::{FileId, SkipReason, paths};
 
 /// Specifiers that may hold a `*`, each with the paths that it stands for.
 pub(super) type Patterns = Vec<(String, Vec<String>)>;
@@ -29,7 +29,14 @@ impl TsConfig {
             }
             seen.push(next);
             let folder = paths::parent(tree.path(next));
-            let document = parse_json(&tree.read(next).unwrap_or_default());
+            let text = tree.read(next).unwrap_or_default();
+            let document = parse_json(&text);
+            if document.is_null() && text.contains('{') {
+                tree.note_unread(
+                    tree.path(next),
+                    SkipReason::Malformed(1, "it is no JSON, also with comments".to_owned()),
+                );
+            }
             let options = &document["compilerOptions"];
             let anchored = |path: &str| path.replace("${configDir}", &format!("/{own_folder}"));
             config.base_url = config.base_url.or_else(|| Some(locate(folder, &anchored(options["baseUrl"].as_str()?))));

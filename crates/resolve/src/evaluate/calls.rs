@@ -240,6 +240,7 @@ impl Resolver<'_> {
         };
         let remembered = key.and_then(|key| definition.results.borrow().get(&key).cloned());
         if let Some((known, _)) = remembered.filter(|(_, then)| !is_spent(then)) {
+            definition.usage.depends_on_caller.get().then(|| self.note_dependence());
             return self.copy_of(known, definition.slots.id);
         }
         let caller = self.frame.borrow().as_ref().map(|frame| (frame.clone(), frame.line.get()));

@@ -26,6 +26,8 @@ impl Embedded {
 /// `{{ … }}`, and the values of directives.
 pub(super) fn of_vue(source: &str, markup: Range<usize>) -> Vec<Embedded> {
     let (mut found, mut at, mut is_in_tag) = (Vec::new(), markup.start, false);
+    // Pug has no brackets around its tags.
+    let is_pug = source[markup.clone()].contains("lang=\"pug\"");
     while let Some(offset) = source[at..markup.end].find(['<', '>', '{', '=']) {
         let (before, rest) = (&source[markup.start..at + offset], &source[at + offset..markup.end]);
         at += offset + 1;
@@ -37,7 +39,7 @@ pub(super) fn of_vue(source: &str, markup: Range<usize>) -> Vec<Embedded> {
                 found.extend(Embedded::new(source, at + 1..at + 1 + length, false));
                 at += length + 3;
             }
-            [b'=', quote @ (b'"' | b'\''), ..] if is_in_tag => {
+            [b'=', quote @ (b'"' | b'\''), ..] if is_in_tag || is_pug => {
                 let Some(length) = rest[2..].find(char::from(*quote)) else { break };
                 let name =
                     before.rsplit(|it: char| it.is_whitespace() || "(\"'".contains(it)).next().unwrap_or_default();
