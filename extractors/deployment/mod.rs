@@ -59,7 +59,7 @@ impl Deployment {
             .chain(of_folders.map(|it| (it.environment, &it.item.1)));
         let found = all.filter_map(|(environment, variables)| Some((environment.is_none(), variables.get(name)?)));
         let prevailing = found.max_by_key(|(is_general, variable)| (*is_general, variable.set_by));
-        prevailing.map(|(_, variable)| variable).filter(|it| !it.value.is_empty() || is_affix(name))
+        prevailing.map(|(_, variable)| variable).filter(|it| !it.value.trim().is_empty() || is_affix(name))
     }
 
     pub fn commands_of(&self, project: &Project, unit: &Unit) -> Vec<(String, Site)> {

@@ -193,7 +193,7 @@ impl Certainty {
             let is_usable = |it: &&Variable| {
                 !it.value.contains("${")
                     && !is_secret_name(name)
-                    && (default.is_none() || it.set_by != SetBy::Example && !it.value.is_empty())
+                    && (default.is_none() || it.set_by != SetBy::Example && !it.value.trim().is_empty())
             };
             let Some(variable) = cx.session.deployment.value_for(cx.unit(), name).filter(is_usable) else {
                 return part;

@@ -39,8 +39,9 @@ impl Fact {
             let likenesses =
                 Vec::from_iter(details.iter().map(|it| likeness(former_repo, file.as_deref(), &flag.code, it)));
             for urn in self.urns() {
+                let is_call = urn.to_string().starts_with("cr:outbound-endpoint:");
                 let of_urn = if urn.repo() == *repo { former_repo.clone() } else { urn.repo().into_owned() };
-                let (names, connections) = (former_spellings(&urn.name()), shortened(&urn.connection()));
+                let (names, connections) = (former_spellings(&urn.name(), is_call), shortened(&urn.connection()));
                 for connection in connections.iter().map(String::as_str).chain([""]) {
                     for former in names.iter().map(|name| urn.respelled(&of_urn, connection, name)) {
                         ids.extend(likenesses.iter().map(|it| of(FactKey::Node(&former), it, ordinal)));
@@ -52,12 +53,14 @@ impl Fact {
     }
 }
 
-fn former_spellings(name: &str) -> Vec<String> {
+/// A call whose method was overlooked counted as a `GET`.
+fn former_spellings(name: &str, is_call: bool) -> Vec<String> {
     let Some((method, path)) = name.split_once(' ').filter(|(_, path)| path.starts_with('/')) else {
         return shortened(name);
     };
     let paths = path.match_indices('/').map(|(at, _)| &path[at..]).chain(["/"]);
-    paths.flat_map(|path| [method, "*", "GET"].map(|method| format!("{method} {path}"))).collect()
+    let spellings = paths.flat_map(|path| [method, "*"].map(|method| format!("{method} {path}")));
+    spellings.chain(is_call.then(|| format!("GET {path}"))).collect()
 }
 
 /// The text, and the text without its start or its end up to each separator. Backticks around it stay.

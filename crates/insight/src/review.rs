@@ -117,11 +117,16 @@ fn accepted_ids<'a>(
     for (_, item) in items() {
         unclaimed.remove(&item.id);
     }
-    for (fact, item) in items().filter(|_| !unclaimed.is_empty()) {
-        if !ids.contains(&item.id) && fact.former_review_ids(item).iter().any(|it| unclaimed.contains(it)) {
-            ids.insert(item.id.clone());
+    let mut claimants: BTreeMap<String, BTreeMap<String, Vec<String>>> = BTreeMap::new();
+    for (fact, item) in items().filter(|(_, item)| !unclaimed.is_empty() && !ids.contains(&item.id)) {
+        let name = fact.key().anchor().name();
+        let without_method = name.split_once(" /").map_or(&*name, |(_, path)| path);
+        for former in fact.former_review_ids(item).into_iter().filter(|it| unclaimed.contains(it)) {
+            claimants.entry(former).or_default().entry(without_method.to_owned()).or_default().push(item.id.clone());
         }
     }
+    // Of two names that could each be the corrected one, at least one is new, and nobody has looked at it.
+    ids.extend(claimants.into_values().filter(|names| names.len() == 1).flat_map(BTreeMap::into_values).flatten());
     Ok(ids)
 }
 

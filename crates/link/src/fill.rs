@@ -97,9 +97,9 @@ impl Filled {
             |default: &&Template| !default.is_blank() && !Address::parse(&default.to_string()).is_loopback();
         let yields = default.filter(is_telling).is_some();
         let variable = placement.variables.get(name);
-        let variable = variable.filter(|it| it.set_by != SetBy::Example || !(yields || it.value.is_empty()));
+        let variable = variable.filter(|it| it.set_by != SetBy::Example || !(yields || it.value.trim().is_empty()));
         match (variable, default) {
-            (Some(variable), _) if !variable.value.is_empty() || default.is_none() && is_affix(name) => {
+            (Some(variable), _) if !variable.value.trim().is_empty() || default.is_none() && is_affix(name) => {
                 // An example's port does not make the host beside it an example.
                 if !name.ends_with("PORT") || variable.set_by != SetBy::Example {
                     self.set_by = Some(self.set_by.map_or(variable.set_by, |it| it.min(variable.set_by)));

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use crate::tree::Tree;
+use crate::versions::indirect;
 use crate::{Ecosystem, FileId, Requirement, paths};
 
 /// A folder's main manifest is its first in this order: a PHP or Python application's `package.json` builds its assets.
@@ -140,10 +141,13 @@ impl Manifest {
             _ => document["name"].as_str().map(str::to_owned),
         };
         let mut requirements = BTreeMap::new();
-        for (name, requirement) in required(format, &document, &text) {
+        for (name, requirement) in required(tree, tree.path(file), format, &document, &text) {
             // Extras and markers list one package several times, as alternatives.
             let known: &mut Requirement = requirements.entry(name).or_insert_with(|| requirement.clone());
             *known = known.clone().or(requirement);
+        }
+        for (name, further) in narrowing(tree, tree.path(file), format, &document, &text) {
+            requirements.entry(name).and_modify(|known| *known = known.clone().and(further));
         }
         let dependencies = requirements.keys().cloned().collect();
         let fault = document.is_null().then(|| fault_in(format, &text)).flatten();
@@ -184,14 +188,27 @@ pub(crate) fn strings(value: &Value) -> impl Iterator<Item = &str> {
     value.as_str().into_iter().chain(value.as_array().into_iter().flatten().filter_map(Value::as_str))
 }
 
-fn required(format: Format, document: &Value, text: &str) -> Vec<(String, Requirement)> {
-    let in_tables =
-        |ecosystem, tables: &[&str]| tables.iter().flat_map(|it| in_table(ecosystem, &document[it])).collect();
+/// What says more of packages that are required elsewhere: uv's sources and pip's constraints.
+fn narrowing(tree: &Tree, path: &str, format: Format, document: &Value, text: &str) -> Vec<(String, Requirement)> {
+    match format {
+        Format::Pyproject => in_table(tree, path, Ecosystem::Python, &document["tool"]["uv"]["sources"]),
+        Format::Requirements => {
+            let files = indirect::constraint_files(tree, path, text);
+            files.iter().flat_map(|it| it.lines()).filter_map(python_requirement).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn required(tree: &Tree, path: &str, format: Format, document: &Value, text: &str) -> Vec<(String, Requirement)> {
+    let in_tables = |ecosystem, tables: &[&str]| {
+        tables.iter().flat_map(|it| in_table(tree, path, ecosystem, &document[it])).collect()
+    };
     let lines: Vec<&str> = match format {
         Format::Npm => return in_tables(Ecosystem::Npm, &NPM_DEPENDENCIES),
         Format::Composer => return in_tables(Ecosystem::Composer, &["require", "require-dev"]),
         Format::Pipfile => return in_tables(Ecosystem::Python, &["packages", "dev-packages"]),
-        Format::Pyproject => return pyproject_requirements(document),
+        Format::Pyproject => return pyproject_requirements(tree, path, document),
         Format::Nx | Format::ManagePy | Format::OtherLanguage => Vec::new(),
         Format::Requirements => text.lines().collect(),
         Format::SetupPy => {
@@ -211,25 +228,23 @@ fn required(format: Format, document: &Value, text: &str) -> Vec<(String, Requir
     lines.into_iter().filter_map(python_requirement).collect()
 }
 
-fn pyproject_requirements(document: &Value) -> Vec<(String, Requirement)> {
+fn pyproject_requirements(tree: &Tree, path: &str, document: &Value) -> Vec<(String, Requirement)> {
     let (project, poetry) = (&document["project"], &document["tool"]["poetry"]);
     let groups = entries(&project["optional-dependencies"]).chain(entries(&document["dependency-groups"]));
     let lists = groups.map(|(_, list)| list).chain([&project["dependencies"]]).flat_map(strings);
     let tables = entries(&poetry["group"]).map(|(_, group)| &group["dependencies"]);
     let tables = tables.chain([&poetry["dependencies"], &poetry["dev-dependencies"]]);
-    let of_poetry = tables.flat_map(|table| in_table(Ecosystem::Python, table)).filter(|(name, _)| name != "python");
+    let of_poetry =
+        tables.flat_map(|table| in_table(tree, path, Ecosystem::Python, table)).filter(|(name, _)| name != "python");
     lists.filter_map(python_requirement).chain(of_poetry).collect()
 }
 
-/// Each key is a package, and its value the range or a table with one.
-fn in_table(ecosystem: Ecosystem, table: &Value) -> impl Iterator<Item = (String, Requirement)> {
-    entries(table).map(move |(name, value)| {
-        let range = value.as_str().or(value["version"].as_str());
-        (
-            ecosystem.normal_name(name),
-            range.map_or(Requirement::unknown(ecosystem), |it| Requirement::parse(ecosystem, it)),
-        )
-    })
+/// Each key is a package.
+fn in_table(tree: &Tree, path: &str, ecosystem: Ecosystem, table: &Value) -> Vec<(String, Requirement)> {
+    let of = |(name, entry): (&String, _)| {
+        (ecosystem.normal_name(name), indirect::of_entry(tree, path, ecosystem, name, entry))
+    };
+    entries(table).map(of).collect()
 }
 
 /// Reads `name[extra] >=1, <2 ; marker`.
@@ -237,7 +252,8 @@ fn python_requirement(line: &str) -> Option<(String, Requirement)> {
     let name = requirement_name(line)?;
     let rest = line.trim().trim_start_matches(is_in_name).split([';', '#', '\\']).next().unwrap_or_default();
     let range = rest.rsplit(']').next().and_then(|it| it.split(" --").next()).unwrap_or_default();
-    Some((name, Requirement::parse(Ecosystem::Python, range.trim_matches([' ', '\t', '(', ')']))))
+    let range = range.trim_matches([' ', '\t', '(', ')']);
+    Some((name, Requirement::parse(Ecosystem::Python, indirect::of_archive(range).as_deref().unwrap_or(range))))
 }
 
 fn is_in_name(character: char) -> bool {

@@ -34,3 +34,19 @@ fn an_id_outlives_a_corrected_name_and_hides_only_its_own_item() {
 fn an_id_outlives_the_name_of_its_repository() {
     assert_eq!(pending("dev.azure.com/acme/Farm/_git/barn", &["9af4825c46cb", "52ba1bdd951e", "3647776ab1dd"]), 0);
 }
+
+#[test]
+fn an_id_hides_no_other_route_that_ends_alike() {
+    let pending = |routes: &str, accepted: &str| {
+        let workspace = Workspace::analysed(&format!(
+            "--- a.js\nconst r = require('express').Router(); {routes}; module.exports = r;\n\
+             --- coderadius.yaml\naccepted: [{{id: '{accepted}', reason: known, expires: 2999-01-01}}]"
+        ));
+        workspace.concerns()
+    };
+    let before = pending("r.get('/users', f)", "000000000000");
+    let id = before[0]["id"].as_str().unwrap();
+    assert_eq!(pending("r.get('/users', f)", id).len(), 0);
+    assert_eq!(pending("r.delete('/admin/users', f)", id).len(), 1);
+    assert_eq!(pending("r.get('/admin/users', f); r.get('/v2/users', f)", id).len(), 2);
+}

@@ -47,7 +47,7 @@ fn an_empty_variable_is_unset() {
     let compose =
         "--- compose.yaml\nservices:\n  a: {build: ., environment: ['BELL_URL=${BELL_URL:-}', 'BELL_QUEUE=${Q:-}']}";
     let unset = Workspace::analysed(code);
-    for settings in ["--- .env\nBELL_URL=\nBELL_QUEUE=''", compose] {
+    for settings in ["--- .env\nBELL_URL=\nBELL_QUEUE=''", "--- .env\nBELL_URL=' '\nBELL_QUEUE=' '", compose] {
         let workspace = Workspace::analysed(&[code, settings].concat());
         for label in ["APIEndpoint", "MessageChannel"] {
             assert_eq!(workspace.nodes(label), unset.nodes(label), "{settings}");

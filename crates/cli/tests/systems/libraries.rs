@@ -123,3 +123,26 @@ fn its_users_still_get_names_paths_tables_and_addresses() {
     );
     assert!(workspace.run(&["export"]).contains("rain.example"));
 }
+
+#[test]
+fn a_name_with_digits_or_spaces_reaches_its_users() {
+    let mut names = ["dbserver1.stock.seeds", "tier1-alerts", "SyncS3Job", "uploads-7f3a9c2e", "Send Email", "orders2"];
+    let workspace = Workspace::new(&format!(
+        r#"
+--- events/package.json
+{{"name": "@farm/events", "version": "1.0.0", "main": "index.ts"}}
+--- events/index.ts
+export const ORDERS_2 = 'orders2', OTHERS = {:?};
+--- sower/package.json
+{{"scripts": {{"start": "node index.js"}}, "dependencies": {{"@farm/events": "1"}}}}
+--- sower/index.ts
+import type {{ Channel }} from 'amqplib';
+import {{ ORDERS_2, OTHERS }} from '@farm/events';
+export const sow = (channel: Channel) => [ORDERS_2, ...OTHERS].forEach(it => channel.sendToQueue(it, body));"#,
+        &names[..5]
+    ));
+    workspace.analyse("events");
+    workspace.analyse("sower");
+    names.sort_unstable();
+    assert_eq!(workspace.nodes("MessageChannel"), names.map(|it| format!("{it}: exact")));
+}

@@ -82,6 +82,17 @@ fn a_library_of_another_version_gives_no_name_and_says_why() {
         (npm("2.0.0", "~1.4"), "has version 2.0.0"),
         (npm("1.4.0", ">=1") + lock, "required at 2.1.0"),
         (npm("1.4.0", "git+https://git.example/events.git#v2.0.0"), "required at v2.0.0"),
+        (npm("1.4.0", "file:../events-2.0.0.tgz"), "required at 2.0.0"),
+        (npm("1.4.0", "workspace:^2.0.0"), "required at ^2.0.0"),
+        (npm("1.4.0", "catalog:") + "\n--- sower/pnpm-workspace.yaml\ncatalog: {'@farm/events': ^2.0.0}", "at ^2.0.0"),
+        (python("version = \"1.0\"", "", "\n-c pins.txt\n--- sower/pins.txt\nfarm-events==2.0"), "required at ==2.0"),
+        (
+            python("version = \"1.0\"", "", "").replace(
+                "requirements.txt\nfarm-events",
+                "pyproject.toml\nproject.dependencies = ['farm-events']\ntool.uv.sources.farm-events = {git = 'a', tag = 'v2.0'}",
+            ),
+            "required at v2.0",
+        ),
         (npm("0.0.0-development", "^1.0.0"), "cannot be told"),
         (composer("^2.0"), "cannot be told"),
         (python("version = \"1.0\"", "", ">=2,<3"), "has version 1.0"),

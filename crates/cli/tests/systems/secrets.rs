@@ -228,7 +228,7 @@ fn a_question_keeps_its_names_and_loses_what_reaches_a_credential() {
         const channel = await (await amqp.connect('amqp://mq')).createChannel();
         function open(name, password) { return new Sequelize(name, 'app', password); }
         open('shop', 'hunter\'2'); exec('curl -u app:hunter3 https://hunter4@a.example/b?sig=hunter5');
-        jwt.sign({}, `hunter6${suffix}`); new Sequelize('shop', 'app', DOOR);
+        jwt.sign({}, `hunter6${suffix}`); new Sequelize('shop', 'audit', DOOR);
         channel.sendToQueue(`audit.${pick(REGIONS)}`, body);"#,
     );
     let sent = workspace.run(&["analyze", "code", "app", "--llm", "--dry-run"]);

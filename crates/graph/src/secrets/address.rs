@@ -10,6 +10,8 @@ const WEBHOOKS: [&str; 4] = ["hooks.slack.com/", "hooks.zapier.com/", ".office.c
 const BEFORE_A_TOKEN: [&str; 9] =
     ["hook", "hooks", "webhook", "webhooks", "incomingwebhook", "token", "key", "apikey", "secret"];
 
+const LONGEST_WORD: usize = 20;
+
 /// An address, URL or name without a user, a password, a query, or a path segment that is a token.
 pub fn without_credentials(text: &str) -> String {
     if !text.contains("://") && text.contains('=') && !text.contains('?') {
@@ -96,7 +98,8 @@ pub(super) fn token_segments(place: &str, has_scheme: bool) -> Vec<Range<usize>>
         let is_discord = host.contains("discord") && at >= 2 && segments[at - 2] == "webhooks";
         let is_webhook = at == last && at >= 3 && WEBHOOKS.iter().any(|it| place.contains(it))
             || host == "maker.ifttt.com" && before == "key";
-        let is_announced = BEFORE_A_TOKEN.iter().any(|it| it.eq_ignore_ascii_case(before)) && !is_wordy(segment);
+        let is_word = is_wordy(segment) && words_of(segment).iter().all(|word| word.len() <= LONGEST_WORD);
+        let is_announced = BEFORE_A_TOKEN.iter().any(|it| it.eq_ignore_ascii_case(before)) && !is_word;
         is_token(segment)
             || is_url && is_whole && (is_bot || is_discord || is_webhook || is_announced || is_generated(segment))
     };

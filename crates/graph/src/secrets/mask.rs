@@ -21,6 +21,15 @@ static PATTERNS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     let patterns = [
         // The end of a query whose start stands in another string.
         (r#"([?&](?i:key|sig|signature|code|auth|apikey|hash|jwt|sas)=)[^\s&"'`${%][^\s&"'`]*"#.to_owned(), "$1***"),
+        (
+            format!(
+                r#"(\b(?:params|query|qs|searchParams)\b.*?\b(?:key|sig|signature|code)["']?\s*(?:=>|:)\s*){STRING}"#
+            ),
+            r#"$1"***""#,
+        ),
+        (format!(r#"(/bot["']\s*[+.]\s*){STRING}"#), r#"$1"***""#),
+        // A header that is written out.
+        (format!(r#"(["'][\w-]*{SECRET_WORD}: +)[^\s"'`${{%][^"'`]*"#), "$1***"),
         // auth=("user", "…")
         (format!(r#"(\bauth["']?\s*(?:=>|[:=])\s*[(\[](?:{STRING}|[^,()]*),\s*){STRING}"#), r#"$1"***""#),
         // Command lines, also as lists.
@@ -59,7 +68,7 @@ static PATTERNS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
 
 /// Every pattern needs one of these. Most lines have none, and compiling the patterns takes longer than most commands.
 const SIGNS: &str = "/ ? & auth curl mysql mariadb -cli mongo login pass pwd secret token key credential authorization identified pdo sequelize bearer basic \
-    ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox k_live_ k_test_ sk- akia eyj";
+    params query qs ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox k_live_ k_test_ sk- akia eyj";
 
 pub fn mask_credentials(line: &str) -> String {
     let folded = line.to_lowercase();
@@ -102,6 +111,9 @@ mod tests {
             "clone('https://hunter2@git.example/shop')",
             "get('https://maps.example/find?q=a&key=hunter2')",
             "get(url + '?sig=hunter2')",
+            "get(url, { params: { q: 'a', key: 'hunter2' } })",
+            "get('https://api.telegram.org/bot' + '12:hunter2')",
+            r#"exec('curl -H "X-Api-Key: hunter2" https://api.example')"#,
             r#"get(url, auth=("app", "hunter2"))"#,
             "exec('curl -s -u app:hunter2 https://api.example')",
             r#"run(["curl", "--user", "app:hunter2", url])"#,

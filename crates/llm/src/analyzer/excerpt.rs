@@ -207,7 +207,7 @@ impl<'a> Sources<'a> {
             let plain = |text: &str| text.trim().replace('\\', "");
             let is_whole = credentials.iter().flat_map(|it| it.lines()).any(|it| plain(it) == plain(string));
             let pieces = credentials.iter().filter(|_| string.contains(['$', '{', '\\']));
-            let masked = pieces.fold(string.clone(), |string, piece| string.replace(piece, MASK));
+            let masked = pieces.fold(string.clone(), |string, piece| without_piece(&string, piece));
             let masked = if is_whole { MASK } else { &masked };
             if let Some(line) = lines.get_mut(*at).filter(|_| masked != string) {
                 let quoted = ['"', '\'', '`']
@@ -247,6 +247,20 @@ impl Excerpt {
     pub fn code(&self) -> String {
         self.files.iter().flat_map(|file| &file.lines).flat_map(|(_, line)| [line, "\n"]).collect()
     }
+}
+
+/// Masks the text where it is all that stands between two holes or escapes, and not where it is part of a longer word.
+fn without_piece(string: &str, piece: &str) -> String {
+    let mut masked = string.to_owned();
+    for (at, _) in string.rmatch_indices(piece) {
+        let (before, after) = (&string[..at], &string[at + piece.len()..]);
+        let follows_variable = before.contains('$') && !piece.starts_with(char::is_alphanumeric);
+        let starts = before.is_empty() || before.ends_with(['}', ']']) || follows_variable;
+        if starts && (after.is_empty() || after.starts_with(['$', '{', '\\'])) {
+            masked.replace_range(at..at + piece.len(), MASK);
+        }
+    }
+    masked
 }
 
 fn function_named(line: &str) -> Option<&str> {

@@ -19,9 +19,9 @@ const NAMING_SEVERAL: &str = "basic belongs bind binding collection exchange han
 const PASSING_ON: &str = "append array_combine array_flip array_keys array_map array_merge array_values assign auto \
     b64encode base64_encode btoa cast concat dedent dict dirname encode encodeuricomponent entries explode extend \
     field format freeze fromentries frozenset gql implode join keys list literal lower ltrim map preg_replace push \
-    readonly regexp replace replaceall resolve rstrip rtrim set slug split sprintf sql str str_replace string strip \
-    strtolower strtoupper strtr sub symbol text tolowercase tostring touppercase trim tuple upper url urljoin values \
-    vsprintf";
+    readonly regexp removeprefix removesuffix replace replaceall resolve rstrip rtrim set slug split sprintf sql str \
+    str_replace string strip strtolower strtoupper strtr sub symbol text tolowercase tostring touppercase trim tuple \
+    upper url urljoin values vsprintf";
 const COMPARING: &str = "compare_digest endswith equals has hash_equals in_array includes indexof startswith \
     str_contains str_ends_with str_starts_with strcmp test";
 /// Their first argument is the name of a setting or a header, and the next its value or default.
@@ -54,7 +54,7 @@ impl Callee {
 
     /// Of the argument at `position`, among `count` positional ones.
     pub fn role(&self, position: usize, count: usize) -> Role {
-        let connects = count >= 3 && self.ends_in(CONNECTING) || self.name == "ldap_bind";
+        let connects = count >= 3 && self.connects() || self.name == "ldap_bind";
         // AMQP's clients take a port after the host.
         let user = if self.name.contains("amqp") { 2 } else { 1 };
         match position {
@@ -72,6 +72,10 @@ impl Callee {
             1 if self.has("publish model") && count > 2 => Role::Name,
             _ => Role::Other,
         }
+    }
+
+    pub fn connects(&self) -> bool {
+        self.ends_in(CONNECTING)
     }
 
     pub fn is_naming(&self) -> bool {

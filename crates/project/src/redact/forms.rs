@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cr_graph::secrets::{Needed, is_generated, is_plain, is_sql_word, is_switch, is_wordy, secret_spans};
+use cr_graph::secrets::{Needed, is_generated, is_plain, is_sql_word, is_switch, is_wordy, secret_spans, words_of};
 
 use super::flow::HOLE;
 use super::places::Need;
@@ -28,10 +28,12 @@ pub(super) fn kept(text: &str, need: Need, is_credential: bool, known: &Needed) 
                 && (known.has_all(text) || is_wordy(text) && is_compound && !has_digit_in_word(text))
         }
         Need::Offered => {
-            has_only(text.trim_start_matches(['$', '@']).replace(", ", ",").as_str(), "._-:/{}*#%>+,\\")
-                && (is_wordy(text) || known.has_all(text))
+            let is_title = text.split(' ').count() <= 4 && has_only(text, " ") && is_wordy(text);
+            is_title
+                || has_only(text.trim_start_matches(['$', '@']).replace(", ", ",").as_str(), "._-:/{}*#%>+,\\")
+                    && (is_wordy(text) || is_numbered_name(text) || known.has_all(text))
         }
-        Need::Named => has_only(bare, "._-:/{}*#%$@<>[]()+?|^,\\ ") && (is_plain(text) || known.has_all(text)),
+        Need::Named => has_only(bare, "._-:/{}*#%$@<>[]()+?|^,\\\"` ") && (is_plain(text) || known.has_all(text)),
     };
     if !text.contains(char::is_alphanumeric) && text.chars().count() < 8 || !is_credential && is_switch(text) {
         Some(text.to_owned())
@@ -90,6 +92,20 @@ pub(super) fn secret_holes(text: &str) -> Vec<usize> {
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|it: char| !it.is_alphanumeric())
+}
+
+/// A name of several parts of which some have digits: `tier1-alerts`, `uploads-7f3a9c2e` and `SyncS3Job`. One word that
+/// ends in a number is the usual form of a password.
+fn is_numbered_name(text: &str) -> bool {
+    let is_word = |it: &str| it.len() >= 3 && it.chars().all(char::is_alphabetic) && is_wordy(it);
+    let is_suffix = |it: &str| it.len() <= 8 && it.bytes().all(|it| it.is_ascii_hexdigit());
+    let parts = words_of(text);
+    let is_compound = words(text).any(is_word)
+        || parts.len() > 1
+            && parts.first().zip(parts.last()).is_some_and(|(a, b)| is_word(a) && b.ends_with(char::is_alphabetic));
+    is_compound
+        && !is_generated(text)
+        && words(text).all(|it| is_suffix(it) || is_plain(&it.replacen(char::is_numeric, "", 1)))
 }
 
 /// A version, as in `v2`, is no word.

@@ -1,5 +1,6 @@
 //! Which version of a package a unit uses: what its manifest requires, and what a committed lock file has settled.
 
+pub(crate) mod indirect;
 mod locks;
 mod requirement;
 

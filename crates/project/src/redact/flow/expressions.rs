@@ -17,6 +17,10 @@ impl<'a> Flow<'a> {
     pub(super) fn given(&mut self, name: Option<Name>, value: &'a mut Expr, place: Place) {
         let is_named_after = name.zip(text_of(value)).is_some_and(|(name, text)| spells(&name, text));
         let place = if is_named_after { self.places.behind(place) } else { place };
+        // The name is stored anyway, so a value that repeats it tells nothing more.
+        let letters = |text: &str| words_of(text).concat();
+        let repeats = name.zip(text_of(value)).is_some_and(|(name, text)| letters(&name).contains(&letters(text)));
+        let place = if repeats { self.places.both(place, NAMED) } else { place };
         match value {
             Expr::Function(function) => self.function(function, name, place),
             _ => self.value(value, place),
@@ -177,6 +181,7 @@ impl<'a> Flow<'a> {
             },
             Entry::Computed(key, value) => {
                 let place = self.places.within(object);
+                let place = self.secret_if(announces_credential(key), place);
                 self.value(key, OFFERED);
                 self.value(value, place);
             }
@@ -234,6 +239,8 @@ impl<'a> Flow<'a> {
         let is_client =
             matches!(function, Expr::Name(name) if self.scopes.iter().any(|scope| scope.contains_key(name)));
         let count = arguments.iter().filter(|it| matches!(it, Argument::Positional(_))).count();
+        let announced =
+            arguments.iter().position(|it| matches!(it, Argument::Positional(it) if announces_credential(it)));
 
         for (position, argument) in arguments.iter_mut().enumerate() {
             let parameter = self.shared(match argument {
@@ -241,10 +248,11 @@ impl<'a> Flow<'a> {
                 _ => Shared::Position(name, position),
             });
             let parameter = if is_sure { parameter } else { self.places.behind(parameter) };
-            let role = if matches!(argument, Argument::Named(..)) {
-                callee.role(usize::MAX, 0)
-            } else {
-                callee.role(position, count)
+            let role = match argument {
+                Argument::Named(..) => callee.role(usize::MAX, 0),
+                Argument::Spread(_) if callee.connects() => Role::Credential,
+                _ if announced.is_some_and(|it| it + 1 == position) => Role::Credential,
+                _ => callee.role(position, count),
             };
             let passed = match (role, &key, compared) {
                 (Role::Credential, ..) => self.places.both(CREDENTIAL, PASSED),
@@ -288,6 +296,12 @@ impl<'a> Flow<'a> {
             other => self.value(other, returned),
         }
     }
+}
+
+/// The constant for one of curl's options, such as `CURLOPT_USERPWD`.
+fn announces_credential(option: &Expr) -> bool {
+    name_of(option)
+        .is_some_and(|it| it.starts_with("CURLOPT_") && ["PWD", "PASSW", "BEARER"].iter().any(|end| it.contains(end)))
 }
 
 fn flatten<'a>(value: &'a mut Expr, parts: &mut Vec<&'a mut Expr>) {
