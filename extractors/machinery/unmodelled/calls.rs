@@ -9,8 +9,16 @@ use cr_resolve::{Arguments, Part, Term, Text, UnmodelledCall, Value};
 
 pub const VERBS: [&str; 7] = ["get", "post", "put", "patch", "delete", "head", "options"];
 const SENDERS: [&str; 6] = ["del", "request", "fetch", "ajax", "urlopen", "getjson"];
-/// Words in the name of a call that shows text to people, or only rearranges it.
-const PRESENTERS: [&str; 18] = [
+/// Parts of a URL or a request whose `get` only looks up a key.
+const MAPS: [&str; 4] = ["searchParams", "params", "headers", "cookies"];
+/// Words in the name of a call that shows text to people, records it, or only rearranges it.
+const PRESENTERS: [&str; 24] = [
+    "LABELS",
+    "INC",
+    "INCREMENT",
+    "GAUGE",
+    "OBSERVE",
+    "PARSER",
     "T",
     "TC",
     "TRANS",
@@ -118,10 +126,14 @@ pub fn sign_in(call: &UnmodelledCall) -> Option<Sign> {
         |value: &Value| any_text(&value.get("url").unwrap_or_else(|| value.clone()), |it| is_path(it) || is_url(it));
     let has_target = given.get(0, "url").is_some_and(is_target);
     // The URL may have been given earlier, as in `client(url).post(body)`.
-    let mut earlier = call.callee.into_iter().flat_map(|it| it.chain()).filter_map(|it| it.arguments().at(0));
+    let chain = call.callee.into_iter().flat_map(|it| it.chain());
+    let mut earlier = chain.take_while(|it| !MAPS.contains(&it.name().as_str())).filter_map(|it| it.arguments().at(0));
     let is_described = has_target && given.at(0).is_some_and(|it| it.get("method").is_some());
     if is_described || (is_verb || is_among(&SENDERS)) && (has_target || earlier.any(is_target)) {
         return sign(FactKind::Calls, is_verb && has_target);
+    }
+    if has_word(name, &PRESENTERS) {
+        return None;
     }
     let settings = settings_in(given);
     let names = |keys: &[&str]| {
@@ -129,7 +141,7 @@ pub fn sign_in(call: &UnmodelledCall) -> Option<Sign> {
             .iter()
             .any(|(key, value)| keys.iter().any(|it| key.replace('_', "").eq_ignore_ascii_case(it)) && is_name(value))
     };
-    let is_lookup = is_among(&["table", "for_table", "collection"]) && names(&[""]);
+    let is_lookup = is_among(&["table", "for_table", "collection"]) && given.at(0).is_some_and(is_name);
     let is_connection = names(&["host", "hostname", "server"]) && names(&["database", "dbname", "keyspace"])
         || names(&["connectionString"]);
     if is_lookup || is_connection || names(&["tableName", "table"]) && !name.starts_with("use") {
@@ -224,12 +236,7 @@ fn address_kind(callee: &str, key: &str, text: &Text) -> Option<FactKind> {
         _ => return None,
     };
     match () {
-        () if !(key.is_empty() || ends_as_address(key))
-            || has_word(callee, &PRESENTERS)
-            || has_word(callee, &["PARSE", "DEFAULT"]) =>
-        {
-            None
-        }
+        () if !(key.is_empty() || ends_as_address(key)) || has_word(callee, &["PARSE", "DEFAULT"]) => None,
         () if has_word(&telling, &DATABASES) => Some(FactKind::Tables),
         () if has_word(&telling, &BROKERS) => Some(FactKind::Channels),
         () => ((has_word(callee, &CLIENTS) || has_word(key, &["BASE"]) && callee.starts_with(char::is_uppercase))
