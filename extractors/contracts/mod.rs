@@ -51,7 +51,7 @@ impl Contracts {
                     .any(|word| path.to_ascii_lowercase().rsplit('/').take(2).any(|it| it.contains(word)))
             };
             match paths::extension(path) {
-                "proto" => contracts.services.extend(protobuf::services(&text()).into_iter().map(|it| (file, it))),
+                "proto" => contracts.add_services(project, file, &text()),
                 "graphql" | "graphqls" | "gql" => contracts.add_schema(project, file, &text()),
                 "yaml" | "yml" | "json" if is_named_so() => contracts.add_document(project, file, &text()),
                 _ => {}
@@ -128,6 +128,13 @@ impl Contracts {
             .iter()
             .map(|(_, service)| service)
             .filter(move |it| it.name == suffix[1..] || it.name.ends_with(&suffix))
+    }
+
+    fn add_services(&mut self, project: &Project, file: FileId, text: &str) {
+        match protobuf::unbalanced(text) {
+            Some(line) => project.note_malformed(file, line, "a brace has no partner"),
+            None => self.services.extend(protobuf::services(text).into_iter().map(|it| (file, it))),
+        }
     }
 
     fn add_schema(&mut self, project: &Project, file: FileId, text: &str) {

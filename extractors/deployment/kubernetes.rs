@@ -74,7 +74,7 @@ fn objects_in<'p>(
 
 fn add_workload(project: &Project, object: &Object, objects: &[Object], network: &str, deployment: &mut Deployment) {
     let Some(pod) = object.at("spec.template").or_else(|| object.at("spec.jobTemplate.spec.template")) else { return };
-    let Some(container) = at(pod, "spec.containers").and_then(|containers| containers.items().next()) else { return };
+    let Some(container) = main_container(pod, object.name()) else { return };
     let visible =
         || objects.iter().filter(|other| other.environment.is_none() || other.environment == object.environment);
     let site = Site { file: object.file, line: object.node.line };
@@ -136,6 +136,15 @@ fn add_workload(project: &Project, object: &Object, objects: &[Object], network:
     let command: Vec<_> =
         ["command", "args"].into_iter().filter_map(|key| container.get(key)).map(command_line).collect();
     deployment.commands.extend((!command.is_empty()).then(|| (folders, command.join(" "), site)));
+}
+
+/// The others are sidecars.
+fn main_container<'a>(pod: &'a Node, workload: &str) -> Option<&'a Node> {
+    let containers = at(pod, "spec.containers")?;
+    let stated =
+        at(pod, "metadata.annotations").and_then(|it| it.get("kubectl.kubernetes.io/default-container")?.as_str());
+    let is_named = |it: &&Node| it.get("name").and_then(Node::as_str) == Some(stated.unwrap_or(workload));
+    containers.items().find(is_named).or(containers.items().next())
 }
 
 fn add_ingress(object: &Object, network: &str, deployment: &mut Deployment) {

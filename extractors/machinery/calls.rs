@@ -110,7 +110,7 @@ impl Cx<'_, '_> {
     }
 
     fn operation(&self, protocol: Protocol, method: &str, name: String, handler: &Value, site: Site) {
-        let handler = handler_of(handler, &name, 0);
+        let handler = handler_of(handler, &name);
         self.state_kind(Kind::Operation { protocol, method: method.to_owned(), name, handler }, site);
     }
 

@@ -81,7 +81,7 @@ impl Cx<'_, '_> {
     pub fn schedules(&self, job: &Value, schedule: &Value, site: Site) {
         let constant = schedule.as_term().map(|term| term.name().to_string());
         let schedule = constant.unwrap_or_else(|| schedule.to_text("schedule").by_default().to_string());
-        let by = handler_of(job, &format!("every {schedule}"), 0);
+        let by = handler_of(job, &format!("every {schedule}"));
         let written = job.as_text().map(|name| name.by_default().to_string());
         let written = written.map(|name| secrets::without_credentials(program_in(&name)));
         let name = written.or(by.as_ref().map(ToString::to_string));

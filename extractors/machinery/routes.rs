@@ -3,10 +3,13 @@
 
 mod ways;
 
+use std::rc::Rc;
+
 use cr_formats::route::Syntax;
 use cr_grounding::{ExtractorId, Flag, Looseness, ReviewCode};
 use cr_resolve::{Circumstances, Site, Step, Symbol, Value};
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::findings::Certainty;
 use super::kit::Cx;
@@ -204,8 +207,7 @@ impl Cx<'_, '_> {
         }
         let first = |value: &Value| value.flatten().first().map(|it| it.to_text("").to_string()).unwrap_or_default();
         let label = format!("{} {}", first(&route.methods).to_uppercase(), first(&route.path.value));
-        let (handler, extractor, at) =
-            (handler_of(&route.handler, label.trim_end(), 0), self.extractor(), self.new_id());
+        let (handler, extractor, at) = (handler_of(&route.handler, label.trim_end()), self.extractor(), self.new_id());
         let mut routes = self.session.routes.borrow_mut();
         let route = Route { site: routes.site.unwrap_or(route.site), ..route };
         routes.routes.push(Stated { route, handler, extractor, at, doubt: None, circumstances });
@@ -257,25 +259,29 @@ pub(super) fn method_name(method: &Value, certainty: &mut Certainty) -> String {
     }
 }
 
-pub(super) fn handler_of(handler: &Value, label: &str, depth: u32) -> Option<Symbol> {
-    handler.flatten().iter().rev().find_map(|handler| match handler {
-        Value::Function(function) => match function.wrapped().filter(|_| depth < 3) {
-            Some(inner) => handler_of(&inner, label, depth + 1),
-            None => {
+/// The innermost function, through any number of wrappers.
+pub(super) fn handler_of(handler: &Value, label: &str) -> Option<Symbol> {
+    let (mut pending, mut seen) = (handler.flatten(), FxHashSet::default());
+    while let Some(handler) = pending.pop() {
+        let symbol = match &handler {
+            Value::Function(function) if let Some(inner) = function.wrapped() => {
+                pending.push(inner);
+                None
+            }
+            Value::Function(function) => {
                 function.label(label);
                 Symbol::of_function(function)
             }
-        },
-        Value::Term(wrapper) if depth < 3 => {
-            let given = wrapper
-                .arguments()
-                .positional
-                .iter()
-                .rev()
-                .filter(|it| it.as_function().is_some())
-                .chain(wrapper.owner());
-            given.into_iter().find_map(|inner| handler_of(inner, label, depth + 1))
+            Value::Term(wrapper) if seen.insert(Rc::as_ptr(wrapper)) => {
+                pending.extend(wrapper.owner().into_iter().flat_map(Value::flatten));
+                pending.extend(wrapper.arguments().positional.iter().filter(|it| it.as_function().is_some()).cloned());
+                None
+            }
+            other => other.class().map(|class| Symbol::of_class(class)),
+        };
+        if symbol.is_some() {
+            return symbol;
         }
-        other => other.class().map(|class| Symbol::of_class(class)),
-    })
+    }
+    None
 }

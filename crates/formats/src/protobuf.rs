@@ -2,6 +2,8 @@
 
 use crate::tokens::{Token, tokens};
 
+const PUNCTUATION: &str = "{}[]();=:,";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Service {
     /// With its package.
@@ -10,8 +12,21 @@ pub struct Service {
     pub methods: Vec<(String, u32)>,
 }
 
+/// The line of a brace that has no partner. The services after it are misread.
+pub fn unbalanced(text: &str) -> Option<u32> {
+    let mut open = Vec::new();
+    for Token { text, line } in tokens(text, "//", PUNCTUATION) {
+        match text {
+            "{" => open.push(line),
+            "}" if open.pop().is_none() => return Some(line),
+            _ => {}
+        }
+    }
+    open.pop()
+}
+
 pub fn services(text: &str) -> Vec<Service> {
-    let tokens = tokens(text, "//", "{}();=");
+    let tokens = tokens(text, "//", PUNCTUATION);
     let (mut services, mut package, mut depth, mut is_in_service) =
         (Vec::<Service>::new(), String::new(), 0_u32, false);
     for window in tokens.windows(2) {

@@ -15,7 +15,7 @@ pub fn tokens<'a>(text: &'a str, comment: &str, punctuation: &str) -> Vec<Token<
             _ if first.is_whitespace() => (first.len_utf8(), false),
             _ if rest.starts_with(comment) => (through("\n", 0), false),
             '/' if comment == "//" && rest.starts_with("/*") => (through("*/", 2), false),
-            '"' | '\'' => (through(&rest[..1], 1), true),
+            '"' | '\'' => (string_length(rest, first), true),
             _ if punctuation.contains(first) => (1, true),
             _ => (word_length(rest, comment, punctuation), true),
         };
@@ -25,6 +25,16 @@ pub fn tokens<'a>(text: &'a str, comment: &str, punctuation: &str) -> Vec<Token<
         rest = after;
     }
     tokens
+}
+
+fn string_length(text: &str, quote: char) -> usize {
+    let mut is_escaped = false;
+    let closes = |character: char| {
+        let was_escaped = is_escaped;
+        is_escaped = character == '\\' && !was_escaped;
+        character == quote && !was_escaped
+    };
+    text[1..].find(closes).map_or(text.len(), |at| at + 2)
 }
 
 /// The braces of `${VARIABLE}` belong to the word.

@@ -132,8 +132,8 @@ fn composer_package(unit: &Unit, class: &str) -> Option<String> {
         let is_loose = || {
             !is_covered(package) && (has_name || is_like(&parts[0]) || parts.len() == 1 && name.ends_with(&parts[0]))
         };
-        (has_name && has_vendor || has_vendor && is_only() || !has_vendor && is_loose())
-            .then_some((has_vendor, has_name))
+        let fits = if has_vendor { has_name || is_only() } else { is_loose() };
+        fits.then_some((has_vendor, has_name))
     };
     unit.dependencies
         .iter()

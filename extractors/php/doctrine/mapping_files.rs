@@ -17,7 +17,7 @@ pub fn read(cx: &Cx) -> Vec<Mapping> {
         }
         let Some(text) = cx.project().read(file) else { continue };
         let read = match extension {
-            "xml" => xml::read(&text).map(|root| of_xml(file, &root)).map_err(|error| error.pos().row),
+            "xml" => xml::read(&text).map(|root| of_xml(file, &root)),
             "yml" | "yaml" => yaml::documents(&text).map(|roots| of_yaml(file, &roots)).map_err(|error| error.line),
             _ => continue,
         };

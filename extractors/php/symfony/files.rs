@@ -25,7 +25,7 @@ pub fn read_array(cx: &Cx, routes: &Value, site: Site) -> Vec<Shared> {
 pub fn read_xml(cx: &Cx, file: FileId) -> Vec<Shared> {
     match xml::read(&cx.project().read(file).unwrap_or_default()) {
         Ok(root) => xml_entries(cx, file, &root),
-        Err(error) => broken(cx, Site { file, line: error.pos().row }),
+        Err(line) => broken(cx, Site { file, line }),
     }
 }
 

@@ -164,6 +164,8 @@ fn node(value: yaml::Value, site: Site) -> Node {
     Node { line: site.line, key_line: site.line, tag: None, value }
 }
 
+const MAX_DEPTH: u32 = 16;
+
 pub fn node_of(cx: &Cx, value: &Value, site: Site, depth: u32) -> Node {
     let text = |text: String| yaml::Value::Text(text.into());
     let referred = |kind: &str| {
@@ -173,7 +175,12 @@ pub fn node_of(cx: &Cx, value: &Value, site: Site, depth: u32) -> Node {
     let written = match value {
         Value::Null => yaml::Value::Null,
         Value::Bool(holds) => yaml::Value::Literal(holds.to_string().into()),
-        Value::Object(array) if array.class().is_none() && depth < 16 => {
+        Value::Object(array) if array.class().is_none() && depth == MAX_DEPTH => {
+            let cause = format!("a setting nests more than {MAX_DEPTH} levels");
+            FactKind::ALL.into_iter().for_each(|kind| cx.limit_reached(site, kind, &cause));
+            yaml::Value::Null
+        }
+        Value::Object(array) if array.class().is_none() => {
             let inner = elements(value).into_iter().map(|(key, item)| (key, node_of(cx, &item, site, depth + 1)));
             let key = |at: usize, key: Option<Name>| Arc::from(key.map_or(at.to_string(), |key| key.to_string()));
             match array.entries().is_empty() && !array.items().is_empty() {

@@ -95,6 +95,12 @@ fn a_chart_takes_the_branch_that_its_values_choose() {
 }
 
 #[test]
+fn a_sidecar_that_comes_first_does_not_hide_the_service() {
+    let chart = CHART.replace("- image:", "- {name: proxy, image: envoy}\n        - name: {{ . }}\n          image:");
+    assert_eq!(with(&format!("{chart}key: ''\nseason: summer")).links(), TO_BARN);
+}
+
+#[test]
 fn a_chart_whose_values_are_malformed_decides_nothing() {
     let workspace = with_values("key: [");
     assert!(!workspace.links().iter().any(|link| link.ends_with("high")), "{:?}", workspace.links());

@@ -162,7 +162,8 @@ fn a_service_that_is_run_and_gives_nothing_says_so() {
 #[test]
 fn a_file_that_was_not_read_is_counted_and_makes_unknown_what_it_could_hide() {
     let (binary, huge) = (vec![0_u8; 100], format!("{{\"openapi\": \"3.0.0\"{}}}", " ".repeat(17 << 20)));
-    let cases: [(&str, &[u8], [bool; 2]); 6] = [
+    let cases: [(&str, &[u8], [bool; 2]); 7] = [
+        ("farm.proto", b"message Bed {\nservice Beds { rpc Dig(Bed) returns (Bed); }", [false, true]),
         ("migrations/2.sql", &binary, [true, false]),
         ("CODEOWNERS", &binary, [false, false]),
         ("compose.yaml", &binary, [true, true]),
@@ -289,4 +290,13 @@ fn what_moves_names_in_a_way_that_is_not_followed_costs_their_tier() {
         let has = |end: &str| found.iter().any(|it| it.ends_with(end));
         assert!(has("beds: medium") && !has(": exact") && !has(": high"), "{code}: {found:?}");
     }
+}
+
+#[test]
+fn a_handler_is_found_under_any_number_of_wrappers() {
+    let workspace = Workspace::analysed(
+        "--- a.js\nconst guard = require('guard'), safe = (next) => (...given) => next(...given);\nfunction dig() {}\n\
+         require('express')().get('/beds', safe(guard(safe(guard(safe(guard(dig)))))));",
+    );
+    assert_eq!(workspace.edges("HANDLED_BY"), ["GET /beds -> dig: exact"]);
 }

@@ -21,3 +21,9 @@ fn a_schema_gives_its_root_fields_and_an_operation_those_that_it_selects() {
     assert_eq!(named(graphql::operations("mutation { first: sow { id } }")), [(Root::Mutation, "sow".into())]);
     assert!(graphql::root_fields("type Query {").is_err());
 }
+
+#[test]
+fn a_brace_in_a_string_of_a_proto_file_needs_no_partner() {
+    assert_eq!(protobuf::unbalanced(r#"message A { option (a) = {example:"{\"a\": \"}}\\"}; }"#), None);
+    assert_eq!(protobuf::unbalanced("message A {}\nmessage B {\nservice C {}"), Some(2));
+}
