@@ -274,7 +274,9 @@ pub(super) fn handler_of(handler: &Value, label: &str) -> Option<Symbol> {
             }
             Value::Term(wrapper) if seen.insert(Rc::as_ptr(wrapper)) => {
                 pending.extend(wrapper.owner().into_iter().flat_map(Value::flatten));
-                pending.extend(wrapper.arguments().positional.iter().filter(|it| it.as_function().is_some()).cloned());
+                let given = &wrapper.arguments().positional;
+                let is_wrapper = |it: &Value| given.len() == 1 && matches!(it, Value::Term(inner) if inner.is_call());
+                pending.extend(given.iter().filter(|it| it.as_function().is_some() || is_wrapper(it)).cloned());
                 None
             }
             other => other.class().map(|class| Symbol::of_class(class)),

@@ -296,7 +296,7 @@ fn what_moves_names_in_a_way_that_is_not_followed_costs_their_tier() {
 fn a_handler_is_found_under_any_number_of_wrappers() {
     let workspace = Workspace::analysed(
         "--- a.js\nconst guard = require('guard'), safe = (next) => (...given) => next(...given);\nfunction dig() {}\n\
-         require('express')().get('/beds', safe(guard(safe(guard(safe(guard(dig)))))));",
+         require('express')().get('/beds', guard(guard(safe(safe(safe(safe(dig)))))));",
     );
     assert_eq!(workspace.edges("HANDLED_BY"), ["GET /beds -> dig: exact"]);
 }
