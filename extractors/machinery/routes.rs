@@ -8,8 +8,7 @@ use std::rc::Rc;
 use cr_formats::route::Syntax;
 use cr_grounding::{ExtractorId, Flag, Looseness, ReviewCode};
 use cr_resolve::{Circumstances, Site, Step, Symbol, Value};
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::Certainty;
 use super::kit::Cx;
@@ -152,26 +151,24 @@ impl Cx<'_, '_> {
 
     /// Sets the prefix that all of the router's routes have, wherever it is mounted.
     pub fn set_prefix(&self, router: RouterId, prefix: Pattern) {
-        if !self.circumstances().is_sweep() {
-            let mut routes = self.session.routes.borrow_mut();
-            let router = routes.routers.entry(router).or_default();
-            (router.prefix, router.prefixed_at) = (Some(prefix), self.new_id());
-        }
+        self.change_router(router, |it| (it.prefix, it.prefixed_at) = (Some(prefix), self.new_id()));
     }
 
     /// Puts a prefix before the whole path of the router's routes, even before those of the routers above it.
     pub fn lead_with(&self, router: RouterId, prefix: Pattern) {
         self.note_effect();
-        if !self.circumstances().is_sweep() {
-            self.session.routes.borrow_mut().routers.entry(router).or_default().leading.push(prefix);
-        }
+        self.change_router(router, |it| it.leading.push(prefix));
     }
 
     /// Lowers all routes in and below the router to Probable. `what` names the option or override.
     pub fn doubt_router(&self, router: RouterId, what: &str) {
         self.note_effect();
+        self.change_router(router, |it| it.doubt = Some(what.to_owned()));
+    }
+
+    fn change_router(&self, router: RouterId, change: impl FnOnce(&mut Router)) {
         if !self.circumstances().is_sweep() {
-            self.session.routes.borrow_mut().routers.entry(router).or_default().doubt = Some(what.to_owned());
+            change(self.session.routes.borrow_mut().routers.entry(router).or_default());
         }
     }
 

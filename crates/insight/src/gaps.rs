@@ -64,11 +64,8 @@ pub fn unread(store: &dyn Store, repo: Option<&str>) -> Result<Vec<Gap>, Error> 
 /// The files of a repository that were skipped.
 pub fn skipped_files(store: &dyn Store, repo: &str) -> Result<Vec<String>, cr_store::Error> {
     let flagged = store.facts(Selection::Flagged { codes: &[ReviewCode::UNREAD_FILE], limit: MAX_FLAGGED })?.facts;
-    let all = flagged
-        .iter()
-        .filter(is_file)
-        .flat_map(on)
-        .chain(store.repository(repo)?.iter().flat_map(of_format_1).collect::<Vec<_>>());
+    let repository = store.repository(repo)?;
+    let all = flagged.iter().filter(is_file).flat_map(on).chain(repository.iter().flat_map(of_format_1));
     Ok(all.filter(|it| it.repo == repo && it.flag.code == ReviewCode::UNREAD_FILE).filter_map(|it| it.file).collect())
 }
 
