@@ -23,6 +23,7 @@ mod schedule;
 
 mod values;
 mod visit;
+mod written;
 
 pub use actor::{Actor, Symbol};
 pub use cr_project::FileId;
@@ -36,6 +37,7 @@ pub use paths::{PathError, Type};
 pub use places::Moment;
 pub use resolver::{Circumstances, Resolver, Site};
 pub use values::{Arguments, Class, Function, Module, Object, Part, Shape, Step, Term, Text, Value};
+pub use written::{Activation, SyntaxId, WatchedCall, Written, WrittenCall};
 
 /// The stack that a thread needs to run a [`Resolver`] up to its limit on nesting.
 pub const STACK_SIZE: usize = 512 << 20;

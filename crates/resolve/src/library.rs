@@ -251,6 +251,7 @@ impl Resolver<'_> {
             self.note_unmodelled(Some(callee), callee.name(), &arguments);
         }
         let call = self.new_term(Some(callee), Step::Call(Box::new(arguments)), states, self.new_id());
+        self.note_library_call(&call);
         let result = self.run_hooks(&call);
         for callback in callbacks {
             let parameter = |position: usize| match automaton.advance(states, Move::Parameter(position)) {

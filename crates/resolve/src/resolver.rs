@@ -63,6 +63,7 @@ pub struct Resolver<'p> {
     /// The arguments that each instance was constructed with, by its id.
     pub(crate) constructed_with: RefCell<FxHashMap<u64, Vec<Value>>>,
     pub(crate) invocations: RefCell<Invocations>,
+    pub(crate) written: RefCell<crate::Written>,
     last_said: RefCell<Option<Said>>,
     tracked: RefCell<Vec<Weak<Slots>>>,
     field_uses: RefCell<FxHashMap<u64, FxHashSet<(Name, Site)>>>,
@@ -216,6 +217,7 @@ impl<'p> Resolver<'p> {
             adoptions: RefCell::default(),
             constructed_with: RefCell::default(),
             invocations: RefCell::default(),
+            written: RefCell::default(),
             last_said: RefCell::default(),
             tracked: RefCell::default(),
             field_uses: RefCell::default(),

@@ -269,7 +269,8 @@ pub enum Expr {
     /// Evaluated in order; the last one is the value.
     Sequence(Box<[Expr]>),
     /// An unknown value computed from these operands: arithmetic, `instanceof`, the expressions inside JSX. Operands
-    /// that hold no call, function or member are left out. `i++` is `i = Unknown`.
+    /// that hold no call, function or member are left out. `i++` is `i = Unknown`. A JSX element of a component is one
+    /// operand: the sequence of the component, an object of the props that are no literals, and its line.
     Opaque(Box<[Expr]>),
 }
 

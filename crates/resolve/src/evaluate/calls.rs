@@ -64,6 +64,7 @@ impl Resolver<'_> {
         if matches!(method, Value::Unknown) && matches!(receiver, Value::Unknown) {
             self.note_unmodelled(None, name, &arguments);
         }
+        self.note_callee(&method, Some(name), &arguments);
         self.call(&method, arguments)
     }
 
@@ -130,6 +131,7 @@ impl Resolver<'_> {
             return callee;
         }
         let arguments = self.arguments(call, env);
+        self.note_callee(&callee, None, &arguments);
         match (call.kind, &callee) {
             (CallKind::New, Value::Function(function)) => {
                 let this = self.new_object(Shape::Dictionary);
@@ -178,6 +180,7 @@ impl Resolver<'_> {
         }
         arguments.types = call.type_arguments.iter().map(|it| self.evaluate(it, env)).collect();
         env.frame.line.set(call.line);
+        self.begin_call(call, &arguments, env.frame);
         arguments
     }
 
@@ -274,6 +277,7 @@ impl Resolver<'_> {
             has_unseen_arguments: arguments.more_positional && !definition.syntax.parameters.is_empty(),
             depth: caller.as_ref().map_or(0, |(frame, _)| frame.depth + 1),
             caller,
+            begun_by: self.written_call(),
             line: Cell::new(definition.syntax.line),
             takes_every_branch,
             ..Frame::outside_functions(definition.frame.module.clone(), definition.frame.class.clone(), this)
@@ -300,6 +304,9 @@ impl Resolver<'_> {
             })
         });
         usage.active.set(usage.active.get() - 1);
+        if frame.caller.is_none() || spent.runs.get() == 1 {
+            self.note_result(&definition.syntax, &result);
+        }
         let steps = self.steps.get().saturating_sub(steps_before);
         let callee_steps = self.callee_steps.replace(outer_callee_steps + steps);
         spent.steps.set(spent.steps.get() + steps);

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use cr_syntax::{Line, Name};
 
 use super::{Class, Module, Scope, Slots, Value};
-use crate::Site;
 use crate::actor::heir;
+use crate::{Site, SyntaxId};
 
 use crate::visit::Assigned;
 
@@ -81,6 +81,10 @@ pub(crate) struct Frame {
     /// It has parameters, and its caller is not seen.
     pub has_unseen_arguments: bool,
     pub caller: Option<(Rc<Frame>, Line)>,
+    /// The call that its caller was making as it began.
+    pub begun_by: Option<SyntaxId>,
+    /// The last call that it has begun to make, with the name of the method.
+    pub making: Cell<Option<(SyntaxId, Option<Name>)>>,
     pub depth: u32,
     /// The next id, as it began.
     pub began: u64,
@@ -179,6 +183,8 @@ impl Frame {
             arguments: Vec::new(),
             has_unseen_arguments: false,
             caller: None,
+            begun_by: None,
+            making: Cell::new(None),
             depth: 0,
             began: 0,
             line: Cell::new(1),

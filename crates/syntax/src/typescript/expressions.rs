@@ -190,9 +190,26 @@ impl TypeScript<'_> {
             let given = vec![Argument::Positional(self.expr(value.last().first()))];
             return Expr::Call(self.state.call(CallKind::Plain, callee, given, node.line()));
         }
-        let component = is_component.then(|| Expr::Opaque([self.expr(name)].into()));
-        let attributes = node.fields(F::Attribute).map(|attribute| attribute.last());
-        opaque(component.into_iter().chain(attributes.filter(|it| it.kind() != K::String).map(|it| self.expr(it))))
+        let attributes = node.fields(F::Attribute).filter(|it| it.last().kind() != K::String);
+        if !is_component {
+            return opaque(attributes.map(|it| self.expr(it.last())));
+        }
+        let component = self.expr(name);
+        let props: Vec<Entry> = attributes.filter_map(|it| self.prop(it)).collect();
+        let element = [component, Expr::Object(exact(props).into()), Expr::Number(node.line().into())];
+        Expr::Opaque([Expr::Sequence(element.into())].into())
+    }
+
+    /// Nothing for a literal.
+    fn prop(&mut self, attribute: Node) -> Option<Entry> {
+        if attribute.last().kind() == K::SpreadElement {
+            return Some(Entry::Spread(self.expr(attribute.last().first())));
+        }
+        let given = attribute.nth(1).present()?;
+        match self.expr(if given.text().starts_with('{') { given.first() } else { given }) {
+            Expr::Unknown | Expr::Null | Expr::Bool(_) | Expr::Number(_) | Expr::Text(_) => None,
+            value => Some(Entry::Named(attribute.first().name(), value)),
+        }
     }
 }
 
