@@ -8,7 +8,7 @@ use cr_resolve::Site;
 use cr_rules::findings::{Certainty, Finding, TableName};
 use cr_rules::replay::{Step, StepKind};
 
-const ID: ExtractorId = ExtractorId::new("sql-files@v2");
+const ID: ExtractorId = ExtractorId::new("sql-files@v3");
 
 /// The changes that a file makes to the schema, and the statements in it that could not be read.
 pub fn read(project: &Project, file: FileId) -> (Vec<Step>, Vec<Finding>) {
@@ -51,6 +51,7 @@ pub fn read(project: &Project, file: FileId) -> (Vec<Step>, Vec<Finding>) {
             extractor: ID,
             site: Site { file, line },
             certainty,
+            defines: true,
         });
     }
     if let Some(history) = history {

@@ -1,6 +1,6 @@
 # CodeIgniter 4.
 format: 1
-id: codeigniter-php@v1
+id: codeigniter-php@v2
 libraries: [codeigniter4/framework, codeigniter4/codeigniter4]
 routes: {syntax: regex}
 types:
@@ -180,6 +180,13 @@ rules:
       creates: prefixed($0, migrationGroup())
       columns: "remembered('forge', 'fields').entries().map({name: it.key, type: it.value.isDictionary().type})"
     run: remember('forge', 'fields', {})
+  - call: Forge.addColumn
+    migrates: {alters: "prefixed($0, migrationGroup())", columns: $1.isDictionary().keys()}
+  - call: Forge.dropColumn
+    migrates: {alters: "prefixed($0, migrationGroup())", drops: "$1.isText().split(',').trim(' ') | $1"}
+  - call: Forge.modifyColumn
+    each: {column: $1.isDictionary().entries().where(it.value.isDictionary().name)}
+    migrates: {alters: "prefixed($0, migrationGroup())", renames: column.key, to: column.value.name}
   - call: Forge.dropTable
     migrates: {drops: "prefixed($0, migrationGroup())"}
   - call: Forge.renameTable

@@ -1,5 +1,5 @@
 format: 1
-id: codeigniter3-php@v1
+id: codeigniter3-php@v2
 libraries: [codeigniter/framework]
 routes: {syntax: regex}
 types:
@@ -60,6 +60,13 @@ rules:
     run: language::migrate(class, 'codeigniter', ['up'])
   - call: Forge.create_table
     migrates: {creates: prefixed($0)}
+  - call: Forge.add_column
+    migrates: {alters: prefixed($0), columns: $1.isDictionary().keys()}
+  - call: Forge.drop_column
+    migrates: {alters: prefixed($0), drops: $1}
+  - call: Forge.modify_column
+    each: {column: $1.isDictionary().entries().where(it.value.isDictionary().name)}
+    migrates: {alters: prefixed($0), renames: column.key, to: column.value.name}
   - call: Forge.drop_table
     migrates: {drops: prefixed($0)}
   - call: Forge.rename_table

@@ -1,5 +1,5 @@
 format: 1
-id: dbal-php@v2
+id: dbal-php@v3
 libraries: [doctrine/dbal, doctrine/migrations, doctrine/doctrine-migrations-bundle]
 types:
   Migration: [Doctrine\Migrations\AbstractMigration, Doctrine\DBAL\Migrations\AbstractMigration]
@@ -16,6 +16,8 @@ types:
     - Doctrine\DBAL\Query\QueryBuilder()
     - Builder.*!{expr,execute,executeQuery,executeStatement,getSQL,fetchOne,fetchAssociative,fetchAllAssociative,fetchFirstColumn}()
   Schema: [Doctrine\DBAL\Schema\Schema(), "Connection.{createSchemaManager,getSchemaManager}()", Migration.sm]
+  Opened: ["Schema.{getTable,createTable}()"]
+  Table: [Opened, "Table.{dropColumn,renameColumn,modifyColumn}()"]
 rules:
   - call: Connection.{query,exec,prepare,executeQuery,executeCacheQuery,executeStatement,executeUpdate}
     sql: $0|$sql
@@ -52,6 +54,12 @@ rules:
     migrates: {drops: nameOf($0)}
   - call: Schema.renameTable
     migrates: {renames: nameOf($0), to: nameOf($1)}
+  - call: Table.addColumn
+    migrates: {alters: Opened.$0, columns: [$0]}
+  - call: Table.dropColumn
+    migrates: {alters: Opened.$0, drops: $0}
+  - call: Table.renameColumn
+    migrates: {alters: Opened.$0, renames: $0, to: $1}
 functions:
   # The schema manager is given a `Table`.
   nameOf(table): table.isLibrary().$0 | table

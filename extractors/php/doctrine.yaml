@@ -1,5 +1,5 @@
 format: 1
-id: doctrine-php@v2
+id: doctrine-php@v3
 libraries: [doctrine/orm, doctrine/doctrine-bundle, doctrine/persistence, laravel-doctrine/orm]
 # Rust parses DQL, and follows mappings, inheritance and naming strategies across entities.
 code: doctrine
@@ -12,6 +12,7 @@ types:
     - Doctrine\ORM\Mapping\ManyToOne()
     - Doctrine\ORM\Mapping\OneToMany()
     - Doctrine\ORM\Mapping\OneToOne()
+  JoinColumn: [Doctrine\ORM\Mapping\JoinColumn()]
   JoinTable: [Doctrine\ORM\Mapping\JoinTable()]
   Registry:
     - Doctrine\Persistence\ManagerRegistry()
@@ -58,3 +59,15 @@ types:
 rules:
   - call: Manager.createNativeQuery
     sql: $0|$sql
+  - decorator: Doctrine\ORM\Mapping\Column
+    on: field
+    at: target
+    columns: {of: class, maps: target.name, to: "($name | $0).isText().trim('`')"}
+  - decorator: Association
+    on: field
+    unless: name.endsWith('ToMany') | $mappedBy
+    at: target
+    columns:
+      of: class
+      maps: target.name
+      to: target.decorators(JoinColumn).first().keywords().name | target.name.snake() + '_id'

@@ -1,5 +1,5 @@
 format: 1
-id: eloquent-php@v2
+id: eloquent-php@v3
 libraries:
   - illuminate/database
   - mongodb/laravel-mongodb
@@ -90,3 +90,11 @@ rules:
     returns: $0
   - call: Illuminate\Database\Query\Expression
     returns: $0
+  - call: Model
+    columns: {of: owner.class(), uses: $0.isDictionary()}
+  - call: Model.{getAttribute,setAttribute,getOriginal,getRawOriginal,only}
+    columns: {of: owner.class(), uses: $0}
+  - subclass: Model
+    each: {column: "class.field('fillable').isList()"}
+    at: column
+    columns: {of: class, uses: column}

@@ -1,5 +1,5 @@
 format: 1
-id: phinx-php@v3
+id: phinx-php@v4
 libraries: [robmorgan/phinx, cakephp/migrations]
 types:
   Migration: [Phinx\Migration\AbstractMigration, Migrations\AbstractMigration, Migrations\BaseMigration]
@@ -28,6 +28,12 @@ rules:
   - call: Table.rename
     at: Handle
     migrates: {renames: named(), to: $0}
+  - call: Table.addColumn
+    migrates: {alters: named(), columns: [$0]}
+  - call: Table.removeColumn
+    migrates: {alters: named(), drops: $0}
+  - call: Table.renameColumn
+    migrates: {alters: named(), renames: $0, to: $1}
 renaming:
   let:
     all: remembered('phinx', 'environments') | remember('phinx', 'environments', environments())

@@ -1,6 +1,6 @@
 # Yii 2.
 format: 1
-id: yii-php@v1
+id: yii-php@v2
 libraries: [yiisoft/yii2]
 routes: {syntax: slim}
 types:
@@ -110,6 +110,12 @@ rules:
     migrates: {drops: unquoted($0)}
   - call: Command.renameTable
     migrates: {renames: unquoted($0), to: unquoted($1)}
+  - call: Command.addColumn
+    migrates: {alters: unquoted($0), columns: [$1]}
+  - call: Command.dropColumn
+    migrates: {alters: unquoted($0), drops: $1}
+  - call: Command.renameColumn
+    migrates: {alters: unquoted($0), renames: $1, to: $2}
 functions:
   isUsed(): dependsOn('yiisoft/yii2') | files('yii').first()
   configurations(word):

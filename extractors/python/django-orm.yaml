@@ -1,5 +1,5 @@
 format: 1
-id: django-orm-py@v3
+id: django-orm-py@v4
 # Rust carries a lazy query with its model through relations, and replays the migrations.
 code: django-orm
 types:
@@ -50,3 +50,15 @@ rules:
     sql: $0|$sql
   - call: Query.raw
     sql: $0|$raw_query
+  - call: Model
+    columns: {of: owner.class(), uses: this.keywords()}
+  - subclass: Editor
+    let: {meta: "class.field('Meta').isClass()"}
+    each: {column: "class.field('Meta').isClass().field('fields').isList()"}
+    # A field of its own may take its value from anywhere.
+    unless: class.field(column)
+    at: column
+    columns: {of: "meta.field('model').isClass()", uses: column}
+  - subclass: Model
+    at: "class.field('Meta').isClass()"
+    columns: {of: class, uses: "class.field('Meta').isClass().field('ordering')"}

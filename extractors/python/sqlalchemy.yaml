@@ -1,5 +1,5 @@
 format: 1
-id: sqlalchemy-py@v2
+id: sqlalchemy-py@v3
 libraries: [sqlalchemy, sqlmodel, flask-sqlalchemy, alembic, flask-migrate, nameko-sqlalchemy, gino]
 # Rust follows mappings, sessions and the rows that a program changes, and replays Alembic's migrations.
 code: sqlalchemy
@@ -84,3 +84,9 @@ rules:
     returns: $0
   - call: Session.exec_driver_sql
     sql: $0
+  - call: Base
+    columns: {of: owner.class(), uses: this.keywords()}
+  - call: SqlModel
+    columns: {of: owner.class(), uses: this.keywords()}
+  - member: Table.{c,columns}.*
+    columns: {of: Table, uses: name}

@@ -1,5 +1,5 @@
 format: 1
-id: drizzle-ts@v2
+id: drizzle-ts@v3
 libraries: [drizzle-orm]
 types:
   Creator:
@@ -84,6 +84,13 @@ tables:
 rules:
   - call: Maker
     defines: {table: this}
+  - call: Maker
+    each: {column: "($1.isFunction().call(unknown()) | $1).isDictionary().entries()"}
+    let: {made: column.value.chain().first()}
+    at: made
+    columns: {of: this, maps: column.key, to: made.arguments().first().isText()}
+  - member: Table.*!{enableRLS,_}
+    columns: {of: Table, uses: name}
   - call: Table.enableRLS
     returns: receiver
   - call: Query.{from,leftJoin,rightJoin,innerJoin,fullJoin,crossJoin}

@@ -96,6 +96,7 @@ fn build(cx: &Cx, call: &Rc<Term>, query: Value) -> Option<Value> {
         _ if AGGREGATES.contains(&name) || CLAUSES.iter().any(|it| name.starts_with(it)) => builder.refine(cx),
         _ => return None,
     }
+    builder.table(cx).inspect(|table| cx.uses_columns_in(table, call));
     let bind = || {
         let bound = given.at(0).and_then(Value::as_str).filter(|_| name.starts_with("with") && name != "withSchema");
         let key = bound.map(|bound| (cx.actor(&Value::Unknown).symbol, bound.to_owned()));

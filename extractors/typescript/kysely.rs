@@ -55,6 +55,7 @@ fn access(cx: &Cx, verb: Verb, call: &Rc<Term>) -> Option<Value> {
             let written = schema.map_or(given.clone(), |schema| {
                 cx.concat([(schema.clone(), "schema"), (Value::text("."), ""), (given.clone(), "table")])
             });
+            cx.note_alias(given);
             cx.access(verb, &if written.is_vague() { written } else { cx.wrap(written, cx.type_named("Named")) });
         }
     }

@@ -1,5 +1,5 @@
 format: 1
-id: kysely-ts@v2
+id: kysely-ts@v3
 libraries: [kysely, nestjs-kysely]
 # Rust tells tables from the aliases and common table expressions of a query.
 code: kysely
@@ -27,6 +27,8 @@ types:
     - Query.$if().<0>
     - Query.{$call,onConflict}().<0>
   Schema: [Db.schema, Schema.withSchema()]
+  Altered: ["Schema.{createTable,alterTable}()"]
+  Altering: [Altered, Altering.*()]
   # Carries a table's name as the code writes it.
   Named: []
   Raw: [kysely.sql(), kysely.sql.raw()]
@@ -35,3 +37,9 @@ rules:
     sql: Raw.$0
   - call: kysely.sql.{table,ref,id}
     returns: $0
+  - call: Altering.addColumn
+    migrates: {alters: Altered.$0, columns: [$0]}
+  - call: Altering.dropColumn
+    migrates: {alters: Altered.$0, drops: $0}
+  - call: Altering.renameColumn
+    migrates: {alters: Altered.$0, renames: $0, to: $1}

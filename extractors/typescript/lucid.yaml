@@ -1,5 +1,5 @@
 format: 1
-id: lucid-ts@v1
+id: lucid-ts@v2
 libraries: ["@adonisjs/lucid"]
 types:
   Orm: ["@adonisjs/lucid/orm", "@ioc:Adonis/Lucid/Orm"]
@@ -20,6 +20,7 @@ types:
   Query: [Start, "Query.*!{first,firstOrFail,update,delete,del,increment,decrement}()"]
   Migration: ["@adonisjs/lucid/schema.BaseSchema", "@ioc:Adonis/Lucid/Schema"]
   Schema: [Migration().schema, Schema.*()]
+  Altered: ["Schema.{createTable,createTableIfNotExists,alterTable,table}()"]
 data:
   # As the package `pluralize` has them. The first rule that matches counts.
   plurals:
@@ -168,5 +169,11 @@ rules:
     migrates: {renames: $0, to: $1}
   - call: Schema.renameTable
     migrates: {renames: $0, to: $1}
+  - call: Altered.<0>.*
+    run: knex::alter(Altered.$0)
+  - decorator: Column
+    on: field
+    at: target
+    columns: {of: class, maps: target.name, to: $0.columnName | target.name.snake()}
   - call: Schema.raw
     sql: $0

@@ -1,5 +1,5 @@
 format: 1
-id: mikro-orm-ts@v2
+id: mikro-orm-ts@v3
 libraries:
   - "@mikro-orm/core"
   - "@mikro-orm/decorators"
@@ -166,6 +166,14 @@ rules:
     at: class
     defines: {table: class}
     run: [definePivots(class), "remember('schemas', class.name(), class)"]
+  - decorator: Column
+    on: field
+    at: target
+    columns: {of: class, maps: target.name, to: $0.isDictionary().fieldName | $0.isDictionary().name}
+  - decorator: Package.ManyToOne
+    on: field
+    at: target
+    columns: {of: class, maps: target.name, to: $last.isDictionary().fieldName | target.name.snake() + '_id'}
   - call: Package.{EntitySchema,defineEntity}
     unless: $0.expression | $0.embeddable | if($0.abstract, not($0.discriminatorColumn))
     defines: {table: this}

@@ -1,5 +1,5 @@
 format: 1
-id: pg-ts@v2
+id: pg-ts@v3
 libraries: [pg, pg-pool, node-pg-migrate, "@fastify/postgres", "@neondatabase/serverless", "@vercel/postgres"]
 technology: postgres
 types:
@@ -34,3 +34,9 @@ rules:
       - {when: "name.is('createTable')", migrates: {creates: tableOf($0)}}
       - {when: "name.is('dropTable')", migrates: {drops: tableOf($0)}}
       - {when: "name.is('renameTable')", migrates: {renames: tableOf($0), to: tableOf($1)}}
+  - call: Migration.{createTable,addColumn,addColumns}
+    migrates: {alters: tableOf($0), columns: "$1.isDictionary().keys() | [$1.isText()]"}
+  - call: Migration.{dropColumn,dropColumns,removeColumn}
+    migrates: {alters: tableOf($0), drops: $1.isDictionary().keys() | $1}
+  - call: Migration.renameColumn
+    migrates: {alters: tableOf($0), renames: $1, to: $2}

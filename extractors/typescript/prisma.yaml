@@ -1,5 +1,5 @@
 format: 1
-id: prisma-ts@v3
+id: prisma-ts@v4
 libraries: ["@prisma/client", prisma, nestjs-prisma]
 # Rust reads `schema.prisma`, and walks nested queries along its relations.
 code: prisma

@@ -1,5 +1,5 @@
 format: 1
-id: sequelize-ts@v2
+id: sequelize-ts@v3
 libraries: [sequelize, sequelize-typescript, "@nestjs/sequelize"]
 # Rust names tables and join tables from options, associations and the library's version.
 code: sequelize
@@ -33,3 +33,18 @@ rules:
     doubts: {facts: tables, because: "a `beforeDefine` hook"}
   - call: Interface.{bulkInsert,bulkUpdate,bulkDelete}
     writes: {table: $0.tableName|$0}
+  - call: Connection.define
+    run: mapColumns(this, $1)
+  - call: Model.init
+    run: mapColumns(owner, $0)
+  - decorator: sequelize-typescript.Column
+    on: field
+    at: target
+    columns: {of: class, maps: target.name, to: $0.isDictionary().field}
+  - member: Row.*!{save,update,destroy,reload,get,set,toJSON,then}
+    columns: {of: Defined | owner.class(), uses: name}
+functions:
+  mapColumns(model, attributes):
+    each: {column: attributes.isDictionary().entries()}
+    at: column.value.isDictionary().type | column.value
+    columns: {of: model, maps: column.key, to: column.value.isDictionary().field}

@@ -1,5 +1,5 @@
 format: 1
-id: typeorm-ts@v2
+id: typeorm-ts@v3
 libraries: [typeorm, "@nestjs/typeorm"]
 # Rust follows entities, relations and naming strategies across data sources.
 code: typeorm
@@ -11,6 +11,7 @@ types:
   Described: [typeorm.EntitySchema()]
   Relation: ["typeorm.{OneToOne,OneToMany,ManyToOne,ManyToMany}()"]
   JoinTable: [typeorm.JoinTable()]
+  JoinColumn: [typeorm.JoinColumn()]
   Custom: [typeorm.EntityRepository()]
   Inject: ["@nestjs/typeorm.InjectRepository()", typeorm-typedi-extensions.InjectRepository()]
   InjectSource: ["@nestjs/typeorm.{InjectDataSource,InjectConnection,InjectEntityManager}()"]
@@ -47,3 +48,14 @@ rules:
   - call: Source.setOptions
     when: $0.entityPrefix|$0.schema|$0.namingStrategy
     doubts: {facts: tables, because: the options that `setOptions` changes}
+  - decorator: >-
+      typeorm.{Column,PrimaryColumn,PrimaryGeneratedColumn,CreateDateColumn,UpdateDateColumn,DeleteDateColumn,VersionColumn}
+    on: field
+    at: target
+    columns: {of: class, maps: target.name, to: $last.isDictionary().name}
+  - decorator: typeorm.{ManyToOne,OneToOne}
+    on: field
+    let: {joined: target.decorators(JoinColumn).first()}
+    when: name.is('ManyToOne') | joined
+    at: target
+    columns: {of: class, maps: target.name, to: joined.arguments().first().isDictionary().name | target.name + 'Id'}

@@ -178,6 +178,10 @@ vocabulary! {
         RoutesTo = "ROUTES_TO",
         /// From a channel or table to the DataStructure of its payloads or rows.
         HasShape = "HAS_SHAPE",
+        /// From a file to a table whose columns it names or maps.
+        UsesColumns = "USES_COLUMNS",
+        /// From the last of a series of migrations to a table, with what they have made of its columns.
+        Migrates = "MIGRATES",
         /// From a function to the command that it starts, and from a scheduled job to its function.
         Runs = "RUNS",
         /// From a service or library to a package.
@@ -201,6 +205,8 @@ impl EdgeType {
                 | Self::HasLink
                 | Self::IncludesComponent
                 | Self::Uses
+                | Self::UsesColumns
+                | Self::Migrates
         )
     }
 }

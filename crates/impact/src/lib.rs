@@ -2,6 +2,7 @@
 
 mod answer;
 mod change;
+mod columns;
 mod fields;
 mod gaps;
 mod graph;
@@ -54,6 +55,9 @@ pub fn impact_of(
 ) -> Result<Impact, Error> {
     let first = steps::from_subject(graph, subject)?;
     let first = match field {
+        Some(column) if subject.label() == Some(Label::DataContainer) => {
+            columns::narrow(graph, subject, column, first)?
+        }
         Some(field) => fields::narrow(graph, subject, field, first)?,
         None => first,
     };

@@ -9,6 +9,7 @@ use cr_resolve::{Site, Symbol};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use crate::columns::ColumnFact;
 use crate::encoding::{as_columns, as_json};
 use crate::placement::Placement;
 
@@ -79,6 +80,11 @@ pub enum Kind {
     Row {
         table: TableName,
         structure: Structure,
+    },
+    /// What code, a model or a migration says about a table's columns.
+    Column {
+        table: TableName,
+        fact: ColumnFact,
     },
     /// A call of one of the service's own functions. A class stands for the framework that calls its methods.
     Invocation {

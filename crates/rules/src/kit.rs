@@ -77,6 +77,7 @@ impl Session {
     /// Makes a pack's types known. All packs are added before any is installed, as they use each other's.
     pub fn add(&mut self, pack: &'static Pack, library: &mut Library) {
         self.types.extend(pack.types.keys().map(|name| ((pack.prefix(), name.as_str()), library.new_type())));
+        self.follow_queries(pack.types.keys().filter_map(|name| self.find_type(pack, name)), library);
         self.packs.push(pack);
     }
 

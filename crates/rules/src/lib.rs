@@ -4,6 +4,8 @@
 pub mod calls;
 mod check;
 mod claims;
+pub mod column_names;
+pub mod columns;
 pub mod databases;
 mod dispatch;
 pub mod doubts;
@@ -22,6 +24,7 @@ pub mod placement;
 pub mod replay;
 pub mod resources;
 mod results;
+pub mod retired;
 pub mod routes;
 mod search_path;
 mod sql_text;
@@ -46,6 +49,7 @@ pub mod prelude {
     pub use cr_resolve::{Arguments, Class, FileId, Function, Name, Site, Step, Symbol, Term, Text, Value};
 
     pub use crate::calls::{HttpCall, Joining};
+    pub use crate::columns::Rows;
     pub use crate::databases::Connection;
     pub use crate::findings::Verb;
     pub use crate::kit::{Code, Cx, Kit, Phase};

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use cr_formats::sql::natural_order;
-use cr_grounding::ReviewCode;
+use cr_formats::sql::{Column, natural_order};
+use cr_grounding::{FactKind, Flag, ReviewCode};
 use cr_project::paths;
 use cr_resolve::{Site, Value};
 
@@ -18,19 +18,56 @@ pub enum Change {
     Create(Table),
     Drop(Table),
     Rename { from: Table, to: Table },
+    Alter { table: Table, added: Vec<Column>, dropped: Vec<String>, renamed: Vec<(String, String)> },
+}
+
+impl Change {
+    pub fn add_columns(table: Table, names: impl IntoIterator<Item = String>) -> Self {
+        let added = names.into_iter().map(|name| Column { name, kind: String::new() }).collect();
+        Self::Alter { table, added, dropped: Vec::new(), renamed: Vec::new() }
+    }
+
+    pub fn drop_columns(table: Table, names: impl IntoIterator<Item = String>) -> Self {
+        Self::Alter { table, added: Vec::new(), dropped: Vec::from_iter(names), renamed: Vec::new() }
+    }
+
+    pub fn rename_column(table: Table, from: String, to: String) -> Self {
+        Self::Alter { table, added: Vec::new(), dropped: Vec::new(), renamed: vec![(from, to)] }
+    }
 }
 
 /// The migration that is being run.
 struct Migration {
     history: String,
     position: String,
+    defines: bool,
 }
 
 impl Cx<'_, '_> {
     /// Runs a migration's forward step. The migrations of one `history` are replayed in the natural order of their
     /// `position`. What they read and write makes no fact, as it may name tables that are long gone.
     pub fn migrate(&self, history: &str, position: &str, forward: impl FnOnce()) {
-        self.in_mode(Rc::new(Migration { history: history.to_owned(), position: position.to_owned() }), forward);
+        self.in_mode(Rc::new(Migration { history: history.into(), position: position.into(), defines: true }), forward);
+    }
+
+    /// The same where the models say which tables there are, so that only what it takes away counts.
+    pub fn migrate_models(&self, history: &str, position: &str, forward: impl FnOnce()) {
+        self.in_mode(
+            Rc::new(Migration { history: history.into(), position: position.into(), defines: false }),
+            forward,
+        );
+    }
+
+    /// The names of the columns that a migration drops or renames. One that is not known is a gap.
+    pub fn column_names(&self, given: impl IntoIterator<Item = Value>) -> Vec<String> {
+        let name = |given: Value| {
+            if given.as_str().is_none() && !given.is_null() && self.is_migrating() {
+                let flag = Flag::new(ReviewCode::UNRESOLVED_TABLE, "the column that this migration changes");
+                self.gap(self.site(), flag.hiding(&[FactKind::Fields]));
+            }
+            Some(given.as_str()?.trim_matches(['"', '`']).to_owned())
+        };
+        given.into_iter().flat_map(|it| it.flatten()).filter_map(name).collect()
     }
 
     /// States a change to the schema. Outside a migration a table that is created is simply defined.
@@ -42,16 +79,30 @@ impl Cx<'_, '_> {
             return;
         };
         self.note_effect();
-        let (Change::Create(table) | Change::Drop(table) | Change::Rename { from: table, .. }) = &change;
+        let (Change::Create(table)
+        | Change::Drop(table)
+        | Change::Rename { from: table, .. }
+        | Change::Alter { table, .. }) = &change;
         let connection = table.connection.as_ref().and_then(|it| it.as_str()).map(str::to_owned);
         for settled in self.renamed(table.clone()).settle(self) {
             let Some((name, mut certainty)) = settled else {
-                self.blind_spot(site, ReviewCode::UNRESOLVED_TABLE, "the table that this migration changes");
+                let (flag, hides) = (
+                    Flag::new(ReviewCode::UNRESOLVED_TABLE, "the table that this migration changes"),
+                    [FactKind::Fields],
+                );
+                match &change {
+                    Change::Alter { dropped, renamed, .. } if dropped.is_empty() && renamed.is_empty() => {}
+                    Change::Alter { .. } => self.gap(site, flag.hiding(&hides)),
+                    _ => self.gap(site, flag),
+                }
                 continue;
             };
             let kind = match &change {
                 Change::Create(table) => StepKind::Create(table.columns.clone()),
                 Change::Drop(_) => StepKind::Drop,
+                Change::Alter { added, dropped, renamed, .. } => {
+                    StepKind::Alter { added: added.clone(), dropped: dropped.clone(), renamed: renamed.clone() }
+                }
                 Change::Rename { to, .. } => match self.renamed(to.clone()).settle(self).into_iter().flatten().next() {
                     Some((to, of_new_name)) => {
                         certainty = of_new_name;
@@ -72,6 +123,7 @@ impl Cx<'_, '_> {
                 extractor: self.extractor().clone(),
                 site,
                 certainty,
+                defines: migration.defines,
             });
         }
     }

@@ -25,6 +25,8 @@ pub struct Step {
     pub extractor: ExtractorId,
     pub site: Site,
     pub certainty: Certainty,
+    /// Whether the tables that its series leaves are facts. Otherwise models state them.
+    pub defines: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,6 +66,7 @@ impl Step {
             extractor: extractor.clone(),
             site,
             certainty: Certainty::stated(),
+            defines: true,
         }
     }
 }
@@ -72,6 +75,10 @@ pub fn replay(mut steps: Vec<Step>) -> Vec<Finding> {
     steps.sort_by(|a, b| b.history.cmp(&a.history).then_with(|| natural_order(&a.position, &b.position)));
     let (mut findings, mut gone) = (Vec::new(), BTreeSet::new());
     for series in steps.chunk_by(|a, b| a.history == b.history && (a.history.is_some() || a.position == b.position)) {
+        findings.extend(crate::retired::findings(series));
+        if series.iter().any(|step| !step.defines) {
+            continue;
+        }
         let is_history = series.first().is_some_and(|step| step.history.is_some());
         let mut tables = BTreeMap::new();
         let removed: Vec<_> = series.iter().filter_map(|step| apply(step, &mut tables)).collect();
@@ -113,6 +120,8 @@ fn apply(step: &Step, tables: &mut BTreeMap<Key, Finding>) -> Option<Key> {
         }
         StepKind::Alter { added, dropped, renamed } => {
             let Kind::Table { columns, .. } = &mut tables.get_mut(&name)?.kind else { return None };
+            // Some columns are not all of them.
+            columns.first()?;
             columns
                 .retain(|column| !dropped.contains(&column.name) && !added.iter().any(|new| new.name == column.name));
             columns.extend(added.iter().cloned());

@@ -18,7 +18,9 @@ impl Session {
         findings.extend(cx.claims().take().findings());
         doubts::apply(&cx.doubts().take(), &mut findings);
         cx.complete_structures(&mut findings);
-        findings.extend(inner_calls::findings(&resolver.invocations(), &findings));
+        let invocations = resolver.invocations();
+        findings.extend(inner_calls::findings(&invocations, &findings));
+        findings.extend(resolver.afresh(|| cx.column_findings(&findings, &invocations)));
         let blind_spots = self.blind_spots.take().into_iter();
         findings.extend(blind_spots.filter(|(_, circumstances)| !circumstances.is_superseded()).map(|(it, _)| it));
         (cx.tables().take().steps, findings)

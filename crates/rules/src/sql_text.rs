@@ -113,9 +113,14 @@ impl Cx<'_, '_> {
                 Effect::Rename { from, to } => {
                     self.change(Change::Rename { from: table(from), to: table(to) }, self.site())
                 }
-                Effect::CreateView(_) | Effect::Alter { .. } => {}
+                Effect::Alter { table: name, added, dropped, renamed } => {
+                    let (added, dropped, renamed) = (added.clone(), dropped.clone(), renamed.clone());
+                    self.change(Change::Alter { table: table(name), added, dropped, renamed }, self.site());
+                }
+                Effect::CreateView(_) => {}
             }
         }
+        self.note_columns_of(&script, table);
         self.note_unread_parts(&script);
     }
 

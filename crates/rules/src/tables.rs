@@ -8,6 +8,7 @@ use cr_grounding::{FactKind, Flag, ReviewCode};
 use cr_resolve::{Actor, Circumstances, Site, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::columns::Rows;
 use crate::findings::{Certainty, Finding, Kind, TableName, Verb};
 use crate::format::Pack;
 use crate::kit::{Cx, Kit};
@@ -51,6 +52,15 @@ enum Subject {
     Model(Value),
 }
 
+impl Subject {
+    fn rows(&self) -> Rows {
+        match self {
+            Self::Named(table) => Rows::Table(Table::clone(table).into()),
+            Self::Model(model) => Rows::Model(model.clone()),
+        }
+    }
+}
+
 impl Kit<'_> {
     /// Says which table a model stands for. It is asked after the whole program has been evaluated, so a naming option
     /// counts wherever it is set. It is given a class, an instance or a term; for a term that nobody names, its owner.
@@ -91,6 +101,7 @@ impl Cx<'_, '_> {
     /// States that the current call reads or writes a table. `subject` is a name as [`Table::written`] takes it, a
     /// model that some extractor names, or a list of those. An unknown one goes to review.
     pub fn access(&self, verb: Verb, subject: &Value) {
+        self.note_alias(subject);
         for subject in subject.flatten() {
             let supplied = match subject_of(&subject) {
                 Subject::Named(table) => table.name,
@@ -154,6 +165,9 @@ impl Cx<'_, '_> {
             return;
         }
         let (circumstances, handle) = (self.circumstances(), self.current_handle());
+        if verb.is_some() {
+            self.note_query(|| subject.rows(), &actor);
+        }
         let is_unknown = match &subject {
             Subject::Named(table) => table.name.as_str().is_none(),
             Subject::Model(model) => model.is_vague(),

@@ -88,6 +88,7 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
             for joined in first?.alternatives() {
                 statement.join(cx, joined, alias);
             }
+            given.values().for_each(|part| statement.use_fields(cx, part));
         }
         "getQuery" => {
             statement.is_run.set(true);
@@ -100,7 +101,7 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
             return Some(cx.list(statement.aliases.borrow().first().map(|(alias, _)| Value::text(alias))));
         }
         name if name == "expr" || name.starts_with("get") => return None,
-        name if name.starts_with("set") => {}
+        name if name.starts_with("set") && name != "set" => {}
         _ => {
             for part in given.values().flat_map(Value::flatten) {
                 statement.read(cx, &part);
@@ -178,6 +179,16 @@ impl Statement {
                 found = self.join(cx, &subject, alias).or(found);
             }
         }
+        self.use_fields(cx, dql);
         found
+    }
+
+    /// States the fields that a part of the statement names, each after the alias of its entity.
+    fn use_fields(&self, cx: &Cx, dql: &Value) {
+        for (alias, field) in cr_rules::column_names::in_value(dql) {
+            let aliases = self.aliases.borrow();
+            let entity = aliases.iter().rfind(|it| Some(&it.0) == alias.as_ref()).map(|it| it.1.subject(cx));
+            entity.inspect(|it| cx.uses_columns(&[Rows::Model(it.clone())], &[(None, field)], cx.site()));
+        }
     }
 }

@@ -88,7 +88,13 @@ fn repository_method(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         "createquerybuilder" => return Some(dql::builder_from(cx, &held, call.arguments().get(0, "alias"))),
         "getclassname" | "getentityname" => return Some(held),
         _ if name.starts_with("find") || name.starts_with("count") || name == "matching" => {
-            access(cx, Verb::Reads, &held)
+            access(cx, Verb::Reads, &held);
+            let magic = call.name().as_str().split_once("By").filter(|it| !it.1.is_empty());
+            let names = match magic {
+                Some((_, field)) => vec![(None, Name::from(&heck::AsLowerCamelCase(field).to_string()))],
+                None => cr_rules::column_names::in_call(call),
+            };
+            cx.uses_columns(&[Rows::Model(held.clone())], &names, call.site());
         }
         _ => return None,
     }

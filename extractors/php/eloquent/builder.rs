@@ -132,6 +132,7 @@ pub fn apply(cx: &Cx, query: &Query, call: &Rc<Term>) -> Value {
         return result;
     }
     let method = method_named(&name).unwrap_or(Method::Fluent);
+    query.uses_columns_in(cx, call, method);
     let first = given.keyword("table").or(given.values().next()).cloned().unwrap_or_default();
     let pass = |value: Value| {
         let closures = given.values().filter(|it| it.as_function().is_some());
@@ -241,6 +242,7 @@ fn from(cx: &Cx, query: &Query, source: &Value) -> Value {
 
 /// The table that `from` or `join` is given. Null for a subquery, which is read on the way.
 fn table_in(cx: &Cx, query: &Query, source: &Value) -> Value {
+    cx.note_alias(source);
     source.map(|source| {
         let is_sql = source.as_text().is_some_and(|text| text.literal().contains('('));
         if is_sql || source.as_function().is_some() || cx.typed(source, "Query").is_some() {

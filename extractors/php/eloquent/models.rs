@@ -78,7 +78,7 @@ fn method(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         _ if is_among(EVENTS, &name) => return Some(cx.call(closure?, Arguments::of([this]))),
         _ if is_among(relations::KINDS, &name) => return relations::declare(cx, owner.class()?, call),
         _ if is_among(LOADING, &name) => relations::read_named(cx, &query, call),
-        _ if is_among(RETURNING_ITSELF, &name) => {}
+        _ if is_among(RETURNING_ITSELF, &name) => query.uses_columns_in(cx, call, builder::Method::Other),
         _ if is_among(WRITING, &name) => {
             query.write(cx);
             return None;

@@ -3,14 +3,19 @@
 
 use rustc_hash::FxHashMap;
 
+use super::builder::Method;
 use super::connections;
 use super::naming::{access, is_model};
-use crate::php::callables::{attribute_value, own_class};
+use crate::php::callables::{attribute_value, is_among, own_class};
 use crate::php::laravel::collections::collection;
 use cr_rules::prelude::*;
 
 /// The field in which a row keeps what `setConnection` was given.
 pub const CHOSEN_CONNECTION: &str = "(connection)";
+
+/// What may follow `where` in the name of a method, and is no column.
+const CLAUSES: &str = "In NotIn Not Null NotNull Between NotBetween Like NotLike Date Year Month Day Time Raw Column Key KeyNot \
+    Exists NotExists Pivot PivotIn BelongsTo MorphedTo HasMorph JsonContains FullText Any All IntegerInRaw";
 
 #[derive(Clone, Default)]
 pub struct Query {
@@ -114,6 +119,37 @@ impl Query {
         let is_own_model = subject.class().zip(self.model.as_ref()).is_some_and(|(a, b)| a.id() == b.id());
         let connection = if is_own_model { self.connection.clone() } else { self.chosen_connection(cx) };
         access(cx, verb, subject, connection.as_ref());
+    }
+
+    /// States the columns that a call of one of its methods names.
+    pub fn uses_columns_in(&self, cx: &Cx, call: &Term, method: Method) {
+        let name = call.name().as_str();
+        let mut names = match method {
+            Method::Relations | Method::From | Method::Conditional => return,
+            Method::ReadRow | Method::ReadRows
+                if call.arguments().at(0).is_some_and(Value::is_list) && !name.starts_with("find") =>
+            {
+                cr_rules::column_names::in_arguments("select", call.arguments())
+            }
+            _ => cr_rules::column_names::in_call(call),
+        };
+        // `whereSlug($slug)` compares the column `slug`.
+        let dynamic =
+            name.strip_prefix("where").filter(|it| names.is_empty() && !it.is_empty() && !is_among(CLAUSES, it));
+        names.extend(dynamic.map(|it| (None, Name::from(&heck::AsSnakeCase(it).to_string()))));
+        let subject = match (&self.role, method) {
+            (Role::Pivot(table), Method::WritePivot) => table.clone(),
+            _ => self.subject(),
+        };
+        if !names.is_empty() {
+            let named = |it: Value| match it {
+                Value::Text(_) => {
+                    Rows::Table(connections::table_on(cx, &it, self.chosen_connection(cx).as_ref()).into())
+                }
+                model => Rows::Model(model),
+            };
+            cx.uses_columns(&Vec::from_iter(subject.flatten().into_iter().map(named)), &names, call.site());
+        }
     }
 
     /// One of its results.

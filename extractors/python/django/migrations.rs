@@ -1,7 +1,8 @@
-//! Migrations. The models say what their operations leave, so only the tables of `RunSQL` are replayed.
+//! Migrations. The models say what their operations leave, so only the tables of `RunSQL` are facts.
 
 use rustc_hash::FxHashSet;
 
+use super::operations::State;
 use cr_rules::prelude::*;
 
 #[derive(Default)]
@@ -18,6 +19,10 @@ pub fn install(kit: &mut Kit) {
         let runs_sql =
             |file: &FileId| cx.project().summary(*file).is_some_and(|it| it.called.contains(&"RunSQL".into()));
         cx.files().into_iter().filter(|file| holds(cx, *file)).filter(runs_sql).for_each(|file| replay(cx, file));
+        let (mut files, mut models) =
+            (Vec::from_iter(cx.state::<Files>().0.borrow().iter().copied()), State::default());
+        files.sort_by(|a, b| cr_formats::sql::natural_order(cx.project().path(*a), cx.project().path(*b)));
+        files.into_iter().for_each(|file| models.replay(cx, file));
     });
 }
 
@@ -48,6 +53,9 @@ fn replay(cx: &Cx, file: FileId) {
                     cr_formats::sql::Effect::Create { columns, .. } => Change::Create(Table { columns, ..table }),
                     // `ALTER TABLE` also renames sequences and indexes, so the new name is not taken for a table's.
                     cr_formats::sql::Effect::Drop(_) | cr_formats::sql::Effect::Rename { .. } => Change::Drop(table),
+                    cr_formats::sql::Effect::Alter { added, dropped, renamed, .. } => {
+                        Change::Alter { table, added, dropped, renamed }
+                    }
                     _ => continue,
                 };
                 cx.migrate(paths::parent(path), path, || cx.change(change, operation.site()));

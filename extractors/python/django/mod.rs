@@ -5,6 +5,7 @@ mod databases;
 mod generic_views;
 mod migrations;
 mod models;
+mod operations;
 mod queries;
 mod relations;
 pub mod rest;

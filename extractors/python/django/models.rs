@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
-use super::{apps, databases, migrations, relations, settings};
+use super::{apps, databases, migrations, operations, relations, settings};
 use crate::python::objects::{inner_option, is_true, library_bases, own_value, package_of};
 use cr_rules::prelude::*;
 
@@ -185,6 +185,12 @@ fn define_tables(cx: &Cx) {
         state.by_name.borrow_mut().entry(class.short_name().to_lowercase()).or_default().push(class.clone());
     }
     state.is_loaded.set(true);
+    for class in cx.classes().into_iter().filter(|it| !migrations::holds(cx, it.site().file) && is_model(cx, it)) {
+        for (field, column) in class.syntax().fields.iter().filter_map(|it| Some((it, operations::column_of(it)?))) {
+            let site = Site { line: field.line, ..class.site() };
+            cx.maps_column(Rows::Model(Value::Class(class.clone())), field.name, Name::from(&column), site);
+        }
+    }
     for class in &classes {
         super::queries::note_managers(cx, class);
         if !is_true(meta_option(cx, class, "proxy")) {

@@ -173,6 +173,7 @@ fn call_on_query(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         through.iter().for_each(|through| cx.access(Verb::Reads, through));
         read_joins(cx, &model, call);
     };
+    cx.uses_columns_in(&model, call);
     let name = call.name().as_str();
     let is_async = ["aget", "acreate", "aupdate", "adelete", "abulk", "afirst", "alast", "acount", "aexists", "aadd"];
     match if is_async.iter().any(|it| name.starts_with(it)) { &name[1..] } else { name } {
@@ -218,6 +219,8 @@ fn read_joins(cx: &Cx, model: &Value, call: &Term) {
         let (mut class, mut names) = (model.class().cloned(), lookup.split("__").peekable());
         while let Some(relation) = class.zip(names.next()).and_then(|(it, name)| relations::find(cx, &it, name.into()))
         {
+            let further = Vec::from_iter(names.peek().map(|it| (None, Name::from(it))));
+            cx.uses_columns(&Rows::of(&relation.target), &further, call.site());
             let compares_key =
                 !is_loading && names.peek().is_none_or(|it| ["id", "pk", "in", "isnull", "exact"].contains(it));
             relation.through.iter().for_each(|through| cx.access(Verb::Reads, through));
@@ -233,6 +236,7 @@ fn get_or_fail(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let source = call.arguments().at(0)?;
     let model = source.map(|source| model_of(cx, source).unwrap_or(Value::Null));
     cx.access(Verb::Reads, &model);
+    cx.uses_columns_in(&model, call);
     let found = row(cx, &model);
     Some(if call.name().contains("list") { cx.list_of(found) } else { found })
 }

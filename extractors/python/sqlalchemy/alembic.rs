@@ -23,6 +23,9 @@ pub fn install(kit: &mut Kit) {
     });
     kit.at(Phase::Loaded, replay);
     kit.on("Operations.{create_table,drop_table,rename_table}()", change);
+    for (path, skipped) in [("Operations", 1), ("Operations.batch_alter_table()", 0)] {
+        kit.on(&format!("{path}.{{add_column,drop_column,alter_column}}()"), move |cx, call| alter(cx, call, skipped));
+    }
     kit.on("Operations.execute()", |cx, call| {
         match call.arguments().get(0, "sqltext")? {
             Value::Unknown => cx.sql(&Value::Unknown),
@@ -94,5 +97,29 @@ fn change(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         _ => Change::Rename { from: table(0, "old_table_name")?, to: table(1, "new_table_name")? },
     };
     cx.change(change, call.site());
+    if call.name() == "create_table" {
+        cx.change(Change::add_columns(table(0, "table_name")?, given.values().filter_map(column_name)), call.site());
+    }
     None
+}
+
+/// `first` is the position of the column, which follows the table unless a batch has named that.
+fn alter(cx: &Cx, call: &Rc<Term>, first: usize) -> Option<Value> {
+    let (given, naming) = (call.arguments(), if first == 0 { call.receiver()? } else { call }.arguments());
+    let table = Table::named(naming.get(0, "table_name")?.clone()).in_schema(naming.keyword("schema"));
+    let named = || cx.column_names(given.get(first, "column_name").cloned());
+    let change = match call.name().as_str() {
+        "add_column" => Change::add_columns(table, column_name(given.get(first, "column")?)),
+        "drop_column" => Change::drop_columns(table, named()),
+        _ => {
+            let to = cx.column_names([given.keyword("new_column_name")?.clone()]).pop()?;
+            Change::rename_column(table, named().pop()?, to)
+        }
+    };
+    cx.change(change, call.site());
+    None
+}
+
+fn column_name(column: &Value) -> Option<String> {
+    Some(column.as_term().filter(|it| it.name() == "Column")?.arguments().get(0, "name")?.as_str()?.to_owned())
 }

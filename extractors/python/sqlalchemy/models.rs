@@ -40,12 +40,30 @@ pub fn install(kit: &mut Kit) {
         });
     }
     kit.at(Phase::Finish, |cx| {
+        all(cx).iter().for_each(|class| map_columns(cx, class));
         for class in all(cx).iter().filter(|class| class.own_field("__table__").is_none()) {
             if !cx.state::<Models>().imperative.borrow().contains_key(&class.id()) {
                 cx.defines(&Value::Class(class.clone()), class.site());
             }
         }
     });
+}
+
+/// With those of its mixins. A parent that is mapped itself hands its own down.
+fn map_columns(cx: &Cx, class: &Rc<Class>) {
+    for owner in cx.ancestry(class).iter().filter(|it| it.id() == class.id() || !is_model(cx, it)) {
+        for field in owner.syntax().fields.iter().filter(|field| is_column(cx, class, &field.name)) {
+            let value = own_value(cx, owner, &field.name).unwrap_or_default();
+            let made =
+                value.as_term().map(|it| it.arguments().keyword("sa_column").and_then(Value::as_term).unwrap_or(it));
+            let named = made.filter(|it| it.name() != "Field").and_then(|it| it.arguments().get(0, "name")?.as_str());
+            if cx.typed(&value, "Relationship").is_none() {
+                let (rows, site) =
+                    (Rows::Model(Value::Class(class.clone())), Site { line: field.line, ..owner.site() });
+                cx.maps_column(rows, field.name, named.map_or(field.name, Name::from), site);
+            }
+        }
+    }
 }
 
 pub fn all(cx: &Cx) -> Vec<Rc<Class>> {

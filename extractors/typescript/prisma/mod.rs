@@ -109,6 +109,10 @@ fn define(cx: &Cx, source: &Source, (file, models): &(FileId, Vec<String>)) {
         let scalars = model.fields.iter().filter(|field| source.schema.model(&field.kind).is_none());
         let columns =
             scalars.map(|it| Column { name: it.map.clone().unwrap_or(it.name.clone()), kind: it.kind.clone() });
+        for field in model.fields.iter().filter(|field| source.schema.model(&field.kind).is_none()) {
+            let (rows, column) = (Rows::Table(source.table(model).into()), field.map.as_ref().unwrap_or(&field.name));
+            cx.maps_column(rows, Name::from(&field.name), Name::from(column), Site { file: *file, line: field.line });
+        }
         cx.defines_table(
             Table { columns: columns.collect(), ..source.table(model) },
             Site { file: *file, line: model.line },

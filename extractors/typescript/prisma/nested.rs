@@ -24,6 +24,12 @@ impl Walk<'_, '_, '_> {
         }
     }
 
+    /// Those of the query's own model are stated with its table.
+    fn use_fields(&self, model: &Model, given: &Value) {
+        let names = cr_rules::column_names::in_value(given);
+        self.cx.uses_columns(&[Rows::Table(self.source.table(model).into())], &names, self.cx.site());
+    }
+
     fn may_go_on(&self, depth: u32) -> bool {
         if depth >= DEPTH {
             self.cx.limit_reached(self.cx.site(), FactKind::Tables, &format!("a query nests more than {DEPTH} levels"));
@@ -39,6 +45,7 @@ impl Walk<'_, '_, '_> {
                     let Some(related) = self.source.schema.model(&field.kind) else { continue };
                     self.cx.access_table(Verb::Reads, self.source.table(related));
                     self.link(model, field).into_iter().for_each(|join| self.cx.access_table(Verb::Reads, join));
+                    self.use_fields(related, &value);
                     self.reads(related, &value, depth + 1);
                 }
                 Some(_) => {}
@@ -58,6 +65,10 @@ impl Walk<'_, '_, '_> {
                 if !is_link || link.is_none() && !field.has_fields {
                     self.cx.access_table(Verb::Writes, self.source.table(related));
                 }
+                if matches!(operation.as_str(), "connect" | "connectOrCreate" | "set") {
+                    self.cx.access_table(Verb::Reads, self.source.table(related));
+                }
+                self.use_fields(related, &inner);
                 if let Some(join) = link.filter(|_| !operation.starts_with("update")) {
                     self.cx.access_table(Verb::Writes, join);
                 }

@@ -130,12 +130,14 @@ fn by_name(cx: &Cx) -> Value {
 fn read(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let model = model_of(cx, call);
     cx.access(Verb::Reads, &naming::moved(cx, call, model.clone()));
+    cx.uses_columns_in(&model, call);
     call.arguments().values().for_each(|options| associations::include(cx, &model, options, 0));
     None
 }
 
 fn write(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     cx.access(Verb::Writes, &naming::moved(cx, call, model_of(cx, call)));
+    cx.uses_columns_in(&model_of(cx, call), call);
     None
 }
 

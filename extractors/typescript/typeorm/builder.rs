@@ -90,6 +90,10 @@ fn build(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         }
         _ => builder.refine(cx),
     }
+    let named = cx.state::<RefCell<Aliases>>().borrow().0.get(&id).cloned().unwrap_or_default();
+    let own = builder.table(cx).map(|table| ("", table));
+    let aliases: Vec<_> = own.into_iter().chain(named.iter().map(|(alias, it)| (alias.as_str(), it.clone()))).collect();
+    cx.uses_columns_by_alias(&aliases, method, given);
     for callback in given.values().filter(|it| it.as_function().is_some()) {
         cx.call(callback, Arguments::of(start(cx, call, None, None)));
     }

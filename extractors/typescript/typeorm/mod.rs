@@ -118,6 +118,7 @@ fn configure_by_file(cx: &Cx) {
 /// States the access, and returns what the call gives.
 fn access(cx: &Cx, verb: Option<Verb>, call: &Term, entity: &Value, options: Option<&Value>) -> Value {
     verb.inspect(|verb| cx.access(*verb, entity));
+    cx.uses_columns_in(entity, call);
     let name = call.name().as_str();
     if name.starts_with("find") {
         for entity in entity.flatten() {

@@ -1,5 +1,7 @@
 //! Turns findings into observations, with the structure that holds them: repository, services, files and functions.
 
+mod columns;
+
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
@@ -43,6 +45,7 @@ pub fn observations(
             }
         }
     }
+    observer.columns(units, &places);
     let read: FxHashSet<&str> = units.iter().flat_map(|unit| &unit.findings).flat_map(Finding::variables).collect();
     for statement in deployment.statements(project, &|name| read.contains(name)) {
         let holder = statement.unit.map_or(repository.clone(), |unit| observer.unit_urn(unit));
@@ -111,6 +114,7 @@ impl<'a> Observer<'a> {
         let unit = &self.project.units()[found.unit];
         let is_workspace_root = self.workspace_roots[found.unit];
         let is_fact = |it: &Finding| match it.kind {
+            Kind::Column { .. } => false,
             Kind::Invocation { .. } => !is_workspace_root,
             _ => it.kind != Kind::BlindSpot && self.owners_of_table(found.unit, it).is_none(),
         };
@@ -193,6 +197,7 @@ impl<'a> Observer<'a> {
                     (self.actor(unit, from.as_ref(), finding.site), self.actor(unit, Some(to), finding.site));
                 self.state(origin.edge(kind, from, to, finding.grounding()), finding.site);
             }
+            Kind::Column { .. } => {}
             Kind::BlindSpot => {
                 let urn = self.file_in(finding.site.file);
                 self.flagged(

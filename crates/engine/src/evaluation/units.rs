@@ -33,6 +33,9 @@ pub fn by_unit(
         findings: findings.into_iter().chain(replay(steps)).collect(),
     };
     let mut units: Vec<_> = by_unit.into_iter().enumerate().map(finish).collect();
+    // They follow their tables, wherever those end up.
+    let is_column = |it: &mut Finding| matches!(it.kind, Kind::Column { .. });
+    let columns: Vec<Vec<_>> = units.iter_mut().map(|it| it.findings.extract_if(.., is_column).collect()).collect();
     units.iter_mut().for_each(|unit| drop_what_only_types_reach(project, unit));
     leave_libraries_the_rest(project, &mut units);
     hand_over_workspace_schemas(project, &mut units);
@@ -50,6 +53,7 @@ pub fn by_unit(
         tidy(&mut unit.findings);
         weigh_rival_addresses(project, &mut unit.findings);
     }
+    units.iter_mut().zip(columns).for_each(|(unit, columns)| unit.findings.extend(columns));
     (units, of_declarations)
 }
 

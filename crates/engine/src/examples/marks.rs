@@ -1,6 +1,7 @@
 //! A finding as the mark that expects it.
 
 use cr_graph::claim::{About, Broker};
+use cr_rules::columns::ColumnFact;
 use cr_rules::findings::{Finding, Kind, TableName, Verb};
 
 /// Naming its function is optional.
@@ -20,6 +21,7 @@ pub fn describe(finding: &Finding, with_symbol: bool) -> String {
             let fields: Vec<_> = structure.fields.iter().map(|(name, _)| name.as_str()).collect();
             return format!("row {} ({})", table(name), fields.join(", "));
         }
+        Kind::Column { table: name, fact } => return describe_column(&table(name), fact),
         // Linking gives a claim its tier.
         Kind::Claim { about, by, payload } => {
             let (fact, details) = describe_claim(about);
@@ -34,6 +36,22 @@ pub fn describe(finding: &Finding, with_symbol: bool) -> String {
     let symbol = symbol.as_ref().filter(|_| with_symbol).map(|symbol| format!(" {link} {symbol}")).unwrap_or_default();
     let quality = finding.grounding().quality().to_string();
     format!("{fact}{symbol}: {}", [vec![quality.as_str()], codes].concat().join(", "))
+}
+
+fn describe_column(table: &str, fact: &ColumnFact) -> String {
+    match fact {
+        ColumnFact::Used { name, .. } => format!("uses {table}.{name}"),
+        ColumnFact::Mapped { field, column } => format!("maps {field} to {table}.{column}"),
+        ColumnFact::Migrated(history) => {
+            let retired = history.retired.iter();
+            let retired = retired.map(|(name, to)| to.as_ref().map_or(name.clone(), |to| format!("{name} as {to}")));
+            match &Vec::from_iter(retired)[..] {
+                _ if history.is_gone => format!("retires {table}"),
+                [] => format!("migrates {table}"),
+                retired => format!("retires {table} ({})", retired.join(", ")),
+            }
+        }
+    }
 }
 
 /// What a mark must say, and the details that it may add.

@@ -19,7 +19,11 @@ use crate::Error;
 use crate::evaluation::{self, Packs};
 
 /// Some findings come with most examples or with their decoys, so only one that marks them checks them.
-const INCIDENTAL: [&str; 6] = [
+const INCIDENTAL: [&str; 10] = [
+    "uses ",
+    "maps ",
+    "migrates ",
+    "retires ",
     "connects",
     "row",
     "invokes",

@@ -5,6 +5,7 @@
 //! Schema changes are read from their tokens: dialects differ there in options that do not
 //! matter here, and a lost `ALTER` would spoil every later step of a replay.
 
+mod columns;
 mod cursor;
 mod ddl;
 mod lexer;
@@ -17,6 +18,7 @@ mod targets;
 
 use std::collections::HashSet;
 
+pub use columns::references;
 use cursor::Cursor;
 use lexer::{Kind, Token};
 pub use migration::{forward_part, natural_order};
@@ -28,6 +30,8 @@ pub const HOLE: &str = "__cr_hole__";
 pub struct Script {
     /// Every statement that was understood, also those that touch no table.
     pub statements: Vec<Statement>,
+    /// The columns that its queries name, each with its table. `*` stands for all.
+    pub columns: Vec<(TableName, String)>,
     /// The first line of each statement that was not.
     pub unparsed: Vec<u32>,
     /// The first line of each statement that was refused for its length.
@@ -173,7 +177,11 @@ impl Reader {
             ddl::read(Cursor::new(tokens)).map(|change| self.apply(change))
         };
         match effects {
-            Some(effects) => self.record(first.line, effects),
+            Some(effects) => {
+                self.record(first.line, effects);
+                let queried = self.script.statements.last().filter(|_| is_query);
+                self.script.columns.extend(queried.into_iter().flat_map(|it| columns::of_query(tokens, &it.effects)));
+            }
             None => {
                 self.script.unparsed.push(first.line);
                 self.script.unknown_changes.extend(may_change_schema.then_some(first.line));

@@ -2,6 +2,7 @@
 
 mod facts;
 mod losses;
+mod schema;
 mod shapes;
 
 use std::{collections::BTreeSet, path::Path, sync::Arc};
@@ -88,8 +89,10 @@ pub enum LossKind {
 pub fn compare(versions: &Versions, filter: &Filter, depth: usize) -> Result<ChangeImpact, Error> {
     let (Versions { repo, scope, .. }, filter) = (*versions, filter.resolved(versions.after.store)?);
     let mut losses = Vec::new();
-    for Removal { subject, field, kind, users } in losses::find(versions)?.into_iter().chain(shapes::changes(versions)?)
-    {
+    let mut removals = losses::find(versions)?;
+    schema::add_changes(versions, &mut removals)?;
+    removals.extend(shapes::changes(versions)?);
+    for Removal { subject, field, kind, users } in removals {
         let reach = walk::walk(versions.after, &subject, users, &filter, depth)?;
         // A call to a route that is gone matches nothing now, and is already listed.
         let mut gaps = gaps::around(versions.after, &subject)?;

@@ -1,4 +1,4 @@
-//! The columns and payload fields that a change removes, renames or retypes.
+//! The payload fields that a change removes, renames or retypes.
 
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ pub fn changes(versions: &Versions) -> Result<Vec<Removal>, Error> {
         let (Some(holder), Some(old)) = (versions.before.node(&edge.from)?, versions.before.node(&edge.to)?) else {
             continue;
         };
-        for subject in versions.successors(&holder)? {
+        for subject in versions.successors(&holder)?.into_iter().filter(|it| it.label() != Some(Label::DataContainer)) {
             for (field, kind) in changes_to(versions, &subject, &holder, &old)? {
                 if !all.iter().any(|it| urn(&it.subject) == urn(&subject) && it.field == field && it.kind == kind) {
                     let users = users(versions, &subject, field.as_deref(), &kind)?;

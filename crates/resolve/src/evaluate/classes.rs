@@ -150,6 +150,7 @@ impl Resolver<'_> {
             decorators: RefCell::default(),
             instances: RefCell::default(),
             made_for: RefCell::default(),
+            uses: Default::default(),
             assumed: RefCell::default(),
             is_realised: Cell::new(false),
         });

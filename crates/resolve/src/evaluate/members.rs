@@ -1,5 +1,7 @@
 //! Reading and assigning members and elements.
 
+mod uses;
+
 use std::rc::Rc;
 
 use cr_syntax::{Field, FunctionKind, Name};
@@ -113,6 +115,7 @@ impl Resolver<'_> {
         self.current_probe().inspect(|probe| probe.note_status(&value));
         for target in target.alternatives().iter().filter(|it| !self.is_probing() || self.is_probes_own(it)) {
             target.as_object().and_then(|object| object.class()).inspect(|class| self.note_field_use(class, name));
+            target.class().inspect(|class| self.note_member_use(class, name));
             self.intercept(target, name, true);
             let slots = match target {
                 Value::Object(object) if object.class().is_none() => {
@@ -188,6 +191,9 @@ impl Resolver<'_> {
 
     fn static_member(&self, class: &Rc<Class>, name: Name, wanted: Wanted) -> Value {
         let this = Value::Class(class.clone());
+        if wanted == Wanted::Any {
+            self.note_member_use(class, name);
+        }
         if let Some(intercepted) = self.intercept(&this, name, false) {
             return intercepted;
         }
@@ -254,6 +260,7 @@ impl Resolver<'_> {
         let this = Value::Object(object.clone());
         if wanted != Wanted::Method {
             self.note_field_use(class, name);
+            self.note_member_use(class, name);
         }
         let mut value = object.get(name).filter(|_| wanted != Wanted::Method);
         if let Some(known @ (Value::Text(_) | Value::Object(_) | Value::Function(_) | Value::Class(_))) = &value {

@@ -29,6 +29,8 @@ pub struct Class {
     /// The identities of the strings and classes that each of those was constructed with.
     pub(crate) made_for: RefCell<FxHashSet<Vec<Identity>>>,
     pub(crate) assumed: RefCell<Option<Value>>,
+    /// Each place that reads or assigns a member, with the function that it stands in.
+    pub(crate) uses: RefCell<FxHashMap<(Name, Site), Option<crate::Symbol>>>,
     pub(crate) is_realised: Cell<bool>,
 }
 

@@ -165,6 +165,7 @@ parts! {
         defines: Option<Box<TableRule>>,
         reads: Option<Box<TableRule>>,
         writes: Option<Box<TableRule>>,
+        columns: Option<Box<ColumnRule>>,
         migrates: Option<Box<MigrationRule>>,
         /// Text that is sent to a database.
         sql: Option<Expression>,
@@ -262,8 +263,21 @@ parts! {
         bucket: Option<Expression>,
     }
 
+    /// The columns of a table or model.
+    pub struct ColumnRule {
+        of: Expression,
+        /// The names that the code gives here: texts, or the keys of a dictionary.
+        uses: Option<Expression>,
+        /// A field of the model.
+        maps: Option<Expression>,
+        /// That field's column, if it has another name.
+        to: Option<Expression>,
+    }
+
     /// A change to the schema. Each name is as in `schema.table`.
     pub struct MigrationRule {
+        /// A table, to which `columns` are added. `drops`, `renames` and `to` then name its columns.
+        alters: Option<Expression>,
         creates: Option<Expression>,
         drops: Option<Expression>,
         renames: Option<Expression>,

@@ -1,6 +1,7 @@
 //! Gives a pack its meaning: `selectors` find what a rule applies to, `steps` runs it, `statements` states its facts,
 //! and `expressions` and `functions` work out its values.
 
+mod columns;
 mod documents;
 mod expressions;
 mod functions;

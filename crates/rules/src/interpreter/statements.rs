@@ -29,6 +29,7 @@ impl Run<'_, '_, '_> {
         {
             table.as_ref().inspect(|it| self.table(verb, it, scope));
         }
+        rule.columns.as_ref().map(|it| self.columns(it, scope));
         rule.migrates.as_ref().inspect(|it| self.migration(it, scope));
         self.get(&rule.sql, scope).inspect(|sql| cx.sql(sql));
         rule.selects.as_ref().inspect(|it| self.selection(it, scope));
@@ -156,6 +157,10 @@ impl Run<'_, '_, '_> {
                 |it: Table| it.in_schema(self.get(&rule.schema, scope).as_ref()).on(self.get(&rule.connection, scope));
             Vec::from_iter(self.get(names, scope).iter().flat_map(Value::flatten).map(table).map(placed))
         };
+        if rule.alters.is_some() {
+            let changes = tables(&rule.alters).into_iter().map(|table| self.alteration(rule, table, scope));
+            return changes.for_each(|change| self.cx.change(change, scope.site));
+        }
         let columns = || self.get(&rule.columns, scope).iter().flat_map(items_of).filter_map(column).collect();
         let created = tables(&rule.creates).into_iter().map(|it| Change::Create(Table { columns: columns(), ..it }));
         let renamed =

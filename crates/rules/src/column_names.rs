@@ -1,0 +1,140 @@
+//! Which arguments of a query builder's method name columns. Builders take their words from SQL, so one list serves all.
+
+use cr_formats::sql;
+use cr_resolve::{Arguments, Name, Term, Value};
+
+/// A column or a model's field, with the table or alias before its dot.
+pub type Named = (Option<String>, Name);
+
+const DEPTH: u32 = 6;
+/// Each of their texts is a column, or a piece of SQL.
+const LISTING: &str = "select addselect distinct distincton returning groupby addgroupby orderby only defer column columns \
+    values valueslist loadonly";
+/// Their first text is, and the others are values.
+const LEADING: &str = "where wherenot wherein wherenotin wherenull wherenotnull wherebetween wherenotbetween wherelike \
+    whereilike wheredate whereyear wheremonth whereday wheretime wherejsoncontains wherefulltext whereraw whereintegerinraw \
+    whereany whereall firstwhere having havingraw selectraw orderbyraw groupbyraw orderbydesc addorderby order sort latest \
+    oldest earliest pluck value sum avg average min max count countdistinct increment decrement set update eq neq gt gte \
+    lt lte like ilike is in on onconflict";
+/// Their texts after the table are.
+const JOINING: &str = "join innerjoin leftjoin rightjoin fulljoin leftouterjoin";
+const COMPARING: &str = "wherecolumn whereref onref";
+/// They take a key's value, options, or the values of placeholders.
+const WITHOUT_COLUMNS: &str = "setparameter setparameters params bindparams execute options executionoptions with from table \
+    into then catch map foreach raw whereraw selectraw havingraw orderbyraw annotate aggregate";
+/// Keys that group columns.
+const CLAUSES: &str = "where data select order orderby attributes columns fields set values defaults create update filter \
+    and or not by distinct cursor omit sum avg min max count having group updatefields setoninsert inc push pull unset";
+
+pub fn in_call(call: &Term) -> Vec<Named> {
+    in_arguments(&call.name(), call.arguments())
+}
+
+pub fn in_arguments(method: &str, given: &Arguments) -> Vec<Named> {
+    let mut names = Vec::new();
+    if given.values().next().is_none() {
+        return names;
+    }
+    let method = plain(method);
+    let is_joined = |it: &&str| ["where", "having", "on"].iter().any(|word| it.starts_with(word));
+    let method = ["or", "and"].iter().find_map(|it| method.strip_prefix(it).filter(is_joined)).unwrap_or(&method);
+    let texts = match method {
+        _ if is_among(LISTING, method) || is_among(COMPARING, method) => &given.positional[..],
+        _ if is_among(JOINING, method) => given.positional.get(1..).unwrap_or_default(),
+        _ if is_among(LEADING, method) => given.positional.get(..1).unwrap_or_default(),
+        _ => &[],
+    };
+    let texts = texts.iter().flat_map(Value::alternatives);
+    // A condition in a list has its value beside its column.
+    let is_clause = |it: &Value| method.starts_with("where") && it.is_list();
+    for text in texts {
+        let conditions = text.as_object().filter(|_| is_clause(text)).map(|it| it.items()).unwrap_or_default();
+        let firsts: Vec<_> = conditions.iter().filter_map(|it| it.as_object()?.items().into_iter().next()).collect();
+        if firsts.is_empty() {
+            in_texts(text, &mut names)
+        } else {
+            firsts.iter().for_each(|it| in_texts(it, &mut names))
+        }
+    }
+    if is_among(JOINING, method) {
+        names.retain(|(qualifier, _)| qualifier.is_some());
+    }
+    let has_placeholders = given.at(0).is_some_and(|it| it.as_text().is_some()) && !names.is_empty();
+    if !is_among(WITHOUT_COLUMNS, method) && !has_placeholders {
+        given.positional.iter().for_each(|it| in_keys(it, 0, &mut names));
+        given.named.iter().for_each(|(key, value)| in_entry(key, value, 1, &mut names));
+    }
+    names
+}
+
+/// Those in a text or a list of texts, or the keys of a dictionary.
+pub fn in_value(value: &Value) -> Vec<Named> {
+    let mut names = Vec::new();
+    in_texts(value, &mut names);
+    in_keys(value, 1, &mut names);
+    names
+}
+
+fn in_texts(value: &Value, names: &mut Vec<Named>) {
+    for text in value.flatten().iter().filter_map(Value::as_text) {
+        match text.as_str() {
+            Some(word) if word.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') => in_key(word, names),
+            _ => {
+                let found = sql::references(&text.render(|_| sql::HOLE.into())).into_iter();
+                names.extend(found.map(|(qualifier, name)| (qualifier, before_lookup(&name).into())));
+            }
+        }
+    }
+}
+
+fn in_keys(value: &Value, depth: u32, names: &mut Vec<Named>) {
+    for value in value.alternatives().iter().filter(|_| depth < DEPTH) {
+        match value {
+            Value::Object(list) if list.is_list() => list.items().iter().for_each(|it| in_keys(it, depth + 1, names)),
+            Value::Object(object) if object.class().is_none() => {
+                object.entries().iter().for_each(|(key, value)| in_entry(key, value, depth, names));
+            }
+            // A condition that is made by a class of its own, from keywords.
+            Value::Term(made) if made.is_call() && made.name().starts_with(char::is_uppercase) => {
+                made.arguments().named.iter().for_each(|(key, value)| in_entry(key, value, depth + 1, names));
+                made.arguments().positional.iter().for_each(|it| in_keys(it, depth + 1, names));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn in_entry(key: &str, value: &Value, depth: u32, names: &mut Vec<Named>) {
+    let clause = plain(key);
+    let holds = |test: fn(&Value) -> bool| value.alternatives().iter().any(test);
+    if !is_among(CLAUSES, &clause) || !holds(|it| it.as_object().is_some()) {
+        return in_key(key, names);
+    }
+    in_keys(value, depth + 1, names);
+    if holds(Value::is_list)
+        && is_among("select attributes columns fields by distinct group order updatefields", &clause)
+    {
+        in_texts(value, names);
+    }
+}
+
+fn in_key(key: &str, names: &mut Vec<Named>) {
+    let (qualifier, name) = key.rsplit_once('.').map_or((None, key), |(qualifier, name)| (Some(qualifier), name));
+    let is_name = name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_alphanumeric() || it == '_');
+    if is_name && !["asc", "desc"].iter().any(|it| name.eq_ignore_ascii_case(it)) {
+        names.push((qualifier.map(str::to_owned), before_lookup(name).into()));
+    }
+}
+
+/// The `title` of `title__contains`.
+fn before_lookup(name: &str) -> &str {
+    name.split_once("__").map_or(name, |it| it.0)
+}
+
+fn plain(word: &str) -> String {
+    word.chars().filter(char::is_ascii_alphabetic).map(|it| it.to_ascii_lowercase()).collect()
+}
+
+fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|it| it == word) && !word.is_empty()
+}
