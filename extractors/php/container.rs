@@ -1,5 +1,7 @@
 //! Service containers: what a key or an interface stands for.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::callables::{class_name, elements};
@@ -32,12 +34,12 @@ struct Services {
     definitions: RefCell<FxHashMap<Name, Value>>,
     made: RefCell<FxHashMap<Name, Value>>,
     /// Containers that may have been given definitions by assignment, as Pimple's are.
-    containers: RefCell<Vec<Rc<Term>>>,
+    containers: RefCell<BTreeMap<u64, Rc<Term>>>,
 }
 
 pub fn install(kit: &mut Kit) {
     kit.on("Container", |cx, container| {
-        cx.state::<Services>().containers.borrow_mut().push(container.clone());
+        cx.state::<Services>().containers.borrow_mut().insert(container.id(), container.clone());
         container.arguments().at(0).inspect(|definitions| define_all(cx, definitions));
         None
     });
@@ -101,7 +103,7 @@ fn defined(cx: &Cx, key: Name) -> Option<Value> {
     }
     let assigned = |container: &Rc<Term>| cx.assigned_to(container).into_iter().find(|(name, _)| *name == key);
     let definition = services.definitions.borrow().get(&key).cloned();
-    let definition = definition.or_else(|| Some(services.containers.borrow().iter().find_map(assigned)?.1))?;
+    let definition = definition.or_else(|| Some(services.containers.borrow().values().find_map(assigned)?.1))?;
     // A definition that needs itself finds this.
     services.made.borrow_mut().insert(key, Value::Unknown);
     let made = definition.map(|definition| match definition {

@@ -3,6 +3,11 @@
 
 use std::ffi::{c_int, c_long};
 
+use mimalloc as _;
+
+// On Linux, Rust reaches it through `malloc` too. The crate's own allocator asks for an alignment each time, which takes
+// a slow path for a quarter of all blocks.
+#[cfg(not(target_os = "linux"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -24,9 +24,19 @@ pub struct SummaryCache {
     asked: Mutex<Vec<Asked>>,
 }
 
+/// One text may give another summary, or none, by how it is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reading {
+    Plain,
+    /// As source, whatever it looks like.
+    Wanted,
+    Generated,
+}
+
 #[derive(Clone)]
 struct Asked {
     path: String,
+    reading: Reading,
     key: Hash,
     found_at: Option<Range<usize>>,
 }
@@ -51,20 +61,20 @@ impl SummaryCache {
         self.positions.len()
     }
 
-    pub(crate) fn get(&self, path: &str, is_wanted: bool, content: &Hash) -> Option<Summary> {
+    pub(crate) fn get(&self, path: &str, reading: Reading, content: &Hash) -> Option<Summary> {
         let mut key = blake3::Hasher::new_keyed(content.as_bytes());
-        let key = key.update(self.version.as_bytes()).update(&[is_wanted.into()]).update(path.as_bytes()).finalize();
+        let key = key.update(self.version.as_bytes()).update(&[reading as u8]).update(path.as_bytes()).finalize();
         let at = self.positions.get(&address(&key));
         let found = at.and_then(|at| Summary::decode(&sealed::open_bytes(&key, &self.stored[at.clone()][HEADER..])?));
         let found_at = at.filter(|_| found.is_some()).cloned();
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner).push(Asked { path: path.to_owned(), key, found_at });
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).push(Asked { path: path.to_owned(), reading, key, found_at });
         found
     }
 
     /// The bytes to store for the files that were asked for. Nothing if they are what is stored.
-    pub(crate) fn renewed<'a>(&self, summary_of: impl Fn(&str) -> Option<&'a Summary>) -> Option<Vec<u8>> {
+    pub(crate) fn renewed<'a>(&self, summary_of: impl Fn(&str, Reading) -> Option<&'a Summary>) -> Option<Vec<u8>> {
         let asked = self.asked.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let mut wanted: Vec<_> = asked.into_iter().filter_map(|it| Some((summary_of(&it.path)?, it))).collect();
+        let mut wanted: Vec<_> = asked.into_iter().filter_map(|it| Some((summary_of(&it.path, it.reading)?, it))).collect();
         if wanted.len() == self.len() && wanted.iter().all(|(_, it)| it.found_at.is_some()) {
             return None;
         }

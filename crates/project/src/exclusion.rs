@@ -195,6 +195,7 @@ fn is_test_file(name: &str) -> bool {
             matches!(role, "test" | "tests" | "spec" | "e2e" | "cy" | "bench" | "test-d")
                 || role.ends_with("-spec")
                 || role.ends_with("-test")
+                || matches!(role.strip_suffix("test"), Some("unit" | "integration" | "client" | "server"))
                 || CONVENTIONS.files.test_setup.contains(stem)
         }
         _ => false,

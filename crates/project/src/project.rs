@@ -17,6 +17,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::selection::Selection;
+use crate::cache::Reading;
 use crate::libraries::{self, Content, Fits};
 use crate::manifest::Manifests;
 use crate::modules::{PhpModules, PythonModules, ScriptModules, Sources};
@@ -178,8 +179,9 @@ impl Project {
 
     /// What the cache should now hold, unless it does.
     pub fn renewed_cache(&self) -> Option<Vec<u8>> {
-        let summary_of = |path: &str| match self.parsed[self.file(path)?.index()].get()? {
+        let summary_of = |path: &str, reading| match self.parsed[self.file(path)?.index()].get()? {
             Parsed::Source(summary) => Some(summary),
+            Parsed::Generated(summary) if reading == Reading::Generated => summary.get()?.as_ref(),
             _ => None,
         };
         on_a_large_stack(|| self.cache.as_ref()?.renewed(summary_of))?
@@ -225,7 +227,7 @@ impl Project {
         self.tree.is_dir(path)
     }
 
-    /// `None` for a file that is not source or is skipped. Outside the scope and for generated code, the first call parses.
+    /// `None` for a file that is not source or is skipped. Outside the scope, the first call parses.
     pub fn summary(&self, file: FileId) -> Option<&Summary> {
         let summary = self.unwatched_summary(file);
         if summary.is_some() || self.is_source(file) {
@@ -266,7 +268,7 @@ impl Project {
         match parsed {
             Parsed::Source(summary) => Some(summary),
             Parsed::Generated(summary) if self.is_source(file) => {
-                summary.get_or_init(|| on_a_large_stack(|| source::parse_generated(&self.tree, file))?).as_ref()
+                summary.get_or_init(|| on_a_large_stack(|| source::parse_generated(&self.tree, None, file))?).as_ref()
             }
             _ => None,
         }
@@ -421,11 +423,8 @@ impl Project {
         progress(0, sources.len());
         rayon::broadcast(|_| {
             while let Some((file, grammar)) = sources.get(next.fetch_add(1, Ordering::Relaxed)) {
-                // PHP's names are found by an index, so its generated code cannot wait for an import.
-                if let Parsed::Generated(summary) = self.parse(*file, *grammar)
-                    && grammar.language() == Language::Php
-                {
-                    summary.get_or_init(|| source::parse_generated(&self.tree, *file));
+                if let Parsed::Generated(summary) = self.parse(*file, *grammar) {
+                    summary.get_or_init(|| source::parse_generated(&self.tree, self.cache.as_ref(), *file));
                 }
                 progress(done.fetch_add(1, Ordering::Relaxed) + 1, sources.len());
             }
@@ -439,7 +438,8 @@ impl Project {
                 Some(Parsed::Generated(summary))
                     if self.is_source(file) && paths::is_under(path, &self.location.scope) =>
                 {
-                    summary.get().into_iter().flatten().for_each(|summary| self.php.index(file, summary));
+                    let in_php = summary.get().into_iter().flatten().filter(|it| it.language == Language::Php);
+                    in_php.for_each(|summary| self.php.index(file, summary));
                     self.excluded.entry(Exclusion::Generated).or_default().files += 1;
                 }
                 Some(Parsed::Skipped(reason)) => {

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use cr_checkout::{SkipReason, decode};
 use cr_syntax::{Grammar, Summary};
 
+use crate::cache::Reading;
 use crate::tree::Tree;
 use crate::{FileId, SummaryCache, exclusion, generated, paths};
 
@@ -12,7 +13,7 @@ const MAX_SOURCE_BYTES: u64 = 2 << 20;
 
 pub(crate) enum Parsed {
     Source(Summary),
-    /// It is parsed when an import leads to it.
+    /// Outside the scope, it is parsed when an import leads to it.
     Generated(OnceLock<Option<Summary>>),
     Skipped(SkipReason),
 }
@@ -26,7 +27,8 @@ pub(crate) fn parse(
     is_wanted: bool,
 ) -> Parsed {
     let (path, (bytes, hash)) = (tree.path(file), tree.bytes(file, MAX_SOURCE_BYTES));
-    if let Some(summary) = cache.and_then(|cache| cache.get(path, is_wanted, &hash)) {
+    let reading = if is_wanted { Reading::Wanted } else { Reading::Plain };
+    if let Some(summary) = cache.and_then(|cache| cache.get(path, reading, &hash)) {
         return Parsed::Source(summary);
     }
     match bytes.and_then(|bytes| decode(bytes).ok_or(SkipReason::Binary)) {
@@ -42,12 +44,14 @@ pub(crate) fn parse(
 }
 
 /// Nothing for code that is not followed. An import of it gives a value that is known only by its name.
-pub(crate) fn parse_generated(tree: &Tree, file: FileId) -> Option<Summary> {
-    let (path, text) = (tree.path(file), decode(tree.bytes(file, MAX_SOURCE_BYTES).0.ok()?)?);
+pub(crate) fn parse_generated(tree: &Tree, cache: Option<&SummaryCache>, file: FileId) -> Option<Summary> {
+    let (path, (bytes, hash)) = (tree.path(file), tree.bytes(file, MAX_SOURCE_BYTES));
+    let text = decode(bytes.ok()?)?;
     if generated::is_known_by_name(tree, path, &text) || is_minified(path, &text) {
         return None;
     }
-    cr_syntax::summarize(Grammar::of_path(path)?, &generated::simplified(text)).ok()
+    let cached = cache.and_then(|cache| cache.get(path, Reading::Generated, &hash));
+    cached.or_else(|| cr_syntax::summarize(Grammar::of_path(path)?, &generated::simplified(text)).ok())
 }
 
 fn is_built_asset(path: &str, text: &str) -> bool {

@@ -54,6 +54,8 @@ pub struct Resolver<'p> {
     /// Functions that were handed to code we cannot see, which will call them later.
     pub(crate) callbacks: RefCell<VecDeque<(Rc<Function>, Circumstances)>>,
     pub(crate) excluded: RefCell<FxHashSet<FileId>>,
+    /// For each other unit that was asked about, whether this one imports it only for its types.
+    pub(crate) types_only: RefCell<FxHashMap<usize, bool>>,
     /// Look-ups that are under way or done, and must not be started again.
     pub(crate) attempts: RefCell<FxHashSet<(u64, Name)>>,
     /// The library decorators that the program's own decorator applies, while it is being applied.
@@ -212,6 +214,7 @@ impl<'p> Resolver<'p> {
             definitions: RefCell::default(),
             callbacks: RefCell::default(),
             excluded: RefCell::default(),
+            types_only: RefCell::default(),
             attempts: RefCell::default(),
             applied: RefCell::default(),
             adoptions: RefCell::default(),

@@ -5,6 +5,8 @@
 //! 3. [`Resolver::explore`]: callbacks; then each function that nothing has called, with the arguments that its
 //!    annotations promise; then once more each function of which a branch was passed over.
 
+mod types_only;
+
 use std::rc::Rc;
 
 use cr_project::{FileId, paths};
@@ -121,7 +123,7 @@ impl Resolver<'_> {
     /// Queues a function that code which we cannot see will call, probably after the current code has finished.
     pub(crate) fn defer(&self, function: Rc<Function>) {
         let is_unbound_method = function.definition.is_method && function.this.is_none();
-        if !is_unbound_method {
+        if !(is_unbound_method || self.loading.get() > 0 && self.is_loading_for_types()) {
             self.callbacks.borrow_mut().push_back((function, self.circumstances()));
         }
     }
@@ -209,9 +211,14 @@ impl Resolver<'_> {
             !class.syntax().decorators.is_empty() && class.is_concrete() && !definition.syntax.is_static
         };
         let is_reached = definition.frame.definition.is_some() || definition.usage.has_run.get();
+        // The service has not reached a closure that was made only for the sake of a type.
+        let is_for_types = || {
+            let maker = definition.frame.stack().last().filter(|it| it.definition.is_none());
+            definition.frame.definition.is_some() && maker.is_some_and(|it| self.is_only_for_types(it.module.file))
+        };
         !self.is_excluded(file)
             && self.project.may_run_uncalled(file, definition.syntax.name.or(definition.label.get()))
-            && (self.owns(file) || is_reached || definition.frame.class.as_ref().is_some_and(is_managed))
+            && (self.owns(file) || is_reached && !is_for_types() || definition.frame.class.as_ref().is_some_and(is_managed))
     }
 
     fn is_excluded(&self, file: FileId) -> bool {

@@ -32,7 +32,8 @@ impl Summary {
 struct Writer {
     bytes: Vec<u8>,
     strings: String,
-    names: FxHashMap<Name, usize>,
+    /// By their addresses, which spares a look at each.
+    names: FxHashMap<usize, usize>,
 }
 
 impl Writer {
@@ -100,7 +101,7 @@ trait Encoded: Sized {
 impl Encoded for Name {
     fn write(&self, to: &mut Writer) {
         let next = to.names.len();
-        let index = *to.names.entry(*self).or_insert(next);
+        let index = *to.names.entry(self.address()).or_insert(next);
         to.number(index);
         if index == next {
             to.string(self);

@@ -41,7 +41,7 @@ impl Token<'_> {
                 && words.get(at + text.len()).is_none_or(|it| *it == b' ')
                 && words.get(at..at + text.len()).is_some_and(|it| it.eq_ignore_ascii_case(text))
         };
-        words.iter().enumerate().any(|(at, it)| it | 0x20 == first | 0x20 && stands_at(at))
+        memchr::memchr2_iter(first.to_ascii_uppercase(), first.to_ascii_lowercase(), words).any(stands_at)
     }
 
     pub fn is_name(&self) -> bool {

@@ -5,7 +5,7 @@ use cr_resolve::Value;
 use super::documents::site_of;
 use super::expressions::items_of;
 use super::scope::{Run, Scope};
-use crate::format::{Expression, Node, Rule, Several};
+use crate::format::{Expression, Node, Phase, Rule, Several};
 use crate::kit::Cx;
 
 pub const UNDECIDED: &str = "a value that decides the name and could not be followed";
@@ -19,6 +19,9 @@ impl Run<'_, '_, '_> {
     /// Runs it now, or in its phase.
     pub fn step(&self, rule: &'static Rule, scope: &Scope) -> Option<Value> {
         let Some(phase) = rule.phase else { return self.rule(rule, scope) };
+        if phase == Phase::Finish && self.cx.is_loading_for_types() {
+            return None;
+        }
         self.cx.note_effect();
         let (moment, scope) = (self.cx.moment(), scope.clone());
         let task = move |cx: &Cx| drop(cx.resume(&moment, || Run::new(cx).rule(rule, &scope)));
