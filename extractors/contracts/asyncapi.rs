@@ -28,8 +28,16 @@ pub fn findings(file: FileId, document: &Node) -> Vec<Finding> {
     let mut state = |role: Role, name: &str, node: &Node| {
         // The servers of a contract are examples as often as not, so they identify no broker.
         let broker = Broker { technology: technology.to_owned(), address: None };
-        let message =
-            Message { role, broker, kind, name: Template::text(name), within: None, routing: None, payload: None };
+        let message = Message {
+            role,
+            broker,
+            kind,
+            name: Template::text(name),
+            within: None,
+            routing: None,
+            payload: None,
+            jobs: Vec::new(),
+        };
         let kind = Kind::Claim { about: Box::new(About::Message(message)), by: None, payload: None };
         findings.push(Finding::new(kind, &ID, Site { file, line: node.key_line }));
     };

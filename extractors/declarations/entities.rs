@@ -181,6 +181,7 @@ fn message(entity: &Entity, role: Role, found: &[Finding]) -> About {
         name,
         routing: None,
         payload: None,
+        jobs: Vec::new(),
     })
 }
 

@@ -1,5 +1,5 @@
 format: 1
-id: symfony-messenger-php@v2
+id: symfony-messenger-php@v3
 libraries:
   - symfony/messenger
   - symfony/amqp-messenger

@@ -1,5 +1,5 @@
 format: 1
-id: laravel-queue-php@v2
+id: laravel-queue-php@v3
 libraries: [illuminate/queue, illuminate/bus, laravel/horizon, vladimir-yuldashev/laravel-queue-rabbitmq]
 # Rust works out the queue of a job from its class, the chain of its dispatch and the commands of workers.
 code: queues

@@ -1,5 +1,5 @@
 format: 1
-id: celery-py@v2
+id: celery-py@v3
 libraries: [celery]
 # Rust finds a task's queue from its options, the routes and the commands of workers.
 code: celery

@@ -36,7 +36,7 @@ pub enum Format {
     Sarif,
     /// Workflow annotations, for coverage
     Github,
-    /// For export
+    /// For export and trace
     Mermaid,
     /// For export
     Dot,

@@ -80,6 +80,9 @@ stored! {
         pub routing: Option<Routing>,
         /// The DataStructure that it carries.
         pub payload: Option<Urn>,
+        /// On a queue that many kinds of job share: the names that this one goes by.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub jobs: Vec<String>,
     }
 
     /// What decides, beside its name, who receives a channel's messages.

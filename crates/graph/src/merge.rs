@@ -8,9 +8,11 @@ use crate::{Observation, Properties, Value};
 
 /// The branches under which a fact holds.
 const CONDITIONS: &str = "conditions";
+/// The kinds of job that are sent to a queue, or taken from it.
+const JOBS: &str = "jobs";
 const DIRECTION: &str = "direction";
 /// Identity fixes these, or they have a rule of their own, so a difference in them contradicts nothing.
-const NEVER_CLASH: [&str; 3] = [CONDITIONS, DIRECTION, "path"];
+const NEVER_CLASH: [&str; 4] = [CONDITIONS, JOBS, DIRECTION, "path"];
 
 /// Each property takes its value from the first of the supporting observations that has it.
 pub(crate) fn properties(support: &[&Observation]) -> Properties {
@@ -20,13 +22,17 @@ pub(crate) fn properties(support: &[&Observation]) -> Properties {
         merged.entry(key.clone()).or_insert_with(|| value.clone());
     }
 
-    // One unconditional observation makes the fact unconditional.
-    let conditions: Option<Vec<&[Value]>> =
-        all().map(|own| own.get(CONDITIONS).map(Value::items).filter(|items| !items.is_empty())).collect();
-    merged.remove(CONDITIONS);
-    if let Some(conditions) = conditions.filter(|lists| !lists.is_empty()) {
-        let distinct: BTreeSet<_> = conditions.into_iter().flatten().cloned().collect();
-        merged.insert(CONDITIONS.into(), Value::List(distinct.into_iter().collect()));
+    // These narrow a fact, so one observation without them lifts them.
+    for key in [CONDITIONS, JOBS] {
+        let lists = merged.remove(key).and_then(|_| {
+            all()
+                .map(|own| own.get(key).map(Value::items).filter(|items| !items.is_empty()))
+                .collect::<Option<Vec<_>>>()
+        });
+        if let Some(lists) = lists {
+            let distinct: BTreeSet<_> = lists.into_iter().flatten().cloned().collect();
+            merged.insert(key.into(), Value::List(distinct.into_iter().collect()));
+        }
     }
 
     // An endpoint is outbound only while nobody is seen to serve it.

@@ -2,20 +2,30 @@
 
 use std::{collections::BTreeSet, path::Path, rc::Rc, sync::Arc};
 
-use cr_graph::{EdgeType, Fact, Label, Urn};
+use cr_graph::{EdgeType, Fact, Label, Urn, positional};
 use cr_grounding::{FactKind, ReviewCode as Code};
 use cr_insight::{Direction, gaps as recorded};
 use cr_store::Selection;
 
 use crate::{
-    Error, Gap, GapKind, GraphView, Place,
+    Error, Gap, GapKind, GraphView, Place, Versions,
     graph::{Suspects, in_same_service, name, text, urn},
     likeness::{could_be, could_be_renamed, could_reach, is_public_host},
-    steps,
+    relevance, steps,
 };
 
 /// How many places of each kind are examined in other repositories, so that an answer costs the same in any fleet.
 const MAX_ELSEWHERE: usize = 50;
+
+/// The same as [`around`] for one field, if that is given.
+pub fn around_field(graph: &GraphView, subject: &Arc<Fact>, field: Option<&str>) -> Result<Vec<Gap>, Error> {
+    match (field, around(graph, subject)?) {
+        (Some(column), gaps) if subject.label() == Some(Label::DataContainer) => {
+            relevance::for_column(graph, column, gaps)
+        }
+        (_, gaps) => Ok(gaps),
+    }
+}
 
 pub fn around(graph: &GraphView, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error> {
     let is_service = subject.label() == Some(Label::Service);
@@ -37,7 +47,8 @@ pub fn around(graph: &GraphView, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error>
         for repo in within.iter().flatten().chain([urn(subject)]).map(Urn::repo).collect::<BTreeSet<_>>() {
             all.push(suspects(graph, &repo, target)?);
         }
-        if within.is_none() && all.iter().any(|it| !it.is_complete) {
+        let related = relevance::related_repositories(graph, target)?;
+        if within.is_none() && related.len() > 1 && all.iter().any(|it| !it.is_complete) {
             let reason = "They have more unresolved or unread code than one answer examines; `cr coverage` lists it";
             let (name, reason) = ("other repositories".into(), reason.into());
             gaps.insert(Gap { kind: GapKind::Unexamined, name, reason, place: None });
@@ -45,7 +56,12 @@ pub fn around(graph: &GraphView, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error>
         for suspect in all.iter().flat_map(|it| &it.nodes).chain(&namesakes) {
             let is_own = is_service && in_same_service(urn(suspect), urn(subject));
             let is_near = within.as_ref().is_none_or(|all| all.iter().any(|it| in_same_service(it, urn(suspect))));
-            if !is_own && urn(suspect) != urn(target) && (is_near || suspect.label() == Some(Label::Service)) {
+            // Code in a repository that nothing links to this one counts only where it gives the very name.
+            let is_related = suspect.urns().any(|it| related.contains(&*it.repo()))
+                || within.is_some() && is_near
+                || positional(name(suspect)) == positional(name(target));
+            let is_near = is_near || suspect.label() == Some(Label::Service);
+            if !is_own && urn(suspect) != urn(target) && is_near && is_related {
                 gaps.extend(raised_by(graph, suspect, target)?);
             }
         }
@@ -58,14 +74,26 @@ pub fn around(graph: &GraphView, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error>
     Ok(gaps.into_iter().collect())
 }
 
-/// What could hide a part of a change: changed files that were not read, or not wholly.
-pub fn in_changed_files(graph: &GraphView, repo: &str, scope: &Path, files: &[String]) -> Result<Vec<Gap>, Error> {
-    let mut gaps = of_format_1(graph, repo)?;
-    let facts = graph.repository(repo)?;
-    for node in facts.iter().filter(|it| it.label() == Some(Label::SourceFile)) {
-        let of_code = recorded::on(node).filter(|it| !it.could_hide(FactKind::Owners));
-        let in_changed = of_code.filter(|it| it.file.as_ref().is_some_and(|it| files.contains(it)));
-        gaps.extend(in_changed.map(|it| shown(it, name(node), GapKind::UnreadCode)));
+/// What could hide a part of a change: what it makes unreadable, and what it may alter without being seen to.
+pub fn in_changed_files(versions: &Versions) -> Result<Vec<Gap>, Error> {
+    let Versions { after: graph, repo, scope, changed_files: files, .. } = *versions;
+    let (mut gaps, facts) = (of_format_1(graph, repo)?, graph.repository(repo)?);
+    let in_changed = |facts: &[Arc<Fact>]| -> Vec<_> {
+        let all = facts.iter().filter(|it| it.label() == Some(Label::SourceFile)).flat_map(|it| recorded::on(it));
+        all.filter(|it| it.file.as_ref().is_some_and(|it| files.contains(it))).collect()
+    };
+    let mut earlier = in_changed(&versions.before.repository(repo)?);
+    for gap in in_changed(&facts) {
+        let is_old = earlier.iter().position(|it| it.flag == gap.flag).map(|at| earlier.swap_remove(at)).is_some();
+        // A call or a query that is not followed offers nothing that others rely on.
+        let is_use = [Code::UNRESOLVED_CALL, Code::UNPARSED_SQL].contains(&gap.flag.code)
+            || gap.flag.could_hide() == [FactKind::Calls];
+        let hides_offer = [Code::UNREAD_FILE, Code::UNRESOLVED_PATH, Code::UNRESOLVED_CHANNEL].contains(&gap.flag.code);
+        let is_script = gap.file.as_ref().is_some_and(|it| it.ends_with(".sql"));
+        if !gap.could_hide(FactKind::Owners) && (!is_use || is_script) && (!is_old || hides_offer) {
+            let file = gap.file.clone().unwrap_or_default();
+            gaps.push(shown(gap, &file, GapKind::UnreadCode));
+        }
     }
     gaps.retain(|gap| gap.place.as_ref().and_then(|it| it.file.as_ref()).is_some_and(|it| files.contains(it)));
 
@@ -74,7 +102,15 @@ pub fn in_changed_files(graph: &GraphView, repo: &str, scope: &Path, files: &[St
         let holds = |it: &&&Arc<Fact>| text(it, "path") == "." || file.starts_with(&format!("{}/", text(it, "path")));
         services.iter().filter(holds).max_by_key(|it| text(it, "path").trim_start_matches('.').len())
     };
-    gaps.extend(files.iter().filter_map(service_of).filter_map(|it| unread(it)).collect::<BTreeSet<_>>());
+    let is_prose = |file: &&String| [".md", ".txt", ".rst"].iter().any(|it| file.ends_with(it));
+    gaps.extend(
+        files
+            .iter()
+            .filter(|it| !is_prose(it))
+            .filter_map(service_of)
+            .filter_map(|it| unread(it))
+            .collect::<BTreeSet<_>>(),
+    );
     let outside = files.iter().filter(|file| !Path::new(file).starts_with(scope)).count();
     if outside > 0 {
         let reason =
@@ -109,19 +145,40 @@ fn raised_by(graph: &GraphView, suspect: &Arc<Fact>, target: &Fact) -> Result<Ve
     let is_renamed = suspect.review.iter().any(|it| it.flag.code == Code::UNKNOWN_OPTION);
     match suspect.label() {
         Some(Label::Service) => gaps.extend(unread(suspect)),
-        Some(Label::SourceFile) => gaps.extend(hiding(suspect, kind)),
-        Some(Label::ApiEndpoint) => gaps.extend(unmatched_call(suspect, target)),
+        Some(Label::SourceFile) => gaps.extend(bearing_on(graph, suspect, hiding(suspect, kind), target)?),
+        Some(Label::ApiEndpoint) => gaps.extend(of_call(graph, suspect, target)?),
         Some(Label::ApiInterface) if kind == FactKind::Calls => {
             let calls = graph.links(urn(suspect), Direction::Out, &[EdgeType::HasEndpoint])?;
-            gaps.extend(calls.iter().filter_map(|call| unmatched_call(&call.other, target)));
+            for call in calls {
+                gaps.extend(of_call(graph, &call.other, target)?);
+            }
         }
-        label if label != target.label() => {}
+        label
+            if label != target.label() || (text(suspect, "kind") == "bucket") != (text(target, "kind") == "bucket") => {
+        }
         _ if could_be(name(suspect), name(target)) || is_renamed && could_be_renamed(name(suspect), name(target)) => {
             gaps.extend(hiding(suspect, kind));
         }
         _ => {}
     }
     Ok(gaps)
+}
+
+fn of_call(graph: &GraphView, call: &Fact, target: &Fact) -> Result<Vec<Gap>, Error> {
+    let gaps = Vec::from_iter(unmatched_call(call, target));
+    let has_word = text(call, "path").split('/').any(|it| !it.is_empty() && !it.contains('{'));
+    if has_word { Ok(gaps) } else { bearing_on(graph, call, gaps, target) }
+}
+
+/// Of gaps that show no part of a name, those that could hide a call of the target, if that is an endpoint.
+fn bearing_on(graph: &GraphView, holder: &Fact, gaps: Vec<Gap>, target: &Fact) -> Result<Vec<Gap>, Error> {
+    let mut kept = Vec::new();
+    for gap in gaps {
+        if target.label() != Some(Label::ApiEndpoint) || relevance::could_call(graph, urn(holder), &gap, target)? {
+            kept.push(gap);
+        }
+    }
+    Ok(kept)
 }
 
 fn unmatched_call(call: &Fact, target: &Fact) -> Option<Gap> {
@@ -147,7 +204,7 @@ fn gap(kind: GapKind, node: &Fact, reason: String) -> Gap {
 }
 
 /// The node's gaps that could hide a fact of that kind.
-fn hiding(node: &Fact, kind: FactKind) -> Vec<Gap> {
+pub fn hiding(node: &Fact, kind: FactKind) -> Vec<Gap> {
     let unresolved = match kind {
         FactKind::Channels => GapKind::UnresolvedChannel,
         FactKind::Tables => GapKind::UnresolvedTable,

@@ -7,15 +7,20 @@ use cr_grounding::FactKind;
 use cr_insight::Direction;
 use cr_store::{Selection, Store};
 
-use crate::Error;
+use crate::{Error, relevance::LoosePaths};
 
 /// Remembers what it has read, and so does not see later syncs.
 pub struct GraphView<'a> {
     pub store: &'a dyn Store,
     read: RefCell<Read>,
     is_whole: bool,
+    pub(crate) is_of_writes: bool,
     pub(crate) suspects: RefCell<HashMap<(String, FactKind), Rc<Suspects>>>,
+    pub(crate) loose_paths: RefCell<ByLanguage<Option<Rc<LoosePaths>>>>,
 }
+
+/// By repository and language.
+type ByLanguage<T> = HashMap<(String, usize), T>;
 
 #[derive(Default)]
 struct Read {
@@ -41,7 +46,13 @@ pub struct Link {
 
 impl<'a> GraphView<'a> {
     pub fn new(store: &'a dyn Store) -> Self {
-        Self { store, read: RefCell::default(), is_whole: false, suspects: RefCell::default() }
+        let (read, suspects, loose_paths) = Default::default();
+        Self { store, read, is_whole: false, is_of_writes: false, suspects, loose_paths }
+    }
+
+    /// A view in which nothing reads a table.
+    pub fn of_writes(store: &'a dyn Store) -> Self {
+        Self { is_of_writes: true, ..Self::new(store) }
     }
 
     /// Reads everything at once, for a caller that will ask about all of it.
@@ -80,7 +91,8 @@ impl<'a> GraphView<'a> {
             let (near, far) = if direction == Direction::Out { (&edge.from, &edge.to) } else { (&edge.to, &edge.from) };
             Some(Link { edge: fact.clone(), other: read.nodes.get(far).filter(|_| near == at)?.clone() })
         };
-        Ok(kinds.iter().filter_map(|&kind| read.edges.get(&(at.clone(), kind))).flatten().filter_map(link).collect())
+        let kinds = kinds.iter().filter(|it| !self.is_of_writes || **it != EdgeType::Reads);
+        Ok(kinds.filter_map(|&kind| read.edges.get(&(at.clone(), kind))).flatten().filter_map(link).collect())
     }
 
     /// The nodes and edges that have a witness in a repository.

@@ -10,8 +10,10 @@ mod likeness;
 mod mentions;
 mod orphans;
 mod ownership;
+mod relevance;
 mod steps;
 mod subject;
+mod trace;
 mod walk;
 
 use std::sync::Arc;
@@ -21,20 +23,26 @@ use cr_insight::Filter;
 use cr_store::{Selection, Store};
 
 pub use answer::{Dependent, Effect, Gap, GapKind, Impact, Place, Thing, Verdict};
-pub use change::{ChangeImpact, FactChange, Loss, LossKind, Movement, Versions, compare};
+pub use change::{ChangeImpact, Compared, FactChange, Loss, LossKind, Movement, Versions, compare};
 pub use graph::{GraphView, Link};
 pub use orphans::{Orphan, OrphanKind, Orphans, orphans};
 pub use ownership::Home;
+pub use trace::{Action, DEFAULT_TRACE_DEPTH, Trace, TraceStep, trace};
 
 /// Far enough to lead from a table to its queries, their endpoints, and those who call them.
 pub const DEFAULT_DEPTH: usize = 3;
 
 /// What depends on `name`: a URN or short form, with `.field` after it for one column or payload field.
 pub fn impact(store: &dyn Store, name: &str, filter: &Filter, depth: usize) -> Result<Impact, Error> {
-    let (graph, filter) = (GraphView::new(store), filter.resolved(store)?);
-    let (subject, field) = subject::find(&graph, name, &filter)?;
-    let impact = impact_of(&graph, &subject, field.as_deref(), &filter, depth)?;
-    subject::check_field(&graph, &subject, &impact)?;
+    impact_in(&GraphView::new(store), name, filter, depth)
+}
+
+/// The same in a view of one's own, such as that of writes alone.
+pub fn impact_in(graph: &GraphView, name: &str, filter: &Filter, depth: usize) -> Result<Impact, Error> {
+    let filter = filter.resolved(graph.store)?;
+    let (subject, field) = subject::find(graph, name, &filter)?;
+    let impact = impact_of(graph, &subject, field.as_deref(), &filter, depth)?;
+    subject::check_field(graph, &subject, &impact)?;
     Ok(impact)
 }
 
@@ -62,7 +70,7 @@ pub fn impact_of(
         None => first,
     };
     let reach = walk::walk(graph, subject, first, filter, depth)?;
-    Ok(Impact::new(Thing::of(subject), field, reach, gaps::around(graph, subject)?))
+    Ok(Impact::new(Thing::of(subject), field, reach, gaps::around_field(graph, subject, field)?))
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -71,6 +79,8 @@ pub enum Error {
     Insight(#[from] cr_insight::Error),
     #[error(transparent)]
     Store(#[from] cr_store::Error),
+    #[error("`{0}` runs no code; trace an endpoint, channel, job, function or service, or ask `cr impact` who uses it")]
+    NothingToTrace(String),
     #[error("`{holder}` has no field `{given}`; choose from {}", fields.join(", "))]
     UnknownField { holder: String, given: String, fields: Vec<String> },
 }

@@ -81,18 +81,46 @@ pub fn after(graph: &GraphView, last: &Step) -> Result<Vec<Step>, Error> {
     let mut steps = from(graph, node, last.flow)?;
     let is_caller = |step: &Step| step.relation.is_none();
     if urn(edge) == urn(node) && steps.iter().filter(|it| is_caller(it)).count() > 1 {
-        let (places, mut acts) = (Place::all_of(edge), graph.links(urn(node), Out, kind.as_slice())?);
-        acts.retain(|it| it.other.label() == last.on.label() && Place::all_of(&it.edge) == places);
-        // Calls count where they are one method of several classes, and not where they merely share a line.
-        let method = |function: &Fact| name(function).rsplit('.').next().map(str::to_owned);
-        acts.retain(|it| last.relation.is_some() || method(&it.other) == method(&last.on));
-        for step in steps.iter_mut().filter(|it| acts.len() > 1 && is_caller(it)) {
+        let act = Link { edge: edge.clone(), other: last.on.clone() };
+        let acts = alternatives(&graph.links(urn(node), Out, kind.as_slice())?, &act);
+        for step in steps.iter_mut().filter(|it| acts > 1 && is_caller(it)) {
             step.quality = step.quality.min(Quality::Medium);
-            step.effect = if acts.len() > MAX_JOINED { Effect::MayBreak } else { step.effect };
+            step.effect = if acts > MAX_JOINED { Effect::MayBreak } else { step.effect };
             step.note = Some("by way of shared code that acts on several things");
         }
     }
+    if node.label() == Some(Label::MessageChannel) && last.flow == Flow::Downstream {
+        keep_listeners_of(edge, &mut steps);
+    }
     Ok(steps)
+}
+
+/// How many of a function's `acts` do the same as `act` at the same line, itself included.
+pub fn alternatives(acts: &[Link], act: &Link) -> usize {
+    // Calls count where they are one method of several classes, and not where they merely share a line.
+    let method = |it: &Link| {
+        name(&it.other).rsplit('.').next().filter(|_| it.other.label() == Some(Label::Function)).map(str::to_owned)
+    };
+    let (places, alike) = (Place::all_of(&act.edge), acts.iter().filter(|it| it.kind() == act.kind()));
+    alike
+        .filter(|it| {
+            it.other.label() == act.other.label() && method(it) == method(act) && Place::all_of(&it.edge) == places
+        })
+        .count()
+}
+
+/// The kinds of job that a function sends to a shared queue, or takes from it. None stands for any.
+pub fn jobs(edge: &Fact) -> impl Iterator<Item = &str> {
+    crate::columns::texts(edge, "jobs")
+}
+
+/// Leaves out those who listen for other jobs than were sent. If nobody names the job, it may have another name there.
+pub fn keep_listeners_of(sent: &Fact, listeners: &mut Vec<Step>) {
+    let takes_it = |it: &Step| jobs(&it.link.edge).any(|job| jobs(sent).any(|it| it == job));
+    let is_foreign = |it: &Step| !in_same_service(urn(&it.link.other), urn(sent));
+    let is_named = listeners.iter().any(takes_it);
+    let takes_any = |it: &Step| jobs(&it.link.edge).next().is_none() || jobs(sent).next().is_none();
+    listeners.retain(|it| takes_it(it) || takes_any(it) || !is_named && is_foreign(it));
 }
 
 pub fn from(graph: &GraphView, node: &Arc<Fact>, flow: Flow) -> Result<Vec<Step>, Error> {

@@ -78,8 +78,9 @@ pub fn walk(
 }
 
 impl Step {
-    fn visit(&self) -> (Urn, steps::Flow) {
-        (urn(&self.link.other).clone(), self.flow)
+    fn visit(&self) -> (Urn, steps::Flow, String) {
+        let jobs = steps::jobs(&self.link.edge).filter(|_| self.flow == steps::Flow::Downstream);
+        (urn(&self.link.other).clone(), self.flow, jobs.collect())
     }
 }
 

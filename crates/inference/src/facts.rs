@@ -183,5 +183,5 @@ fn message(gap: &Gap, holder: &Urn, role: Role, (name, exchange): (&str, &str), 
         "nats" => ChannelKind::Subject,
         _ => ChannelKind::Queue,
     };
-    Message { role, broker, kind, name, within, routing: None, payload: None }
+    Message { role, broker, kind, name, within, routing: None, payload: None, jobs: Vec::new() }
 }

@@ -5,7 +5,7 @@ use cr_graph::{EdgeType, Label, Observation, Origin, Scope, Subject, Urn};
 use cr_grounding::{Basis, Derivation, ExtractorId, Footing, Grounding, Quality, RegistryKind};
 use rustc_hash::FxHashSet;
 
-const LINKER: ExtractorId = ExtractorId::new("linker@v2");
+const LINKER: ExtractorId = ExtractorId::new("linker@v3");
 
 /// A claim with its place and grounding.
 #[derive(Clone, Copy)]

@@ -53,7 +53,7 @@ impl Resolver<'_> {
             self.late_calls.borrow_mut().retain(|(_, (place, _))| !self.project.is_generated_code(place.file));
         }
         loop {
-            let named = enclosing_named(&frame);
+            let named = closure_given(&frame, subject).unwrap_or_else(|| enclosing_named(&frame));
             let for_caller = match factory_given(&named, subject) {
                 _ if self.project.is_generated_code(frame.module.file) => Self::caller_of_generated(&frame),
                 Some(factory) => named.caller.as_ref().or(factory.caller.as_ref()),
@@ -141,6 +141,21 @@ pub(crate) fn enclosing_named(frame: &Rc<Frame>) -> Rc<Frame> {
         frame = &definition.frame;
     }
     frame.clone()
+}
+
+/// The activation of a closure around this code that was handed the subject after its maker had returned it, as the
+/// functions of a hook are.
+fn closure_given(frame: &Rc<Frame>, subject: &Value) -> Option<Rc<Frame>> {
+    let mut frame = frame;
+    while let Some(definition) = frame.definition.as_ref().filter(|it| !is_named(it) && subject.as_text().is_some()) {
+        if frame.caller.is_some() && frame.arguments.first().is_some_and(|it| supplies(it, subject, 0)) {
+            let maker = enclosing_named(frame);
+            let is_returned = frame.stack().skip(1).all(|it| !Rc::ptr_eq(&enclosing_named(it), &maker));
+            return is_returned.then(|| frame.clone());
+        }
+        frame = &definition.frame;
+    }
+    None
 }
 
 /// The activation that made this closure, if that was handed the subject, as a hook is handed its URL.

@@ -58,6 +58,13 @@ impl Resolver<'_> {
         while let Some((outer, line)) = caller.caller.clone().filter(|_| caller.arguments.iter().any(is_callee)) {
             (caller, site) = (enclosing_named(&outer), Site { file: outer.module.file, line });
         }
+        // So does one of several instances that are each made with another helper.
+        while let Some((outer, line)) = caller.caller.clone().filter(|_| self.is_own_helper(&caller.this, this)) {
+            for frame in current.stack().take_while(|it| !Rc::ptr_eq(it, &outer)) {
+                frame.must_repeat.set(true);
+            }
+            (caller, site) = (enclosing_named(&outer), Site { file: outer.module.file, line });
+        }
         let key = |definition: &Definition, this: &Value| {
             (Rc::as_ptr(&definition.usage), this.class().map_or(0, |class| class.id()))
         };
@@ -74,6 +81,19 @@ impl Resolver<'_> {
         if seen.is_one_of_several && !is_one_of_several {
             (seen.site, seen.is_one_of_several) = (site, false);
         }
+    }
+
+    /// Whether `instance` was constructed with `helper`, and another of its class with a helper of another class.
+    fn is_own_helper(&self, instance: &Value, helper: &Value) -> bool {
+        let (Some(class), Some(kind)) = (instance.class(), helper.as_object().and_then(|it| it.class())) else {
+            return false;
+        };
+        let (others, constructed_with) = (class.instances.borrow(), self.constructed_with.borrow());
+        let given = |it: &Value| it.id().and_then(|id| constructed_with.get(&id));
+        let lacks_kind = |given: &Vec<Value>| given.iter().filter_map(Value::class).all(|it| it.id() != kind.id());
+        others.len() > 1
+            && given(instance).is_some_and(|all| all.iter().any(|it| it.same(helper)))
+            && others.iter().filter_map(given).any(lacks_kind)
     }
 
     /// A call of an abstract method reaches each implementation, also where they are too many to be evaluated for it.

@@ -33,6 +33,8 @@ pub struct Message {
     pub handler: Value,
     /// What is sent, or the class of what is received.
     pub payload: Value,
+    /// On a queue that many kinds of job share: the name of this one, or all the names that it goes by.
+    pub job: Value,
     /// For what a decorator or a configuration file states. Otherwise it is the current call.
     pub site: Option<Site>,
     /// For a message that is stated after its call has passed: what `actor` gave at the call.
@@ -80,6 +82,7 @@ impl Message {
             broker: None,
             handler,
             payload,
+            job: Value::Unknown,
             site: None,
             actor: None,
             fallback: None,
@@ -118,6 +121,8 @@ impl Cx<'_, '_> {
         let names = message.name.flatten();
         let brokers = self.brokers(message.technology.as_deref(), message.broker.as_ref());
         let payload = self.structure_of(&message.payload);
+        let jobs: Option<Vec<_>> = message.job.flatten().iter().map(|it| it.as_str().map(str::to_owned)).collect();
+        let jobs = jobs.unwrap_or_default();
         for name in if names.is_empty() { vec![Value::text("")] } else { names } {
             let regex = self.regex_in(&name, &message);
             let any_text = |source: &Text| Routing::Regex(source.render(|_| ".*".to_owned()));
@@ -171,6 +176,7 @@ impl Cx<'_, '_> {
                         within,
                         routing,
                         payload: None,
+                        jobs: jobs.clone(),
                     });
                     let kind =
                         Kind::Claim { about: Box::new(about), by: actor.symbol.clone(), payload: payload.clone() };

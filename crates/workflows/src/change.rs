@@ -9,7 +9,7 @@ use cr_insight::{Filter, repository_called};
 use cr_store::{Overlay, Store};
 use tempfile::TempDir;
 
-use crate::Error;
+use crate::{Error, library_users};
 
 #[derive(Clone, Debug)]
 pub struct Comparison {
@@ -60,15 +60,42 @@ pub fn impact_of_change(store: &dyn Store, comparison: &Comparison) -> Result<Ch
         (analysed(store, &comparison.path, repo, options), git.join())
     });
     let (tree, changed_files) = from_git.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-    let after = after?;
+    let mut after = after?;
     if let Some(tree) = &tree {
         before = analysed(store, &tree.path().join(scope), repo, &of_base)?;
     }
 
+    // A library's users are evaluated with each version of it, as its code acts only through them.
+    let (mut users, mut gaps) = (Vec::new(), Vec::new());
+    for user in library_users::of(&before, &after, repo)? {
+        if !user.is_here() {
+            gaps.push(user.gap("its checkout is not on this machine"));
+            continue;
+        }
+        let mut trial = Overlay::over(&after);
+        analyse(&mut trial, &user.folder, &user.repo, options)?;
+        if !user.takes_library(&trial)? {
+            gaps.push(user.gap("does not allow the new version yet"));
+            continue;
+        }
+        drop(trial);
+        analyse(&mut before, &user.folder, &user.repo, options)?;
+        analyse(&mut after, &user.folder, &user.repo, options)?;
+        users.push(user);
+    }
+
+    let relinked = &[before.repositories_written(), after.repositories_written()].concat();
     let (old, new, is_stored) = (GraphView::new(&before), GraphView::new(&after), store.repository(repo)?.is_some());
     let (base, merge_base, changed_files) = (&comparison.base, &merge_base, &changed_files);
-    let versions = Versions { before: &old, after: &new, repo, base, merge_base, scope, is_stored, changed_files };
-    let change = cr_impact::compare(&versions, &comparison.filter, comparison.depth)?;
+    let versions =
+        Versions { before: &old, after: &new, repo, base, merge_base, scope, is_stored, changed_files, relinked };
+    let mut change = cr_impact::compare(&versions, &comparison.filter, comparison.depth)?;
+    change.add(Vec::new(), gaps);
+    for user in &users {
+        let (repo, scope) = (user.repo.as_str(), user.scope.as_path());
+        let of_user = Versions { repo, scope, is_stored: true, changed_files: &[], relinked: &[], ..versions };
+        change.add(cr_impact::compare(&of_user, &comparison.filter, comparison.depth)?.losses, Vec::new());
+    }
     options.discard((old, new));
     options.discard((before, after));
     Ok(change)
@@ -107,8 +134,14 @@ pub fn graph_at<'a>(store: &'a dyn Store, repo: Option<&str>, revision: &str) ->
 }
 
 fn analysed<'a>(store: &'a dyn Store, path: &Path, repo: &str, options: &Options) -> Result<Overlay<'a>, Error> {
-    let (mut overlay, mut plan) = (Overlay::over(store), Plan::new(&[path.to_owned()], Some(repo))?);
-    plan.keeping = Retention::WhileBorneOut;
-    cr_engine::analyze(&plan, &Options { omits_facts: true, ..options.clone() }, &mut overlay, None, &|_, _| {})?;
+    let mut overlay = Overlay::over(store);
+    analyse(&mut overlay, path, repo, options)?;
     Ok(overlay)
+}
+
+fn analyse(overlay: &mut Overlay, path: &Path, repo: &str, options: &Options) -> Result<(), Error> {
+    let mut plan = Plan::new(&[path.to_owned()], Some(repo))?;
+    plan.keeping = Retention::WhileBorneOut;
+    cr_engine::analyze(&plan, &Options { omits_facts: true, ..options.clone() }, overlay, None, &|_, _| {})?;
+    Ok(())
 }

@@ -3,6 +3,7 @@
 mod change;
 mod coverage;
 mod init;
+mod library_users;
 mod model;
 mod sharing;
 mod sources;

@@ -80,7 +80,7 @@ fn routes<'r>(cx: &Cx, routing: &'r Routing) -> &'r [(String, Vec<String>)] {
     })
 }
 
-fn types_of(cx: &Cx, message: &Value) -> Vec<Name> {
+pub fn types_of(cx: &Cx, message: &Value) -> Vec<Name> {
     // An instance of a dependency's class is a call of that class.
     let constructed = message.as_term().filter(|term| term.is_call()).and_then(|call| call.parent()?.imported());
     let foreign = constructed.or_else(|| class_name(message)).filter(|name| name.contains('\\'));

@@ -6,6 +6,7 @@ use cr_formats::yaml::Node;
 use cr_grounding::{Fallback, ReviewCode};
 
 use crate::php::callables::elements;
+use crate::php::callables::{class_name, short_name};
 use crate::php::symfony::config::database_connections;
 use crate::php::symfony::config::{Section, sections, setting, value_of};
 use cr_rules::prelude::*;
@@ -103,7 +104,8 @@ impl Transport {
                 _ => self.message(Role::Publishes, ChannelKind::Exchange, &exchange.name),
             },
         };
-        cx.message(Message { payload: payload.clone(), actor: Some(cx.actor(payload)), ..message });
+        let job = cx.list(super::routing::types_of(cx, payload).iter().map(|it| Value::text(short_name(it))));
+        cx.message(Message { payload: payload.clone(), job, actor: Some(cx.actor(payload)), ..message });
     }
 
     pub fn listen(&self, cx: &Cx, handler: &Value, payload: &Value, site: Site) {
@@ -116,7 +118,8 @@ impl Transport {
         };
         for (kind, name) in sources {
             let (handler, payload) = (handler.clone(), payload.clone());
-            cx.message(Message { handler, payload, site: Some(site), ..self.message(Role::Listens, kind, name) });
+            let job = class_name(&payload).map(|it| Value::text(short_name(&it))).unwrap_or_default();
+            cx.message(Message { handler, payload, job, site: Some(site), ..self.message(Role::Listens, kind, name) });
         }
     }
 

@@ -95,8 +95,7 @@ pub fn publish(cx: &Cx, workers: &[Worker]) -> Vec<(Value, Target)> {
             continue;
         }
         if is_firm(sent) || target.queue.flatten().iter().all(|queue| queue.as_text().is_some()) {
-            let (payload, actor) = (sent.job.clone(), Some(sent.actor.clone()));
-            cx.message(Message { payload, actor, ..target.message(Role::Publishes) });
+            cx.message(Message { actor: Some(sent.actor.clone()), ..target.message_of(Role::Publishes, &sent.job) });
             published.extend(target.each().map(|target| (sent.job.clone(), target)));
         }
     }

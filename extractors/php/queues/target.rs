@@ -98,6 +98,11 @@ impl Choice {
 }
 
 impl Target {
+    pub fn message_of(&self, role: Role, job: &Value) -> Message {
+        let name = job.class().filter(|it| it.is_concrete()).map(|it| Value::text(it.short_name()));
+        Message { payload: job.clone(), job: name.unwrap_or_default(), ..self.message(role) }
+    }
+
     pub fn message(&self, role: Role) -> Message {
         let kind = if self.technology == "kafka" { ChannelKind::Topic } else { ChannelKind::Queue };
         let (technology, broker) = (Some(self.technology.clone()), self.broker.clone());

@@ -64,7 +64,7 @@ pub fn listen(cx: &Cx, workers: &[Worker], sent: &[(Value, Target)]) {
         let running: Vec<usize> = (0..workers.len()).filter(|at| workers[*at].target.is_same(cx, target)).collect();
         if workers.is_empty() || !running.is_empty() {
             running.into_iter().for_each(|at| is_served[at] = true);
-            cx.message(Message { handler, payload: job.clone(), site: Some(site), ..target.message(Role::Listens) });
+            cx.message(Message { handler, site: Some(site), ..target.message_of(Role::Listens, job) });
         }
     }
     for (worker, _) in workers.iter().zip(is_served).filter(|(_, is_served)| !is_served) {

@@ -151,7 +151,8 @@ fn of_task(cx: &Cx, task: &Defined) -> Choice {
 }
 
 fn publish(cx: &Cx, choice: Choice, task: &Value, site: Option<Site>) {
-    choice.state(cx, task, &Message { site, ..Message::new(Role::Publishes, ChannelKind::Queue, Value::Unknown) });
+    let message = Message::new(Role::Publishes, ChannelKind::Queue, Value::Unknown);
+    choice.state(cx, task, &Message { site, job: task.clone(), ..message });
 }
 
 fn listening(handler: Value, site: Site) -> Message {
@@ -166,7 +167,11 @@ fn state_listeners(cx: &Cx) {
     let workers = worker_commands(cx, is_worker);
     // A library's tasks run in the services that start a worker.
     for task in tasks.iter().filter(|task| cx.owns(task.site.file) || !workers.is_empty()) {
-        of_task(cx, task).state(cx, &task.name, &listening(task.function.clone(), task.site));
+        of_task(cx, task).state(
+            cx,
+            &task.name,
+            &Message { job: task.name.clone(), ..listening(task.function.clone(), task.site) },
+        );
     }
     for (words, site) in workers.iter().filter(|_| config::site(cx).is_some()) {
         let separate =

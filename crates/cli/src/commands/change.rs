@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use clap::{ArgGroup, Subcommand};
 use cr_dashboard::Server;
 use cr_grounding::Quality;
+use cr_impact::GraphView;
 use cr_insight::Filter;
+use cr_store::Store;
 use cr_workflows::Comparison;
 use serde_json::json;
 
@@ -22,6 +24,10 @@ pub enum Command {
     #[command(after_help = "Examples:\n  cr impact 'GET /products/{id}'\n  cr impact orders.address\n  \
                             cr impact --base origin/main\n  cr impact --orphans")]
     Impact(Box<Impact>),
+    /// Show the tables, channels and services that an endpoint, listener, job or service goes on to touch
+    #[command(after_help = "Examples:\n  cr trace 'POST /orders'\n  cr trace order.placed --writes\n  \
+                            cr trace 'POST /orders' --format mermaid")]
+    Trace(Trace),
     /// Serve the dashboard on this machine, or write it as one page
     #[command(after_help = "Examples:\n  cr ui\n  cr ui --out architecture.html")]
     Ui(Ui),
@@ -43,6 +49,9 @@ pub struct Impact {
     #[arg(long, value_name = "N", default_value_t = cr_impact::DEFAULT_DEPTH, conflicts_with = "orphans",
           value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=1000))]
     depth: usize,
+    /// Follow only the code that writes a table, and not the code that reads it
+    #[arg(long, conflicts_with_all = ["base", "orphans"])]
+    writes: bool,
     #[command(flatten)]
     change: Change,
     #[command(flatten)]
@@ -70,6 +79,21 @@ struct Change {
 }
 
 #[derive(Debug, clap::Args)]
+pub struct Trace {
+    /// An endpoint, channel, scheduled job, function or service; `service:NAME` for one kind
+    name: String,
+    /// How many calls and messages in a row to follow
+    #[arg(long, value_name = "N", default_value_t = cr_impact::DEFAULT_TRACE_DEPTH,
+          value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=100))]
+    depth: usize,
+    /// Keep only the branches that end in a write
+    #[arg(long)]
+    writes: bool,
+    #[command(flatten)]
+    filter: FilterArgs,
+}
+
+#[derive(Debug, clap::Args)]
 pub struct Ui {
     /// The port on 127.0.0.1; 0 takes any free one [default: 4747, or else a free one]
     #[arg(long)]
@@ -82,11 +106,15 @@ pub struct Ui {
 pub fn run(command: Command, common: &Common) -> Result<Outcome> {
     match command {
         Command::Impact(args) => impact(*args, common),
+        Command::Trace(args) => trace(args, common).map(|()| Outcome::Passed),
         Command::Ui(args) => ui(args, common).map(|()| Outcome::Passed),
     }
 }
 
-fn impact(Impact { name, base, depth, change, filter, caching, .. }: Impact, common: &Common) -> Result<Outcome> {
+fn impact(
+    Impact { name, base, depth, writes, change, filter, caching, .. }: Impact,
+    common: &Common,
+) -> Result<Outcome> {
     let filter = Filter::from(filter);
     if let Some(base) = base {
         let Change { fail_on, fail_on_unknown, path, repo_name } = change;
@@ -104,7 +132,7 @@ fn impact(Impact { name, base, depth, change, filter, caching, .. }: Impact, com
         (common.format_among(&[Format::Table, Format::Json, Format::Markdown])?, common.store().open()?);
     let view = View::new(format, Places::of(&*store)?);
     if let Some(name) = name {
-        let impact = cr_impact::impact(&*store, &name, &filter, depth);
+        let impact = cr_impact::impact_in(&view_of(&*store, writes), &name, &filter, depth);
         if cr_impact::hides_service(&*store, &name, impact.as_ref().ok())? {
             render::warning(&format!("`{name}` is also a service; for that, ask about `service:{name}`"));
         }
@@ -115,6 +143,21 @@ fn impact(Impact { name, base, depth, change, filter, caching, .. }: Impact, com
         render::print(format, &orphans, || view.orphans(&orphans))?;
     }
     Ok(Outcome::Passed)
+}
+
+fn trace(Trace { name, depth, writes, filter }: Trace, common: &Common) -> Result<()> {
+    let (format, store) =
+        (common.format_among(&[Format::Table, Format::Json, Format::Mermaid])?, common.store().open()?);
+    let (trace, places) =
+        (cr_impact::trace(&view_of(&*store, writes), &name, &filter.into(), depth)?, Places::of(&*store)?);
+    render::print(format, &trace, || match format {
+        Format::Mermaid => render::trace::sequence(&trace),
+        _ => render::trace::tree(&trace, places),
+    })
+}
+
+fn view_of(store: &dyn Store, is_of_writes: bool) -> GraphView<'_> {
+    if is_of_writes { GraphView::of_writes(store) } else { GraphView::new(store) }
 }
 
 fn ui(Ui { port, out }: Ui, common: &Common) -> Result<()> {

@@ -4,9 +4,10 @@ mod document;
 
 use std::collections::BTreeSet;
 
+use cr_graph::Label;
 use cr_grounding::Quality;
 use cr_impact::{
-    ChangeImpact, Dependent, Effect, FactChange, Gap, Impact, Loss, LossKind, Orphan, Orphans, Place, Verdict,
+    ChangeImpact, Compared, Dependent, Effect, FactChange, Gap, Impact, Loss, LossKind, Orphan, Orphans, Place, Verdict,
 };
 
 use self::document::{Document, Span};
@@ -15,10 +16,13 @@ use crate::args::Format;
 
 /// Longer lists are cut, and say so. JSON has them whole.
 const MAX_GAPS: usize = 12;
-const MAX_PLACES: usize = 3;
+const MAX_LINES: usize = 12;
+const MAX_FILES: usize = 3;
 /// These keep a comment on a pull request short enough to be read.
 const MAX_LOSSES: usize = 15;
-const MAX_DEPENDENTS: usize = 12;
+const MAX_HEADLINES: usize = 50;
+const MAX_DIRECT_BREAKS: usize = 40;
+const MAX_OTHER_DEPENDENTS: usize = 8;
 const MAX_FACTS: usize = 40;
 
 pub struct View {
@@ -36,7 +40,7 @@ impl View {
         let label = impact.subject.label.map(|label| format!(" ({label})")).unwrap_or_default();
         page.heading(2, &[Span::plain("Impact of "), Span::Code(subject(impact)), Span::Plain(label)]);
         page.paragraph(&verdict(impact));
-        self.dependents(&mut page, impact, usize::MAX);
+        self.dependents(&mut page, impact, &Vec::from_iter(&impact.dependents));
         self.gaps(&mut page, "Could also match", &impact.gaps);
         page.finish()
     }
@@ -46,12 +50,21 @@ impl View {
         let against = Span::Plain(format!(" (merge base {})", short_commit(&change.merge_base)));
         page.heading(2, &[Span::plain("Impact of the change against "), Span::Code(change.base.clone()), against]);
         page.paragraph(&change_verdict(change));
-        for loss in change.losses.iter().take(MAX_LOSSES) {
+        page.list(change.losses.iter().take(MAX_HEADLINES).map(|loss| self.headline(loss)).collect());
+        page.more(change.losses.len().saturating_sub(MAX_HEADLINES));
+        if change.verdict != Verdict::Breaks {
+            page.paragraph(&[Span::Plain(compared(&change.compared))]);
+        }
+        let has_rows = |loss: &&Loss| !loss.impact.dependents.is_empty() || loss.impact.filtered_out > 0;
+        for loss in change.losses.iter().filter(has_rows).take(MAX_LOSSES) {
             page.heading(3, &loss_title(loss));
             page.paragraph(&verdict(&loss.impact));
-            self.dependents(&mut page, &loss.impact, MAX_DEPENDENTS);
+            let (direct, mut others): (Vec<_>, Vec<_>) =
+                loss.impact.dependents.iter().partition(|it| is_direct_break(it));
+            others.sort_by_key(|it| it.effect);
+            let shown = direct.into_iter().take(MAX_DIRECT_BREAKS).chain(others.into_iter().take(MAX_OTHER_DEPENDENTS));
+            self.dependents(&mut page, &loss.impact, &Vec::from_iter(shown));
         }
-        page.more(change.losses.len().saturating_sub(MAX_LOSSES));
         let gaps: BTreeSet<_> = change.losses.iter().flat_map(|loss| loss.impact.gaps.iter().cloned()).collect();
         self.gaps(&mut page, "Could also match", &Vec::from_iter(gaps));
         self.gaps(&mut page, "Changed and not read", &change.gaps);
@@ -98,9 +111,29 @@ impl View {
         page.finish()
     }
 
-    fn dependents(&self, page: &mut Document, impact: &Impact, limit: usize) {
-        let row = |it: &Dependent| {
-            let mut what = vec![Span::Code(it.thing.name.clone()), Span::Plain(format!(" {} ", it.relation))];
+    /// One line for a loss: what it is, and the first place that breaks.
+    fn headline(&self, loss: &Loss) -> Vec<Span> {
+        let (mut line, impact) = (loss_title(loss), &loss.impact);
+        let direct: Vec<_> = impact.dependents.iter().filter(|it| is_direct_break(it)).collect();
+        match (direct.first(), impact.verdict) {
+            (Some(first), _) => {
+                line.push(Span::plain(", which breaks "));
+                line.extend(self.at(&first.places));
+                line.extend(first.home.service.as_ref().map(|it| Span::Plain(format!(" ({it})"))));
+                line.extend((direct.len() > 1).then(|| Span::Plain(format!(" and {} more", direct.len() - 1))));
+            }
+            (None, Verdict::Breaks) => {}
+            (None, Verdict::Unknown) => line.push(Span::Plain(format!("; unknown: {}", doubts(impact).join(", ")))),
+            (None, Verdict::NoneFound) => line.push(Span::plain("; no dependent found")),
+        }
+        line
+    }
+
+    fn dependents(&self, page: &mut Document, impact: &Impact, shown: &[&Dependent]) {
+        let row = |it: &&Dependent| {
+            let is_file = it.places.first().is_some_and(|place| place.file.as_ref() == Some(&it.thing.name));
+            let name = if is_file { it.thing.name.rsplit('/').next().unwrap_or_default() } else { &it.thing.name };
+            let mut what = vec![Span::Code(name.to_owned()), Span::Plain(format!(" {} ", it.relation))];
             what.push(Span::Code(it.on.name.clone()));
             let through = it.through.iter().filter(|name| ![&it.on.name, &it.thing.name].contains(name));
             for (position, name) in through.enumerate() {
@@ -113,9 +146,9 @@ impl View {
             cells.extend([self.at(&it.places), what]);
             cells
         };
-        let rows = impact.dependents.iter().take(limit).map(row).collect();
+        let rows = shown.iter().map(row).collect();
         page.table(&["Step", "Effect", "Tier", "Service", "Team", "Place", "Dependent"], rows);
-        page.more(impact.dependents.len().saturating_sub(limit));
+        page.more(impact.dependents.len() - shown.len());
         if impact.filtered_out > 0 {
             page.paragraph(&[Span::Plain(format!(
                 "The filters leave out {}.",
@@ -142,20 +175,27 @@ impl View {
         page.more(gaps.len().saturating_sub(MAX_GAPS));
     }
 
-    /// Further lines of the same file are given by number alone.
+    /// Each file with its lines, in order and each once.
     fn at(&self, places: &[Place]) -> Vec<Span> {
-        let Some(first) = places.first() else { return Vec::new() };
-        let mut text = first.file.clone().unwrap_or_else(|| first.repo.clone());
-        let in_file = places.iter().filter(|it| (&it.repo, &it.file) == (&first.repo, &first.file));
-        let lines: Vec<_> = in_file.filter_map(|it| it.line).take(MAX_PLACES).map(|it| it.to_string()).collect();
-        if !lines.is_empty() {
-            text += &format!(":{}", lines.join(","));
+        let mut files: Vec<(&Place, BTreeSet<u32>)> = Vec::new();
+        for place in places {
+            match files.iter_mut().find(|(it, _)| (&it.repo, &it.file) == (&place.repo, &place.file)) {
+                Some((_, lines)) => lines.extend(place.line),
+                None => files.push((place, place.line.into_iter().collect())),
+            }
         }
-        let mut spans = vec![Span::Place(text)];
-        if first.file.is_some() && matches!(self.places, Places::AcrossRepositories) {
-            spans.push(Span::Plain(format!(" in {}", first.repo)));
+        let (mut spans, mut more) =
+            (Vec::new(), files.iter().skip(MAX_FILES).map(|it| it.1.len().max(1)).sum::<usize>());
+        for (place, lines) in files.iter().take(MAX_FILES) {
+            let shown: Vec<_> = lines.iter().take(MAX_LINES).map(u32::to_string).collect();
+            let (file, colon) = (place.file.as_ref().unwrap_or(&place.repo), if shown.is_empty() { "" } else { ":" });
+            spans.extend((!spans.is_empty()).then(|| Span::plain(", ")));
+            spans.push(Span::Place(format!("{file}{colon}{}", shown.join(","))));
+            if place.file.is_some() && matches!(self.places, Places::AcrossRepositories) {
+                spans.push(Span::Plain(format!(" in {}", place.repo)));
+            }
+            more += lines.len() - shown.len();
         }
-        let more = places.len() - lines.len().max(1);
         spans.extend((more > 0).then(|| Span::Plain(format!(" +{more}"))));
         spans
     }
@@ -175,17 +215,57 @@ fn verdict(impact: &Impact) -> Vec<Span> {
             if services.is_empty() { String::new() } else { format!(" in {}", count(services.len(), "service")) };
         parts.push(count(having(Effect::Breaks).count(), "dependent") + &within);
     }
+    parts.extend(doubts(impact));
+    if parts.is_empty() {
+        let uses = match impact.subject.label {
+            _ if impact.field.is_some() => "uses that field",
+            Some(Label::ApiEndpoint) => "calls it",
+            Some(Label::MessageChannel) => "listens to it",
+            Some(Label::DataContainer) => "reads or writes it",
+            _ => "depends on it",
+        };
+        parts.push(format!("nothing in the analysed code {uses}"));
+    }
+    sentence(impact.verdict, &parts, impact.quality)
+}
+
+fn doubts(impact: &Impact) -> Vec<String> {
     let doubts = [
-        (having(Effect::MayBreak).count(), "dependent", "may break"),
+        (impact.dependents.iter().filter(|it| it.effect == Effect::MayBreak).count(), "dependent", "may break"),
         (impact.gaps.len(), "unseen place", "could match"),
         (impact.filtered_out, "dependent", "filtered out"),
     ];
     let doubts = doubts.into_iter().filter(|(number, ..)| *number > 0);
-    parts.extend(doubts.map(|(number, noun, rest)| format!("{} {rest}", count(number, noun))));
-    if parts.is_empty() {
-        parts.push("nothing in the analysed code depends on it".into());
-    }
-    sentence(impact.verdict, &parts, impact.quality)
+    doubts.map(|(number, noun, rest)| format!("{} {rest}", count(number, noun))).collect()
+}
+
+fn is_direct_break(dependent: &Dependent) -> bool {
+    dependent.depth == 1 && dependent.effect == Effect::Breaks
+}
+
+fn compared(it: &Compared) -> String {
+    let kinds = [
+        (it.endpoints, "endpoint"),
+        (it.calls, "call"),
+        (it.channels, "channel"),
+        (it.tables, "table"),
+        (it.shapes, "shape"),
+    ];
+    let kinds: Vec<_> = kinds.into_iter().filter(|it| it.0 > 0).map(|(number, noun)| count(number, noun)).collect();
+    let kinds = if kinds.is_empty() {
+        "no endpoint, call, channel or table, as it has none".to_owned()
+    } else {
+        kinds.join(", ")
+    };
+    let within = if it.repositories > 1 {
+        format!("{} repositories", it.repositories)
+    } else {
+        "this repository alone".to_owned()
+    };
+    format!(
+        "Compared across {}: {kinds}. Dependents were looked for in {within}.",
+        count(it.changed_files, "changed file")
+    )
 }
 
 fn sentence(verdict: Verdict, parts: &[String], quality: Option<Quality>) -> Vec<Span> {
@@ -218,6 +298,7 @@ fn loss_title(Loss { kind, impact }: &Loss) -> Vec<Span> {
         LossKind::NoLongerPublished => vec![Span::plain(" is no longer published")],
         LossKind::NoLongerHeard => vec![Span::plain(" is no longer listened to")],
         LossKind::NoLongerWritten => vec![Span::plain(" is no longer written")],
+        LossKind::NoLongerReached => vec![Span::plain(" is no longer reached")],
         LossKind::Renamed { to } => vec![Span::plain(" is renamed to "), code(to)],
         LossKind::Retyped { from, to } => {
             vec![Span::plain(" changes from "), code(from), Span::plain(" to "), code(to)]

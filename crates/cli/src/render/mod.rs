@@ -13,6 +13,7 @@ pub mod scores;
 pub mod setup;
 pub mod sources;
 pub mod text;
+pub mod trace;
 pub mod verdicts;
 
 use std::io::{self, BufWriter, Write};

@@ -1,7 +1,9 @@
 //! What a working tree changes against a revision, and who depends on that anywhere in the stored graph.
 
+mod compared;
 mod facts;
 mod losses;
+mod rerouted;
 mod schema;
 mod shapes;
 
@@ -12,7 +14,10 @@ use cr_grounding::Quality;
 use cr_insight::Filter;
 use serde::Serialize;
 
-pub use self::facts::{FactChange, Movement};
+pub use self::{
+    compared::Compared,
+    facts::{FactChange, Movement},
+};
 use crate::{Error, Gap, GapKind, GraphView, Impact, Thing, Verdict, gaps, graph::urn, steps::Step, walk};
 
 /// A stored graph twice, each time with one version of a repository laid over it.
@@ -29,6 +34,8 @@ pub struct Versions<'a> {
     /// Whether the graph below has the repository, and so what lies outside that folder.
     pub is_stored: bool,
     pub changed_files: &'a [String],
+    /// The other repositories whose links differ on the two sides.
+    pub relinked: &'a [String],
 }
 
 #[derive(Debug, Serialize)]
@@ -45,9 +52,25 @@ pub struct ChangeImpact {
     pub facts: Vec<FactChange>,
     /// What could hide a part of the change.
     pub gaps: Vec<Gap>,
+    pub compared: Compared,
 }
 
 impl ChangeImpact {
+    /// Adds losses and gaps, also those of another repository that uses this one as a library, and judges anew.
+    pub fn add(&mut self, losses: Vec<Loss>, gaps: Vec<Gap>) {
+        for loss in losses {
+            let key = |it: &Loss| (it.kind.clone(), it.impact.subject.urn.clone(), it.impact.field.clone());
+            if !self.losses.iter().any(|it| key(it) == key(&loss)) {
+                self.losses.push(loss);
+            }
+        }
+        self.gaps.extend(gaps);
+        self.losses.sort_by_key(|loss| std::cmp::Reverse((loss.impact.verdict, loss.impact.quality)));
+        let least = if self.gaps.is_empty() { Verdict::NoneFound } else { Verdict::Unknown };
+        self.verdict = self.losses.iter().map(|loss| loss.impact.verdict).fold(least, Verdict::max);
+        self.quality = self.losses.iter().filter_map(|loss| loss.impact.quality).max();
+    }
+
     /// As a gate: on a break at `tier` or better and, if `on_unknown`, on any answer but "none found".
     pub fn fails(&self, tier: Quality, on_unknown: bool) -> bool {
         self.breaks_at(tier) || on_unknown && self.verdict != Verdict::NoneFound
@@ -74,6 +97,8 @@ pub enum LossKind {
     NoLongerPublished,
     NoLongerHeard,
     NoLongerWritten,
+    /// It is still served, and calls of it go elsewhere.
+    NoLongerReached,
     Renamed {
         to: String,
     },
@@ -91,33 +116,37 @@ pub fn compare(versions: &Versions, filter: &Filter, depth: usize) -> Result<Cha
     let mut losses = Vec::new();
     let mut removals = losses::find(versions)?;
     schema::add_changes(versions, &mut removals)?;
+    removals.extend(rerouted::find(versions)?);
     removals.extend(shapes::changes(versions)?);
     for Removal { subject, field, kind, users } in removals {
         let reach = walk::walk(versions.after, &subject, users, &filter, depth)?;
         // A call to a route that is gone matches nothing now, and is already listed.
-        let mut gaps = gaps::around(versions.after, &subject)?;
+        let mut gaps = match kind {
+            LossKind::NoLongerReached => Vec::new(),
+            _ => gaps::around_field(versions.after, &subject, field.as_deref())?,
+        };
         gaps.retain(|gap| !reach.dependents.iter().any(|it| gap.place.iter().any(|at| it.places.contains(at))));
         losses.push(Loss { kind, impact: Impact::new(Thing::of(&subject), field.as_deref(), reach, gaps) });
     }
-    losses.sort_by_key(|loss| std::cmp::Reverse((loss.impact.verdict, loss.impact.quality)));
 
-    let mut gaps = gaps::in_changed_files(versions.after, repo, scope, versions.changed_files)?;
+    let mut gaps = gaps::in_changed_files(versions)?;
     if !losses.is_empty() && scope != Path::new("") && !versions.is_stored {
         let reason = format!("Only {} was analysed, and no stored graph has the rest", scope.display());
         gaps.push(Gap { kind: GapKind::Unexamined, name: repo.to_owned(), reason, place: None });
     }
-    let least = if gaps.is_empty() { Verdict::NoneFound } else { Verdict::Unknown };
-    let facts = facts::changes(versions)?;
-    Ok(ChangeImpact {
+    let mut change = ChangeImpact {
         repo: repo.to_owned(),
         base: versions.base.to_owned(),
         merge_base: versions.merge_base.to_owned(),
-        verdict: losses.iter().map(|loss| loss.impact.verdict).fold(least, Verdict::max),
-        quality: losses.iter().filter_map(|loss| loss.impact.quality).max(),
-        losses,
-        facts,
-        gaps,
-    })
+        verdict: Verdict::NoneFound,
+        quality: None,
+        losses: Vec::new(),
+        facts: facts::changes(versions)?,
+        gaps: Vec::new(),
+        compared: Compared::of(versions)?,
+    };
+    change.add(losses, gaps);
+    Ok(change)
 }
 
 /// A loss, with its direct dependents as they are after the change.

@@ -20,10 +20,16 @@ use crate::output::{Output, Stated, derived};
 use crate::placement::WorkloadNote;
 
 pub fn observe(holder: &Holder, output: &mut Output) {
+    let is_script = |it: &Stated| it.at.grounding.extractor().name().ends_with("-ts");
+    let has_pages = holder.claims.iter().any(|it| matches!(it.claim.about, About::Serves { .. }))
+        && !holder.claims.iter().any(|it| matches!(it.claim.about, About::Serves { .. }) && is_script(it));
     for &stated in &holder.claims {
         let About::Call(call) = &stated.claim.about else { continue };
         let variants = holder.placements.iter().map(|placement| {
-            let request = Request::new(call, placement, holder.reader);
+            let request = Request {
+                is_from_page: has_pages && is_script(&stated),
+                ..Request::new(call, placement, holder.reader)
+            };
             let destination = Router { holder, placement }.destination(&request);
             (request, destination)
         });
@@ -49,7 +55,8 @@ fn observe_call(
     let env = request.url.env.as_deref().or(destination.env.as_deref());
     for endpoint in &destination.endpoints {
         let grounding = derived(own, endpoint.quality, destination.footing);
-        output.add(stated.edge(EdgeType::Calls, stated.actor(), &endpoint.urn, &grounding), env);
+        let edge = stated.edge(EdgeType::Calls, stated.actor(), &endpoint.urn, &grounding);
+        output.add(if destination.is_routed { edge.with("routed", true) } else { edge }, env);
     }
     if destination.endpoints.is_empty() || destination.ceiling < Quality::Medium {
         observe_outbound(holder, stated, request, destination.ceiling >= Quality::Medium, output);

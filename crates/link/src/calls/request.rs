@@ -16,6 +16,8 @@ pub struct Request {
     pub address: Address,
     /// An HTTP path with its parameters as `{name}`, or an operation's name.
     pub path: String,
+    /// A script makes it, in a service that is written in another language.
+    pub is_from_page: bool,
 }
 
 impl Request {
@@ -35,7 +37,7 @@ impl Request {
             address = Address::parse(&format!("/{}", url.text.trim_start_matches(['.', '/'])));
         }
         let path = call.operation.clone().unwrap_or_else(|| route_of(&address.path));
-        Self { protocol: call.protocol, method: call.method.clone(), url, address, path }
+        Self { protocol: call.protocol, method: call.method.clone(), url, address, path, is_from_page: false }
     }
 
     pub fn has_known_host(&self) -> bool {

@@ -28,6 +28,8 @@ pub struct Destination {
     pub workload: Option<WorkloadNote>,
     pub endpoints: Vec<Endpoint>,
     pub footing: Footing,
+    /// Its host or a proxy leads there, and not merely its path or a name like the service's.
+    pub is_routed: bool,
     pub ceiling: Quality,
     pub env: Option<String>,
 }
@@ -127,6 +129,7 @@ impl Router<'_> {
             workload: None,
             endpoints,
             footing: Footing::Resolved,
+            is_routed: true,
             ceiling: Quality::Exact,
             env: None,
         }
@@ -195,7 +198,7 @@ impl Router<'_> {
             let fit = if service.repo() == repo || Some(&service) == named.as_ref() { fit } else { Fit::Whole };
             let endpoints = endpoints::matching(&service, request, &request.path, fit, reader);
             let (footing, ceiling) = (Footing::Assumed, Quality::Exact);
-            Destination { service, workload: None, endpoints, footing, ceiling, env: None }
+            Destination { service, workload: None, endpoints, footing, is_routed: false, ceiling, env: None }
         };
         if let Some(service) = named.clone().filter(|service| service != self.holder.urn) {
             return Some(serving(service));
@@ -204,7 +207,7 @@ impl Router<'_> {
             return None;
         }
         let mut found: Vec<_> = endpoints::candidates(&request.path, reader).into_iter().map(serving).collect();
-        found.retain(|it| !it.endpoints.is_empty() && it.service != *self.holder.urn);
+        found.retain(|it| !it.endpoints.is_empty() && (it.service != *self.holder.urn || request.is_from_page));
         let preferences: [&dyn Fn(&Destination) -> bool; 2] =
             [&|it| self.is_hinted_at(&it.service, hint.as_deref()), &|it| it.service.repo() == repo];
         for is_preferred in preferences {

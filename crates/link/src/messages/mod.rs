@@ -34,6 +34,10 @@ pub fn observe(holder: &Holder, Messages { uses, mut bindings, connections }: Me
         }
         if let Some(kind) = it.edge() {
             let edge = stated.edge(kind, stated.actor(), urn, &channel.grounding);
+            let edge = match &stated.claim.about {
+                About::Message(it) if !it.jobs.is_empty() => edge.with("jobs", it.jobs.clone()),
+                _ => edge,
+            };
             let is_rpc = matches!(role, Role::Requests | Role::Replies);
             output.add(if is_rpc { edge.with("rpc", true) } else { edge }, channel.env.as_deref());
         }

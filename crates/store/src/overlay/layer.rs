@@ -38,6 +38,10 @@ pub(super) struct Layer {
 }
 
 impl Layer {
+    pub fn repositories_written(&self) -> impl Iterator<Item = &String> {
+        self.by_repo.keys()
+    }
+
     /// Takes all of a repository's rows below. For the rest of this view, each can be removed by the id that it has there.
     pub fn lift(&mut self, repo: &str, rows: Vec<Row>) {
         self.by_id.extend(rows.iter().map(|row| row.id).zip(self.rows.len()..));

@@ -39,6 +39,11 @@ impl<'a> Overlay<'a> {
         Self { base: Base::Borrowed(base), layer: RefCell::default() }
     }
 
+    /// The repositories of which it has observations of its own: those that were synced, or linked again for them.
+    pub fn repositories_written(&self) -> Vec<String> {
+        self.layer.borrow().repositories_written().cloned().collect()
+    }
+
     /// For a store of an older format that may not be written.
     pub(crate) fn upgraded(mut self) -> Result<Self, Error> {
         self.write(&mut crate::upgrade::upgrade).map(|()| self)

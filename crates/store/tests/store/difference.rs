@@ -38,7 +38,16 @@ fn observe(origin: &Origin, (kind, a, b, variety): Statement) -> Observation {
         let text = |text: &str| Template::new([Piece::Text(text.into())]);
         let broker = Broker { technology: "rabbitmq".into(), address: Some(text("amqp://mq.example.com")) };
         let (kind, name) = (ChannelKind::Queue, text(a));
-        let about = About::Message(Message { role, broker, kind, name, within: None, routing: None, payload: None });
+        let about = About::Message(Message {
+            role,
+            broker,
+            kind,
+            name,
+            within: None,
+            routing: None,
+            payload: None,
+            jobs: Vec::new(),
+        });
         origin.claim(Claim { holder: service(&origin.repo), actor: None, about }, by("t@v1"))
     };
     let observation = match kind {

@@ -44,6 +44,14 @@ impl Document {
         self.block([self.join(spans)]);
     }
 
+    pub fn list(&mut self, items: Vec<Vec<Span>>) {
+        let marker = if self.is_markdown { "-" } else { " " };
+        let lines: Vec<_> = items.iter().map(|item| format!("{marker} {}", self.join(item))).collect();
+        if !lines.is_empty() {
+            self.block(lines);
+        }
+    }
+
     /// Says that a list was cut, if it was.
     pub fn more(&mut self, left_out: usize) {
         if left_out > 0 {

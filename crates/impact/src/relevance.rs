@@ -1,0 +1,159 @@
+//! Whether a gap can bear on a subject. A warning that stands under every answer says nothing.
+
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    rc::Rc,
+};
+
+use cr_graph::{EdgeType as E, Fact, Label, Urn};
+use cr_insight::{
+    Checkouts,
+    Direction::{In, Out},
+};
+
+use crate::{
+    Error, Gap, GraphView, Place,
+    columns::are_alike,
+    graph::{in_same_service, name, text, urn},
+};
+
+/// The files of one language. Only the first can run in a browser.
+const LANGUAGES: [&[&str]; 3] =
+    [&["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro"], &["php"], &["py"]];
+
+/// The paths that a repository's code in one language spells, and that are no known route or call: by their last word,
+/// each with the word before that.
+pub(crate) type LoosePaths = HashMap<String, HashSet<Option<String>>>;
+
+/// The repositories that have the target, and those with a service that is linked to its service or its broker.
+pub fn related_repositories(graph: &GraphView, target: &Fact) -> Result<BTreeSet<String>, Error> {
+    let mut repos = BTreeSet::new();
+    for own in target.urns() {
+        repos.insert(own.repo().into_owned());
+        let Some(service) = graph.service_of(&own)? else { continue };
+        for direction in [In, Out] {
+            let links = graph.links(urn(&service), direction, &[E::DependsOn])?;
+            repos.extend(links.iter().map(|it| urn(&it.other).repo().into_owned()));
+        }
+    }
+    if target.label() == Some(Label::MessageChannel) {
+        for broker in graph.links(urn(target), Out, &[E::HostedOn])? {
+            repos.extend(broker.other.urns().map(|it| it.repo().into_owned()));
+        }
+    }
+    Ok(repos)
+}
+
+/// Whether the code at a gap, of whose URL nothing is known, could call the endpoint.
+///
+/// A server does not call itself. And code that spells the path nowhere is handed its URL at run time, so it does not
+/// depend on where the route is. If the files are not on this machine, it could.
+pub fn could_call(graph: &GraphView, holder: &Urn, gap: &Gap, endpoint: &Fact) -> Result<bool, Error> {
+    let Some(Place { repo, file: Some(file), .. }) = &gap.place else { return Ok(true) };
+    let Some(language) = language_of(file) else { return Ok(true) };
+    if language > 0 && in_same_service(holder, urn(endpoint)) {
+        return Ok(false);
+    }
+    let words: Vec<_> = words_of(text(endpoint, "path")).collect();
+    let (Some(last), "http", Some(paths)) =
+        (words.last(), text(endpoint, "protocol"), loose_paths(graph, repo, language)?)
+    else {
+        return Ok(true);
+    };
+    let fits = |before: &Option<String>| before.as_deref().is_none_or(|it| words.contains(&it) || words.len() == 1);
+    let is_quoted = |code: &str| ['"', '\'', '`'].iter().any(|quote| code.contains(&format!("{quote}{last}{quote}")));
+    Ok(paths.get(*last).is_some_and(|all| all.iter().any(fits))
+        || Checkouts::new(graph.store)?.text_of(repo, file)?.is_ok_and(is_quoted))
+}
+
+/// Keeps the gaps whose file has the column's name in some spelling, or is not on this machine.
+pub fn for_column(graph: &GraphView, column: &str, gaps: Vec<Gap>) -> Result<Vec<Gap>, Error> {
+    let (mut checkouts, mut kept) = (Checkouts::new(graph.store)?, Vec::new());
+    let has_name =
+        |code: &str| code.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| are_alike(it, column));
+    for gap in gaps {
+        let code = match &gap.place {
+            Some(Place { repo, file: Some(file), .. }) if language_of(file).is_some() => {
+                checkouts.text_of(repo, file)?.ok()
+            }
+            _ => None,
+        };
+        if code.is_none_or(has_name) {
+            kept.push(gap);
+        }
+    }
+    Ok(kept)
+}
+
+pub fn language_of(file: &str) -> Option<usize> {
+    let (_, extension) = file.rsplit_once('.')?;
+    LANGUAGES.iter().position(|it| it.contains(&extension))
+}
+
+/// Nothing if a file cannot be read as it was analysed.
+fn loose_paths(graph: &GraphView, repo: &str, language: usize) -> Result<Option<Rc<LoosePaths>>, Error> {
+    if let Some(known) = graph.loose_paths.borrow().get(&(repo.to_owned(), language)) {
+        return Ok(known.clone());
+    }
+    let paths = read_loose_paths(graph, repo, language)?.map(Rc::new);
+    graph.loose_paths.borrow_mut().insert((repo.to_owned(), language), paths.clone());
+    Ok(paths)
+}
+
+fn read_loose_paths(graph: &GraphView, repo: &str, language: usize) -> Result<Option<LoosePaths>, Error> {
+    let (facts, mut checkouts, mut paths) = (graph.repository(repo)?, Checkouts::new(graph.store)?, LoosePaths::new());
+    let mut explained = HashSet::new();
+    for fact in facts.iter() {
+        let end = match fact.edge().filter(|it| it.kind == E::Calls) {
+            Some(call) => graph.node(&call.to)?,
+            None => Some(fact.clone()),
+        };
+        if end.is_some_and(|it| it.label() == Some(Label::ApiEndpoint) && words_of(text(&it, "path")).next().is_some())
+        {
+            explained.extend(fact.witnesses.iter().filter_map(|it| Some((it.file.as_deref()?, it.line?))));
+        }
+    }
+    let files = facts.iter().filter(|it| it.label() == Some(Label::SourceFile)).map(|it| name(it));
+    for file in files.filter(|it| language_of(it) == Some(language) && !it.starts_with("(libraries)")) {
+        let Ok(code) = checkouts.text_of(repo, file)? else { return Ok(None) };
+        for (line, _) in
+            code.lines().zip(1..).filter(|(line, at)| line.contains('/') && !explained.contains(&(file, *at)))
+        {
+            for (last, before) in paths_in(line) {
+                paths.entry(last.to_owned()).or_default().insert(before.map(str::to_owned));
+            }
+        }
+    }
+    Ok(Some(paths))
+}
+
+/// The last two words of each path in a string on this line.
+fn paths_in(line: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let is_no_code =
+        ["import ", "from ", "} from ", "//", "/*", "* ", "#"].iter().any(|it| line.trim_start().starts_with(it));
+    let pieces = line.split(['"', '\'', '`']).skip(if is_no_code { usize::MAX } else { 1 });
+    let is_path = |it: &&str| it.contains('/') && !it.starts_with(['.', '@', '~']) && !it.contains(['<', '>']);
+    pieces.filter(is_path).filter_map(|path| {
+        let mut words = words_of(path.split('?').find(|it| it.contains('/'))?).rev();
+        Some((words.next()?, words.next()))
+    })
+}
+
+/// The segments that are no parameter. A hole at the end of one may be a query string.
+fn words_of(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let is_word = |it: &&str| !it.is_empty() && it.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));
+    path.split('/').filter_map(|it| it.split(['$', '{']).next()).filter(is_word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_known_by_its_last_words() {
+        let paths = |line| paths_in(line).collect::<Vec<_>>();
+        assert_eq!(paths("load(`${base}/plots/${plot.id}/seeds?page=1`)"), [("seeds", Some("plots"))]);
+        assert_eq!(paths("load('/plots/' + id)"), [("plots", None)]);
+        assert!(paths("import plots from 'lib/plots'").is_empty() && paths("half = plots / 2").is_empty());
+    }
+}
