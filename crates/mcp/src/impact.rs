@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::arguments::{self, filter};
 use crate::{Compare, Edits, Failure};
 
-pub fn answer(store: &dyn Store, given: arguments::Impact, compare: Compare) -> Result<Value, Failure> {
+pub fn answer(store: &dyn Store, given: arguments::Impact, compare: &Compare) -> Result<Value, Failure> {
     let (page, filter, graph) = (given.page(), filter(&None, &given.quality_at_least)?, GraphView::new(store));
     let depth = given.depth.unwrap_or(DEFAULT_DEPTH).clamp(1, 1000);
     match (given.name, given.base) {

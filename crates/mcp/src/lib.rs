@@ -26,7 +26,7 @@ const INSTRUCTIONS: &str = "A graph of a system's services, endpoints, channels 
 pub type Opener = dyn Fn() -> Result<Box<dyn Store>, String> + Send + Sync;
 
 /// Analyses a working tree and its merge base, which this crate cannot.
-pub type Compare = fn(&dyn Store, Edits) -> Result<ChangeImpact, Failure>;
+pub type Compare = dyn Fn(&dyn Store, Edits) -> Result<ChangeImpact, Failure> + Send + Sync;
 
 pub type Failure = Box<dyn std::error::Error>;
 
@@ -49,7 +49,7 @@ pub enum Error {
 }
 
 /// Serves on stdin and stdout until the client leaves. Each call opens the graph anew, and so sees the last analysis.
-pub fn serve(open: Arc<Opener>, compare: Compare) -> Result<(), Error> {
+pub fn serve(open: Arc<Opener>, compare: Arc<Compare>) -> Result<(), Error> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let served = runtime.block_on(async {
         match (Server { open, compare }).serve(rmcp::transport::stdio()).await {
@@ -65,7 +65,7 @@ pub fn serve(open: Arc<Opener>, compare: Compare) -> Result<(), Error> {
 
 struct Server {
     open: Arc<Opener>,
-    compare: Compare,
+    compare: Arc<Compare>,
 }
 
 impl ServerHandler for Server {
@@ -95,8 +95,9 @@ impl ServerHandler for Server {
                 None,
             ));
         };
-        let (open, compare, arguments) = (self.open.clone(), self.compare, request.arguments.unwrap_or_default());
-        let answer = tokio::task::spawn_blocking(move || tool.call(&*open()?, arguments, compare)).await;
+        let (open, compare, arguments) =
+            (self.open.clone(), self.compare.clone(), request.arguments.unwrap_or_default());
+        let answer = tokio::task::spawn_blocking(move || tool.call(&*open()?, arguments, &*compare)).await;
         let result = match answer.map_err(|fault| ErrorData::internal_error(fault.to_string(), None))? {
             Ok(answer) => CallToolResult::structured(answer),
             Err(advice) => CallToolResult::error(vec![ContentBlock::text(advice)]),

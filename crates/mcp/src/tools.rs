@@ -25,7 +25,7 @@ pub struct Tool {
     pub name: &'static str,
     about: &'static str,
     schema: fn() -> JsonObject,
-    run: fn(&dyn Store, Value, Compare) -> Result<Value, Failure>,
+    run: fn(&dyn Store, Value, &Compare) -> Result<Value, Failure>,
 }
 
 pub static ALL: [Tool; 6] = [
@@ -76,7 +76,7 @@ impl Tool {
     }
 
     /// An error is advice for the agent.
-    pub fn call(&self, store: &dyn Store, given: JsonObject, compare: Compare) -> Result<Value, String> {
+    pub fn call(&self, store: &dyn Store, given: JsonObject, compare: &Compare) -> Result<Value, String> {
         let mut answer = (self.run)(store, Value::Object(given), compare).map_err(|failure| self.advice(&failure))?;
         answer["analysed"] = json!(freshness::of(store, &answer).map_err(|error| error.to_string())?);
         Ok(answer)

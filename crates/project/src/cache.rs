@@ -67,14 +67,20 @@ impl SummaryCache {
         let at = self.positions.get(&address(&key));
         let found = at.and_then(|at| Summary::decode(&sealed::open_bytes(&key, &self.stored[at.clone()][HEADER..])?));
         let found_at = at.filter(|_| found.is_some()).cloned();
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner).push(Asked { path: path.to_owned(), reading, key, found_at });
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).push(Asked {
+            path: path.to_owned(),
+            reading,
+            key,
+            found_at,
+        });
         found
     }
 
     /// The bytes to store for the files that were asked for. Nothing if they are what is stored.
     pub(crate) fn renewed<'a>(&self, summary_of: impl Fn(&str, Reading) -> Option<&'a Summary>) -> Option<Vec<u8>> {
         let asked = self.asked.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let mut wanted: Vec<_> = asked.into_iter().filter_map(|it| Some((summary_of(&it.path, it.reading)?, it))).collect();
+        let mut wanted: Vec<_> =
+            asked.into_iter().filter_map(|it| Some((summary_of(&it.path, it.reading)?, it))).collect();
         if wanted.len() == self.len() && wanted.iter().all(|(_, it)| it.found_at.is_some()) {
             return None;
         }

@@ -218,7 +218,9 @@ impl Resolver<'_> {
         };
         !self.is_excluded(file)
             && self.project.may_run_uncalled(file, definition.syntax.name.or(definition.label.get()))
-            && (self.owns(file) || is_reached && !is_for_types() || definition.frame.class.as_ref().is_some_and(is_managed))
+            && (self.owns(file)
+                || is_reached && !is_for_types()
+                || definition.frame.class.as_ref().is_some_and(is_managed))
     }
 
     fn is_excluded(&self, file: FileId) -> bool {

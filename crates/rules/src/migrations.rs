@@ -73,10 +73,7 @@ impl Cx<'_, '_> {
     /// States a change to the schema. Outside a migration a table that is created is simply defined.
     pub fn change(&self, change: Change, site: Site) {
         let Some(migration) = self.circumstances().mode::<Migration>() else {
-            if let Change::Create(table) = change {
-                self.defines_table(table, site, None);
-            }
-            return;
+            return self.change_at_run_time(change, site);
         };
         self.note_effect();
         let (Change::Create(table)
@@ -126,6 +123,25 @@ impl Cx<'_, '_> {
                 defines: migration.defines,
             });
         }
+    }
+
+    fn change_at_run_time(&self, change: Change, site: Site) {
+        let remove = |table: &Table| {
+            let by = self.actor(&table.name);
+            self.tables().borrow_mut().scratch.note_removed(table, &by)
+        };
+        let created = match change {
+            Change::Create(table) => table,
+            Change::Rename { from, to } if remove(&from) => to,
+            Change::Drop(table) => {
+                remove(&table);
+                return;
+            }
+            _ => return,
+        };
+        let by = self.actor(&created.name);
+        self.tables().borrow_mut().scratch.note_created(&created, &by);
+        self.defines_created(created, site, by);
     }
 
     pub(crate) fn is_migrating(&self) -> bool {

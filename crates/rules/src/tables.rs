@@ -1,5 +1,7 @@
 //! Tables: their definitions, and who reads and writes them.
 
+mod scratch;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -32,6 +34,7 @@ pub struct Tables {
     uses: Vec<Use>,
     renamers: Vec<(&'static Pack, Renamer)>,
     pub(crate) steps: Vec<Step>,
+    pub(crate) scratch: scratch::Scratch,
 }
 
 struct Use {
@@ -39,6 +42,8 @@ struct Use {
     verb: Option<Verb>,
     subject: Subject,
     actor: Actor,
+    /// For a definition: the code that creates the table as it runs.
+    creator: Option<Box<Actor>>,
     origin: Site,
     pack: &'static Pack,
     circumstances: Circumstances,
@@ -96,6 +101,13 @@ impl Cx<'_, '_> {
     /// States that a table exists, for one that the extractor has named itself.
     pub fn defines_table(&self, table: Table, site: Site, model: Option<Symbol>) {
         self.record(None, Subject::Named(table.into()), Actor { site, symbol: model }, site);
+    }
+
+    /// The same for one that code creates as it runs.
+    pub(crate) fn defines_created(&self, table: Table, site: Site, by: Actor) {
+        let position = self.table_use_count();
+        self.defines_table(table, site, None);
+        self.tables().borrow_mut().uses.iter_mut().skip(position).for_each(|it| it.creator = Some(by.clone().into()));
     }
 
     /// States that the current call reads or writes a table. `subject` is a name as [`Table::written`] takes it, a
@@ -181,6 +193,7 @@ impl Cx<'_, '_> {
             verb,
             subject,
             actor,
+            creator: None,
             origin,
             pack: self.pack,
             circumstances,
@@ -215,6 +228,9 @@ impl Cx<'_, '_> {
                 };
                 let Some(table) = table else { continue };
                 let cx = Cx { pack: used.pack, ..*self };
+                let scratch =
+                    self.tables().borrow().scratch.has(&table, used.creator.as_deref().unwrap_or(&used.actor));
+                let table = table.doubted_by(scratch.then_some(scratch::DOUBT));
                 let (mut table, is_guessed) =
                     (cx.renamed(table.doubted_by(used.doubt.as_ref())), used.circumstances.is_superseded());
                 let placement = cx.place(&mut table, used.handle.as_ref());

@@ -6,6 +6,7 @@ use std::{path::Path, sync::Arc};
 
 use anyhow::Result;
 use clap::Subcommand;
+use cr_engine::Options;
 use cr_impact::ChangeImpact;
 use cr_mcp::Edits;
 use cr_okf::Bundle;
@@ -13,7 +14,7 @@ use cr_store::Store;
 use cr_verify::{Index, feedback::Feedback};
 use cr_workflows::Comparison;
 
-use super::Outcome;
+use super::{Outcome, tuning::Caching};
 use crate::{
     args::Common,
     render::{self, escape},
@@ -31,7 +32,7 @@ pub enum Command {
     /// Serve the graph to agents over the Model Context Protocol, on stdin and stdout, read-only
     #[command(after_help = "Example:\n  cr mcp --db .coderadius/graph.db\n\nIn a client's settings:\n  \
         {\"mcpServers\": {\"cr\": {\"command\": \"cr\", \"args\": [\"mcp\", \"--db\", \"/path/to/graph.db\"]}}}")]
-    Mcp,
+    Mcp(Caching),
 }
 
 #[derive(Debug, clap::Args)]
@@ -50,18 +51,23 @@ pub fn run(command: Command, common: &Common) -> Result<Outcome> {
     match command {
         Command::Verify(args) => return verify::run(*args, common),
         Command::Feedback(args) => feedback(args, common)?,
-        Command::Mcp => {
+        Command::Mcp(caching) => {
             common.plain_format()?;
             let address = common.store();
-            cr_mcp::serve(Arc::new(move || address.open().map_err(|error| error.to_string())), compare)?;
+            let options = Options { exits_after: false, ..caching.for_a_question(common) };
+            let open = Arc::new(move || address.open().map_err(|error| error.to_string()));
+            cr_mcp::serve(open, Arc::new(move |store, edits| compare(store, edits, options.clone())))?;
         }
     }
     Ok(Outcome::Passed)
 }
 
-fn compare(store: &dyn Store, edits: Edits) -> Result<ChangeImpact, cr_mcp::Failure> {
+fn compare(store: &dyn Store, edits: Edits, options: Options) -> Result<ChangeImpact, cr_mcp::Failure> {
     let Edits { path, base, repo_name, filter, depth } = edits;
-    Ok(cr_workflows::impact_of_change(store, &Comparison { repo_name, filter, depth, ..Comparison::new(path, base) })?)
+    Ok(cr_workflows::impact_of_change(
+        store,
+        &Comparison { repo_name, filter, depth, options, ..Comparison::new(path, base) },
+    )?)
 }
 
 pub fn export_okf(folder: &Path, common: &Common) -> Result<()> {

@@ -87,6 +87,8 @@ fn an_edit_is_told_and_its_impact_found_without_changing_the_graph() {
         assert_eq!(answer["analysed"][0]["changed"], json!(["catalogue/public/index.php"]));
     });
     assert_eq!(workspace.run(&["export", "--full"]), before);
+    let mut cached = std::fs::read_dir(workspace.path("graph.db.cache")).unwrap();
+    assert!(cached.any(|it| it.unwrap().path().extension().is_some_and(|it| it == "revision")));
 }
 
 #[test]

@@ -106,6 +106,10 @@ impl Resolver<'_> {
         if test.as_text().is_some() && test.same(&then) {
             return self.or_default(&then, "value", true, &mut || otherwise.clone());
         }
+        // A serialiser spells any truth value so, and says nothing of what it is really handed.
+        if let (Some("true"), Some("false")) | (Some("false"), Some("true")) = (then.as_str(), otherwise.as_str()) {
+            return Text::unknown(hole_name(&choice.condition.test)).into();
+        }
         then.or_else(otherwise)
     }
 
