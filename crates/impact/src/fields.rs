@@ -1,4 +1,4 @@
-//! Which consumers of a table or channel use one of its fields.
+//! Which consumers of a table, channel or endpoint use one of its fields.
 
 use std::sync::Arc;
 
@@ -9,6 +9,7 @@ use heck::ToSnakeCase;
 
 use crate::{
     Effect, Error, GraphView, Place,
+    consumers::{self, Body, Consumption},
     graph::{in_same_service, urn},
     mentions,
     steps::{self, Step},
@@ -37,7 +38,16 @@ pub fn narrow(graph: &GraphView, holder: &Arc<Fact>, field: &str, consumers: Vec
     let places_of = |fact: &Fact| -> Vec<Place> {
         uses(fact).filter(|(used, _)| overlap(holder, used, field)).map(|(_, place)| place).collect()
     };
+    let body = body_of(holder, &shapes);
     for step in consumers {
+        let is_followed = Consumption::all_of(&step.link).iter().flatten().any(Consumption::is_followed);
+        if is_followed || holder.label() == Some(Label::ApiEndpoint) {
+            let sender = Some(step.clone()).filter(|it| consumers::sends(it, field));
+            let sender = sender.map(|it| Step { note: Some("sends the field"), ..it });
+            let reader = consumers::reader(step, &body, field).filter(|_| !is_only_taken(holder, field));
+            kept.extend(reader.into_iter().chain(sender).min_by_key(|it| it.effect));
+            continue;
+        }
         let (edge, actor) = (&step.link.edge, &step.link.other);
         let stated = places_of(edge);
         if !stated.is_empty() {
@@ -61,6 +71,17 @@ pub fn narrow(graph: &GraphView, holder: &Arc<Fact>, field: &str, consumers: Vec
         });
     }
     Ok(kept)
+}
+
+/// The fields that an endpoint returns, or that any of a channel's shapes has.
+fn body_of(holder: &Fact, shapes: &[Arc<Fact>]) -> Body {
+    let fields: Vec<_> = shapes.iter().flat_map(|it| of(it)).collect();
+    Body::new(list(holder, "returns").chain(fields.iter().map(|it| it.name.as_str())))
+}
+
+fn is_only_taken(endpoint: &Fact, field: &str) -> bool {
+    let returns = Body::of(endpoint, "returns");
+    Body::of(endpoint, "takes").has(field) && !returns.is_unknown() && !returns.has(field)
 }
 
 /// The structures of a table's rows or of a channel's payloads, also of those that are routed to it.

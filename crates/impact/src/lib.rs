@@ -3,6 +3,7 @@
 mod answer;
 mod change;
 mod columns;
+mod consumers;
 mod fields;
 mod gaps;
 mod graph;

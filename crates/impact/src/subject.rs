@@ -5,9 +5,9 @@ use std::sync::Arc;
 use cr_graph::{Fact, Family, Label};
 use cr_insight::{Error as LookupError, Filter, find_if_any};
 
-use crate::{Effect, Error, GraphView, Impact, fields, graph::name};
+use crate::{Effect, Error, GraphView, Impact, consumers::Body, fields, graph::name};
 
-const HAVE_FIELDS: [Label; 3] = [Label::DataContainer, Label::MessageChannel, Label::DataStructure];
+const HAVE_FIELDS: [Label; 4] = [Label::ApiEndpoint, Label::DataContainer, Label::MessageChannel, Label::DataStructure];
 
 /// A whole name wins over a field, as channels have dots in their names; but a field wins over a method of that name.
 pub fn find(graph: &GraphView, given: &str, filter: &Filter) -> Result<(Arc<Fact>, Option<String>), Error> {
@@ -68,6 +68,12 @@ pub fn check_field(graph: &GraphView, subject: &Arc<Fact>, impact: &Impact) -> R
     let Some(given) = &impact.field else { return Ok(()) };
     let mut known: Vec<_> =
         fields::shapes(graph, subject)?.iter().flat_map(|it| fields::of(it)).map(|it| it.name).collect();
+    let bodies = ["takes", "returns"].map(|key| Body::of(subject, key));
+    // An endpoint may return more than is known.
+    if subject.label() == Some(Label::ApiEndpoint) && (bodies[1].is_unknown() || bodies[1].rest_of("").is_some()) {
+        return Ok(());
+    }
+    known.extend(bodies.iter().flat_map(Body::fields).map(str::to_owned));
     known.sort();
     known.dedup();
     let is_used = impact.filtered_out > 0 || impact.dependents.iter().any(|it| it.effect == Effect::Breaks);

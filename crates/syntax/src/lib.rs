@@ -9,6 +9,7 @@ mod grammar;
 mod kind;
 mod literal;
 mod lowering;
+mod markup;
 mod name;
 mod parse;
 mod php;
@@ -19,6 +20,7 @@ mod type_text;
 mod typescript;
 
 pub use grammar::Grammar;
+pub use markup::{Dialect, component_name, summarize_markup};
 pub use name::{Name, intern};
 pub use parse::parse_only;
 pub use summary::*;

@@ -303,6 +303,7 @@ fn loss_title(Loss { kind, impact }: &Loss) -> Vec<Span> {
         LossKind::Retyped { from, to } => {
             vec![Span::plain(" changes from "), code(from), Span::plain(" to "), code(to)]
         }
+        LossKind::Required => vec![Span::plain(" is now required")],
         LossKind::ShapeUnknown => vec![Span::plain(" has fields that are no longer known")],
     });
     title

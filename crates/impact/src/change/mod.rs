@@ -1,5 +1,6 @@
 //! What a working tree changes against a revision, and who depends on that anywhere in the stored graph.
 
+mod bodies;
 mod compared;
 mod facts;
 mod losses;
@@ -106,6 +107,8 @@ pub enum LossKind {
         from: String,
         to: String,
     },
+    /// A request must now have the field.
+    Required,
     /// The fields were known before, and are not now.
     ShapeUnknown,
 }
@@ -118,6 +121,7 @@ pub fn compare(versions: &Versions, filter: &Filter, depth: usize) -> Result<Cha
     schema::add_changes(versions, &mut removals)?;
     removals.extend(rerouted::find(versions)?);
     removals.extend(shapes::changes(versions)?);
+    bodies::add_changes(versions, &mut removals)?;
     for Removal { subject, field, kind, users } in removals {
         let reach = walk::walk(versions.after, &subject, users, &filter, depth)?;
         // A call to a route that is gone matches nothing now, and is already listed.

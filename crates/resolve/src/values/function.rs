@@ -123,6 +123,11 @@ impl Function {
         self.definition.frame.class.as_ref().filter(|_| self.definition.is_method)
     }
 
+    /// What it was taken from.
+    pub fn receiver(&self) -> Option<&Value> {
+        self.this.as_ref()
+    }
+
     /// The same function, called on `this`.
     pub fn bound_to(&self, this: Value) -> Rc<Function> {
         Rc::new(Self { definition: self.definition.clone(), this: Some(this) })

@@ -41,6 +41,10 @@ impl Object {
         }
     }
 
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self.shape, Shape::List) && self.slots.entries.borrow().is_empty()
     }
