@@ -1,5 +1,5 @@
 format: 1
-id: api-platform-php@v2
+id: api-platform-php@v3
 libraries: [api-platform/core, api-platform/symfony, api-platform/laravel, api-platform/api-pack]
 routes: {syntax: braces, glued: true}
 types:
@@ -194,6 +194,9 @@ functions:
           method: method
           path: path.prefix(if(isLaravel(), prefix.suffix('/'), prefix)).prefix('/')
           handler: service(controller, '__invoke') | state | class
+          through: >-
+            steps(['security', 'securityPostDenormalize', 'securityPostValidation']
+            .map(operation.get(it) | resource.get(it) | configured('defaults.' + it.snake())), 'expression')
         doubted: >-
           if(not(template), doubtOf(word) | if([isItem, not(variables)], identifierDoubt(class)))
       - at: class
@@ -247,13 +250,14 @@ functions:
     let:
       word: options.shortName | class.name()
       prefix: (options.routePrefix | options.attributes.route_prefix | configured('defaults.route_prefix')).trim('/')
+      security: options.security | options.attributes.security | options.attributes.access_control
       base: segment(word, true).prefix('/')
       item: base + '/{' + (identifier(class) | 'id') + '}'
       canPatch: configured('patch_formats').first() | configured('formats.jsonapi')
       changes: if(not(class.isAbstract()), ['put', if(canPatch, 'patch')])
       collection: options.collectionOperations | configured('defaults.collection_operations')
       items: options.itemOperations | configured('defaults.item_operations')
-      resource: {class: class, router: "group(root(), prefix.prefix('/'))", word: word}
+      resource: {class: class, router: "group(root(), prefix.prefix('/'))", word: word, security: security}
     at: place
     then:
       - run: serveLegacyOperations(resource, collection | ['get', if(not(class.isAbstract()), 'post')], base, false)
@@ -273,6 +277,7 @@ functions:
       method: method
       path: (operation.path.removeSuffix('.{_format}') | path).prefix('/')
       handler: service(operation.controller, '__invoke') | resource.class
+      through: steps([operation.security | operation.access_control | resource.security, operation.security_post_denormalize], 'expression')
     doubted: if(not(operation.path), doubtOf(resource.word))
     then:
       at: resource.class

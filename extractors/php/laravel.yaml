@@ -1,5 +1,5 @@
 format: 1
-id: laravel-php@v3
+id: laravel-php@v4
 libraries: [laravel/framework, laravel/lumen-framework, illuminate/routing, illuminate/support]
 # Rust boots the application in its order, and holds the configuration and the open groups that other Rust asks for.
 code: laravel
@@ -139,7 +139,7 @@ functions:
   # Options may be chained after the call, so the routes are added when everything has been seen.
   declare(names, class, options):
     when: [names, class]
-    run: serve(groupOf(this), names, controller(this, class), options, allRemembered('resources', 'verbs'))
+    run: serve(remember(this, 'group', groupOf(this)), names, controller(this, class), options, allRemembered('resources', 'verbs'))
   serve(group, names, class, options, verbs):
     phase: finish
     each: {action: resourceActions}
@@ -156,6 +156,11 @@ functions:
       method: action.at(1)
       path: names.choices(resourcePath(it, isMember, if(isMember, shallow), options)).suffix(ending)
       handler: language::action(class, called)
+      through:
+        - {use: class, kind: =controller}
+        - options.isDictionary().middleware
+        - allRemembered(this, 'middlewareFor').where(called.is(it.at(0))).map(it.at(1))
+        - {use: unknown(), kind: =name}
     doubted: >-
       if(remembered('resources', 'registrar'), 'the subclass of `ResourceRegistrar`')
       | if(shallow.isUnknown(), 'the options of the resource')
@@ -282,6 +287,15 @@ rules:
     run: remember(Resource, name, flat([this.arguments(), this.keywords().values()]))
   - call: PendingResource.{shallow,creatable,destroyable,parameters}
     run: remember(Resource, name, $0 | true)
+  - call: PendingResource.middleware
+    middleware: {on: "remembered(Resource, 'group')", use: this.arguments()}
+  - call: PendingResource.withoutMiddleware
+    middleware: {on: "remembered(Resource, 'group')", without: this.arguments()}
+  - call: PendingResource.middlewareFor
+    run: remember(Resource, name, this.arguments())
+  # It is left out for some actions only.
+  - call: PendingResource.withoutMiddlewareFor
+    middleware: {on: "remembered(Resource, 'group')", use: {use: $1, kind: =perhaps}}
   - call: PendingResource.parameter
     run: "remember(Resource, 'parameters', dictionary([{key: $0, value: $1}]))"
   - call: ResourceVerbs

@@ -1,5 +1,5 @@
 format: 1
-id: symfony-php@v3
+id: symfony-php@v4
 libraries:
   - symfony/framework-bundle
   - symfony/routing

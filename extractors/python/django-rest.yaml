@@ -1,5 +1,5 @@
 format: 1
-id: django-rest-py@v2
+id: django-rest-py@v3
 libraries: [djangorestframework, drf-nested-routers, drf-extensions]
 # Rust fills a router's table of routes, and reads `mapping` decorators from the syntax.
 code: django-rest

@@ -1,5 +1,5 @@
 format: 1
-id: django-py@v2
+id: django-py@v3
 libraries: [django]
 # Rust holds the settings that other Rust asks for, and walks the URL configuration.
 code: django

@@ -1,5 +1,5 @@
 format: 1
-id: fastapi-py@v2
+id: fastapi-py@v3
 libraries: [fastapi, fastapi-utils, fastapi-restful]
 routes: {syntax: braces, application: App, glued: true}
 types:
@@ -24,6 +24,7 @@ functions:
       prefix: if(router.isA(App), router.assigned('prefix'), option(router, 'prefix'))
       below: group(router, prefix)
     run: if([not(router.isA(App)), not(prefix), router.keywords().isOpen()], doubtRouter(below, 'the options of the router'))
+    middleware: {on: below, use: "option(router, 'dependencies')"}
     returns: below
   # `get` and its like call `api_route`, which calls `add_api_route`. A router's subclass may override either.
   decorate(router, made, endpoint):
@@ -41,7 +42,14 @@ functions:
   add(router, path, endpoint, options):
     let: {routeClass: "options.route_class_override | option(router, 'route_class')"}
     when: path
-    route: {router: prefixed(router), method: options.methods | 'GET', path: path, handler: endpoint}
+    route:
+      router: prefixed(router)
+      method: options.methods | 'GET'
+      path: path
+      handler: endpoint
+      through:
+        - options.has('dependencies').dependencies
+        - python-guards::asSteps(endpoint.isFunction().decorators().since(it.isLibrary().nearest(Router) | it.owner()))
     doubted: >-
       if([options.isOpen(), not(options.has('methods'))], 'the options of the route')
       | if(changesPaths(routeClass), 'the option `route_class`')
@@ -71,6 +79,7 @@ rules:
     run: add(Router, $0 | $path, $1 | $endpoint, keywords(this))
   - call: Router.include_router
     let: {parent: prefixed(Router), children: $0 | $router, prefix: "keywords(this).has('prefix').prefix"}
+    middleware: {on: parent, use: $dependencies}
     run: if([keywords(this).isOpen(), not(prefix)], doubtRouter(parent, 'the options of `include_router`'))
     then:
       when: remembered('fastapi', 'keepsRouters')

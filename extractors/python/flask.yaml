@@ -1,5 +1,5 @@
 format: 1
-id: flask-py@v2
+id: flask-py@v3
 libraries: [flask, quart, apiflask, flask-smorest, flask-openapi3]
 # Rust keeps `app.config`, which the Rust of other packs reads.
 code: flask
@@ -37,12 +37,15 @@ functions:
         run: serve(router, rule, view, required)
   # The routes of a view function or class.
   serve(router, rule, view, listed):
-    let: {methods: "listed | view.isClass().field('methods')", own: view.isClass().verbs()}
+    let:
+      methods: listed | view.isClass().field('methods')
+      own: view.isClass().verbs()
+      through: [{use: view, kind: =view}, "steps(router.keywords().get('decorators').reverse(), 'decorator')"]
     then:
       - each: {method: methods.flat()}
-        route: {router: router, method: method, path: rule, handler: view.isClass().method(method.isKnown().lower()) | view}
+        route: {router: router, method: method, path: rule, handler: view.isClass().method(method.isKnown().lower()) | view, through: through}
       - unless: methods
-        route: {router: router, method: "if(not(own.first()), 'GET')", path: rule, handler: view}
+        route: {router: router, method: "if(not(own.first()), 'GET')", path: rule, handler: view, through: through}
   # The prefix is that of the call, or else what the blueprint has at this moment.
   register(parent, isNested):
     each: {blueprint: "($0 | $blueprint | $blp).flat()"}
@@ -83,6 +86,8 @@ rules:
     run: register(Router, not(Router.isA(App)))
   - call: flask_smorest.Api().register_blueprint
     run: register(application(), null)
+  - call: Router.{before_request,before_app_request}
+    middleware: {on: "if(name.is('before_request'), Router, applications().oneOf())", use: $0, kind: =before}
   - call: View.as_view
     returns: owner
   - call: werkzeug.middleware.dispatcher.DispatcherMiddleware

@@ -1,5 +1,5 @@
 format: 1
-id: express-ts@v2
+id: express-ts@v3
 libraries: [express, express-promise-router, express-ws]
 routes: {syntax: express, application: App}
 types:
@@ -40,6 +40,12 @@ functions:
     - returns: this.arguments().flat().map(routerIn(it))
   mountArguments(parent):
     mount: {on: parent, router: routersGiven(router(parent)), prefix: prefixGiven()}
+  # What is given before a router stands before its routes, and what is given after it does not.
+  middlewareGiven(): steps(if(prefixGiven(), $1.., $0..))
+  before(): middlewareGiven().until(routerIn(it.use))
+  after(): middlewareGiven().since(routerIn(it.use)).where(not(routerIn(it.use)))
+  # Those of `get(path, ...middleware, handler)`.
+  leading(handlers): steps(handlers).slice(0, -1)
 rules:
   - call: express
     router: {}
@@ -50,10 +56,18 @@ rules:
   # With one argument, `app.get` reads a setting.
   - call: Router.{get,post,put,patch,delete,del,head,options,all}
     when: $1
-    route: {router: Router, method: name, path: $0, handler: $last}
+    route: {router: Router, method: name, path: $0, handler: $last, through: leading($1..)}
+    then:
+      when: name.is('all')
+      middleware: {on: Router, use: $1.., path: $0, exact: true, order: pipeline}
     returns: receiver
   - call: Path.{get,post,put,patch,delete,head,options}
-    route: {router: Router, method: name, path: Path.$0, handler: $last}
+    route:
+      router: Router
+      method: name
+      path: Path.$0
+      handler: $last
+      through: "[allRemembered(receiver, 'all'), leading($0..)]"
     returns: receiver
   - call: Router.{set,enable,disable,engine,param}
     returns: receiver
@@ -62,7 +76,10 @@ rules:
   - call: express-async-handler
     returns: $0
   - call: Router.use
+    middleware: {on: receiver, use: before(), path: prefixGiven(), order: pipeline}
     run: mountArguments(receiver)
+    then:
+      middleware: {on: receiver, use: after(), path: prefixGiven(), order: pipeline}
     returns: receiver
   # An application that a handler of another one calls serves its routes below that handler's path.
   # A server gives it a request and a response. Only middleware also has `next`.
@@ -73,8 +90,9 @@ rules:
     run: remember(receiver, 'verb', true)
   # Beside a handler for a verb, `all` guards the path or refuses the other verbs.
   - call: Path.all
+    run: remember(receiver, 'all', $0..)
     then:
       phase: finish
       unless: remembered(receiver, 'verb')
-      route: {router: Router, method: =all, path: Path.$0, handler: $last}
+      route: {router: Router, method: =all, path: Path.$0, handler: $last, through: leading($0..)}
     returns: receiver

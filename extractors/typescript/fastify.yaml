@@ -1,5 +1,5 @@
 format: 1
-id: fastify-ts@v2
+id: fastify-ts@v3
 libraries: [fastify, fastify-plugin, "@fastify/autoload", fastify-cli]
 routes: {syntax: fastify, application: Instance}
 types:
@@ -17,6 +17,8 @@ functions:
     then:
       - when: plugin.isA(Autoload)
         run: autoload(instance, options)
+      - when: [plugin.isLibrary(), not(plugin.isA(Autoload))]
+        middleware: {on: instance, use: {use: plugin, options: options}, kind: =plugin}
       - when: [plugin.isUnknown(), not(plugin.isLibrary() | plugin.isText())]
         misses: {facts: endpoints, because: the plugin that is registered here}
       - when: plugin.isFunction()
@@ -26,11 +28,18 @@ functions:
           else:
             - mount: {on: instance, router: router(scope), prefix: options.prefix}
             - run: plugin.call(scope, options, unknown())
-  add(instance, method, path, handler):
+  add(instance, method, path, handler, options):
     run: if(not(handler.class()), handler.isFunction().callBack(instance))
-    route: {router: instance, method: method | unknown(), path: path | unknown(), handler: handler}
+    route:
+      router: instance
+      method: method | unknown()
+      path: path | unknown()
+      handler: handler
+      through: fastify-guards::stages.map(steps(options.assigned(it) | options.isOpen().choices(unknown()), it))
+  decoration(name): remembered('decorations', name)
+  ofRequests(name): remembered('requests', name)
   declare(route, instance):
-    run: add(instance, route.assigned('method'), route.assigned('url') | route.assigned('path'), route.assigned('handler'))
+    run: add(instance, route.assigned('method'), route.assigned('url') | route.assigned('path'), route.assigned('handler'), route)
 
   # `@fastify/autoload`: each script of a folder is a plugin, and its folders are its prefix.
   autoload(instance, options):
@@ -41,7 +50,7 @@ functions:
         scripts.where(isLoaded(it, it.removePrefix(root + '/'), scripts, options))
         .map({file: it, folders: it.removePrefix(root + '/').folder(), module: it.load(), plugin: functionOf(it.load())})
     when: root
-    run: inOrder(found.sortBy(it.folders + if(isHook(it.file), ' 0', ' 1'))).map(registerFound(it, instance, root, options))
+    run: inOrder(found.sortBy(it.folders + if(isHook(it.file), ' 0', ' 1'))).map(registerHooked(it, instance, root, options))
     else:
       misses: {facts: endpoints, because: the folder that is loaded here}
   isHook(file): file.shows('(?i)(^|/)[._]*auto_?hooks\.[^/]*$')
@@ -69,6 +78,25 @@ functions:
     returns: if([ready.first(), rest.first()], [ready, inOrder(rest)].flat(), waiting)
   meta(found, key): remembered(found.plugin, 'meta').assigned(key).flat().where(it.isKnown())
   setting(found, name): "[found.plugin, found.module].where(not(it.isLibrary())).map(it.member(name).choices(it.isText() | it.isKnown())).first()"
+  # The hooks of a folder's `autohooks` stand before its plugins, and with `cascadeHooks` before those below it.
+  registerHooked(found, instance, root, options):
+    let:
+      hooks: >-
+        if([options.assigned('cascadeHooks').isKnown().is(true), not(own.first()) | not(options.assigned('overwriteHooks'))],
+        hooksAbove(found.file.folder(), root), own)
+      own: allRemembered(found.file.folder(), 'hooks').flat()
+      scope: new(Instance)
+    when: isHook(found.file)
+    run: inside(found.file.folder(), registerFound(found, instance, root, options))
+    else:
+      when: hooks.first()
+      mount: {on: instance, router: router(scope)}
+      middleware: {on: scope, use: hooks}
+      run: registerFound(found, scope, root, options)
+      else:
+        run: registerFound(found, instance, root, options)
+  hooksAbove(folder, root): >-
+    [if(folder.isNot(root, ''), hooksAbove(folder.folder(), root)), allRemembered(folder, 'hooks')].flat()
   registerFound(found, instance, root, options):
     let:
       config: merge(setting(found, 'autoConfig').isDictionary(), options.assigned('options'))
@@ -102,6 +130,7 @@ rules:
   - call: Instance.{setValidatorCompiler,setSerializerCompiler,decorateRequest,decorateReply}
     returns: receiver
   - call: Instance.use
+    middleware: {on: receiver, use: express::before(), path: express::prefixGiven()}
     run: express::mountArguments(receiver)
     returns: receiver
   - call: Class
@@ -116,6 +145,12 @@ rules:
     then:
       when: (route.method + route.path + route.url).choices(if(it.shows('^METHOD/path/url$'), it.isUnknown(), true))
       run: doubtRouter(router(receiver), 'the `onRoute` hook that changes routes')
+  - call: Instance.addHook
+    when: $0.isUnknown() | $0.is(fastify-guards::stages)
+    middleware: {on: receiver, use: $1, kind: $0.isKnown() | 'onRequest'}
+    run: remember(enclosing(), 'hooks', steps($1, $0.isKnown() | 'onRequest'))
+  - call: Instance.decorateRequest
+    run: remember('requests', $0, $1)
   - call: Wrapper
     let: {plugin: functionOf($0)}
     run: ["remember(plugin, 'shares', not($1.assigned('encapsulate').isKnown().is(true)) | false)", "remember(plugin, 'meta', $1)"]
@@ -126,7 +161,7 @@ rules:
     returns: receiver
   - call: Instance.{get,post,put,patch,delete,head,options,all}
     when: [$0, $1]
-    run: add(receiver, name, $0, $last.assigned('handler') | $last)
+    run: add(receiver, name, $0, $last.assigned('handler') | $last, if($2 | $1.isDictionary(), $1))
     returns: receiver
   - call: Instance.route
     run: $0.choices(if(it, declare(it, receiver)))

@@ -1,5 +1,5 @@
 format: 1
-id: hono-ts@v2
+id: hono-ts@v3
 libraries: [hono, "@hono/zod-openapi"]
 routes: {syntax: hono}
 types:
@@ -25,10 +25,10 @@ functions:
   # `basePath` gives a view that shares its routes with the app that it was taken from.
   root(app): app.nearest(Made) | app
   mark(app, key): remember(root(app), key, true)
-  serve(method, path, handler):
-    route: {router: receiver, method: method, path: path, handler: handler}
+  serve(method, path, handlers):
+    route: {router: receiver, method: method, path: path, handler: handlers.last(), through: express::leading(handlers)}
   # A route in OpenAPI's terms.
-  described(route, handler): serve(route.method | unknown(), route.path.replace('/\{([^/}]*)\}', '/:${1}'), handler)
+  described(route, handler): serve(route.method | unknown(), route.path.replace('/\{([^/}]*)\}', '/:${1}'), [route.middleware, handler])
   # An application, its `fetch`, or those that a function hands its request to.
   appsIn(handler):
     let: {probe: {}}
@@ -75,11 +75,16 @@ rules:
     let:
       before: remembered(receiver, 'path')
       isMiddleware: $0.isFunction() | $0.isList() | fetch::isOptions($0) | if(before, $0.isCall())
-      path: if([this.arguments().at(1), not(isMiddleware)], $0) | if(name.is('use'), '*', before) | '/'
-    run: ["remember(receiver, 'path', path)", "if([name.isNot('use'), $last], serve(name, path, $last))"]
+      given: if([this.arguments().at(1), not(isMiddleware)], $0)
+      handlers: if(given, $1.., $0..)
+      path: given | if(name.is('use'), '*', before) | '/'
+    run: ["remember(receiver, 'path', path)", "if([name.isNot('use'), $last], serve(name, path, handlers))"]
+    then:
+      when: name.is('use', 'all')
+      middleware: {on: receiver, use: handlers, path: path, exact: true, order: pipeline}
     returns: receiver
   - call: App.on
-    run: serve($0, $1, $last)
+    run: serve($0, $1, $2..)
     returns: receiver
   - call: App.openapi
     run: described($0, $1)

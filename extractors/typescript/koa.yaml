@@ -1,5 +1,5 @@
 format: 1
-id: koa-ts@v3
+id: koa-ts@v4
 libraries: [koa, "@koa/router", koa-router, koa-mount, koa-compose, koa-tree-router]
 routes: {syntax: express, application: App}
 types:
@@ -25,7 +25,7 @@ rules:
     router: {}
     mount: {on: this, router: receiver, prefix: $0}
   - call: Tree.on
-    route: {router: receiver, method: $0, path: $1, handler: $last}
+    route: {router: receiver, method: $0, path: $1, handler: $last, through: express::leading($2..)}
     returns: receiver
   - call: Router.prefix
     router: {of: receiver, prefix: $0}
@@ -33,7 +33,7 @@ rules:
   - call: Router.{routes,middleware,param}
     returns: receiver
   - call: Router.register
-    route: {router: Router, method: $1, path: $0, handler: $2}
+    route: {router: Router, method: $1, path: $0, handler: $2, through: express::leading($2)}
   - call: Router.redirect
     route: {router: Router, method: =all, path: $0}
     returns: receiver
@@ -42,15 +42,24 @@ rules:
   - call: koa-combine-routers()
     returns: callee.$0..
   - call: App.use
+    middleware: {on: receiver, use: express::before(), order: stated}
     run: express::mountArguments(receiver)
     returns: receiver
   - call: Router.use
+    middleware: {on: receiver, use: express::before(), path: express::prefixGiven(), order: stated}
     mount: {on: receiver, router: express::routersGiven(router(receiver)), prefix: express::prefixGiven(), copies: true}
     returns: receiver
   - call: koa-mount
+    middleware: {on: this, use: express::before(), path: express::prefixGiven(), order: pipeline}
     run: express::mountArguments(this)
   # A route may have a name before its path.
   - call: Router.{get,post,put,patch,delete,del,head,options,all}
-    route: {router: receiver, method: name, path: "if($1.flat().find(it.isText() | it.isRegex()), $1, $0)", handler: $last}
+    let: {isNamed: $1.flat().find(it.isText() | it.isRegex())}
+    route:
+      router: receiver
+      method: name
+      path: if(isNamed, $1, $0)
+      handler: $last
+      through: express::leading(if(isNamed, $2.., $1..))
     doubted: if(receiver.member('opts').assigned('prefix'), 'the prefix that is assigned to `opts`')
     returns: receiver

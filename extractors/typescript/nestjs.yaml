@@ -1,5 +1,5 @@
 format: 1
-id: nestjs-ts@v2
+id: nestjs-ts@v3
 libraries: ["@nestjs/core", "@nestjs/common", "@nestjs/config"]
 # Rust builds the graph of modules, which decides what is injected and which controllers are served.
 code: nestjs

@@ -1,5 +1,5 @@
 format: 1
-id: nextjs-ts@v3
+id: nextjs-ts@v4
 libraries: [next, next-connect]
 routes: {syntax: next}
 types:
@@ -31,6 +31,7 @@ functions:
       endings: config.setIn('pageExtensions').isList() | ['ts', 'tsx', 'js', 'jsx']
       lost: config.isLost('basePath') | config.isLost('pageExtensions')
     doubted: "'the option `' + lost + '`'"
+    middleware: {on: app, use: "files(['', 'src/'].map(root.resolve(it + '{middleware,proxy}.{ts,js}')))", kind: =file}
     then:
       - each: {file: routes.files}
         let: {stem: "file.stem(routes, endings)"}
@@ -60,12 +61,13 @@ functions:
     when: connected.first()
     then:
       each: {route: connected}
-      route: {router: app, method: route.method, path: path, handler: route.handler}
+      route: {router: app, method: route.method, path: path, handler: route.handler, through: route.through}
       doubted: if(route.path, 'the path that next-connect is given')
     else:
       # In the edge runtime there is no response.
       each: {branch: "handler.byMethod([{method: it.method}, {}])"}
       route: {router: app, method: branch.method, path: path, handler: branch.handler}
+  leading(router): "[allRemembered(router, 'used'), express::leading(if($0.isText(), $1.., $0..))]"
   # The routes of next-connect's router, also behind a wrapper.
   connected(handler): >-
     handler.nearest(Connect).allRemembered('routes')
@@ -81,12 +83,17 @@ rules:
       when: dependsOn('next')
       run: serve('', null)
   - call: Connect.{get,post,put,patch,delete,head,options,all}
-    run: "remember(receiver, 'routes', {method: name, path: $0.isText().isNot('/'), handler: $last})"
+    run: "remember(receiver, 'routes', {method: name, path: $0.isText().isNot('/'), handler: $last, through: leading(receiver)})"
     returns: receiver
   - call: Connect.use
     run: >-
       arguments(this).where(it.isA(Connect)).map(it.allRemembered('routes')).flat()
-      .map(remember(receiver, 'routes', it))
+      .map(remember(receiver, 'routes', merge(it, {through: [allRemembered(receiver, 'used'), it.through]})))
+    then:
+      run: >-
+        remember(receiver, 'used', steps(arguments(this).where(not(it.isA(Connect) | it.isText()))).map(merge(it, {optional: $0.isText()})))
     returns: receiver
   - call: Connect.clone
-    run: receiver.allRemembered('routes').map(remember(this, 'routes', it))
+    run:
+      - receiver.allRemembered('routes').map(remember(this, 'routes', it))
+      - receiver.allRemembered('used').map(remember(this, 'used', it))

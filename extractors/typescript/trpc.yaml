@@ -1,5 +1,5 @@
 format: 1
-id: trpc-ts@v1
+id: trpc-ts@v2
 libraries:
   - "@trpc/server"
   - "@hono/trpc-server"
@@ -54,6 +54,7 @@ functions:
           method: if(item.name().is('mutation'), 'POST', 'GET')
           path: path
           handler: item.arguments().last()
+          through: middlewareOf(item)
       - mount: {on: router, router: item.isA(Router), prefix: path + separator}
       - when: item.isDictionary() | item.isModule()
         run: describe(item, router, path + separator)
@@ -73,6 +74,8 @@ functions:
     returns: >-
       step.remembered('context')
       | step.remember('context', if(step.isA(Use), merge(before, added), merge(made, unknown())))
+  middlewareOf(procedure): procedure.chain().where(it.name().is('use', 'concat', 'unstable_concat')).map(it.arguments().first())
+  contextMakers(): allRemembered('service', 'makers').distinct()
   resolver(procedure): procedure.isA(Procedure).arguments().last().isFunction()
   request(procedure, input): "merge({ctx: procedure.contextOf(), input: input}, unknown())"
   part(router, key): >-
@@ -84,7 +87,9 @@ functions:
   serve(router, prefix):
     let: {here: "group(this, prefix.settled() + '/' | '/')"}
     mount: {on: here, router: router}
-    run: remember('service', 'context', $0.isDictionary().createContext.isFunction().invoke())
+    run:
+      - remember('service', 'context', $0.isDictionary().createContext.isFunction().invoke())
+      - remember('service', 'makers', $0.isDictionary().createContext)
     then:
       unless: router.isA(Router)
       misses: {facts: endpoints, because: the router that the tRPC adapter serves}
@@ -95,7 +100,7 @@ functions:
       - when: openapi
         unless: openapi.enabled.is(false)
         at: item
-        route: {router: router, method: openapi.method, path: openapi.path, handler: item.arguments().last()}
+        route: {router: router, method: openapi.method, path: openapi.path, handler: item.arguments().last(), through: middlewareOf(item)}
       - each: {inner: item.isA(Router).arguments() | item.isDictionary().values() | item.isModule().values()}
         run: serveRest(inner.loaded(), router)
   # For the packs of frameworks whose routes are files: mounts the adapter that a file exports, or calls.

@@ -165,6 +165,8 @@ vocabulary! {
         Exposes = "EXPOSES",
         /// From an endpoint to its function, class or file.
         HandledBy = "HANDLED_BY",
+        /// From an endpoint to middleware of the program's that acts on something.
+        PassesThrough = "PASSES_THROUGH",
         Calls = "CALLS",
         Reads = "READS",
         Writes = "WRITES",

@@ -161,9 +161,11 @@ fn by_rules(graph: &GraphView, node: &Arc<Fact>, rules: &[(Direction, E, &'stati
 fn from_code(graph: &GraphView, code: &Arc<Fact>) -> Result<Vec<Step>, Error> {
     graph.read_ahead(
         &[urn(code).clone()],
-        &[E::HandledBy, E::Runs, E::Calls, E::Contains, E::PublishesTo, E::ListensTo],
+        &[E::HandledBy, E::PassesThrough, E::Runs, E::Calls, E::Contains, E::PublishesTo, E::ListensTo],
     )?;
-    let mut steps = by_rules(graph, code, &[(In, E::HandledBy, "is handled by"), (In, E::Runs, "runs")])?;
+    let entries =
+        [(In, E::HandledBy, "is handled by"), (In, E::PassesThrough, "passes through"), (In, E::Runs, "runs")];
+    let mut steps = by_rules(graph, code, &entries)?;
     let mut callers = graph.links(urn(code), In, &[E::Calls, E::Contains])?;
     // A class that handles an endpoint runs its methods.
     callers.retain(|link| link.kind() == Some(E::Calls) || link.other.label() == Some(Label::Class));

@@ -212,9 +212,9 @@ impl Tracer<'_> {
         let direct = |action, link: Link| Act { action, quality: link.edge.verdict.quality, link, through: Vec::new() };
         let start = |link: Link| (link.other, link.edge.verdict.quality);
         match node.label() {
-            Some(Label::ApiEndpoint) => {
-                self.of_code(graph.links(urn(node), Out, &[E::HandledBy])?.into_iter().map(start).collect())
-            }
+            Some(Label::ApiEndpoint) => self.of_code(
+                graph.links(urn(node), Out, &[E::PassesThrough, E::HandledBy])?.into_iter().map(start).collect(),
+            ),
             Some(Label::SystemProcess) => {
                 self.of_code(graph.links(urn(node), Out, &[E::Runs])?.into_iter().map(start).collect())
             }

@@ -29,7 +29,7 @@ pub use actor::{Actor, Symbol};
 pub use cr_project::FileId;
 pub use cr_syntax::{Language, Line, Name};
 pub use cuts::Limit;
-pub use evaluate::probe;
+pub use evaluate::{probe, trial};
 pub use invocations::Invocation;
 pub use library::{Attribute, Injection, Library, UnmodelledCall};
 pub use named_calls::written_name;

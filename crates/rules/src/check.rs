@@ -1,6 +1,7 @@
 //! Finds the faults of a pack that its form does not show: unknown names, and keys that do not go together.
 
-use crate::format::{Bindings, Body, Expression, Expressions, Fault, Node, Pack, Rule, Several};
+use crate::format::{Bindings, Body, Expression, Expressions, Fault, Guards, Node, Pack, Rule, Several};
+use crate::guards::models;
 use crate::interpreter::{Parameter, WORDS, built_in, built_in_names};
 
 /// `all` are the packs of its language.
@@ -41,6 +42,7 @@ pub fn check(pack: &'static Pack, all: &[&'static Pack]) -> Result<(), Fault> {
         checker.lets(&renaming.r#let)?;
         checker.expressions(renaming)?;
     }
+    pack.guards.iter().try_for_each(|guards| checker.guards(guards))?;
     for (position, rule) in pack.rules.iter().enumerate() {
         (checker.place, checker.variables) = (vec!["rules".to_owned(), position.to_string()], variables_of(rule));
         if rule.selectors() > 1 || rule.selectors() == 0 && rule.phase.is_none() {
@@ -109,6 +111,22 @@ impl Checker<'_> {
         }
         self.variables.truncate(outer);
         Ok(())
+    }
+
+    fn guards(&mut self, guards: &'static Guards) -> Checked {
+        let place = |keys: &[&str]| ["guards"].iter().chain(keys).map(|it| it.to_string()).collect();
+        for (key, expression) in [("chain", &guards.chain), ("tries", &guards.tries), ("handler", &guards.handler)] {
+            (self.place, self.variables) = (place(&[key]), Vec::from_iter((key != "chain").then_some("it")));
+            self.expressions(expression)?;
+        }
+        for (position, rule) in guards.rules.iter().enumerate() {
+            (self.place, self.variables) = (place(&["rules", &position.to_string()]), Vec::new());
+            self.lets(&rule.r#let)?;
+            [&rule.when, &rule.unless, &rule.gives].into_iter().try_for_each(|it| self.expressions(it))?;
+        }
+        self.place = place(&[]);
+        let installed = models::install(&mut Default::default(), &[self.pack], &|_, _| None);
+        installed.map(drop).or_else(|error| self.fault(error.to_string()))
     }
 
     /// A first word that is no type is taken for a package, so a slip in it would match nothing, in silence.

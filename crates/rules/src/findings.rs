@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::columns::ColumnFact;
 use crate::encoding::{as_columns, as_json};
+use crate::guards::Guarding;
 use crate::placement::Placement;
 
 /// Speaks for the evaluation itself, as of its limits.
@@ -35,6 +36,8 @@ pub struct Finding {
     pub conditions: Vec<String>,
     /// For a table: the databases that it is in.
     pub placement: Placement,
+    /// For an endpoint: what stands before its handler.
+    pub guarding: Option<Box<Guarding>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -134,7 +137,16 @@ pub struct Certainty {
 impl Finding {
     pub fn new(kind: Kind, extractor: &ExtractorId, site: Site) -> Self {
         let (certainty, placement) = (Certainty::stated(), Placement::default());
-        Self { kind, extractor: extractor.clone(), site, origin: site, certainty, conditions: Vec::new(), placement }
+        Self {
+            kind,
+            extractor: extractor.clone(),
+            site,
+            origin: site,
+            certainty,
+            conditions: Vec::new(),
+            guarding: None,
+            placement,
+        }
     }
 
     pub fn blind_spot(extractor: &ExtractorId, site: Site, code: ReviewCode, detail: &str) -> Self {

@@ -21,7 +21,16 @@ impl<'a> Code<'a> {
     }
 }
 
-pub(crate) fn findings(invocations: &[Invocation], found: &[Finding]) -> Vec<Finding> {
+pub(crate) fn findings(invocations: &[Invocation], found: &mut [Finding]) -> Vec<Finding> {
+    let (steps, acting) = steps_to_actors(invocations, found);
+    let guardings = found.iter_mut().filter_map(|it| it.guarding.as_mut());
+    guardings.for_each(|guarding| guarding.code.retain(|it| acting.contains(it)));
+    steps
+}
+
+/// Also the middleware that leads to an actor.
+fn steps_to_actors(invocations: &[Invocation], found: &[Finding]) -> (Vec<Finding>, FxHashSet<Symbol>) {
+    let middleware: FxHashSet<_> = found.iter().flat_map(|it| &it.guarding).flat_map(|it| &it.code).collect();
     let (mut entries, mut actors) = (Vec::new(), Vec::new());
     for finding in found {
         let (list, symbol) = match &finding.kind {
@@ -42,13 +51,15 @@ pub(crate) fn findings(invocations: &[Invocation], found: &[Finding]) -> Vec<Fin
         };
         list.push(Code::of(symbol, finding.site.file));
     }
+    entries.extend(middleware.iter().map(|it| Code::Symbol(it)));
     let methods = methods_of_classes(&entries, invocations, &actors);
     let steps: Vec<_> = invocations.iter().chain(&methods).collect();
     let edges: Vec<_> = steps.iter().map(|it| (Code::of(&it.from, it.site.file), Code::Symbol(&it.to))).collect();
     let entered = reachable(entries, edges.iter().copied());
     let acting = reachable(actors, edges.iter().map(|&(from, to)| (to, from)));
     let on_a_path = steps.iter().zip(&edges).filter(|(_, (from, to))| entered.contains(from) && acting.contains(to));
-    on_a_path.map(|(invocation, _)| finding(invocation)).collect()
+    let steps = on_a_path.map(|(invocation, _)| finding(invocation)).collect();
+    (steps, middleware.into_iter().filter(|it| acting.contains(&Code::Symbol(it))).cloned().collect())
 }
 
 /// A class that handles an endpoint does so through its methods, which the framework calls.

@@ -13,6 +13,7 @@ pub mod encoding;
 pub mod findings;
 pub mod format;
 mod grpc;
+pub mod guards;
 mod inner_calls;
 mod interpreter;
 pub mod kit;
@@ -55,6 +56,6 @@ pub mod prelude {
     pub use crate::kit::{Code, Cx, Kit, Phase};
     pub use crate::messages::{Binding, Delivery, Message};
     pub use crate::migrations::Change;
-    pub use crate::routes::{Mount, Pattern, Route, RouterId};
+    pub use crate::routes::{Middleware, Mount, Pattern, Route, RouterId};
     pub use crate::table::Table;
 }

@@ -1,17 +1,22 @@
 //! The mount graph. Routes and mounts are collected in any order; in the end each route gets the prefixes of every way
 //! from its router up to an application.
 
+mod middleware;
+mod passages;
 mod ways;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use cr_formats::route::Syntax;
-use cr_grounding::{ExtractorId, Flag, Looseness, ReviewCode};
+use cr_grounding::{Flag, Looseness, ReviewCode};
 use cr_resolve::{Circumstances, Site, Step, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::middleware::Used;
+pub use self::middleware::{Applied, Middleware, Order};
 use crate::findings::Certainty;
+use crate::format::Pack;
 use crate::kit::Cx;
 
 const VERBS: [&str; 8] = ["get", "post", "put", "patch", "delete", "head", "options", "trace"];
@@ -70,12 +75,14 @@ struct Router {
     /// These go before the whole path, the last one first.
     leading: Vec<Pattern>,
     mounts: Vec<Mounted>,
+    middleware: Vec<Used>,
     /// What was not understood about the paths of its routes.
     doubt: Option<String>,
 }
 
 struct Mounted {
     mount: Mount,
+    pack: &'static Pack,
     at: u64,
     /// The parent took the routes that the child had at that moment.
     is_copy: bool,
@@ -94,7 +101,9 @@ enum Standing {
 struct Stated {
     route: Route,
     handler: Option<Symbol>,
-    extractor: &'static ExtractorId,
+    /// Its own middleware.
+    through: Option<Value>,
+    pack: &'static Pack,
     at: u64,
     doubt: Option<String>,
     circumstances: Circumstances,
@@ -118,7 +127,7 @@ impl Cx<'_, '_> {
         let term = self.as_library(value)?;
         let id = RouterId(term.id());
         if !self.routes().borrow().routers.contains_key(&id) {
-            let is_its_application = |pack: &&'static crate::format::Pack| {
+            let is_its_application = |pack: &&'static Pack| {
                 let name = pack.routes.as_ref().and_then(|style| style.application.as_ref());
                 name.and_then(|name| self.session.find_type(pack, name)).is_some_and(|it| self.has_type(&term, it))
             };
@@ -221,7 +230,8 @@ impl Cx<'_, '_> {
             let state = self.routes();
             let mut routes = state.borrow_mut();
             routes.placed.push(mount.child);
-            routes.routers.entry(mount.child).or_default().mounts.push(Mounted { mount, at, is_copy, circumstances });
+            let mounts = &mut routes.routers.entry(mount.child).or_default().mounts;
+            mounts.push(Mounted { mount, pack: self.pack, at, is_copy, circumstances });
         }
     }
 
@@ -233,11 +243,11 @@ impl Cx<'_, '_> {
         }
         let first = |value: &Value| value.flatten().first().map(|it| it.to_text("").to_string()).unwrap_or_default();
         let label = format!("{} {}", first(&route.methods).to_uppercase(), first(&route.path.value));
-        let (handler, extractor, at) = (handler_of(&route.handler, label.trim_end()), self.extractor(), self.new_id());
+        let (handler, pack, at) = (handler_of(&route.handler, label.trim_end()), self.pack, self.new_id());
         let state = self.routes();
         let mut routes = state.borrow_mut();
         let route = Route { site: routes.site.unwrap_or(route.site), ..route };
-        routes.routes.push(Stated { route, handler, extractor, at, doubt: None, circumstances });
+        routes.routes.push(Stated { route, handler, through: None, pack, at, doubt: None, circumstances });
     }
 
     pub(crate) fn placement_count(&self) -> usize {
@@ -306,7 +316,7 @@ pub(crate) fn handler_of(handler: &Value, label: &str) -> Option<Symbol> {
                 None
             }
             Value::Function(function) => {
-                function.label(label);
+                (!label.is_empty()).then(|| function.label(label));
                 Symbol::of_function(function)
             }
             Value::Term(wrapper) if seen.insert(Rc::as_ptr(wrapper)) => {

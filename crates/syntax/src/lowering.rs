@@ -212,6 +212,13 @@ pub(crate) fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
     Expr::Binary(operator, Box::new([left, right]))
 }
 
+/// The first statement of a handler for some exceptions only: a text of their classes' last names.
+pub(crate) fn caught_classes(written: &str) -> Option<Stmt> {
+    let classes = written.split(|it: char| it.is_whitespace() || "(),|*".contains(it)).filter(|it| !it.is_empty());
+    let names: Vec<_> = classes.filter_map(|it| it.rsplit(['.', '\\']).next()).collect();
+    (!names.is_empty()).then(|| Stmt::Expr(Expr::Text(names.join(" ").into())))
+}
+
 /// A union of types, without its null.
 pub(crate) fn union(mut types: Vec<Expr>) -> Expr {
     types.retain(|it| !matches!(it, Expr::Null));

@@ -114,13 +114,14 @@ fn with_routing(cx: &Cx, call: &Rc<Term>) {
         cx.invoke(using, Arguments::default());
         return;
     }
+    let through = |group: &str| Attributes { middleware: Some(Value::text(group)), ..Attributes::default() };
     if let Some(api) = given.get(2, "api") {
         let prefix = given.get(7, "apiPrefix").cloned().unwrap_or(Value::text("api"));
-        routing::group(cx, Attributes { prefix: Some(prefix), ..Attributes::default() }, || routing::load(cx, api));
+        routing::group(cx, Attributes { prefix: Some(prefix), ..through("api") }, || routing::load(cx, api));
     }
     if let Some(health) = given.get(6, "health") {
         routing::add(cx, Value::text("get"), health.clone(), Value::Unknown, call.site());
     }
-    given.get(1, "web").inspect(|web| routing::load(cx, web));
+    given.get(1, "web").inspect(|web| routing::group(cx, through("web"), || routing::load(cx, web)));
     given.get(8, "then").inspect(|then| drop(cx.invoke(then, Arguments::default())));
 }

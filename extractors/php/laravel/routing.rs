@@ -14,6 +14,10 @@ pub struct Attributes {
     pub prefix: Option<Value>,
     pub namespace: Option<Value>,
     pub controller: Option<Value>,
+    pub middleware: Option<Value>,
+    pub without: Option<Value>,
+    /// The start of the routes' names.
+    pub name: Option<Value>,
 }
 
 #[derive(Clone)]
@@ -52,6 +56,18 @@ pub fn install(kit: &mut Kit) {
         call.receiver().cloned().map(Value::Term)
     });
     kit.on("Added.{prefix,setUri}()", change_path);
+    kit.on("Added.{middleware,withoutMiddleware,can,name}()", |cx, call| {
+        let own = call.chain().find_map(|it| cx.state::<Routing>().added.borrow().get(&it.id()).copied())?;
+        let given = Some(cx.list(call.arguments().values().cloned()));
+        let attributes = match call.name().as_str() {
+            "middleware" => Attributes { middleware: given, ..Attributes::default() },
+            "can" => Attributes { middleware: Some(Value::text("can")), ..Attributes::default() },
+            "name" => Attributes { name: call.arguments().values().next().cloned(), ..Attributes::default() },
+            _ => Attributes { without: given, ..Attributes::default() },
+        };
+        attributes.put_middleware_on(cx, own);
+        None
+    });
     kit.on("Listed.{prefix,setUri}()", |cx, _| {
         cx.doubt_all(FactKind::Endpoints, "the change to the paths of `getRoutes`");
         None
@@ -110,7 +126,8 @@ pub fn group<T>(cx: &Cx, attributes: Attributes, work: impl FnOnce() -> T) -> T 
         Some(inner) => format!("{}\\{}", outer.namespace, inner.trim_matches('\\')),
         None => outer.namespace,
     };
-    let router = cx.group(outer.router, attributes.prefix.map(|prefix| pattern(cx, prefix)));
+    let router = cx.group(outer.router, attributes.prefix.clone().map(|prefix| pattern(cx, prefix)));
+    attributes.put_middleware_on(cx, router);
     let state = cx.state::<Routing>();
     state.open.borrow_mut().push(Group { router, namespace, controller: attributes.controller.or(outer.controller) });
     let result = work();
@@ -120,12 +137,12 @@ pub fn group<T>(cx: &Cx, attributes: Attributes, work: impl FnOnce() -> T) -> T 
 
 /// Runs `work` in the group that the fluent calls before this one describe.
 pub fn within<T>(cx: &Cx, call: &Rc<Term>, work: impl FnOnce() -> T) -> T {
-    group(cx, Attributes::before(call), work)
+    group(cx, Attributes::before(cx, call), work)
 }
 
 /// The same for a route or a resource. The fluent prefix is then no group's: a route takes it, a resource does not.
 pub fn within_unprefixed<T>(cx: &Cx, call: &Rc<Term>, work: impl FnOnce() -> T) -> T {
-    group(cx, Attributes { prefix: None, ..Attributes::before(call) }, work)
+    group(cx, Attributes { prefix: None, ..Attributes::before(cx, call) }, work)
 }
 
 pub fn current(cx: &Cx) -> Group {
@@ -157,9 +174,13 @@ fn route(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         let (state, own) = (cx.state::<Routing>(), current(cx));
         state.added.borrow_mut().insert(call.id(), own.router);
         // A route's own prefix goes before those of its groups. Lumen has none.
-        let prefix = target.and_then(|target| target.get("prefix")).or(Attributes::before(call).prefix);
+        let prefix = target.and_then(|target| target.get("prefix")).or(Attributes::before(cx, call).prefix);
         prefix.filter(|_| !state.is_lumen.get()).into_iter().for_each(|it| cx.lead_with(own.router, pattern(cx, it)));
-        add(cx, methods, path, target.map(|target| own.handler(cx, target)).unwrap_or_default(), call.site());
+        let options = target.filter(|it| it.as_object().is_some());
+        options.inspect(|it| Attributes::of_array(cx, it).put_middleware_on(cx, own.router));
+        let (handler, class) = target.map(|target| own.handler(cx, target)).unwrap_or_default();
+        let controller = cx.dictionary([("kind".into(), Value::text("controller")), ("use".into(), class)]);
+        cx.routes_through(&controller, || add(cx, methods, path, handler, call.site()));
     });
     None
 }
@@ -175,16 +196,28 @@ fn pattern(cx: &Cx, path: Value) -> Pattern {
 
 impl Attributes {
     /// Those of the fluent calls before this one.
-    fn before(call: &Rc<Term>) -> Self {
-        let given = |name: &str| {
-            call.chain().find(|it| it.is_call() && it.name() == name)?.arguments().values().next().cloned()
-        };
-        Self { prefix: given("prefix"), namespace: given("namespace"), controller: given("controller") }
+    fn before(cx: &Cx, call: &Rc<Term>) -> Self {
+        let last = |name: &str| call.chain().find(|it| it.is_call() && it.name() == name).map(|it| it.arguments());
+        let given = |name: &str| last(name)?.values().next().cloned();
+        let all = |name: &str| Some(cx.list(last(name)?.values().cloned()));
+        let (prefix, namespace, controller) = (given("prefix"), given("namespace"), given("controller"));
+        let (middleware, without, name) = (all("middleware"), all("withoutMiddleware"), given("name").or(given("as")));
+        Self { prefix, namespace, controller, middleware, without, name }
+    }
+
+    fn put_middleware_on(&self, cx: &Cx, router: RouterId) {
+        let all = [
+            self.middleware.clone().map(Middleware::of),
+            self.without.clone().map(|it| Middleware { is_exclusion: true, ..Middleware::of(it) }),
+            self.name.clone().map(|it| Middleware { kind: Some(Value::text("name")), ..Middleware::of(it) }),
+        ];
+        all.into_iter().flatten().for_each(|it| cx.use_middleware(router, it));
     }
 
     fn of_array(cx: &Cx, array: &Value) -> Self {
-        let [prefix, namespace, controller] = ["prefix", "namespace", "controller"].map(|key| cx.option(array, key));
-        Self { prefix, namespace, controller }
+        let keys = ["prefix", "namespace", "controller", "middleware", "excluded_middleware", "as"];
+        let [prefix, namespace, controller, middleware, without, name] = keys.map(|key| cx.option(array, key));
+        Self { prefix, namespace, controller, middleware, without, name }
     }
 }
 
@@ -197,14 +230,18 @@ impl Group {
         candidates.iter().find_map(|name| own_class(cx, &Value::text(name))).map(Value::Class).unwrap_or_default()
     }
 
-    fn handler(&self, cx: &Cx, target: &Value) -> Value {
+    /// With its controller, which may only inherit it.
+    fn handler(&self, cx: &Cx, target: &Value) -> (Value, Value) {
         let closure = || elements(target).into_iter().map(|(_, it)| it).find(|it| it.as_function().is_some());
         let target = target.get("uses").or_else(closure).unwrap_or_else(|| target.clone());
-        let Some(text) = target.as_str() else { return callable(cx, &target) };
-        match (text.split_once('@'), &self.controller) {
-            (Some((class, method)), _) => action(cx, &self.controller(cx, &Value::text(class)), method),
-            (None, Some(class)) if !text.contains('\\') => action(cx, &self.controller(cx, class), text),
-            (None, _) => action(cx, &self.controller(cx, &target), "__invoke"),
-        }
+        let Some(text) = target.as_str() else {
+            return (callable(cx, &target), target.flatten().into_iter().next().unwrap_or_default());
+        };
+        let (class, method) = match (text.split_once('@'), &self.controller) {
+            (Some((class, method)), _) => (self.controller(cx, &Value::text(class)), method),
+            (None, Some(class)) if !text.contains('\\') => (self.controller(cx, class), text),
+            (None, _) => (self.controller(cx, &target), "__invoke"),
+        };
+        (action(cx, &class, method), class)
     }
 }

@@ -116,13 +116,15 @@ pub fn add_routes(cx: &Cx, router: RouterId, root: &Entry) {
         }
         let has_get = route.methods.iter().any(|method| is_method(method, "GET"));
         let methods = route.methods.iter().filter(|method| !(has_get && is_method(method, "HEAD"))).cloned();
-        cx.route(Route {
+        let name = cx.dictionary([("kind".into(), Value::text("name")), ("use".into(), Value::text(&route.name))]);
+        let route = Route {
             router,
             methods: if route.methods.is_empty() { Value::text("*") } else { cx.list(methods) },
             path: Pattern { defaults: route.defaults.clone(), ..cx.pattern(cx.list(paths)) },
             handler: route.handler.clone().unwrap_or_default(),
             site: route.site,
-        });
+        };
+        cx.routes_through(&name, || cx.route(route));
     }
 }
 

@@ -97,10 +97,12 @@ fn register(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     registry.items.borrow_mut().insert(call.id(), detail.clone());
 
     let syntax = if is_regex { Syntax::Regex } else { Syntax::Angle };
-    let serve = |method: &Value, path: &Value, handler: Value| {
+    let serve = |method: &Value, path: &Value, handler: Value, action: Value| {
         if method.as_str().is_none_or(|method| allows(cx, class, method)) {
             let path = Pattern { syntax, ..cx.pattern(path.clone()) };
-            cx.route(Route { router, methods: method.clone(), path, handler, site: call.site() });
+            let route = Route { router, methods: method.clone(), path, handler, site: call.site() };
+            let view = cx.dictionary([("use".into(), viewset.clone()), ("action".into(), action)]);
+            cx.routes_through(&view, || cx.route(route));
         }
     };
     let object = Value::Term(made.clone());
@@ -121,12 +123,18 @@ fn register(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
             let Some(mapping) = row.get("mapping") else {
                 let is_detail = row.get("detail").and_then(|it| it.as_bool());
                 let listed = actions.iter().filter(|it| Some(it.is_detail) == is_detail);
-                listed.for_each(|it| serve(&it.method, &path(&it.path), it.handler.clone()));
+                let name = |it: &Value| it.as_function().and_then(|it| it.name()).map(Value::text).unwrap_or_default();
+                listed.for_each(|it| serve(&it.method, &path(&it.path), it.handler.clone(), name(&it.handler)));
                 continue;
             };
             for (method, action) in entries(&mapping) {
                 if let Some(action) = action.as_str().filter(|action| has_action(cx, class, action)) {
-                    serve(&Value::text(method), &path(&Value::Unknown), action_handler(cx, viewset, action));
+                    serve(
+                        &Value::text(method),
+                        &path(&Value::Unknown),
+                        action_handler(cx, viewset, action),
+                        Value::text(action),
+                    );
                 }
             }
         }

@@ -48,7 +48,8 @@ fn add_entry(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
             continue;
         }
         for (methods, handler) in views::served_by(cx, view) {
-            cx.route(Route { router, methods, path: path.clone(), handler, site: call.site() });
+            let route = Route { router, methods, path: path.clone(), handler, site: call.site() };
+            cx.routes_through(view, || cx.route(route));
         }
     }
     None

@@ -24,6 +24,7 @@ pub fn serve(cx: &Cx, applications: &[Application]) {
         {
             cx.doubt_router(router, what);
         }
+        cx.use_middleware(router, Middleware::of(application.middleware(cx, &graph)));
         for (class, module) in &graph.controllers {
             listed.extend(cx.ancestry(class).iter().map(|it| it.id()));
             controller(
@@ -84,6 +85,7 @@ fn controller(cx: &Cx, class: &Rc<Class>, place: &Place) {
     let given = declared.first().map_or(Some(Value::Unknown), |it| it.arguments().at(0).cloned());
     let is_options = |it: &Value| it.as_object().is_some() && !it.is_list();
     let base = given.clone().and_then(|it| if is_options(&it) { it.get("path") } else { Some(it) });
+    let own = cx.dictionary([("kind".into(), Value::text("controller")), ("use".into(), Value::Class(class.clone()))]);
     for method in cx.methods(class) {
         let decorators = cx.function_decorators(&method);
         // Decorators are applied from the bottom up, and each verb replaces the one before it.
@@ -97,13 +99,8 @@ fn controller(cx: &Cx, class: &Rc<Class>, place: &Place) {
             let versions = place.application.and_then(|it| versions(cx, it, version.clone()));
             let whole = joined(cx, verb.site(), [prefix, versions, Some(path.into())]).into_iter().map(Value::from);
             let (methods, handler) = (Value::text(&name), Value::Function(method.clone()));
-            cx.route(Route {
-                router: place.router,
-                methods,
-                path: cx.pattern(cx.list(whole)),
-                handler,
-                site: verb.site(),
-            });
+            let (router, path, site) = (place.router, cx.pattern(cx.list(whole)), verb.site());
+            cx.routes_through(&own, || cx.route(Route { router, methods, path, handler, site }));
         }
     }
 }

@@ -41,11 +41,14 @@ pub fn install(kit: &mut Kit) {
         cx.state::<RefCell<Bootstrap>>().borrow_mut().made.push((call.clone(), cx.circumstances()));
         None
     });
-    kit.on("App.{setGlobalPrefix,enableVersioning,listen,init}()", |cx, call| {
-        cx.note_effect();
-        cx.state::<RefCell<Bootstrap>>().borrow_mut().calls.push((call.clone(), cx.circumstances()));
-        call.receiver().cloned().map(Value::Term)
-    });
+    kit.on(
+        "App.{setGlobalPrefix,enableVersioning,listen,init,use,useGlobalGuards,useGlobalInterceptors}()",
+        |cx, call| {
+            cx.note_effect();
+            cx.state::<RefCell<Bootstrap>>().borrow_mut().calls.push((call.clone(), cx.circumstances()));
+            call.receiver().cloned().map(Value::Term)
+        },
+    );
     kit.on("Enhancers", modules::enhance);
     kit.at(Phase::Loaded, modules::exclude_unreached);
     kit.function("isManaged", |cx, given| {
@@ -87,6 +90,24 @@ fn applications(cx: &Cx) -> Vec<Application> {
 }
 
 impl Application {
+    /// What stands before all its routes, as steps whose `kind` is the method or the token that has put it there.
+    fn middleware(&self, cx: &Cx, graph: &modules::Graph) -> Value {
+        let step = |kind: Name, used: &Value, is_certain: bool| {
+            let optional = (!is_certain).then(|| ("optional".into(), Value::Bool(true)));
+            cx.dictionary(
+                [("kind".into(), Value::text(kind)), ("use".into(), used.clone())].into_iter().chain(optional),
+            )
+        };
+        let mut steps = Vec::from_iter(graph.enhancers.iter().map(|(token, used)| step(*token, used, true)));
+        for (call, circumstances) in self.calls.iter().filter(|(call, _)| call.name().starts_with("use")) {
+            let given = cx.list(call.arguments().positional.clone()).flatten();
+            let is_certain = circumstances.conditions().is_empty() && given.iter().all(|it| it.as_text().is_none());
+            let used = given.iter().filter(|it| it.as_text().is_none() && cx.known_router(it).is_none());
+            steps.extend(used.map(|it| step(call.name(), it, is_certain)));
+        }
+        cx.list(steps)
+    }
+
     fn last(&self, method: &str) -> Option<&(Rc<Term>, Circumstances)> {
         self.calls.iter().rfind(|(call, _)| call.name() == method)
     }

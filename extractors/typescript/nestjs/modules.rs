@@ -12,6 +12,8 @@ pub struct Graph {
     pub paths: FxHashMap<u64, Value>,
     /// Something that `RouterModule` is given could not be followed.
     pub has_unseen_paths: bool,
+    /// What is provided as `APP_GUARD` and its like, each with that name.
+    pub enhancers: Vec<(Name, Value)>,
     /// Each with the last place in the service's own code on the way to it.
     providers: Vec<(Rc<Class>, Option<Site>)>,
     way_in: Option<Site>,
@@ -131,6 +133,11 @@ impl Graph {
     fn add(&mut self, cx: &Cx, metadata: &Value, module: u64) {
         self.controllers.extend(listed(metadata, "controllers").into_iter().map(|class| (class, module)));
         self.providers.extend(listed(metadata, "providers").into_iter().map(|class| (class, self.way_in)));
+        for provider in metadata.get("providers").unwrap_or_default().flatten() {
+            let token = provider.get("provide").and_then(|it| Some(it.as_term()?.name()));
+            let used = ["useClass", "useExisting", "useValue"].iter().find_map(|key| provider.get(key));
+            self.enhancers.extend(token.filter(|it| it.starts_with("APP_")).zip(Some(used.unwrap_or_default())));
+        }
         self.import(cx, &metadata.get("imports").unwrap_or_default());
     }
 

@@ -273,7 +273,19 @@ impl<'a> Observer<'a> {
         let (urn, origin) = (Urn::endpoint(self.scope(unit), method, path), self.origin);
         let node = origin.node(urn.clone(), Label::ApiEndpoint, format!("{method} {path}"), finding.grounding());
         let node = node.with("protocol", protocol.as_str()).with("direction", "inbound");
+        let guarding = finding.guarding.as_deref().cloned().unwrap_or_default();
+        let node = match self.is_first(&urn, "auth") {
+            true => node
+                .with("auth", guarding.auth.as_str())
+                .with("middleware", guarding.middleware)
+                .with("refusedBy", guarding.refused_by),
+            false => node,
+        };
         self.flagged(node.with("method", method).with("path", path), finding);
+        for code in &guarding.code {
+            let code = self.actor(unit, Some(code), finding.site);
+            self.state(origin.edge(EdgeType::PassesThrough, urn.clone(), code, finding.grounding()), finding.site);
+        }
         let is_first = self.is_first(&urn, finding.grounding().quality().as_str());
         if is_first {
             let interface = self.interface(unit, protocol, finding);

@@ -54,6 +54,15 @@ fn describe_column(table: &str, fact: &ColumnFact) -> String {
     }
 }
 
+/// The marks for what stands before an endpoint, each with its first word.
+pub fn describe_auth(finding: &Finding) -> Vec<(&'static str, String)> {
+    let marks = finding
+        .guarding
+        .iter()
+        .flat_map(|it| [("auth ", it.auth.as_str().to_owned()), ("through ", it.middleware.join(", "))]);
+    marks.map(|(start, rest)| (start, format!("{start}{rest}"))).collect()
+}
+
 /// What a mark must say, and the details that it may add.
 fn describe_claim(about: &About) -> (String, String) {
     let after =

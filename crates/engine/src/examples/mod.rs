@@ -120,11 +120,20 @@ impl Example {
                 describe(finding, false),
             );
             let expecting = self.marks.iter().filter(|(at, mark)| *at == line && [&full, &short].contains(&mark));
-            let is_incidental = INCIDENTAL.iter().any(|start| short.starts_with(start) && !is_marked(start));
+            // An example about middleware need not name each endpoint twice.
+            let is_incidental = finding.guarding.is_some() && is_marked("auth ")
+                || INCIDENTAL.iter().any(|start| short.starts_with(start) && !is_marked(start));
             if expecting.clone().next().is_none() && !is_incidental {
                 mismatches.insert(Mismatch { line, is_missing: false, mark: full.clone() });
             }
             met.extend(expecting);
+            for (start, mark) in marks::describe_auth(finding).into_iter().filter(|(start, _)| is_marked(start)) {
+                match self.marks.iter().find(|(at, it)| *at == line && *it == mark) {
+                    Some(expected) => drop(met.insert(expected)),
+                    None if start == "auth " => drop(mismatches.insert(Mismatch { line, is_missing: false, mark })),
+                    None => {}
+                }
+            }
         }
         let missing = self.marks.iter().filter(|it| !met.contains(it));
         mismatches.extend(missing.map(|(line, mark)| Mismatch { line: *line, is_missing: true, mark: mark.clone() }));

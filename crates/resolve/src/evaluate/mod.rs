@@ -15,6 +15,7 @@ mod operators;
 mod parameters;
 pub mod probe;
 mod statements;
+pub mod trial;
 mod variables;
 
 use std::rc::Rc;

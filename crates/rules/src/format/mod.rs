@@ -2,6 +2,7 @@
 
 mod expression;
 mod forms;
+mod guards;
 mod parser;
 mod statements;
 
@@ -16,6 +17,7 @@ use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Deserializer, de};
 
 pub use self::expression::{Argument, Expression, Node};
+pub use self::guards::{GuardRule, Guards};
 pub use self::statements::*;
 
 pub const LANGUAGES: [Language; 3] = [Language::TypeScript, Language::Php, Language::Python];
@@ -68,6 +70,7 @@ pub struct Pack {
     #[serde(default)]
     pub tables: Vec<Naming>,
     pub renaming: Option<Renaming>,
+    pub guards: Option<Guards>,
     #[serde(default)]
     pub rules: Vec<Rule>,
     #[serde(skip)]

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Expression, Several};
+use crate::routes::Order;
 
 /// A part of a pack that may hold expressions.
 pub trait Expressions {
@@ -40,6 +41,8 @@ macro_rules! without_expressions {
 without_expressions!(bool, String, Vec<String>, Several<String>, Syntax, FactKind, BindingKind, Joining, Phase, Target);
 // These have variables of their own, so whoever visits them does it apart.
 without_expressions!(Bindings, Several<Rule>);
+
+impl Expressions for Order {}
 
 macro_rules! parts {
     ($($(#[$about:meta])* pub struct $name:ident { $($(#[$note:meta])* $key:ident: $kind:ty,)* })*) => {$(
@@ -161,6 +164,7 @@ parts! {
         router: Option<Box<RouterRule>>,
         route: Option<Box<RouteRule>>,
         mount: Option<Box<MountRule>>,
+        middleware: Option<Box<MiddlewareRule>>,
         resolves: Option<Box<ResolverRule>>,
         defines: Option<Box<TableRule>>,
         reads: Option<Box<TableRule>>,
@@ -222,6 +226,8 @@ parts! {
         method: Option<Expression>,
         path: Expression,
         handler: Option<Expression>,
+        /// Its own middleware.
+        through: Option<Expression>,
         /// The pack's, if it is left out.
         #[schemars(with = "Option<String>")]
         syntax: Option<Syntax>,
@@ -240,6 +246,23 @@ parts! {
         /// Only the routes that the router has at that moment are served.
         #[serde(default)]
         copies: bool,
+    }
+
+    pub struct MiddlewareRule {
+        /// The pack's one application, if it is left out.
+        on: Option<Expression>,
+        r#use: Option<Expression>,
+        /// What is taken out of the chains of the router's routes.
+        without: Option<Expression>,
+        /// The pack's own word for how it is run.
+        kind: Option<Expression>,
+        /// The start of the paths that it stands before.
+        path: Option<Expression>,
+        /// `path` is the whole path.
+        #[serde(default)]
+        exact: bool,
+        #[serde(default)]
+        order: Order,
     }
 
     /// A field of a GraphQL schema's root, or all those of a schema.

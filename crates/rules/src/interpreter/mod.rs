@@ -5,6 +5,7 @@ mod columns;
 mod documents;
 mod expressions;
 mod functions;
+mod middleware;
 mod naming;
 mod scope;
 mod selectors;

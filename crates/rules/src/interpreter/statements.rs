@@ -22,6 +22,7 @@ impl Run<'_, '_, '_> {
         let cx = self.cx;
         rule.router.as_ref().map(|it| self.router(it, scope));
         rule.route.as_ref().map(|it| self.route(it, scope));
+        rule.middleware.as_ref().map(|it| self.middleware(it, scope));
         rule.mount.as_ref().map(|it| self.mount(it, scope));
         rule.resolves.as_ref().map(|it| self.resolver(it, scope));
         for (verb, table) in
@@ -87,10 +88,12 @@ impl Run<'_, '_, '_> {
         if routers.is_empty() {
             routers.push(cx.new_router());
         }
+        let through = self.get(&rule.through, scope).unwrap_or(Value::Null);
         for router in routers {
             let served = methods.clone().map_or_else(|| cx.verbs_of(&handler), |it| vec![(it, handler.clone())]);
             for (methods, handler) in served {
-                cx.route(Route { router, methods, path: path.clone(), handler, site: scope.site });
+                let route = Route { router, methods, path: path.clone(), handler, site: scope.site };
+                cx.routes_through(&through, || cx.route(route));
             }
         }
         Some(())

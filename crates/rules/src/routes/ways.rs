@@ -5,27 +5,41 @@ use cr_grounding::{FactKind, Flag, Looseness, ReviewCode};
 use cr_resolve::{Circumstances, Resolver, Text, Value};
 use rustc_hash::FxHashSet;
 
+use super::passages::Passages;
 use super::{Mounted, PATHS_PER_ROUTE, Pattern, Router, RouterId, Routes, Standing, Stated, method_name};
 use crate::findings::{Certainty, Finding, Kind};
+use crate::guards::Approach;
 use crate::kit::Cx;
 
 /// One way from a route up to an application, or to where the mounts end.
 #[derive(Clone)]
-struct Way<'a> {
+pub(super) struct Way<'a> {
     /// Innermost first.
-    patterns: Vec<&'a Pattern>,
+    pub patterns: Vec<&'a Pattern>,
+    pub levels: Vec<Level<'a>>,
     leading: Vec<&'a Pattern>,
     routers: FxHashSet<RouterId>,
-    conditions: Vec<String>,
-    certainty: Certainty,
+    pub conditions: Vec<String>,
+    pub certainty: Certainty,
     /// When the route came to have the path that it has so far.
     since: u64,
     is_unmounted: bool,
 }
 
+/// A router on a way, and how the route comes into it.
+#[derive(Clone)]
+pub(super) struct Level<'a> {
+    pub router: RouterId,
+    /// How many of the way's patterns lie inside the router.
+    pub patterns: usize,
+    /// Nothing for the route's own router.
+    pub mounted: Option<&'a Mounted>,
+}
+
 impl Routes {
-    pub fn findings(&self, cx: &Cx) -> Vec<Finding> {
-        let mut findings = Vec::new();
+    /// Adds the endpoints, and gives the position of each with its approach.
+    pub(crate) fn add_findings(&self, cx: &Cx, findings: &mut Vec<Finding>) -> Vec<(usize, Approach)> {
+        let (mut approaches, passages) = (Vec::new(), Passages::of(self));
         for stated in self.routes.iter().filter(|stated| !stated.circumstances.is_superseded()) {
             let (route, ways, mut is_cut) = (&stated.route, self.ways(stated), false);
             // A shared package's router belongs to the services that mount it. The package reports what none does.
@@ -33,7 +47,9 @@ impl Routes {
             let is_foreign = !cx.owns(file) && (project.unit_of(file).is_some() || project.is_generated_code(file));
             for way in ways.iter().take(PATHS_PER_ROUTE).filter(|way| !(way.is_unmounted && is_foreign)) {
                 for (path, certainty) in way.paths(cx, &mut is_cut) {
+                    let approach = passages.approach(cx, stated, way, &path);
                     for method in route.methods.flatten() {
+                        approaches.push((findings.len(), approach.clone()));
                         let mut certainty = certainty.clone();
                         let method = method_name(&method, &mut certainty);
                         let kind = Kind::Endpoint { method, path: path.clone(), handler: stated.handler.clone() };
@@ -41,7 +57,7 @@ impl Routes {
                         findings.push(Finding {
                             certainty,
                             conditions,
-                            ..Finding::new(kind, stated.extractor, route.site)
+                            ..Finding::new(kind, &stated.pack.id, route.site)
                         });
                     }
                 }
@@ -52,23 +68,16 @@ impl Routes {
             ];
             for (_, cause) in causes.into_iter().filter(|(holds, _)| *holds) {
                 let flag = Flag::new(ReviewCode::ANALYSIS_LIMIT, cause).hiding(&[FactKind::Endpoints]);
-                findings.push(Finding::gap(stated.extractor, route.site, flag));
+                findings.push(Finding::gap(&stated.pack.id, route.site, flag));
             }
         }
-        findings
+        approaches
     }
 
     /// It stops at one more than a route may have. Each climb ends in a way, so that also bounds the work.
     fn ways<'a>(&'a self, stated: &'a Stated) -> Vec<Way<'a>> {
-        let mut start = Way {
-            patterns: vec![&stated.route.path],
-            leading: Vec::new(),
-            routers: FxHashSet::default(),
-            conditions: Vec::new(),
-            certainty: Certainty::stated(),
-            since: stated.at,
-            is_unmounted: false,
-        };
+        let levels = vec![Level { router: stated.route.router, patterns: 1, mounted: None }];
+        let mut start = Way { since: stated.at, levels, ..Way::of(vec![&stated.route.path]) };
         start.pass(&stated.circumstances, stated.route.router);
         stated.doubt.iter().for_each(|what| start.certainty.not_understood(FactKind::Endpoints, what));
         let (mut ways, mut pending) = (Vec::new(), vec![(stated.route.router, start)]);
@@ -93,9 +102,16 @@ impl Routes {
 }
 
 impl<'a> Way<'a> {
+    pub fn of(patterns: Vec<&'a Pattern>) -> Self {
+        let (levels, leading, routers, conditions) = Default::default();
+        let certainty = Certainty::stated();
+        Self { patterns, levels, leading, routers, conditions, certainty, since: 0, is_unmounted: false }
+    }
+
     fn through(mut self, router: &'a Router, mounted: &'a Mounted) -> (RouterId, Self) {
         let mount = &mounted.mount;
         self.patterns.extend(router.prefix.iter().filter(|_| !mount.replaces_prefix).chain(&mount.prefix));
+        self.levels.push(Level { router: mount.parent, patterns: self.patterns.len(), mounted: Some(mounted) });
         self.pass(&mounted.circumstances, mount.parent);
         // A file that is loaded by a computed name may run earlier than it seems, so this only costs the tier.
         if mounted.is_copy && self.since.max(router.prefixed_at) > mounted.at {
@@ -133,7 +149,7 @@ impl<'a> Way<'a> {
     }
 
     /// The canonical paths, one for each combination of the patterns' alternatives.
-    fn paths(&self, cx: &Cx, is_cut: &mut bool) -> Vec<(String, Certainty)> {
+    pub fn paths(&self, cx: &Cx, is_cut: &mut bool) -> Vec<(String, Certainty)> {
         let mut combinations = vec![(Vec::<(Syntax, String)>::new(), self.certainty.clone())];
         for pattern in self.patterns.iter().rev() {
             let spellings = spellings(cx, pattern);

@@ -43,6 +43,13 @@ impl Php<'_> {
             K::UnaryOpExpression if node.operator() == "!" => not(self.expr(node.first())),
             K::UnaryOpExpression => signed(node.operator(), self.expr(node.first())),
             K::BinaryExpression if node.operator() == "|>" => self.pipe(node),
+            K::BinaryExpression if node.operator() == "instanceof" => {
+                let class = node.field(F::Right);
+                let is_name = matches!(class.kind(), K::Name | K::QualifiedName);
+                let class = if is_name { self.scope.class(class.text()) } else { Expr::Unknown };
+                let given = vec![Argument::Positional(self.expr(node.field(F::Left))), Argument::Positional(class)];
+                Expr::Call(self.state.call(CallKind::Plain, Expr::Name("instanceof".into()), given, node.line()))
+            }
             K::BinaryExpression => operation(node.operator(), self.chain(node)),
             K::ConditionalExpression => match node.field(F::Body).present() {
                 Some(then) => self.choice(node.field(F::Condition), then, node.field(F::Alternative)),

@@ -4,7 +4,7 @@ use super::Php;
 use super::names::{Scope, variable};
 use crate::branches;
 use crate::kind::{Kind as K, Role as F};
-use crate::lowering::{Lower, assign, declare, unbracketed};
+use crate::lowering::{Lower, assign, caught_classes, declare, unbracketed};
 use crate::summary::*;
 use crate::tree::Node;
 
@@ -101,7 +101,8 @@ impl Php<'_> {
         let body = self.block(node.field(F::Body));
         let handlers = node.all(K::CatchClause).map(|clause| {
             let name = clause.field(F::Name).present().map(variable);
-            let mut body = Vec::from_iter(name.map(|it| declare(Pattern::Name(it), None, Some(Expr::Unknown), false)));
+            let mut body = Vec::from_iter(caught_classes(clause.field(F::Type).text()));
+            body.extend(name.map(|it| declare(Pattern::Name(it), None, Some(Expr::Unknown), false)));
             self.statements(clause.field(F::Body), &mut body);
             body
         });

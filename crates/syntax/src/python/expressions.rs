@@ -33,7 +33,7 @@ impl Python<'_> {
             K::Assignment | K::NamedExpression | K::AugmentedAssignment | K::AsPattern => self.assignment(node),
             K::NotOperator => not(self.expr(node.first())),
             K::UnaryOperator => signed(node.operator(), self.expr(node.first())),
-            K::BinaryOperator | K::BooleanOperator => operation(node.operator(), self.chain(node)),
+            K::BinaryOperator | K::BooleanOperator => operation(node.operator(), self.chain(node), node.line()),
             K::ComparisonOperator => self.comparison(node),
             K::ConditionalExpression => self.choice(node.nth(1), node.first(), node.nth(2)),
             K::Yield => self.yielded(node),
@@ -133,7 +133,11 @@ impl Python<'_> {
             K::AsPattern => assign(self.pattern(right.first().or(right)), self.expr(left)),
             _ if node.is_damaged() => assign(self.pattern(left), self.operands(node)),
             K::AugmentedAssignment => {
-                let value = operation(node.operator().trim_end_matches('='), vec![self.expr(left), self.expr(right)]);
+                let value = operation(
+                    node.operator().trim_end_matches('='),
+                    vec![self.expr(left), self.expr(right)],
+                    node.line(),
+                );
                 assign(self.pattern(left), value)
             }
             _ => assign(self.pattern(left), self.expr(right)),
@@ -162,12 +166,29 @@ impl Python<'_> {
     }
 }
 
-fn operation(operator: &str, operands: Vec<Expr>) -> Expr {
+fn is_class_like(operand: &Expr) -> bool {
+    match operand {
+        Expr::Name(name) | Expr::Member { name, .. } => {
+            name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
+        }
+        Expr::Binary(Operator::Union, operands) => operands.iter().all(is_class_like),
+        Expr::Call(call) => matches!(&call.callee, Expr::Name(name) if name == "__and__"),
+        _ => false,
+    }
+}
+
+fn operation(operator: &str, operands: Vec<Expr>, line: Line) -> Expr {
     match operator {
         "+" => fold(Operator::Add, operands),
         "%" => fold(Operator::Modulo, operands),
         "/" => fold(Operator::Divide, operands),
         "|" => fold(Operator::Union, operands),
+        // Between classes it composes them, as with permissions.
+        "&" if operands.iter().all(is_class_like) => {
+            let (callee, arguments) = (Expr::Name("__and__".into()), operands.into_iter().map(Argument::Positional));
+            let (arguments, type_arguments) = (arguments.collect(), Box::default());
+            Expr::Call(Box::new(Call { callee, arguments, type_arguments, kind: CallKind::Plain, line }))
+        }
         "and" => fold(Operator::And, operands),
         "or" => fold(Operator::Or, operands),
         _ => opaque(operands),

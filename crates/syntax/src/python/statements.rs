@@ -3,7 +3,7 @@
 use super::Python;
 use crate::branches;
 use crate::kind::{Kind as K, Role as F};
-use crate::lowering::{Lower, assign, declare, place, unbracketed};
+use crate::lowering::{Lower, assign, caught_classes, declare, place, unbracketed};
 use crate::summary::*;
 use crate::tree::Node;
 
@@ -70,8 +70,9 @@ impl Python<'_> {
         self.statements(node.child(K::ElseClause).field(F::Body), &mut body);
         let handlers = node.all(K::ExceptClause).map(|clause| {
             let name = clause.child(K::AsPattern).field(F::Alias).or(clause.field(F::Alias)).present();
-            let mut body =
-                Vec::from_iter(name.map(|it| declare(Pattern::Name(it.name()), None, Some(Expr::Unknown), false)));
+            let head = clause.text().strip_prefix("except").and_then(|it| it.split(':').next()?.split(" as ").next());
+            let mut body = Vec::from_iter(caught_classes(head.unwrap_or_default()));
+            body.extend(name.map(|it| declare(Pattern::Name(it.name()), None, Some(Expr::Unknown), false)));
             self.statements(clause.child(K::Block), &mut body);
             body
         });

@@ -8,6 +8,7 @@ mod requests;
 mod runtime;
 mod service;
 mod text;
+mod trials;
 
 use std::sync::{LazyLock, Mutex};
 
@@ -22,7 +23,7 @@ use crate::kit::Cx;
 
 type Table = &'static [(&'static str, fn(&Call) -> Option<Value>)];
 
-const TABLES: [Table; 8] = [
+const TABLES: [Table; 9] = [
     collections::FUNCTIONS,
     conditions::FUNCTIONS,
     effects::FUNCTIONS,
@@ -31,6 +32,7 @@ const TABLES: [Table; 8] = [
     runtime::FUNCTIONS,
     service::FUNCTIONS,
     text::FUNCTIONS,
+    trials::FUNCTIONS,
 ];
 
 pub struct BuiltIn {

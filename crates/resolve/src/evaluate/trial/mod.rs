@@ -1,0 +1,281 @@
+//! A trial: what a piece of middleware does to a request that has no credentials.
+//!
+//! The evaluator looks for what a program may do, and passes over exceptions. A trial must show that no way leads on,
+//! so it keeps every way apart until it ends, with the exceptions and their handlers. It reads the heap that the
+//! evaluation has left, and keeps what it assigns in a [`State`] of its own. Libraries are known from [`Models`].
+
+mod calls;
+mod expressions;
+mod functions;
+mod members;
+mod models;
+mod state;
+mod statements;
+mod statuses;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+pub use self::models::Models;
+pub use self::state::State;
+use self::state::{Exit, joined};
+use self::statuses::Statuses;
+use crate::{Arguments, Function, Object, Resolver, Term, Value};
+
+const STEPS: u32 = 20_000;
+/// For a call that is handed nothing of the request, and for a handler, until it looks for credentials.
+const STEPS_OF_A_GLANCE: u32 = 250;
+
+/// What all the trials of a service share, and the one that is under way.
+#[derive(Default)]
+pub struct Trials {
+    pub models: Models,
+    /// Nothing where no way leads here.
+    state: RefCell<Option<State>>,
+    outcome: RefCell<Outcome>,
+    thrown: RefCell<Option<Exit>>,
+    returned: RefCell<Option<Exit>>,
+    /// The ways that have left the turn of a loop, and those that have left the loop.
+    continued: RefCell<Option<State>>,
+    broken: RefCell<Option<State>>,
+    /// The functions that a wrapper was made for.
+    goals: RefCell<Vec<u64>>,
+    /// The list that is being made, and how many branches were undecided when it began.
+    comprehension: RefCell<Option<(Rc<Object>, u32)>>,
+    forks: Cell<u32>,
+    is_handler: Cell<bool>,
+    is_decorating: Cell<bool>,
+    open_tries: Cell<u32>,
+    depth: Cell<u32>,
+    steps: Cell<u32>,
+    deadline: Cell<u32>,
+    /// How often credentials were looked for.
+    looks: Cell<u32>,
+    /// The ids of the objects and closures that trials have made.
+    made: RefCell<FxHashSet<u64>>,
+    /// The functions that a glance did not get through.
+    costly: RefCell<FxHashSet<u64>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Outcome {
+    /// The request as it goes on, if it can.
+    pub passed: Option<State>,
+    /// Some way ends after it has found credentials missing.
+    pub is_turned_away: bool,
+    /// Some way ends for a reason that could be the want of credentials, or was not followed.
+    pub is_doubtful: bool,
+    /// Some way has found credentials missing, and ends in 401 or 403.
+    pub is_denied: bool,
+    /// The call with which a wrapper hands the request on.
+    pub entered: Option<(Value, Arguments)>,
+}
+
+/// Applies the rule of this number to a call or member. Nothing if it does not apply.
+pub type Rules<'a> = &'a dyn Fn(usize, &Rc<Term>) -> Option<Value>;
+
+#[derive(Clone, Copy)]
+pub struct Trial<'a, 'p> {
+    pub resolver: &'a Resolver<'p>,
+    pub trials: &'a Trials,
+    pub rules: Rules<'a>,
+}
+
+impl Trial<'_, '_> {
+    /// Tries middleware. A way that ends without [`Self::pass`] refuses the request.
+    pub fn middleware(&self, before: &State, work: impl FnOnce() -> Value) -> Outcome {
+        self.run(before, STEPS, work)
+    }
+
+    /// Tries a handler, as far as the function that it wraps if there is one. Only a way that fails refuses the request.
+    pub fn handler(&self, before: &State, handler: &Value, work: impl FnOnce() -> Value) -> (Outcome, bool) {
+        let goals = wrapped_by(handler, 0);
+        let is_wrapper = !goals.is_empty();
+        self.trials.goals.replace(goals);
+        self.trials.is_handler.set(true);
+        let outcome = self.run(before, if is_wrapper { STEPS } else { STEPS_OF_A_GLANCE }, work);
+        self.trials.is_handler.set(false);
+        self.trials.goals.take();
+        (outcome, is_wrapper)
+    }
+
+    fn run(&self, before: &State, steps: u32, work: impl FnOnce() -> Value) -> Outcome {
+        let trials = self.trials;
+        trials.state.replace(Some(before.for_next_step()));
+        trials.steps.set(0);
+        trials.deadline.set(steps);
+        let result = self.resolver.detached(work);
+        if let Some(state) = trials.state.take() {
+            let (statuses, is_failure) = Statuses::of(self, &result);
+            if trials.is_handler.get() && !is_failure && !state.has_failed {
+                self.record_pass(state);
+            } else {
+                self.record_refusal(&state, statuses);
+            }
+        }
+        if let Some(Exit { state, value }) = trials.thrown.take() {
+            self.record_refusal(&state, Statuses::of(self, &value).0);
+        }
+        if self.is_cut() {
+            self.doubt();
+            self.record_pass(before.blurred());
+        }
+        trials.outcome.take()
+    }
+
+    /// The request goes on to what comes next.
+    pub fn pass(&self) {
+        if let Some(state) = self.trials.state.take() {
+            self.record_pass(state);
+        }
+    }
+
+    /// The request is answered here, whatever the code goes on to do.
+    pub fn refuse(&self) {
+        if let Some(state) = self.trials.state.take() {
+            self.record_refusal(&state, Statuses::default());
+        }
+    }
+
+    pub fn raise(&self, value: Value) {
+        if let Some(state) = self.trials.state.take() {
+            Exit { state, value }.join_into(&self.trials.thrown);
+        }
+    }
+
+    /// Something was not understood that could refuse the request.
+    pub fn doubt(&self) {
+        self.trials.outcome.borrow_mut().is_doubtful = true;
+    }
+
+    /// The code has asked for credentials. False if code that was not followed may have supplied some.
+    pub fn look(&self) -> bool {
+        self.trials.looks.set(self.trials.looks.get() + 1);
+        if !self.is_cut() {
+            self.trials.deadline.set(STEPS);
+        }
+        self.change(|state| state.has_looked = true);
+        self.trials.state.borrow().as_ref().is_some_and(|state| !state.is_blurred)
+    }
+
+    /// The response is given this status.
+    pub fn set_status(&self, status: &Value) {
+        let (statuses, is_failure) = Statuses::of_code(status);
+        self.change(|state| (state.statuses, state.has_failed) = (statuses, is_failure));
+    }
+
+    /// Takes the way that `holds` says, or both.
+    pub fn branch(
+        &self,
+        holds: Option<bool>,
+        then: impl FnOnce() -> Value,
+        otherwise: impl FnOnce() -> Value,
+    ) -> Value {
+        match holds {
+            _ if !self.is_alive() => Value::Unknown,
+            Some(true) => then(),
+            Some(false) => otherwise(),
+            None => {
+                let before = self.trials.state.borrow().clone();
+                self.trials.forks.set(self.trials.forks.get() + 1);
+                let first = then();
+                let after = self.trials.state.replace(before);
+                let second = otherwise();
+                self.trials.forks.set(self.trials.forks.get() - 1);
+                let value = match (after.is_some(), self.is_alive()) {
+                    (true, true) => first.or_else(second),
+                    (true, false) => first,
+                    (false, _) => second,
+                };
+                self.merge(after);
+                value
+            }
+        }
+    }
+
+    fn perhaps(&self, work: impl FnOnce()) {
+        let then = || {
+            work();
+            Value::Null
+        };
+        self.branch(None, then, || Value::Null);
+    }
+
+    fn merge(&self, other: Option<State>) {
+        self.trials.state.replace(joined(self.trials.state.take(), other));
+    }
+
+    fn record_pass(&self, state: State) {
+        let mut outcome = self.trials.outcome.borrow_mut();
+        outcome.passed = joined(outcome.passed.take(), Some(state));
+    }
+
+    fn record_refusal(&self, state: &State, statuses: Statuses) {
+        let (statuses, mut outcome) = (statuses.with(state.statuses), self.trials.outcome.borrow_mut());
+        outcome.is_turned_away |= state.has_looked;
+        outcome.is_denied |= state.has_looked && statuses.denies();
+        outcome.is_doubtful |= statuses.asks_for_credentials() || state.may_have_looked && statuses.could_deny();
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State)) {
+        self.trials.state.borrow_mut().as_mut().map(change);
+    }
+
+    fn is_alive(&self) -> bool {
+        self.trials.state.borrow().is_some()
+    }
+
+    fn is_cut(&self) -> bool {
+        self.trials.steps.get() > self.trials.deadline.get()
+    }
+
+    /// Counts a step. False where no way leads here, or the steps are used up.
+    fn step(&self) -> bool {
+        self.trials.steps.set(self.trials.steps.get().saturating_add(u32::from(self.is_alive())));
+        if self.is_cut() {
+            self.trials.state.take();
+        }
+        self.is_alive()
+    }
+}
+
+impl Function {
+    /// The name of the function that made this closure.
+    pub fn maker_name(&self) -> Option<crate::Name> {
+        self.definition.frame.definition.as_ref()?.syntax.name
+    }
+
+    /// The functions that the maker of this closure was handed: the last argument that is one, or else its options.
+    fn handed_to_maker(&self) -> Vec<Value> {
+        let is_code =
+            |it: &&Value| it.as_function().is_some() || it.as_term().is_some_and(|it| !handed_to(it).is_empty());
+        let given = &self.definition.frame.arguments;
+        let options = given.iter().filter_map(Value::as_object).filter(|it| it.class().is_none());
+        match given.iter().rfind(is_code) {
+            Some(last) => vec![last.clone()],
+            None => options.flat_map(|it| it.values()).filter(|it| is_code(&it)).collect(),
+        }
+    }
+}
+
+/// What a library's wrapper was handed.
+fn handed_to(wrapper: &Term) -> Vec<Value> {
+    let is_code = |it: &&Value| it.as_function().is_some() || it.as_term().is_some_and(|it| it.is_call());
+    wrapper.arguments().positional.iter().find(is_code).into_iter().cloned().collect()
+}
+
+/// The ids of the innermost functions behind a wrapper.
+fn wrapped_by(wrapper: &Value, depth: u32) -> Vec<u64> {
+    let inner = |it: &Value| match it {
+        Value::Function(function) => function.handed_to_maker(),
+        Value::Term(term) => handed_to(term),
+        _ => Vec::new(),
+    };
+    let innermost = |it: Value| match wrapped_by(&it, depth + 1) {
+        none if none.is_empty() => Vec::from_iter(it.as_function().map(|it| it.definition.id)),
+        found => found,
+    };
+    wrapper.alternatives().iter().filter(|_| depth < 8).flat_map(inner).flat_map(innermost).collect()
+}

@@ -1,0 +1,150 @@
+//! What stands before an endpoint's handler, and what that does to a request without credentials.
+//!
+//! A pack's `guards` make a chain of steps from the middleware of the mount graph and from the handler's own
+//! decorators. Each step is [tried](cr_resolve::trial) in turn, with the request as the step before has left it.
+
+mod chain;
+pub(crate) mod models;
+mod verdict;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use cr_resolve::trial::Trials;
+use cr_resolve::{Symbol, Value};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::chain::steps_of;
+use self::models::Installed;
+use self::verdict::Outcomes;
+use crate::findings::{Finding, Kind};
+use crate::format::Pack;
+use crate::kit::Cx;
+use crate::routes::Applied;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Guarding {
+    pub auth: Auth,
+    /// Names, in order.
+    pub middleware: Vec<String>,
+    /// Those that turn some request away for want of credentials.
+    pub refused_by: Vec<String>,
+    /// The program's own functions among the middleware.
+    pub code: Vec<Symbol>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Auth {
+    Required,
+    None,
+    #[default]
+    Unknown,
+}
+
+impl Auth {
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Required => "required",
+            Self::None => "none",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    fn agreeing(self, other: Self) -> Self {
+        if self == other { self } else { Self::Unknown }
+    }
+}
+
+/// How requests come to one endpoint.
+#[derive(Clone)]
+pub(crate) struct Approach {
+    /// The one that states the route.
+    pub pack: &'static Pack,
+    pub handler: Value,
+    /// Outermost first.
+    pub middleware: Vec<Applied>,
+    /// The packs that state the mounts on the way.
+    pub mounted_by: Vec<&'static Pack>,
+    /// The way is known up to an application.
+    pub is_whole: bool,
+}
+
+/// The trials of one service.
+#[derive(Default)]
+pub(crate) struct Court {
+    pub trials: Trials,
+    pub installed: Installed,
+    pub endpoint: RefCell<Endpoint>,
+    /// Which parts of the endpoint the current step has asked for.
+    pub asked: Cell<Asked>,
+    outcomes: Outcomes,
+}
+
+/// The endpoint that is being tried.
+#[derive(Clone, Default)]
+pub(crate) struct Endpoint {
+    pub method: String,
+    /// As a request has it, with values for the parameters.
+    pub path: String,
+    pub handler: Value,
+    pub used: Value,
+    pub without: Value,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Asked {
+    pub method: bool,
+    pub path: bool,
+    pub handler: bool,
+}
+
+/// The one of a service, from when its first endpoint is tried.
+#[derive(Default)]
+pub(crate) struct Sitting(pub RefCell<Option<Rc<Court>>>);
+
+/// Gives each endpoint its middleware and its `auth`. Each approach comes with the position of its finding.
+pub(crate) fn decide(cx: &Cx, findings: &mut [Finding], approaches: Vec<(usize, Approach)>) {
+    let mut verdicts: FxHashMap<(String, String), Auth> = FxHashMap::default();
+    for (position, approach) in &approaches {
+        let Kind::Endpoint { method, path, .. } = &findings[*position].kind else { continue };
+        let guarding = cx.afresh(|| guarding(cx, approach, method, path)).unwrap_or_default();
+        let verdict = verdicts.entry((method.clone(), path.clone())).or_insert(guarding.auth);
+        *verdict = verdict.agreeing(guarding.auth);
+        findings[*position].guarding = Some(Box::new(guarding));
+    }
+    // Which of two routes with one path is served is not known.
+    for (position, _) in approaches {
+        if let Finding { kind: Kind::Endpoint { method, path, .. }, guarding: Some(own), .. } = &mut findings[position]
+        {
+            own.auth = verdicts.get(&(method.clone(), path.clone())).copied().unwrap_or_default();
+        }
+    }
+    cx.state::<Sitting>().0.take();
+}
+
+fn guarding(cx: &Cx, approach: &Approach, method: &str, path: &str) -> Option<Guarding> {
+    let pack = guards_of(cx, approach.pack)?;
+    let sitting = cx.state::<Sitting>();
+    let court = sitting.0.borrow_mut().get_or_insert_with(|| Rc::new(models::court(cx))).clone();
+    let (methods, paths) = verdict::requests_for(method, path);
+    court.endpoint.replace(Endpoint {
+        method: methods[0].to_owned(),
+        path: paths[0].clone(),
+        handler: approach.handler.clone(),
+        ..Endpoint::default()
+    });
+    let steps = chain::of(&Cx { pack, ..*cx }, &court, approach);
+    let is_understood = approach.is_whole && approach.mounted_by.iter().all(|it| guards_of(cx, it).is_some());
+    let (auth, refusing) = verdict::of(&Cx { pack, ..*cx }, &court, &steps, &methods, &paths);
+    let auth = if auth == Auth::None && !is_understood { Auth::Unknown } else { auth };
+    let refused_by = refusing.into_iter().filter_map(|at| steps.get(at)?.name()).collect();
+    let middleware = steps.iter().filter_map(chain::Step::name).collect();
+    Some(Guarding { auth, middleware, refused_by, code: steps.iter().flat_map(chain::Step::code).collect() })
+}
+
+/// The pack whose `guards` cover this one.
+fn guards_of(cx: &Cx, covered: &Pack) -> Option<&'static Pack> {
+    let covers = |it: &&&Pack| it.guards.iter().flat_map(|it| &it.covers).any(|it| it == covered.prefix());
+    cx.session.packs.iter().rfind(covers).copied()
+}

@@ -1,0 +1,71 @@
+format: 1
+id: node-guards-ts@v1
+# Libraries that check credentials, whichever framework they are used in.
+functions:
+  # What a strategy of Passport does to a request without credentials, by its package: `refuses` or `passes`.
+  strategyKind(strategy):
+    let: {package: strategy.package().isText()}
+    returns: if(package.is(refusing), 'refuses') | if(package.is('passport-anonymous'), 'passes')
+  # Strategies go by the name that they are registered under, or else by their own.
+  kindOfNamed(name):
+    let:
+      all: allRemembered('passport', 'strategies')
+      found: all.where(it.name.isText().isKnown().is(name)).last() | all.find([not(it.name), usualNames.get(name).is(it.strategy.package().isText())])
+    returns: strategyKind(found.strategy) | if([not(found), not(all.first()), name.is('jwt', 'bearer')], 'refuses')
+  # With several strategies, the first that does not fail decides.
+  kindOfAll(names):
+    let: {kinds: "names.flat().map(kindOfNamed(it.isText().isKnown()) | 'other')"}
+    returns: if([kinds.first(), not(kinds.find(it.is('other')))], kinds.find(it.is('passes')) | 'refuses', 'other')
+  register(name, strategy): "remember('passport', 'strategies', {name: name, strategy: strategy})"
+  isOff(option): option.isKnown().is(false)
+data:
+  refusing: [passport-jwt, passport-http-bearer, passport-http, passport-headerapikey, passport-firebase-jwt, passport-cookie]
+  usualNames: {jwt: passport-jwt, bearer: passport-http-bearer, basic: passport-http, headerapikey: passport-headerapikey, anonymous: passport-anonymous}
+rules:
+  - call: passport.use
+    run: register(if($1, $0), $1 | $0)
+guards:
+  types:
+    guards::Headers: [next/headers.headers()]
+    guards::Cookies: [next/headers.cookies()]
+    NextAuth: [next-auth, next-auth/next]
+  harmless:
+    - global
+    - async_hooks
+    - crypto
+    - url
+    - util
+    - zod
+    - debug
+    - pino
+    - winston
+    - dd-trace
+    - prom-client
+    - cookie
+    - request-ip
+    - "@opentelemetry"
+    - "@sentry"
+  rules:
+    - call: [jsonwebtoken.verify, "jose.{jwtVerify,jwtDecrypt}", "@nestjs/jwt.JwtService().{verify,verifyAsync}", hono/jwt.verify]
+      when: not($0) | $0.isText().isKnown().is('')
+      gives: if($last.isFunction(), attempt($last, 'jwt must be provided'), raise(401))
+    - call: ["NextAuth.{getServerSession,unstable_getServerSession}", next-auth/jwt.getToken, next-auth/react.getSession]
+      gives: lacking()
+    - call: [next-auth().auth, better-auth.betterAuth().api.getSession]
+      unless: $0.isFunction()
+      gives: lacking()
+    - call: guards::Request.isAuthenticated
+      gives: lacking(false)
+    - call: guards::Request.isUnauthenticated
+      gives: lacking(true)
+    - call: guards::Request.jwtVerify
+      gives: if($last.isFunction(), [lacking(), attempt($last, 'no authorization')], guards::deny())
+    - member: guards::Request.{url,originalUrl}
+      gives: endpoint('path')
+    - member: guards::Request.nextUrl.pathname
+      gives: endpoint('path')
+    - call: passport.authenticate()
+      let: {kind: kindOfAll(callee.$0), callback: callee.arguments().last().isFunction()}
+      gives: >-
+        if(kind.is('refuses'), if(callback, [lacking(), attempt(callback, null, false, unknown())], guards::deny()),
+        if([kind.is('passes'), not(callback)], pass(), guards::doubtful()))

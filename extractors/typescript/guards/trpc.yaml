@@ -1,0 +1,24 @@
+format: 1
+id: trpc-guards-ts@v1
+functions:
+  context(): recall(given('Call'), 'ctx')
+  # With several adapters, which one makes the context is not known.
+  makeContext(makers):
+    let: {incoming: "{req: guards::request(), request: guards::request(), res: given('guards::Response'), headers: given('guards::Headers')}"}
+    returns: "[keep(given('Call'), 'ctx', if(makers.count().is(1), attempt(makers.first(), incoming), unknown())), pass()]"
+  # A middleware is a function, or what `middleware` or `unstable_pipe` has made of some.
+  functionsOf(middleware): middleware.isFunction() | middleware.isCall().chain().where(it.name().is('middleware', 'unstable_pipe')).map(it.$0).first().functionsOf() | middleware
+guards:
+  covers: [trpc]
+  chain: "[{use: 'context', kind: 'context', name: false}, endpoint('used').map(merge(it, {use: functionsOf(it.use)}))]"
+  tries: >-
+    if(it.kind, makeContext(trpc::contextMakers()),
+    attempt(it.use, merge({ctx: context(), next: given('Next')}, unknown())))
+  handler: "attempt(it, merge({ctx: context()}, unknown()))"
+  types:
+    Call: []
+    Next: []
+  harmless: ["@trpc/server"]
+  rules:
+    - call: Next
+      gives: "[if($0.ctx, keep(given('Call'), 'ctx', merge(context(), $0.ctx))), pass()]"
