@@ -5,6 +5,7 @@
 
 mod asyncapi;
 mod openapi;
+mod schemas;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 

@@ -12,7 +12,7 @@ use cr_resolve::Site;
 use super::resolve;
 use cr_rules::findings::{Finding, Kind};
 
-const ID: ExtractorId = ExtractorId::new("openapi@v1");
+const ID: ExtractorId = ExtractorId::new("openapi@v2");
 const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 /// Libraries that make a service's routes from its contract.
 const CONTRACT_FIRST: [&str; 6] =
@@ -27,6 +27,7 @@ pub fn findings(project: &Project, unit: &Unit, file: FileId, document: &Node, f
         }
     }
     let (base, mut matched, mut unmatched) = (base_path(document), Vec::new(), Vec::new());
+    let mut bodies = Vec::new();
     for (pattern, item) in
         document.get("paths").into_iter().flat_map(Node::entries).filter(|(it, _)| it.starts_with('/'))
     {
@@ -40,7 +41,12 @@ pub fn findings(project: &Project, unit: &Unit, file: FileId, document: &Node, f
                 Finding::new(kind, &ID, Site { file, line: operation.key_line })
             };
             // A gateway may add the base path, so that the code never sees it.
-            match at(&positional(&whole)).or_else(|| at(&relative)) {
+            let served = at(&positional(&whole)).or_else(|| at(&relative));
+            let (its_method, its_path) = served.copied().unwrap_or((&method, &whole));
+            let contract = super::schemas::contract(document, operation, its_method, its_path);
+            let site = Site { file, line: operation.key_line };
+            bodies.extend(contract.map(|it| Finding::new(Kind::Contract(Box::new(it)), &ID, site)));
+            match served {
                 Some((method, path)) => matched.push(endpoint(method, path)),
                 None => unmatched.push(endpoint(&method, &whole)),
             }
@@ -49,7 +55,7 @@ pub fn findings(project: &Project, unit: &Unit, file: FileId, document: &Node, f
     let is_unread = served.is_empty()
         && unit.files.iter().any(|file| UNREAD_LANGUAGES.contains(&paths::extension(project.path(*file))));
     if is_unread || CONTRACT_FIRST.iter().any(|library| unit.dependencies.contains(*library)) {
-        return [matched, unmatched].concat();
+        return [matched, unmatched, bodies].concat();
     }
     // A contract that the code mostly does not serve is another service's.
     if matched.len() < unmatched.len() {
@@ -58,7 +64,7 @@ pub fn findings(project: &Project, unit: &Unit, file: FileId, document: &Node, f
     for finding in &mut unmatched {
         finding.certainty.doubt(Looseness::Loose, Some(Flag::new(ReviewCode::CONTRACT_WITHOUT_CODE, "")));
     }
-    [matched, unmatched].concat()
+    [matched, unmatched, bodies].concat()
 }
 
 fn base_path(document: &Node) -> String {

@@ -35,7 +35,7 @@ const OTHERS: [(&str, &str); 34] = [
     ("layout@v1", "folders and structural files"),
     ("linker@v2", "links between services"),
     ("nginx@v1", "nginx configuration"),
-    ("openapi@v1", "OpenAPI 2 and 3"),
+    ("openapi@v2", "OpenAPI 2 and 3"),
     ("otlp@v2", "OTLP traces"),
     ("package-manifests@v1", "package manifests"),
     ("protobuf@v1", "protobuf"),

@@ -21,9 +21,14 @@ pub struct HttpCall {
 impl Cx<'_, '_> {
     /// States that the current call sends an HTTP request.
     pub fn http_call(&self, call: HttpCall) {
+        self.request(call, None);
+    }
+
+    fn request(&self, call: HttpCall, body: Option<&Value>) {
         for relative in call.url.alternatives().iter().filter(|url| !url.is_null()) {
             let relative = Value::Text(relative.to_text("url"));
             let actor = self.actor(&relative);
+            self.note_request(&actor, body);
             for url in templates(Some(&self.whole_url(&call, &relative)), "url").into_iter().flatten() {
                 let text = url.to_string();
                 if ["data:", "blob:", "file:", "mailto:", "php:", "/repository/"]
@@ -64,7 +69,7 @@ impl Cx<'_, '_> {
         if let Some(document) = serialised.and_then(|it| it.arguments().at(0)).or(body).and_then(|it| it.get("query")) {
             self.graphql_call(&document, call.base.as_ref().or(Some(&call.url)));
         }
-        self.http_call(call);
+        self.request(call, body);
     }
 
     /// States a call of a gRPC method. `service` may lack its package, and `method` be in any case: the repository's

@@ -112,5 +112,6 @@ pub fn kind_of(kind: &Kind) -> Option<FactKind> {
             _ => None,
         },
         Kind::Process { .. } | Kind::Column { .. } | Kind::Invocation { .. } | Kind::BlindSpot => None,
+        Kind::Contract(_) | Kind::Consumption(_) => None,
     }
 }

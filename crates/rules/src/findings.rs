@@ -94,6 +94,10 @@ pub enum Kind {
         from: Option<Symbol>,
         to: Symbol,
     },
+    /// The fields that an endpoint takes and returns.
+    Contract(Box<crate::fields::Contract>),
+    /// The fields that the call or listener at this site reads and sends.
+    Consumption(Box<crate::fields::Consumption>),
     /// Something in the file could not be followed; the certainty's flag says what.
     BlindSpot,
 }

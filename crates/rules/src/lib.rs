@@ -10,6 +10,7 @@ pub mod databases;
 mod dispatch;
 pub mod doubts;
 pub mod encoding;
+pub mod fields;
 pub mod findings;
 pub mod format;
 mod grpc;

@@ -247,6 +247,7 @@ impl Cx<'_, '_> {
         let state = self.routes();
         let mut routes = state.borrow_mut();
         let route = Route { site: routes.site.unwrap_or(route.site), ..route };
+        self.note_route(&route, &handler);
         routes.routes.push(Stated { route, handler, through: None, pack, at, doubt: None, circumstances });
     }
 

@@ -171,7 +171,7 @@ impl<'s> Script<'s> {
                 }
                 None => match (self.binding(name, value), component_name(tag)) {
                     (Some((Some(""), code)), tag) if is_component => format!(";<{tag} {{...({code})}}/>;"),
-                    (Some((Some(prop), code)), tag) if is_component => {
+                    (Some((Some(prop), code)), tag) if is_component && prop != "key" => {
                         format!(";<{tag} {}={{({code})}}/>;", camel(prop))
                     }
                     (Some((_, code)), _) if code.contains(';') && !code.starts_with('{') => format!(";{{{code}}};"),

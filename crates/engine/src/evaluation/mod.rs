@@ -131,6 +131,7 @@ fn evaluate<'p>(
     let (mut library, session) = packs.install(language, session)?;
     let unmodelled_uses = unmodelled::install(&mut library);
     let resolver = Resolver::new(project, unit, language, library);
+    session.watch_replies(&resolver);
     resolver.declare();
     for phase in [Phase::Declare, Phase::Prepare, Phase::Start] {
         session.reach(phase, &resolver);
@@ -144,6 +145,7 @@ fn evaluate<'p>(
     findings.extend(gaps::of_evaluation(&resolver, &findings));
     findings.extend(resolver.afresh(|| unmodelled::gaps(&resolver, &unmodelled_uses, &findings)));
     drop_repeats(&mut findings);
+    findings.extend(session.field_findings(&resolver, &findings));
     Ok(((steps, findings), resolver))
 }
 

@@ -1,5 +1,6 @@
 //! Turns findings into observations, with the structure that holds them: repository, services, files and functions.
 
+mod bodies;
 mod columns;
 
 use std::borrow::Cow;
@@ -46,6 +47,7 @@ pub fn observations(
         }
     }
     observer.columns(units, &places);
+    observer.add_bodies(units);
     let read: FxHashSet<&str> = units.iter().flat_map(|unit| &unit.findings).flat_map(Finding::variables).collect();
     for statement in deployment.statements(project, &|name| read.contains(name)) {
         let holder = statement.unit.map_or(repository.clone(), |unit| observer.unit_urn(unit));
@@ -115,6 +117,7 @@ impl<'a> Observer<'a> {
         let is_workspace_root = self.workspace_roots[found.unit];
         let is_fact = |it: &Finding| match it.kind {
             Kind::Column { .. } => false,
+            Kind::Contract(_) | Kind::Consumption(_) => false,
             Kind::Invocation { .. } => !is_workspace_root,
             _ => it.kind != Kind::BlindSpot && self.owners_of_table(found.unit, it).is_none(),
         };
@@ -198,6 +201,7 @@ impl<'a> Observer<'a> {
                 self.state(origin.edge(kind, from, to, finding.grounding()), finding.site);
             }
             Kind::Column { .. } => {}
+            Kind::Contract(_) | Kind::Consumption(_) => {}
             Kind::BlindSpot => {
                 let urn = self.file_in(finding.site.file);
                 self.flagged(

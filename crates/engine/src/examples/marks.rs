@@ -31,6 +31,8 @@ pub fn describe(finding: &Finding, with_symbol: bool) -> String {
                 .map(|it| format!(" with {}", it.fields.iter().map(|it| it.0.as_str()).collect::<Vec<_>>().join(",")));
             return if with_symbol { [fact, details].into_iter().chain(by).chain(payload).collect() } else { fact };
         }
+        Kind::Contract(contract) => return super::bodies::describe_contract(contract),
+        Kind::Consumption(consumption) => return super::bodies::describe_consumption(consumption),
         Kind::BlindSpot => return format!("review {}", codes.join(", ")),
     };
     let symbol = symbol.as_ref().filter(|_| with_symbol).map(|symbol| format!(" {link} {symbol}")).unwrap_or_default();

@@ -3,6 +3,7 @@
 //! Each `##` section is a repository. A mark in a comment names a finding that its line must give, and a line without
 //! a mark must give none.
 
+mod bodies;
 mod marks;
 mod page;
 
@@ -19,7 +20,9 @@ use crate::Error;
 use crate::evaluation::{self, Packs};
 
 /// Some findings come with most examples or with their decoys, so only one that marks them checks them.
-const INCIDENTAL: [&str; 10] = [
+const INCIDENTAL: [&str; 12] = [
+    "body",
+    "consumes ",
     "uses ",
     "maps ",
     "migrates ",

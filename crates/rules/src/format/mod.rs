@@ -1,6 +1,7 @@
 //! A pack as it is written. Nothing here gives it a meaning.
 
 mod expression;
+mod flows;
 mod forms;
 mod guards;
 mod parser;
@@ -17,6 +18,7 @@ use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Deserializer, de};
 
 pub use self::expression::{Argument, Expression, Node};
+pub use self::flows::{CELL, Flow, Layer, Move, Place, Root};
 pub use self::guards::{GuardRule, Guards};
 pub use self::statements::*;
 
@@ -73,6 +75,9 @@ pub struct Pack {
     pub guards: Option<Guards>,
     #[serde(default)]
     pub rules: Vec<Rule>,
+    /// What the library does with a received value, and where it puts one.
+    #[serde(default)]
+    pub flows: Vec<Flow>,
     #[serde(skip)]
     prefix: OnceLock<String>,
 }

@@ -7,6 +7,7 @@ mod program;
 mod requests;
 mod runtime;
 mod service;
+mod shapes;
 mod text;
 mod trials;
 
@@ -23,7 +24,7 @@ use crate::kit::Cx;
 
 type Table = &'static [(&'static str, fn(&Call) -> Option<Value>)];
 
-const TABLES: [Table; 9] = [
+const TABLES: [Table; 10] = [
     collections::FUNCTIONS,
     conditions::FUNCTIONS,
     effects::FUNCTIONS,
@@ -31,6 +32,7 @@ const TABLES: [Table; 9] = [
     requests::FUNCTIONS,
     runtime::FUNCTIONS,
     service::FUNCTIONS,
+    shapes::FUNCTIONS,
     text::FUNCTIONS,
     trials::FUNCTIONS,
 ];

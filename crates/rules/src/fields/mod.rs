@@ -1,0 +1,124 @@
+//! The fields of requests, responses and messages: those that an endpoint takes and returns, and those that a consumer
+//! reads and sends.
+//!
+//! This runs after the evaluation, and changes none of its facts. A received value is followed through a graph of the
+//! summaries, along the calls that the evaluation has seen. So it finds the readers of a store or a prop whichever ran
+//! first, and a call that was answered from memory hides none.
+
+mod build;
+mod callees;
+mod contracts;
+mod follow;
+mod graph;
+mod knowledge;
+mod shapes;
+mod sources;
+mod uses;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use cr_grounding::ExtractorId;
+use cr_resolve::{Actor, FileId, Resolver, Site, Symbol};
+use cr_syntax::Expr;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+pub use self::contracts::Contract;
+use self::follow::Follower;
+use self::knowledge::Knowledge;
+use self::shapes::{Direction, Shapes};
+use self::sources::{Received, Sources};
+pub use self::uses::is_field_name;
+use self::uses::{FieldUse, UseKind};
+use crate::findings::{Finding, Kind};
+use crate::format::Root;
+use crate::kit::{Cx, Session};
+
+const ID: ExtractorId = ExtractorId::new("fields@v1");
+
+/// What a function does with the response of one call, or with the messages of one listener.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Consumption {
+    pub by: Option<Symbol>,
+    /// Nothing if the value could not be followed at all.
+    pub reads: Option<Vec<(String, Site)>>,
+    /// The fields of each body that the call may send.
+    pub sends: Vec<Vec<String>>,
+    /// The fields of the type that a listener declares for its messages.
+    pub expects: Vec<String>,
+}
+
+impl Session {
+    /// Call it before the evaluation.
+    pub fn watch_replies(&self, resolver: &Resolver) {
+        let flows = self.packs.iter().flat_map(|pack| &pack.flows);
+        let replying = flows.filter(|flow| flow.moves.0.iter().any(|it| it.to.root == Root::Reply));
+        resolver.watch_methods(replying.flat_map(|flow| &flow.method).map(|it| it.as_str().into()));
+    }
+
+    /// The contracts of the endpoints among `found`, and what its calls and listeners consume. It may evaluate more of
+    /// the program, so call it after all other findings have been taken.
+    pub fn field_findings(&self, resolver: &Resolver, found: &[Finding]) -> Vec<Finding> {
+        let Some(cx) = self.packs.first().map(|pack| Cx { resolver, session: self, pack }) else { return Vec::new() };
+        let (written, mut sources) = (resolver.take_written(), cx.state::<RefCell<Sources>>().take());
+        let mut received = Vec::new();
+        for finding in found {
+            if let Kind::Claim { by, .. } = &finding.kind {
+                received.extend(sources.0.remove_entry(&Actor { site: finding.site, symbol: by.clone() }));
+            }
+        }
+        let (written, knowledge, mut shapes) =
+            (std::rc::Rc::new(written), Knowledge::new(&self.packs), Shapes::new(&cx));
+        let mut findings = contracts::findings(&cx, &written, &mut shapes, found);
+        let (mut follower, mut texts) = (Follower::new(&cx, &written, &knowledge), FxHashMap::default());
+        for (actor, received) in received {
+            let consumption = cx.afresh(|| consumption(&actor, &received, &mut follower, &mut shapes, &mut texts));
+            findings.push(Finding::new(Kind::Consumption(Box::new(consumption)), &ID, actor.site));
+        }
+        findings
+    }
+}
+
+fn consumption(
+    actor: &Actor,
+    received: &Received,
+    follower: &mut Follower,
+    shapes: &mut Shapes,
+    texts: &mut FxHashMap<FileId, String>,
+) -> Consumption {
+    let (cx, mut reads, mut expects) = (follower.cx, BTreeSet::new(), Vec::new());
+    let mut is_followed = !received.is_cut;
+    for source in &received.sources {
+        let Some(followed) = source.follow(follower) else {
+            is_followed = false;
+            continue;
+        };
+        for used @ FieldUse { path, kind, site } in &followed.uses {
+            let site = match (kind, path.last()) {
+                (UseKind::ReadFrom, Some(name)) => {
+                    let text =
+                        texts.entry(site.file).or_insert_with(|| cx.project().read(site.file).unwrap_or_default());
+                    uses::locate(text, name, *site)
+                }
+                _ => *site,
+            };
+            reads.insert((used.spelled(), site));
+        }
+        for (file, names) in followed.types.iter().filter(|_| source.is_message()) {
+            let member = |object, name: &_| Expr::Member { object: Box::new(object), name: *name, line: 1 };
+            let declared = cx.evaluate_at_top(*file, &names[1..].iter().fold(Expr::Name(names[0]), member));
+            expects.extend(shapes.describe(&declared, Direction::Response).fields);
+        }
+    }
+    crate::findings::drop_repeats(&mut expects);
+    // A body that was made of guessed arguments counts only where no real one is seen.
+    let has_firm = received.bodies.iter().any(|(_, then)| !then.is_superseded());
+    let bodies = received.bodies.iter().filter(|(_, then)| !has_firm || !then.is_superseded());
+    let sent = |(body, _): &([cr_resolve::Value; 2], _)| {
+        let mut described = body.iter().map(|it| shapes.describe(it, Direction::Request).fields);
+        described.find(|it| !it.is_empty()).unwrap_or_else(|| vec!["*".to_owned()])
+    };
+    let sends = Vec::from_iter(BTreeSet::from_iter(bodies.map(sent)));
+    Consumption { by: actor.symbol.clone(), reads: is_followed.then(|| Vec::from_iter(reads)), sends, expects }
+}

@@ -1,0 +1,207 @@
+//! Where received values enter the program: the responses of its calls, and the messages of its listeners.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use cr_resolve::{Activation, Actor, Circumstances, Class, Function, Name, Site, SyntaxId, Value};
+use rustc_hash::FxHashMap;
+
+use super::follow::{Caller, Followed, Follower, Part};
+use crate::format::{Layer, Root};
+use crate::kit::Cx;
+
+/// Ways to one actor's call that are followed, and bodies that are kept for it.
+const WAYS: usize = 8;
+/// What a generated client calls the body among a request's options, and the member that it may put a response in.
+const BODY_KEYS: [&str; 2] = ["body", "requestBody"];
+const GENERATED_ENVELOPE: &str = "data";
+
+#[derive(Default)]
+pub struct Sources(pub FxHashMap<Actor, Received>);
+
+#[derive(Default)]
+pub struct Received {
+    pub sources: Vec<Source>,
+    /// Each with what else it could be called.
+    pub bodies: Vec<([Value; 2], Circumstances)>,
+    /// There were more sources than are kept.
+    pub is_cut: bool,
+}
+
+pub struct Source {
+    pack: &'static str,
+    start: Start,
+    /// Up to the one that the actor calls.
+    activations: Vec<Activation>,
+    classes: Vec<Rc<Class>>,
+}
+
+enum Start {
+    /// A call that is stated after it has passed is known by its line alone.
+    Response(Option<SyntaxId>, Site),
+    Message(Rc<Function>),
+}
+
+impl Cx<'_, '_> {
+    /// Says that the current call sends a request for the actor.
+    pub(crate) fn note_request(&self, actor: &Actor, body: Option<&Value>) {
+        let mut activations = self.activations();
+        let classes = classes_of(self, &activations);
+        let is_actors = |it: &Activation| it.call.is_some_and(|(_, site)| site == actor.site);
+        let inside = activations.iter().position(is_actors).map_or(activations.len(), |at| at + 1);
+        activations.truncate(if self.site() == actor.site { 0 } else { inside });
+        let is_generated = |file| self.project().is_generated_code(file);
+        let options = is_generated(self.site().file).then(|| self.arguments_under_way()).unwrap_or_default();
+        let options = options.into_iter().take_while(|(file, _)| is_generated(*file)).last();
+        let given = options.and_then(|(_, given)| BODY_KEYS.iter().find_map(|key| given.first()?.get(key)));
+        let body = [given.unwrap_or_default(), body.cloned().unwrap_or_default()];
+
+        let start = Start::Response(self.written_call(), self.site());
+        let state = self.state::<RefCell<Sources>>();
+        let mut sources = state.borrow_mut();
+        let received = sources.0.entry(actor.clone()).or_default();
+        received.add(Source { pack: self.pack.id.name(), start, activations, classes });
+        if received.bodies.len() < WAYS {
+            received.bodies.push((body, self.circumstances()));
+        }
+    }
+
+    /// Says that a library hands the actor's messages to this handler.
+    pub(crate) fn note_handler(&self, actor: &Actor, handler: &Value) {
+        for function in handler.flatten().iter().filter_map(Value::as_function) {
+            let mut classes = classes_of(self, &self.makers_of(function));
+            classes.extend(function.receiver().and_then(Value::class).map(|it| self.ancestry(it)).unwrap_or_default());
+            let source = Source {
+                pack: self.pack.id.name(),
+                start: Start::Message(function.clone()),
+                activations: Vec::new(),
+                classes,
+            };
+            self.state::<RefCell<Sources>>().borrow_mut().0.entry(actor.clone()).or_default().add(source);
+        }
+    }
+}
+
+fn classes_of(cx: &Cx, activations: &[Activation]) -> Vec<Rc<Class>> {
+    activations.iter().filter_map(|it| it.class.as_ref()).flat_map(|it| cx.ancestry(it)).collect()
+}
+
+impl Received {
+    fn add(&mut self, source: Source) {
+        if !self.sources.iter().any(|known| known.key().eq(source.key())) {
+            self.is_cut |= self.sources.len() == WAYS;
+            self.sources.extend((!self.is_cut).then_some(source));
+        }
+    }
+}
+
+impl Source {
+    fn key(&self) -> impl Iterator<Item = Option<SyntaxId>> {
+        let start = match &self.start {
+            Start::Response(call, _) => *call,
+            Start::Message(handler) => Some(SyntaxId::of(handler.syntax())),
+        };
+        self.activations.iter().map(|it| it.call.map(|(call, _)| call)).chain([start])
+    }
+
+    pub fn is_message(&self) -> bool {
+        matches!(self.start, Start::Message(_))
+    }
+
+    /// Nothing if no pack says where the library puts what it receives.
+    pub fn follow(&self, follower: &mut Follower) -> Option<Followed> {
+        let (call, site) = match &self.start {
+            Start::Response(call, site) => (*call, *site),
+            Start::Message(handler) => return self.follow_message(handler, follower),
+        };
+        let (project, knowledge) = (follower.cx.project(), follower.knowledge);
+        let mut callers = Vec::new();
+        // A generated client reads every field, only to hand it on. So its own result is taken for the response.
+        let own =
+            self.activations.iter().position(|it| it.call.is_some_and(|(_, at)| !project.is_generated_code(at.file)));
+        let own = own.filter(|_| project.is_generated_code(site.file));
+        for activation in self.activations.iter().skip(own.map_or(0, |at| at + 1)).rev() {
+            callers.extend(caller_of(activation, follower));
+        }
+        let part = Part { callers: callers.into(), ..Part::default() };
+        if let Some((call, site)) = own.and_then(|at| self.activations[at].call) {
+            let besides = knowledge.of_source("generated", Root::Response, None).map_or(&[][..], |it| &it.besides);
+            return follower.follow(site, self.classes.clone(), besides, |follower| {
+                let call = follower.position(site.file, call)?;
+                follower.arrive(
+                    follower.graph.calls[call].result,
+                    part.inside(&[Layer::Envelope(GENERATED_ENVELOPE.into())]),
+                );
+                Some(())
+            });
+        }
+        follower.add_file(site.file);
+        let name_of = |call: usize| -> Option<Name> {
+            let written = follower.written.calls.get(&follower.graph.calls[call].syntax?)?;
+            written.targets.iter().find_map(|it| Some(it.as_term()?.name()))
+        };
+        let is_named = |name: Name| knowledge.of_source(self.pack, Root::Response, Some(name)).is_some();
+        let call = match call {
+            Some(call) => *follower.graph.positions.get(&call)?,
+            None => {
+                let mut calls = follower.graph.files.get(&site.file)?.calls.clone();
+                calls.find(|it| follower.graph.calls[*it].site == site && name_of(*it).is_some_and(is_named))?
+            }
+        };
+        let flow = knowledge.of_source(self.pack, Root::Response, name_of(call))?;
+        follower.follow(site, self.classes.clone(), &flow.besides, |follower| {
+            let moves = flow.moves.0.iter().filter(|it| it.from.root == Root::Response);
+            moves.for_each(|it| follower.put(&it.to, None, part.clone(), (Some(call), None), site));
+            Some(())
+        })
+    }
+
+    fn follow_message(&self, handler: &Function, follower: &mut Follower) -> Option<Followed> {
+        let (flow, site) = (follower.knowledge.of_source(self.pack, Root::Message, None)?, handler.site());
+        follower.follow(site, self.classes.clone(), &flow.besides, |follower| {
+            let function = follower.position(site.file, SyntaxId::of(handler.syntax()))?;
+            for to in flow.moves.0.iter().filter(|it| it.from.root == Root::Message).map(|it| &it.to) {
+                match &to.layers[..] {
+                    [Layer::Parameter(position), layers @ ..] => {
+                        follower.enter(function, *position, None, Part::default().inside(layers), site)
+                    }
+                    [Layer::Member(decorator), Layer::Parameter(position)] => {
+                        let marked = marked_parameter(handler, *decorator);
+                        let (position, key) = marked.unwrap_or((*position, None));
+                        follower.enter(function, position, None, follower_part(key), site);
+                    }
+                    _ => return None,
+                }
+            }
+            Some(())
+        })
+    }
+}
+
+fn follower_part(key: Option<Name>) -> Part {
+    Part { path: key.into_iter().collect(), ..Part::default() }
+}
+
+/// The position of the parameter with this decorator, and the field that the decorator names.
+fn marked_parameter(handler: &Function, decorator: Name) -> Option<(usize, Option<Name>)> {
+    handler.syntax().parameters.iter().enumerate().find_map(|(position, parameter)| {
+        parameter.decorators.iter().find_map(|it| match it {
+            cr_syntax::Expr::Call(call) if cr_resolve::written_name(&call.callee).is_some_and(|it| it == decorator) => {
+                let key = call.arguments.first().and_then(|it| match it {
+                    cr_syntax::Argument::Positional(cr_syntax::Expr::Text(key)) => Some(Name::from(key)),
+                    _ => None,
+                });
+                Some((position, key))
+            }
+            _ => None,
+        })
+    })
+}
+
+/// Nothing where a library made the call, with a function that it was handed.
+fn caller_of(activation: &Activation, follower: &mut Follower) -> Option<Caller> {
+    let (call, site) = activation.call?;
+    let mut targets = follower.written.calls.get(&call)?.targets.iter().filter_map(Value::as_function);
+    let file = targets.find(|it| SyntaxId::of(it.syntax()) == activation.function)?.site().file;
+    Some(Caller { function: follower.position(file, activation.function)?, call: follower.position(site.file, call)? })
+}
