@@ -35,7 +35,7 @@ functions:
       method: method | unknown()
       path: path | unknown()
       handler: handler
-      through: fastify-guards::stages.map(steps(options.assigned(it) | options.isOpen().choices(unknown()), it))
+      through: fastify-guards::stages.map(steps(options.assigned(it) | if(options.isOpen(), unknown()), it))
   decoration(name): remembered('decorations', name)
   ofRequests(name): remembered('requests', name)
   declare(route, instance):

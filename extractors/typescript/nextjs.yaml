@@ -66,7 +66,7 @@ functions:
     else:
       # In the edge runtime there is no response.
       each: {branch: "handler.byMethod([{method: it.method}, {}])"}
-      route: {router: app, method: branch.method, path: path, handler: branch.handler}
+      route: {router: app, method: branch.method, path: path, handler: branch.handler, through: {use: handler, kind: =entry}}
   leading(router): "[allRemembered(router, 'used'), express::leading(if($0.isText(), $1.., $0..))]"
   # The routes of next-connect's router, also behind a wrapper.
   connected(handler): >-

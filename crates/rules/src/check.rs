@@ -115,8 +115,10 @@ impl Checker<'_> {
 
     fn guards(&mut self, guards: &'static Guards) -> Checked {
         let place = |keys: &[&str]| ["guards"].iter().chain(keys).map(|it| it.to_string()).collect();
-        for (key, expression) in [("chain", &guards.chain), ("tries", &guards.tries), ("handler", &guards.handler)] {
-            (self.place, self.variables) = (place(&[key]), Vec::from_iter((key != "chain").then_some("it")));
+        let Guards { chain, entry, tries, handler, .. } = guards;
+        for (key, expression) in [("chain", chain), ("entry", entry), ("tries", tries), ("handler", handler)] {
+            let has_item = matches!(key, "tries" | "handler");
+            (self.place, self.variables) = (place(&[key]), Vec::from_iter(has_item.then_some("it")));
             self.expressions(expression)?;
         }
         for (position, rule) in guards.rules.iter().enumerate() {

@@ -93,11 +93,20 @@ functions:
   handle(step): >-
     attemptWith(step.use.isFunction() | step.use.isClass().instance().method('handle') | (step.use.isClass().instance() | step.use).member('handle'),
     [guards::request(), guards::next(), step.parameters].flat())
+  # A row that the container hands out is there, and has the values that it was looked up by.
+  rowOf(made):
+    let:
+      row: attempt(made.isCall().owner().isClass())
+      tests: made.chain().where([it.name().is('where'), it.$0.isText(), it.arguments().count().is(2) | it.$1.isText().is('=')])
+    returns: >-
+      if([made.isCall().name().is('first', 'firstOrFail'), row], [tests.map(keep(row, it.$0, it.arguments().last())), row].last(), made)
   routeName(): endpoint('used').where(it.kind.is('name')).map(it.use).join('')
 rules:
   - subclass: Kernel
     when: class.isOwn()
     run: remember('laravel', 'kernel', class)
+  - call: laravel::Application.{singleton,bind,scoped}
+    run: remember('services', $0.isText(), $1.isFunction())
   - call: Settings.alias
     run: alias($0)
   - call: laravel::Lumen.routeMiddleware
@@ -209,3 +218,10 @@ guards:
     - call: [app, resolve, "laravel::Application.{make,get}"]
       when: $0.isClass()
       gives: $0.instance()
+    - call: [app, resolve, "laravel::Application.{make,get}"]
+      when: remembered('services', $0.isText())
+      gives: rowOf(attempt(remembered('services', $0), unknown()))
+    - call: Illuminate\Session\Middleware\StartSession.handle
+      gives: "[keep(given('guards::State'), 'isStarted', true), pass()]"
+    - call: guards::Session.isStarted
+      gives: recall(given('guards::State'), 'isStarted').choices(it.isKnown() | false)

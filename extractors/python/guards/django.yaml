@@ -175,7 +175,9 @@ guards:
     - call: django.contrib.auth.middleware.LoginRequiredMiddleware()
       when: $0.fits('Request')
       gives: if(isExempt(), pass(), guards::deny())
-    - call: [Mixin.dispatch, "django.contrib.auth.views.{PasswordChangeView,PasswordChangeDoneView}.dispatch"]
+    - call: django.contrib.auth.views.{PasswordChangeView,PasswordChangeDoneView}.dispatch
+      gives: guards::deny()
+    - call: Mixin.dispatch
       gives: if(isInFront(receiver), guards::deny(), guards::doubtful())
     - call: django.contrib.auth.mixins.UserPassesTestMixin.dispatch
       gives: if(isInFront(receiver), guards::demand(attemptMethod(receiver, 'test_func')), guards::doubtful())

@@ -27,10 +27,12 @@ functions:
       key: if(source, source.$alias | parameter.name)
       default: if(source, if(source.is(parameter.default), source.$0 | source.$default, parameter.default).isText())
       isOptional: if(source, if(source.is(parameter.default), source.arguments().count().isNot(0) | source.keywords().has('default'), parameter.optional.is(true)))
-  stepOf(provider):
+  stepOf(given):
     let:
-      code: codeOf(provider.choices(it))
-      needs: if(code, [code].map(parametersOf(it)).flat(), fieldsOf(provider.isClass())).map(needOf(it))
+      # A factory that keeps its functions in a cache may also give what was there before, which is another of them.
+      provider: if([given.isFunction(), not(given.isLibrary() | given.isInstance())], given.isFunction(), given)
+      code: codeOf(provider)
+      needs: if(code, parametersOf([code].map(it).last()), fieldsOf(provider.isClass())).map(needOf(it))
     returns: >-
       remembered(provider, 'step')
       | remember(provider, 'step', {use: provider, kind: 'dependency', code: code, needs: needs, given: unknown()})

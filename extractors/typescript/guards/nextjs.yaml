@@ -23,8 +23,9 @@ functions:
   goesOn(result): choices(result, if(not(it) | it.fits('Onward'), true, if(it.fits('Reply'), false, unknown()))) | true
 guards:
   covers: [nextjs]
+  entry: endpoint('used').find(it.kind.is('entry')).use
   chain: >-
-    endpoint('used').map(if(it.kind.is('file'), ofFile(it), merge(it, {kind: 'connect'})))
+    endpoint('used').where(not(it.kind.is('entry'))).map(if(it.kind.is('file'), ofFile(it), merge(it, {kind: 'connect'})))
   tries: >-
     if(it.kind, express-guards::run(it.use),
     [{result: attempt(it.use, guards::request(), unknown())}].map(branch(goesOn(it.result), pass(), [answer(it.result), refuse()])))

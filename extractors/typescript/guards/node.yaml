@@ -49,6 +49,9 @@ guards:
     - call: [jsonwebtoken.verify, "jose.{jwtVerify,jwtDecrypt}", "@nestjs/jwt.JwtService().{verify,verifyAsync}", hono/jwt.verify]
       when: not($0) | $0.isText().isKnown().is('')
       gives: if($last.isFunction(), attempt($last, 'jwt must be provided'), raise(401))
+    - call: global.Buffer.from
+      unless: $0
+      gives: raise()
     - call: ["NextAuth.{getServerSession,unstable_getServerSession}", next-auth/jwt.getToken, next-auth/react.getSession]
       gives: lacking()
     - call: [next-auth().auth, better-auth.betterAuth().api.getSession]

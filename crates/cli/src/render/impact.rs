@@ -304,6 +304,8 @@ fn loss_title(Loss { kind, impact }: &Loss) -> Vec<Span> {
             vec![Span::plain(" changes from "), code(from), Span::plain(" to "), code(to)]
         }
         LossKind::Required => vec![Span::plain(" is now required")],
+        LossKind::AuthRemoved => vec![Span::plain(" no longer requires authentication")],
+        LossKind::AuthUnknown => vec![Span::plain(" may no longer require authentication")],
         LossKind::ShapeUnknown => vec![Span::plain(" has fields that are no longer known")],
     });
     title

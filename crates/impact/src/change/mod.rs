@@ -1,5 +1,6 @@
 //! What a working tree changes against a revision, and who depends on that anywhere in the stored graph.
 
+mod auth;
 mod bodies;
 mod compared;
 mod facts;
@@ -111,6 +112,10 @@ pub enum LossKind {
     Required,
     /// The fields were known before, and are not now.
     ShapeUnknown,
+    /// An endpoint no longer refuses anonymous requests.
+    AuthRemoved,
+    /// It may no longer refuse them.
+    AuthUnknown,
 }
 
 /// What `after` takes away from `before`, and who depends on that.
@@ -120,13 +125,18 @@ pub fn compare(versions: &Versions, filter: &Filter, depth: usize) -> Result<Cha
     let mut removals = losses::find(versions)?;
     schema::add_changes(versions, &mut removals)?;
     removals.extend(rerouted::find(versions)?);
+    removals.extend(auth::losses(versions)?);
     removals.extend(shapes::changes(versions)?);
     bodies::add_changes(versions, &mut removals)?;
     for Removal { subject, field, kind, users } in removals {
-        let reach = walk::walk(versions.after, &subject, users, &filter, depth)?;
+        // Who calls an endpoint that is opened notices nothing.
+        let is_opened = matches!(kind, LossKind::AuthRemoved | LossKind::AuthUnknown);
+        let mut reach = walk::walk(versions.after, &subject, users, &filter, if is_opened { 1 } else { depth })?;
+        reach.goes_further &= !is_opened;
         // A call to a route that is gone matches nothing now, and is already listed.
         let mut gaps = match kind {
             LossKind::NoLongerReached => Vec::new(),
+            _ if is_opened => Vec::new(),
             _ => gaps::around_field(versions.after, &subject, field.as_deref())?,
         };
         gaps.retain(|gap| !reach.dependents.iter().any(|it| gap.place.iter().any(|at| it.places.contains(at))));

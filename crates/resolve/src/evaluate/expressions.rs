@@ -129,6 +129,7 @@ impl Resolver<'_> {
         if self.semantics.collections == Collections::OrderedMaps && values.as_object().is_some() {
             return self.spread_into(list, values);
         }
+        self.note_items_from(list, values);
         let elements = self.elements(values);
         list.open.set(list.is_open() || !elements.is_exact);
         elements.keyed.into_iter().for_each(|(_, item)| list.push(item));
@@ -153,6 +154,7 @@ impl Resolver<'_> {
     /// Copies the entries of `source` into a new object.
     pub(crate) fn spread_into(&self, object: &Rc<Object>, source: &Value) {
         let mut sources = Vec::new();
+        self.note_items_from(object, source);
         for alternative in source.alternatives() {
             match alternative {
                 Value::Object(source) => {

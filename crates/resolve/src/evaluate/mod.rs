@@ -3,6 +3,7 @@
 mod annotations;
 mod branches;
 mod calls;
+mod certain;
 mod classes;
 mod decorators;
 mod expressions;

@@ -6,7 +6,7 @@ use cr_syntax::{Expr, Name, Pattern};
 
 use super::Env;
 use crate::languages::Collections;
-use crate::names::{NameKey, name};
+use crate::names::NameKey;
 use crate::values::{Scope, ScopeKind, Slots};
 use crate::{Function, Module, Object, Resolver, Shape, Term, Value, limits};
 
@@ -188,26 +188,12 @@ impl Resolver<'_> {
             && (item.is_vague() || items.iter().rev().take(limits::ITEMS_WITH_REPEATS * 4).any(is_like))
     }
 
-    /// How many of a list's first items it has whichever branches are taken.
-    pub fn certain_items(&self, list: &Object) -> usize {
-        let noted = self.term_fields.borrow().get(&list.id()).and_then(|it| it.get(name!("#certain")));
-        if let Some(Value::Number(count)) = noted { count as usize } else { usize::MAX }
-    }
-
-    fn note_addition(&self, list: &Object) {
-        if self.is_conditional(&list.slots) && self.certain_items(list) == usize::MAX {
-            let mut notes = self.term_fields.borrow_mut();
-            let count = Value::Number(list.items.borrow().len() as f64);
-            notes.entry(list.id()).or_insert_with(|| Slots::new(list.id())).set(name!("#certain"), count);
-        }
-    }
-
     /// Adds items to a list.
     pub fn append(&self, list: &Value, items: impl IntoIterator<Item = Value> + Clone) {
         for list in list.alternatives().iter().filter_map(Value::as_object) {
             self.oldest_change.set(self.oldest_change.get().min(list.id()));
             self.track(&list.slots);
-            self.note_addition(list);
+            self.is_conditional(&list.slots).then(|| self.note_certain(list, 0));
             for item in items.clone() {
                 if self.adds_nothing(list, &item) {
                     list.open.set(true);

@@ -17,6 +17,8 @@ pub struct Guards {
     pub chain: Option<Expression>,
     /// Runs the step `it` as the framework does.
     pub tries: Option<Expression>,
+    /// What the framework calls, where the endpoint's handler is something that this hands the request on to.
+    pub entry: Option<Expression>,
     /// Calls the handler `it` as the framework does.
     pub handler: Option<Expression>,
     /// Types that only trials know. Calling a `Next` passes the request on.

@@ -39,12 +39,23 @@ pub(crate) fn steps_of(cx: &Cx, values: &Value, kind: Option<&Value>, is_certain
         match values {
             Value::Null | Value::Bool(_) => {}
             Value::Object(list) if list.is_list() && depth < 8 => {
-                let certain = if is_certain { cx.certain_items(list) } else { 0 };
+                let certain = if is_certain { cx.certain_items(values) } else { 0 };
                 list.items().iter().enumerate().for_each(|(at, it)| collect(cx, it, at < certain, depth + 1, found));
-                found.extend(list.is_open().then_some((Value::Unknown, false)));
+                found.extend(
+                    (list.is_open() && cx.certain_items(values) == usize::MAX).then_some((Value::Unknown, false)),
+                );
             }
             Value::Either(all) if all.iter().any(|it| it.is_list() || it.is_null() || it.as_bool().is_some()) => {
-                all.iter().for_each(|it| collect(cx, it, false, depth + 1, found));
+                let (certain, mut own) = (if is_certain { cx.certain_items(values) } else { 0 }, Vec::new());
+                let common = all.first().and_then(Value::as_object).map(|it| it.items()).unwrap_or_default();
+                common.iter().take(certain).for_each(|it| collect(cx, it, true, depth + 1, &mut own));
+                all.iter().for_each(|it| collect(cx, it, false, depth + 1, &mut own));
+                let first = found.len();
+                for step in own {
+                    if !found[first..].iter().any(|it| it.0.same(&step.0)) {
+                        found.push(step);
+                    }
+                }
             }
             one => found.push((one.clone(), is_certain)),
         }

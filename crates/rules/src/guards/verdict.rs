@@ -74,7 +74,7 @@ fn of_request(cx: &Cx, court: &Court, steps: &[Step], asked: &mut Asked, refusin
             continue;
         };
         let Outcome { passed, is_turned_away, .. } = &tried.outcome;
-        refusing.extend(is_turned_away.then_some(position));
+        refusing.extend((*is_turned_away || tried.outcome.asks_for_credentials).then_some(position));
         if passed.is_none() && *is_turned_away && !step.is_optional() {
             return Auth::Required;
         }
@@ -97,7 +97,8 @@ fn of_request(cx: &Cx, court: &Court, steps: &[Step], asked: &mut Asked, refusin
 /// A handler may be a wrapper, and may begin with a check of its own.
 fn of_handler(cx: &Cx, court: &Court, state: &State) -> Auth {
     let Some(calls) = cx.pack.guards.as_ref().and_then(|it| it.handler.as_ref()) else { return Auth::None };
-    let handler = court.endpoint.borrow().handler.clone();
+    let entry = cx.pack.guards.as_ref().and_then(|it| cx.evaluate_for(it.entry.as_ref()?, None));
+    let handler = entry.unwrap_or_else(|| court.endpoint.borrow().handler.clone());
     let call = || cx.evaluate_for(calls, Some(handler.clone())).unwrap_or(Value::Null);
     let (outer, is_wrapper) = cx.trial(court, |it| it.handler(state, &handler, call));
     let own = |it: &Outcome| match (it.is_denied, &it.passed) {

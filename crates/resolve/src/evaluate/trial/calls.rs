@@ -172,7 +172,7 @@ impl Trial<'_, '_> {
         })
     }
 
-    fn has_looked(&self) -> bool {
+    pub(super) fn has_looked(&self) -> bool {
         self.trials.state.borrow().as_ref().is_some_and(|it| it.has_looked)
     }
 
@@ -278,8 +278,12 @@ impl Trial<'_, '_> {
         if let Some(result) = self.built_in_function(&call) {
             return result;
         }
-        self.unknown_named(callee.name());
         let is_harmless = self.is_harmless(callee);
+        self.unknown_named(if is_harmless || !self.states_of(&call).is_empty() {
+            Name::default()
+        } else {
+            callee.name()
+        });
         // A library's wrapper calls what it wraps. So does a wrapper around that.
         let is_code = |it: &&Value| {
             it.as_function().is_some()

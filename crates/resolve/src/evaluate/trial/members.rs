@@ -168,7 +168,9 @@ impl Trial<'_, '_> {
         if owner.imported().is_some() && self.resolver.semantics.imports_are_hoisted && name == "default" {
             return Value::Term(owner.clone());
         }
-        self.unknown_named(name);
+        if self.states_of(&member).is_empty() {
+            self.unknown_named(name);
+        }
         Value::Term(member)
     }
 

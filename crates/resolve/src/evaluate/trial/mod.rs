@@ -28,6 +28,9 @@ const STEPS: u32 = 20_000;
 /// For a call that is handed nothing of the request, and for a handler, until it looks for credentials.
 const STEPS_OF_A_GLANCE: u32 = 250;
 
+/// For a handler that has looked.
+const STEPS_OF_A_CHECK: u32 = 2_000;
+
 /// What all the trials of a service share, and the one that is under way.
 #[derive(Default)]
 pub struct Trials {
@@ -69,6 +72,8 @@ pub struct Outcome {
     pub is_doubtful: bool,
     /// Some way has found credentials missing, and ends in 401 or 403.
     pub is_denied: bool,
+    /// Some way ends in 401, whatever has led to that.
+    pub asks_for_credentials: bool,
     /// The call with which a wrapper hands the request on.
     pub entered: Option<(Value, Arguments)>,
 }
@@ -140,6 +145,7 @@ impl Trial<'_, '_> {
     }
 
     pub fn raise(&self, value: Value) {
+        self.note_denial(|| Statuses::of(self, &value).0);
         if let Some(state) = self.trials.state.take() {
             Exit { state, value }.join_into(&self.trials.thrown);
         }
@@ -154,7 +160,8 @@ impl Trial<'_, '_> {
     pub fn look(&self) -> bool {
         self.trials.looks.set(self.trials.looks.get() + 1);
         if !self.is_cut() {
-            self.trials.deadline.set(STEPS);
+            let is_check = self.trials.is_handler.get() && self.trials.goals.borrow().is_empty();
+            self.trials.deadline.set(if is_check { STEPS_OF_A_CHECK } else { STEPS });
         }
         self.change(|state| state.has_looked = true);
         self.trials.state.borrow().as_ref().is_some_and(|state| !state.is_blurred)
@@ -164,6 +171,14 @@ impl Trial<'_, '_> {
     pub fn set_status(&self, status: &Value) {
         let (statuses, is_failure) = Statuses::of_code(status);
         self.change(|state| (state.statuses, state.has_failed) = (statuses, is_failure));
+        self.note_denial(|| statuses);
+    }
+
+    /// A handler's ways meet again before they end, and it may not be followed to its end.
+    fn note_denial(&self, statuses: impl FnOnce() -> Statuses) {
+        if self.trials.is_handler.get() && self.has_looked() && statuses().denies() {
+            self.trials.outcome.borrow_mut().is_denied = true;
+        }
     }
 
     /// Takes the way that `holds` says, or both.
@@ -216,6 +231,7 @@ impl Trial<'_, '_> {
         let (statuses, mut outcome) = (statuses.with(state.statuses), self.trials.outcome.borrow_mut());
         outcome.is_turned_away |= state.has_looked;
         outcome.is_denied |= state.has_looked && statuses.denies();
+        outcome.asks_for_credentials |= statuses.asks_for_credentials();
         outcome.is_doubtful |= statuses.asks_for_credentials() || state.may_have_looked && statuses.could_deny();
     }
 
@@ -244,7 +260,8 @@ impl Trial<'_, '_> {
 impl Function {
     /// The name of the function that made this closure.
     pub fn maker_name(&self) -> Option<crate::Name> {
-        self.definition.frame.definition.as_ref()?.syntax.name
+        let maker = &self.definition.frame.definition.as_ref()?.syntax;
+        maker.name.filter(|_| maker.kind != cr_syntax::FunctionKind::Constructor)
     }
 
     /// The functions that the maker of this closure was handed: the last argument that is one, or else its options.

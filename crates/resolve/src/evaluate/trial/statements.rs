@@ -4,6 +4,7 @@ use cr_syntax::{Expr, ForEach, Pattern, Stmt, Try};
 
 use super::Trial;
 use super::state::{Exit, joined};
+use super::statuses::Statuses;
 use crate::Value;
 use crate::evaluate::Env;
 use crate::languages::{Decorators, Definitions};
@@ -55,6 +56,7 @@ impl Trial<'_, '_> {
             Stmt::Import(import) => self.resolver.run_import(import, env),
             Stmt::Return(value) => {
                 let value = value_of(value.as_deref());
+                self.note_denial(|| Statuses::of(self, &value).0);
                 trials
                     .state
                     .take()

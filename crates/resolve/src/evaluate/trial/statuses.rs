@@ -32,7 +32,10 @@ impl Statuses {
     pub fn of_code(code: &Value) -> (Self, bool) {
         let is_success = |it: &Value| match it {
             Value::Number(code) => *code < 300.0,
-            Value::Term(constant) => !constant.is_call() && Self::named(&constant.name()) == Self::default(),
+            Value::Term(constant) => {
+                let is_constant = !constant.is_call() && !constant.name().contains(char::is_lowercase);
+                is_constant && Self::named(&constant.name()) == Self::default()
+            }
             other => other.is_null(),
         };
         let all = code.alternatives().iter();
