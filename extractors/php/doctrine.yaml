@@ -62,12 +62,12 @@ rules:
   - decorator: Doctrine\ORM\Mapping\Column
     on: field
     at: target
-    columns: {of: class, maps: target.name, to: "($name | $0).isText().trim('`')"}
+    columns: {of: class, maps: target.get('name'), to: "($name | $0).isText().trim('`')"}
   - decorator: Association
     on: field
     unless: name.endsWith('ToMany') | $mappedBy
     at: target
     columns:
       of: class
-      maps: target.name
-      to: target.decorators(JoinColumn).first().keywords().name | target.name.snake() + '_id'
+      maps: target.get('name')
+      to: target.decorators(JoinColumn).first().keywords().name | target.get('name').snake() + '_id'

@@ -1,5 +1,5 @@
 format: 1
-id: dramatiq-py@v2
+id: dramatiq-py@v3
 libraries: [dramatiq]
 types:
   Decorator: [dramatiq.actor, dramatiq.actor.actor]
@@ -25,7 +25,12 @@ functions:
       at: decorator
       doubted: queue.doubt
       listens:
-        {queue: queue.name, handler: function, broker: queue.broker, technology: "queue.get('technology')", prefix: queue.prefix}
+        queue: queue.name
+        handler: function
+        job: function.name()
+        broker: queue.broker
+        technology: queue.get('technology')
+        prefix: queue.prefix
     - returns: "{function: function, decorator: decorator}.wrap(Task)"
 rules:
   - call: dramatiq.brokers.rabbitmq.RabbitmqBroker
@@ -45,4 +50,9 @@ rules:
   - call: Task.{send,send_with_options,message,message_with_options}
     let: {queue: queue(this.owner().decorator)}
     doubted: queue.doubt
-    publishes: {queue: queue.name, broker: queue.broker, technology: "queue.get('technology')", prefix: queue.prefix}
+    publishes:
+      queue: queue.name
+      job: this.owner().function.name()
+      broker: queue.broker
+      technology: queue.get('technology')
+      prefix: queue.prefix

@@ -1,5 +1,5 @@
 format: 1
-id: huey-py@v2
+id: huey-py@v3
 libraries: [huey]
 types:
   Sender: [Task, "Task.{schedule,map}"]
@@ -22,7 +22,12 @@ functions:
   task(function, decorator):
     let: {queue: queue(decorator)}
     listens:
-      {queue: queue.name, handler: function, broker: queue.broker, technology: "queue.get('technology')", prefix: =huey.redis}
+      queue: queue.name
+      handler: function
+      job: function.name()
+      broker: queue.broker
+      technology: queue.get('technology')
+      prefix: =huey.redis
     then:
       when: decorator.name().matches('periodic')
       schedules: {job: function, schedule: processes::described(decorator.$0)}
@@ -35,7 +40,12 @@ rules:
   # Calling a task sends it, to the one queue of its instance.
   - call: Sender
     let: {queue: queue(this.owner().decorator)}
-    publishes: {queue: queue.name, broker: queue.broker, technology: "queue.get('technology')", prefix: =huey.redis}
+    publishes:
+      queue: queue.name
+      job: this.owner().function.name()
+      broker: queue.broker
+      technology: queue.get('technology')
+      prefix: =huey.redis
     returns: unknown()
   - call: Task.call_local
     returns: this.owner().function.forward()

@@ -123,6 +123,7 @@ fn call_on(cx: &Cx, callback: &Value, this: &Value, arguments: Arguments) {
 }
 
 fn aim(cx: &Cx, query: &Value, given: &Value) {
+    cx.note_alias(given);
     Builder(query.id().unwrap_or_default()).aim(cx, &tables(cx, given));
 }
 

@@ -174,6 +174,6 @@ rules:
   - decorator: Column
     on: field
     at: target
-    columns: {of: class, maps: target.name, to: $0.columnName | target.name.snake()}
+    columns: {of: class, maps: target.get('name'), to: $0.columnName | target.get('name').snake()}
   - call: Schema.raw
     sql: $0

@@ -169,11 +169,11 @@ rules:
   - decorator: Column
     on: field
     at: target
-    columns: {of: class, maps: target.name, to: $0.isDictionary().fieldName | $0.isDictionary().name}
+    columns: {of: class, maps: target.get('name'), to: $0.isDictionary().fieldName | $0.isDictionary().name}
   - decorator: Package.ManyToOne
     on: field
     at: target
-    columns: {of: class, maps: target.name, to: $last.isDictionary().fieldName | target.name.snake() + '_id'}
+    columns: {of: class, maps: target.get('name'), to: $last.isDictionary().fieldName | target.get('name').snake() + '_id'}
   - call: Package.{EntitySchema,defineEntity}
     unless: $0.expression | $0.embeddable | if($0.abstract, not($0.discriminatorColumn))
     defines: {table: this}
@@ -210,6 +210,8 @@ rules:
   - call: Store.{persist,persistAndFlush,persistLater,remove,removeAndFlush,removeLater,assign}
     phase: finish
     writes: {table: "if(receiver.isA(Manager), [$0].flat().map(it.entityOf()), this.subject())"}
+  - call: Store.{flush,persistAndFlush,removeAndFlush,transactional}
+    writes: {changed: true}
   - call: Package.wrap().assign
     phase: finish
     writes: {table: receiver.$0.isInstance().entity()}

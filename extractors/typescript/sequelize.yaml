@@ -40,7 +40,7 @@ rules:
   - decorator: sequelize-typescript.Column
     on: field
     at: target
-    columns: {of: class, maps: target.name, to: $0.isDictionary().field}
+    columns: {of: class, maps: target.get('name'), to: $0.isDictionary().field}
   - member: Row.*!{save,update,destroy,reload,get,set,toJSON,then}
     columns: {of: Defined | owner.class(), uses: name}
 functions:

@@ -52,10 +52,10 @@ rules:
       typeorm.{Column,PrimaryColumn,PrimaryGeneratedColumn,CreateDateColumn,UpdateDateColumn,DeleteDateColumn,VersionColumn}
     on: field
     at: target
-    columns: {of: class, maps: target.name, to: $last.isDictionary().name}
+    columns: {of: class, maps: target.get('name'), to: $last.isDictionary().name}
   - decorator: typeorm.{ManyToOne,OneToOne}
     on: field
     let: {joined: target.decorators(JoinColumn).first()}
     when: name.is('ManyToOne') | joined
     at: target
-    columns: {of: class, maps: target.name, to: joined.arguments().first().isDictionary().name | target.name + 'Id'}
+    columns: {of: class, maps: target.get('name'), to: joined.arguments().first().isDictionary().name | target.get('name') + 'Id'}

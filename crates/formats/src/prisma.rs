@@ -50,6 +50,8 @@ pub struct Field {
     pub relation: Option<String>,
     /// `@relation` has `fields:`, so this side holds the foreign key.
     pub has_fields: bool,
+    /// `onDelete` in `@relation`, such as `Cascade`.
+    pub on_delete: Option<String>,
 }
 
 /// The table behind an implicit many-to-many relation.
@@ -157,6 +159,10 @@ impl Model {
                     map: name_argument(rest, "@map"),
                     relation: name_argument(rest, "@relation"),
                     has_fields: arguments(rest, "@relation").windows(2).any(|pair| pair == ["fields", ":"]),
+                    on_delete: arguments(rest, "@relation")
+                        .windows(3)
+                        .find(|it| it[0] == "onDelete")
+                        .map(|it| it[2].to_owned()),
                 });
             }
             _ => {}

@@ -3,11 +3,12 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use cr_graph::{EdgeType, Fact, Scope, Urn, Value};
-use cr_insight::Direction::In;
+use cr_insight::{Checkouts, Direction::In};
 
 use crate::{
     Effect, Error, GraphView, Link, Place,
     graph::{in_same_service, name, urn},
+    rows,
     steps::{Flow, Step},
 };
 
@@ -71,7 +72,7 @@ impl Columns {
                 let mut columns = of_repo.map(|it| it.1).peekable();
                 match columns.peek() {
                     Some(_) => columns.any(is_column),
-                    None => wanted.is(field) || wanted.former_fields.iter().any(|it| it == field),
+                    None => wanted.is_spelled(field),
                 }
             };
             let fields = entries(&link.edge, "fields").filter(|it| is_field(it.name));
@@ -140,7 +141,7 @@ pub fn users_of(
     let mut twins: Vec<_> = [table].into_iter().chain(users.iter().map(|it| &it.on)).cloned().collect();
     twins.sort_by(|a, b| urn(a).cmp(urn(b)));
     twins.dedup_by(|a, b| urn(a) == urn(b));
-    let mut steps = Vec::new();
+    let (mut steps, mut checkouts) = (Vec::new(), Checkouts::new(graph.store)?);
     for twin in twins {
         let own: Vec<_> = users.iter().filter(|it| urn(&it.on) == urn(&twin)).cloned().collect();
         let columns = Columns::of(graph, &twin)?;
@@ -154,6 +155,10 @@ pub fn users_of(
         };
         for user in own.into_iter().filter(|user| naming.iter().all(|it| urn(&it.link.other) != urn(&user.link.other)))
         {
+            if let Some(step) = rows::reading(graph, &mut checkouts, &user, &|name| wanted.is_spelled(name))? {
+                steps.push(step);
+                continue;
+            }
             let note = is_mapped_for(&user).then_some("its model has the field").or_else(|| doubt(&columns, &user));
             let is_near = !wanted.is_only_unmapped || in_same_service(urn(&user.link.other), urn(&twin));
             steps.extend((note.is_some() && is_near).then(|| Step { effect: Effect::MayBreak, note, ..user }));
@@ -166,6 +171,11 @@ pub fn users_of(
 }
 
 impl Wanted<'_> {
+    /// Whether a row would have it under this name.
+    fn is_spelled(&self, name: &str) -> bool {
+        self.is(name) || self.former_fields.iter().any(|it| it == name)
+    }
+
     /// A model's `orderId` is the column `order_id`, unless the table has both.
     fn is(&self, name: &str) -> bool {
         name.eq_ignore_ascii_case(self.column)

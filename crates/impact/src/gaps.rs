@@ -166,8 +166,31 @@ fn raised_by(graph: &GraphView, suspect: &Arc<Fact>, target: &Fact) -> Result<Ve
 
 fn of_call(graph: &GraphView, call: &Fact, target: &Fact) -> Result<Vec<Gap>, Error> {
     let gaps = Vec::from_iter(unmatched_call(call, target));
-    let has_word = text(call, "path").split('/').any(|it| !it.is_empty() && !it.contains('{'));
-    if has_word { Ok(gaps) } else { bearing_on(graph, call, gaps, target) }
+    if gaps.is_empty() || is_variant(graph, call)? {
+        return Ok(Vec::new());
+    }
+    let segments: Vec<_> = text(call, "path").split('/').filter(|it| !it.is_empty()).collect();
+    if segments.len() > 1 || segments.iter().any(|it| !it.contains('{')) {
+        Ok(gaps)
+    } else {
+        bearing_on(graph, call, gaps, target)
+    }
+}
+
+/// Whether each line that makes this call also makes one that was matched, and whose path ends alike: a base that is
+/// known on one way there, and not on another.
+fn is_variant(graph: &GraphView, call: &Fact) -> Result<bool, Error> {
+    let last =
+        |it: &Fact| text(it, "path").rsplit('/').find(|it| !it.is_empty() && !it.contains('{')).map(str::to_owned);
+    for caller in graph.links(urn(call), Direction::In, &[EdgeType::Calls])? {
+        let mut others = graph.links(urn(&caller.other), Direction::Out, &[EdgeType::Calls])?;
+        others.retain(|it| steps::is_served(&it.other) && last(&it.other) == last(call));
+        let matched: Vec<_> = others.iter().flat_map(|it| Place::all_of(&it.edge)).collect();
+        if !Place::all_of(&caller.edge).iter().all(|it| matched.contains(it)) {
+            return Ok(false);
+        }
+    }
+    Ok(last(call).is_some())
 }
 
 /// Of gaps that show no part of a name, those that could hide a call of the target, if that is an endpoint.

@@ -12,6 +12,7 @@ mod mentions;
 mod orphans;
 mod ownership;
 mod relevance;
+mod rows;
 mod steps;
 mod subject;
 mod trace;

@@ -17,6 +17,8 @@ use crate::{
     graph::{in_same_service, name, text, urn},
 };
 
+/// A longer line is generated data.
+const MAX_LINE: usize = 2000;
 /// The files of one language. Only the first can run in a browser.
 const LANGUAGES: [&[&str]; 3] =
     [&["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro"], &["php"], &["py"]];
@@ -102,25 +104,32 @@ fn loose_paths(graph: &GraphView, repo: &str, language: usize) -> Result<Option<
 
 fn read_loose_paths(graph: &GraphView, repo: &str, language: usize) -> Result<Option<LoosePaths>, Error> {
     let (facts, mut checkouts, mut paths) = (graph.repository(repo)?, Checkouts::new(graph.store)?, LoosePaths::new());
-    let mut explained = HashSet::new();
+    let (mut explained, mut called) = (HashSet::new(), HashSet::new());
     for fact in facts.iter() {
         let end = match fact.edge().filter(|it| it.kind == E::Calls) {
             Some(call) => graph.node(&call.to)?,
             None => Some(fact.clone()),
         };
-        if end.is_some_and(|it| it.label() == Some(Label::ApiEndpoint) && words_of(text(&it, "path")).next().is_some())
-        {
-            explained.extend(fact.witnesses.iter().filter_map(|it| Some((it.file.as_deref()?, it.line?))));
-        }
+        let Some(end) = end.filter(|it| it.label() == Some(Label::ApiEndpoint)) else { continue };
+        let mut words = words_of(text(&end, "path")).rev().map(str::to_owned);
+        let Some(last) = words.next() else { continue };
+        explained.extend(fact.witnesses.iter().filter_map(|it| Some((it.file.as_deref()?, it.line?))));
+        // A path may be spelled far from the call that it goes into.
+        let is_in_language = fact.witnesses.iter().any(|it| it.file.as_deref().and_then(language_of) == Some(language));
+        called.extend(
+            [(last.clone(), words.next()), (last, None)]
+                .into_iter()
+                .filter(|_| fact.edge().is_some() && is_in_language),
+        );
     }
     let files = facts.iter().filter(|it| it.label() == Some(Label::SourceFile)).map(|it| name(it));
     for file in files.filter(|it| language_of(it) == Some(language) && !it.starts_with("(libraries)")) {
         let Ok(code) = checkouts.text_of(repo, file)? else { return Ok(None) };
-        for (line, _) in
-            code.lines().zip(1..).filter(|(line, at)| line.contains('/') && !explained.contains(&(file, *at)))
-        {
-            for (last, before) in paths_in(line) {
-                paths.entry(last.to_owned()).or_default().insert(before.map(str::to_owned));
+        let lines = code.lines().zip(1..).filter(|(line, _)| line.len() <= MAX_LINE && line.contains('/'));
+        for (last, before) in lines.filter(|(_, at)| !explained.contains(&(file, *at))).flat_map(|it| paths_in(it.0)) {
+            let (last, before) = (last.to_owned(), before.map(str::to_owned));
+            if !called.contains(&(last.clone(), before.clone())) {
+                paths.entry(last).or_default().insert(before);
             }
         }
     }

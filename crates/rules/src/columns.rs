@@ -155,6 +155,14 @@ impl Cx<'_, '_> {
         }
     }
 
+    /// Whether one of these classes maps the field. Where none maps any, a mapping file may.
+    pub(crate) fn is_mapped(&self, classes: &[Rc<Class>], name: Name) -> bool {
+        let columns = self.columns();
+        let columns = columns.borrow();
+        let mut fields = classes.iter().filter_map(|it| columns.mapped.get(&it.id())).flatten().peekable();
+        fields.peek().is_none() || fields.any(|it| matches!(it.2, ColumnFact::Mapped { field, .. } if field == name))
+    }
+
     /// The arguments of the call that reads or writes, and of those on the way to it, are about its first table.
     pub(crate) fn note_query(&self, rows: impl FnOnce() -> Rows, actor: &Actor) {
         let Some(Value::Term(call)) = self.current_handle().filter(|it| it.as_term().is_some_and(|it| it.is_call()))

@@ -19,6 +19,7 @@ impl Session {
         doubts::apply(&cx.doubts().take(), &mut findings);
         cx.complete_structures(&mut findings);
         let invocations = resolver.invocations();
+        findings.extend(resolver.afresh(|| cx.implied_findings(&findings, &invocations)));
         guards::decide(&cx, &mut findings, approaches);
         let calls = inner_calls::findings(&invocations, &mut findings);
         findings.extend(calls);

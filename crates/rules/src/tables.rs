@@ -2,6 +2,8 @@
 
 mod scratch;
 
+mod implied;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -120,6 +122,17 @@ impl Cx<'_, '_> {
                 Subject::Model(model) => model.as_term().and_then(|term| term.owner()).cloned().unwrap_or(model),
             };
             self.record(Some(verb), subject_of(&subject), self.actor(&supplied), self.site());
+        }
+    }
+
+    /// States that writing `subject` also writes the models that `next` leads to, and those that it leads to from them.
+    pub fn cascades(&self, subject: &Value, next: impl Fn(&Value) -> Vec<Value>) {
+        let (mut pending, mut seen) = (next(subject), FxHashSet::default());
+        while let Some(related) = pending.pop() {
+            if related.class().map(|it| it.id()).or(related.id()).is_some_and(|id| seen.insert(id)) {
+                pending.extend(next(&related));
+                self.record(Some(Verb::Writes), subject_of(&related), self.actor(subject), self.site());
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! The entity manager and repositories.
 
 use super::dql;
-use super::mapping::{Mapping, entities, entity};
+use super::mapping::{Association, Mapping, entities, entity, lineage};
 use super::naming::association;
 use crate::php::callables::{attribute_arguments, class_name, own_class};
 use cr_rules::prelude::*;
@@ -11,8 +11,21 @@ pub fn install(kit: &mut Kit) {
         kit.on(path, |cx, call| Some(call.arguments().values().next()?.map(|class| repository(cx, class))));
     }
     kit.on_database("Manager.{persist,remove,merge}()", |cx, call| {
-        access(cx, Verb::Writes, call.arguments().values().next()?);
+        let subject = call.arguments().values().next()?;
+        access(cx, Verb::Writes, subject);
+        for row in subject.alternatives() {
+            cx.cascades(row, |row| cascaded(cx, row, call.name() == "remove"));
+        }
         Some(Value::Null)
+    });
+    kit.on("Manager.flush()", |cx, _| {
+        cx.flushes();
+        None
+    });
+    // The others fill a parameter from the request or the session.
+    kit.loads_parameters(|attributes| {
+        let is_loading = |name: &str| ["MapEntity", "SensitiveParameter"].iter().any(|it| name.ends_with(it));
+        attributes.iter().all(|it| it.as_term().is_some_and(|it| is_loading(&it.name())))
     });
     kit.on_database("Manager.{find,refresh,getReference,getPartialReference}()", |cx, call| {
         let subject = call.arguments().values().next()?;
@@ -47,6 +60,17 @@ pub fn access(cx: &Cx, verb: Verb, subject: &Value) {
     if known.is_empty() && !subject.alternatives().iter().all(is_foreign) {
         cx.access(verb, &Value::Unknown);
     }
+}
+
+/// What is removed with an entity, or the new rows that it holds and that are persisted with it.
+fn cascaded(cx: &Cx, row: &Value, is_removal: bool) -> Vec<Value> {
+    let lineage = entity(cx, row).map(|it| lineage(cx, &it)).unwrap_or_default();
+    let related = |it: &Association| match it.target {
+        Some(target) if is_removal && it.cascade.removes => vec![cx.php_class(&target)],
+        _ if !is_removal && it.cascade.persists => new_rows(&row.get(&it.field).unwrap_or_default()),
+        _ => Vec::new(),
+    };
+    lineage.iter().flat_map(|it| &it.associations).flat_map(related).filter(|it| entity(cx, it).is_some()).collect()
 }
 
 pub fn access_entity(cx: &Cx, verb: Verb, mapping: &Rc<Mapping>) {
@@ -101,4 +125,12 @@ fn repository_method(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
     let row = entity(cx, &held).filter(|_| !name.starts_with("count")).map(|it| it.instance(cx));
     let is_one = name == "find" || name.starts_with("findoneby");
     Some(row.map(|row| if is_one { row } else { cx.list_of(row) }).unwrap_or_default())
+}
+
+/// The instances in a value that the code has made.
+fn new_rows(held: &Value) -> Vec<Value> {
+    held.flatten()
+        .into_iter()
+        .filter(|it| it.as_object().is_some_and(|it| it.class().is_some() && !it.is_assumed()))
+        .collect()
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use cr_syntax::{Expr, Pattern as Binding};
 
 use super::mapping_files;
-use crate::php::callables::{attribute_arguments, class_name, own_class, short_name};
+use crate::php::callables::{attribute_arguments, class_name, own_class, short_name, strings};
 use cr_rules::prelude::*;
 
 #[derive(Clone)]
@@ -33,7 +33,14 @@ pub struct Association {
     pub field: Name,
     pub target: Option<Name>,
     pub link: Link,
+    pub cascade: Cascade,
     pub site: Site,
+}
+
+#[derive(Clone, Default)]
+pub struct Cascade {
+    pub persists: bool,
+    pub removes: bool,
 }
 
 #[derive(Clone)]
@@ -172,7 +179,11 @@ fn association(
         None => Link::JoinTable(stated_table(first("JoinTable"))),
     };
     let target = target.map(|name| Mapping::neighbour(class.name(), name));
-    Some(Association { field, target, link, site: attribute.site() })
+    let cascades =
+        |word: &str| given.keyword("cascade").is_some_and(|it| strings(it).iter().any(|it| it == word || it == "all"));
+    let removes_orphans = given.keyword("orphanRemoval").and_then(Value::as_bool) == Some(true);
+    let cascade = Cascade { persists: cascades("persist"), removes: cascades("remove") || removes_orphans };
+    Some(Association { field, target, link, cascade, site: attribute.site() })
 }
 
 fn stated_table(attribute: Option<Rc<Term>>) -> StatedTable {

@@ -38,6 +38,7 @@ fn of_xml(file: FileId, root: &Node) -> Vec<Mapping> {
                 link(kind == "many-to-many", attribute(field, "mapped-by"), children(field, "join-table").next());
             let target = attribute(field, "target-entity").map(|name| target(class, name));
             Some(Association {
+                cascade: Default::default(),
                 field: attribute(field, "field")?.into(),
                 target,
                 link,
@@ -62,6 +63,7 @@ fn of_yaml(file: FileId, roots: &[Node]) -> Vec<Mapping> {
         let class = Name::from(class.trim_start_matches('\\'));
         let of_kind = |kind: &'static str| {
             node.get(kind).into_iter().flat_map(Node::entries).map(move |(name, field)| Association {
+                cascade: Default::default(),
                 field: name.into(),
                 target: attribute(field, "targetEntity").map(|name| target(class, name)),
                 link: link(kind == "manyToMany", attribute(field, "mappedBy"), field.get("joinTable")),

@@ -27,6 +27,7 @@ pub fn install(kit: &mut Kit) {
         relations::read_named(cx, &Query::of(cx, &any_item(cx, call.receiver()?))?, call);
         None
     });
+    kit.loads_parameters(<[Value]>::is_empty);
     kit.at(Phase::Loaded, run_scopes);
     // Factories make test data.
     kit.at(Phase::Start, |cx| {

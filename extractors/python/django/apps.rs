@@ -29,7 +29,9 @@ pub fn label_of(cx: &Cx, file: FileId) -> String {
         settings::setting(cx, "INSTALLED_APPS").is_some_and(|it| it.flatten().iter().all(|it| it.as_str().is_some()))
     };
     let by_layout = || {
-        let package = paths::ancestors(path).find(|folder| paths::file_name(folder) == "models").unwrap_or(path);
+        let package = paths::ancestors(path)
+            .find(|folder| ["models", "migrations"].contains(&paths::file_name(folder)))
+            .unwrap_or(path);
         paths::file_name(paths::parent(package)).to_owned()
     };
     around.filter(|_| is_complete()).or(nearest).cloned().unwrap_or_else(by_layout)

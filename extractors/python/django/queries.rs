@@ -110,7 +110,10 @@ fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
     // The caller writes, also where the model overrides the method.
     if ["save", "asave", "delete", "adelete"].contains(&name.as_str()) {
         let saving = cx.wrap(Value::Null, Default::default());
-        cx.through(&saving, || cx.access(Verb::Writes, &model));
+        cx.through(&saving, || {
+            cx.access(Verb::Writes, &model);
+            name.ends_with("delete").then(|| relations::cascade(cx, &model));
+        });
         cx.state::<Queries>().saving.borrow_mut().insert(instance.id(), saving);
         return None;
     }
@@ -194,6 +197,7 @@ fn call_on_query(cx: &Cx, call: &Rc<Term>) -> Option<Value> {
         "update" | "delete" | "bulk_create" | "bulk_update" => {
             lazy_reads::withdraw(cx, call, &model);
             cx.access(Verb::Writes, &model);
+            name.ends_with("delete").then(|| relations::cascade(cx, &model));
         }
         "add" | "remove" | "set" | "clear" => cx.access(Verb::Writes, through.as_ref().unwrap_or(&model)),
         // A query set is mostly evaluated by a template or a serializer, so the function that starts it reads.

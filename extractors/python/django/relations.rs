@@ -18,6 +18,10 @@ pub struct Relation {
 #[derive(Default)]
 struct Relations(RefCell<FxHashMap<(u64, Name), Relation>>);
 
+/// The models whose rows go with those of another, by its id.
+#[derive(Default)]
+struct Dependents(RefCell<FxHashMap<u64, Vec<Value>>>);
+
 /// By the id of the value that stands for a join table.
 #[derive(Default)]
 struct Joining(RefCell<FxHashMap<u64, JoinTable>>);
@@ -33,6 +37,12 @@ struct JoinTable {
 pub fn find(cx: &Cx, class: &Rc<Class>, name: Name) -> Option<Relation> {
     let relations = cx.state::<Relations>();
     cx.ancestry(class).iter().find_map(|owner| relations.0.borrow().get(&(owner.id(), name)).cloned())
+}
+
+/// Writes what is deleted with the rows of a model.
+pub fn cascade(cx: &Cx, model: &Value) {
+    let dependents = cx.state::<Dependents>();
+    cx.cascades(model, |it| it.class().and_then(|it| dependents.0.borrow().get(&it.id()).cloned()).unwrap_or_default());
 }
 
 /// Notes the relations that the model declares or takes from abstract parents, and defines their join tables.
@@ -73,6 +83,14 @@ fn define_field(cx: &Cx, class: &Rc<Class>, name: Name, declared: &Value, site: 
     let (target, relations) = (target_of(cx, class, given.get(0, "to")?)?, cx.state::<Relations>());
     let forward = Relation { target: target.clone(), through: through.clone(), is_many };
     relations.0.borrow_mut().insert((class.id(), name), forward);
+    if given.get(1, "on_delete").and_then(Value::as_term).is_some_and(|it| it.name() == "CASCADE") {
+        cx.state::<Dependents>()
+            .0
+            .borrow_mut()
+            .entry(target.class()?.id())
+            .or_default()
+            .push(Value::Class(class.clone()));
+    }
 
     let lower = class.short_name().to_lowercase();
     let is_single = field.name() == "OneToOneField";

@@ -26,7 +26,10 @@ pub fn install(kit: &mut Kit) {
         access(cx, Verb::Writes, &model)
     });
     kit.on_database("Session.{add,add_all,merge,delete,bulk_save_objects}()", |cx, call| {
-        rows::save(cx, call.arguments().at(0)?)
+        let given = call.arguments().at(0)?;
+        rows::save(cx, given);
+        (call.name() == "delete").then(|| rows::cascade(cx, given));
+        None
     });
     for path in ["Session.{get,get_one}()", "Flask.get_or_404()"] {
         kit.on_database(path, get);

@@ -15,6 +15,8 @@ struct Relationship {
     secondary: Option<Value>,
     /// Nothing where only the foreign keys tell.
     is_many: Option<bool>,
+    /// Its rows are deleted with their owner.
+    is_owned: bool,
 }
 
 #[derive(Default)]
@@ -55,6 +57,22 @@ pub fn save(cx: &Cx, rows: &Value) -> Option<Value> {
         }
     }
     None
+}
+
+/// Writes what a session deletes with these rows.
+pub fn cascade(cx: &Cx, rows: &Value) {
+    let relationships = cx.state::<Relationships>();
+    let owned = |row: &Value| {
+        let (all, ancestry) =
+            (relationships.by_name.borrow(), row.class().map(|it| cx.ancestry(it)).unwrap_or_default());
+        let fields = ancestry.iter().flat_map(|class| class.syntax().fields.iter().map(|it| (class.id(), it.name)));
+        fields
+            .filter_map(|it| all.get(&it))
+            .filter(|it| it.is_owned)
+            .map(|it| Value::Class(it.target.clone()))
+            .collect()
+    };
+    rows.flatten().iter().for_each(|row| cx.cascades(row, owned));
 }
 
 fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
@@ -140,10 +158,21 @@ fn note_relationships(cx: &Cx) {
             let backref =
                 given.keyword("backref").map(|it| it.as_term().and_then(|it| it.arguments().at(0)).unwrap_or(it));
             if let Some(backref) = backref.and_then(Value::to_key) {
-                let reverse = Relationship { target: class.clone(), secondary: secondary.clone(), is_many: None };
+                let reverse = Relationship {
+                    target: class.clone(),
+                    secondary: secondary.clone(),
+                    is_many: None,
+                    is_owned: false,
+                };
                 state.by_name.borrow_mut().insert((target.id(), backref), reverse);
             }
-            state.by_name.borrow_mut().insert((class.id(), field.name), Relationship { target, secondary, is_many });
+            let cascade = given.keyword("cascade").and_then(Value::as_str).unwrap_or_default();
+            let is_owned = cascade.split(',').any(|it| ["all", "delete"].contains(&it.trim()))
+                || given.keyword("cascade_delete").and_then(Value::as_bool) == Some(true);
+            state
+                .by_name
+                .borrow_mut()
+                .insert((class.id(), field.name), Relationship { target, secondary, is_many, is_owned });
         }
     }
 }

@@ -1,6 +1,6 @@
 # The queue is the channel; a job's name is none.
 format: 1
-id: bull-ts@v2
+id: bull-ts@v3
 libraries: [bull, bullmq, bee-queue, "@nestjs/bull", "@nestjs/bullmq"]
 technology: redis
 types:
@@ -36,8 +36,8 @@ functions:
       name: name
       broker: own.find(it.address()) | shared
       prefix: prefixIn(own) | if(isMade, unknown()) | prefixIn([shared]) | 'bull'
-  listen(queue, handler):
-    listens: {queue: queue.name, broker: queue.broker, prefix: queue.prefix, handler: handler}
+  listen(queue, handler, job):
+    listens: {queue: queue.name, broker: queue.broker, prefix: queue.prefix, handler: handler, job: "job.isText().isKnown().isNot('*')"}
   declare(queue):
     declares: {queue: queue.name, broker: queue.broker, prefix: queue.prefix}
   addFlow(job, options):
@@ -56,14 +56,18 @@ rules:
       schedule: repeat.assigned('pattern') | repeat.assigned('cron') | repeat.assigned('every')
       data: this.arguments().find(not(it.isText()))
     publishes:
-      {queue: queue.name, broker: queue.broker, prefix: queue.prefix, payload: "if(not(isScheduler | data.isList()), data)"}
+      queue: queue.name
+      broker: queue.broker
+      prefix: queue.prefix
+      payload: if(not(isScheduler | data.isList()), data)
+      job: if(not(isScheduler), $0.isText())
     then:
       when: schedule
       schedules: {job: $0.isText() | queue.name, schedule: schedule}
   - call: Queue.process
-    run: listen(queueOf(receiver), $last)
+    run: listen(queueOf(receiver), $last, $0)
   - call: bullmq.Worker
-    run: listen(queueOf(this), $1)
+    run: listen(queueOf(this), $1, null)
   - call: bullmq.FlowProducer().{add,addBulk}
     run: $0.flat().map(addFlow(it, receiver.$0))
   - call: Nest.BullModule.{forRoot,forRootAsync}
@@ -80,6 +84,6 @@ rules:
     when: [nestjs::isManaged(class), not(class.isAbstract())]
     then:
       - each: {method: methods}
-        then: {each: {made: method.decorators(Process)}, at: made, run: "listen(queue, method)"}
+        then: {each: {made: method.decorators(Process)}, at: made, run: "listen(queue, method, made.$0.isDictionary().name | made.$0)"}
       - unless: methods.first()
-        run: listen(queue, class.method('process') | class)
+        run: listen(queue, class.method('process') | class, null)

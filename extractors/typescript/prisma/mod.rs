@@ -100,6 +100,9 @@ fn query(cx: &Cx, call: &Rc<Term>, verb: Verb) -> Option<Value> {
         source.table(model).doubted_by(differs.then_some("which of several schemas the client is generated from"));
     let is_open = rivals().any(|(other, _)| other.schema.url != source.schema.url);
     cx.access_table(verb, table.on(is_open.then_some(Value::Unknown)));
+    if call.name().starts_with("delete") {
+        walk.cascade(model);
+    }
     walk.arguments(model, call.arguments().at(0).unwrap_or(&Value::Null), 0);
     Some(Value::Unknown)
 }

@@ -24,6 +24,24 @@ impl Walk<'_, '_, '_> {
         }
     }
 
+    /// Writes the rows that the database deletes or unlinks with one of this model.
+    pub fn cascade(&self, model: &Model) {
+        let (mut deleted, mut next) = (vec![model], 0);
+        while let Some(parent) = deleted.get(next).copied() {
+            next += 1;
+            for child in &self.source.schema.models {
+                let actions =
+                    child.fields.iter().filter(|it| it.kind == parent.name).filter_map(|it| it.on_delete.as_deref());
+                for action in actions.filter(|it| ["Cascade", "SetNull", "SetDefault"].contains(it)) {
+                    self.cx.access_table(Verb::Writes, self.source.table(child));
+                    deleted.extend(
+                        (action == "Cascade" && !deleted.iter().any(|it| it.name == child.name)).then_some(child),
+                    );
+                }
+            }
+        }
+    }
+
     /// Those of the query's own model are stated with its table.
     fn use_fields(&self, model: &Model, given: &Value) {
         let names = cr_rules::column_names::in_value(given);

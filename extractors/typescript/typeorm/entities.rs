@@ -16,6 +16,10 @@ pub struct Relation {
     property: Name,
     is_many_to_many: bool,
     is_eager: bool,
+    /// A new row in it is saved with its owner.
+    is_saved_along: bool,
+    /// The database deletes its owner with the row in it.
+    is_deleted_along: bool,
     /// The options of `JoinTable`, on the side that has it.
     join: Option<Value>,
     site: Site,
@@ -72,6 +76,29 @@ pub fn read_eager(cx: &Cx, entity: &Value) {
     relations(cx, entity, None).iter().filter(|it| it.is_eager).for_each(|it| it.read(cx));
 }
 
+/// Writes the related rows that are given to `save` with an entity's own.
+pub fn save_along(cx: &Cx, entity: &Value, rows: &Value) {
+    let is_given =
+        |it: &Relation| rows.flatten().iter().any(|row| row.get(&it.property).is_some_and(|it| !it.is_null()));
+    let related = relations(cx, entity, None).into_iter().filter(|it| it.is_saved_along && is_given(it));
+    let related: Vec<_> = related.map(|it| it.target).collect();
+    cx.cascades(entity, |it| if it.same(entity) { related.clone() } else { Vec::new() });
+}
+
+/// Writes the rows that the database deletes with an entity's.
+pub fn delete_along(cx: &Cx, entity: &Value) {
+    #[derive(Default)]
+    struct Dependents(std::cell::OnceCell<Vec<Relation>>);
+    let state = cx.state::<Dependents>();
+    if state.0.get().is_none() {
+        let entities = cx.classes().into_iter().filter(|it| decorator(cx, it, "Entity").is_some());
+        let all = entities.flat_map(|it| relations(cx, &Value::Class(it), None));
+        state.0.set(all.filter(|it| it.is_deleted_along).collect()).ok();
+    }
+    let all = state.0.get().into_iter().flatten();
+    cx.cascades(entity, |parent| all.clone().filter(|it| it.target.same(parent)).map(|it| it.owner.clone()).collect());
+}
+
 /// Reads a relation, and returns the entity at its other end.
 pub fn read_relation(cx: &Cx, entity: &Value, property: &str) -> Option<Value> {
     let relation = relations(cx, entity, Some(property)).pop()?;
@@ -85,6 +112,8 @@ pub fn relations(cx: &Cx, entity: &Value, only: Option<&str>) -> Vec<Relation> {
         target(cx, &if it.as_function().is_some() { cx.call(it, Arguments::default()) } else { it.clone() })
     };
     let is_eager = |options: &Value| options.get("eager").is_some_and(|it| it.as_bool() == Some(true));
+    let cascades = |options: &Value| options.get("cascade").is_some_and(|it| it.truth() != Some(false));
+    let is_deleted = |options: &Value| options.get("onDelete").is_some_and(|it| it.as_str() == Some("CASCADE"));
     let mut found = Vec::new();
     for class in entity.class().map(|it| cx.ancestry(it)).unwrap_or_default() {
         for field in class.syntax().fields.iter().filter(|it| is_wanted(it.name)) {
@@ -97,6 +126,10 @@ pub fn relations(cx: &Cx, entity: &Value, only: Option<&str>) -> Vec<Relation> {
                 property: field.name,
                 is_many_to_many: declared.name() == "ManyToMany",
                 is_eager: declared.arguments().values().any(is_eager),
+                is_saved_along: declared.arguments().values().any(cascades),
+                is_deleted_along: (declared.name() == "ManyToOne"
+                    || !cx.of_type(&decorators, cx.type_named("JoinColumn")).is_empty())
+                    && declared.arguments().values().any(is_deleted),
                 site: join.as_ref().map_or(declared.site(), |it| it.site()),
                 join: join.map(|it| it.arguments().at(0).cloned().unwrap_or(Value::Null)),
             });
@@ -110,6 +143,8 @@ pub fn relations(cx: &Cx, entity: &Value, only: Option<&str>) -> Vec<Relation> {
             property,
             is_many_to_many: options.get("type").is_some_and(|it| it.as_str() == Some("many-to-many")),
             is_eager: is_eager(&options),
+            is_saved_along: cascades(&options),
+            is_deleted_along: is_deleted(&options),
             join: options.get("joinTable"),
             site,
         }));

@@ -120,6 +120,11 @@ fn access(cx: &Cx, verb: Option<Verb>, call: &Term, entity: &Value, options: Opt
     verb.inspect(|verb| cx.access(*verb, entity));
     cx.uses_columns_in(entity, call);
     let name = call.name().as_str();
+    match (name, options) {
+        ("save", Some(rows)) => entities::save_along(cx, entity, rows),
+        ("delete" | "remove" | "deleteAll", _) => entities::delete_along(cx, entity),
+        _ => {}
+    }
     if name.starts_with("find") {
         for entity in entity.flatten() {
             let wanted = options.map(|it| ["relations", "where"].map(|key| it.get(key).unwrap_or(Value::Null)));

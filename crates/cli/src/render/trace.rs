@@ -22,7 +22,7 @@ pub fn tree(trace: &Trace, places: Places) -> String {
     }
     for gap in &trace.gaps {
         let place = gap.place.as_ref().map(|it| places.show(&it.repo, it.file.as_deref(), it.line));
-        lines.push(format!("  {}  {}", paint(DIM, &place.unwrap_or_default()), escape(&gap.reason)));
+        lines.push(format!("  {}  {}", place.unwrap_or_default(), escape(&gap.reason)));
     }
     page(lines)
 }
@@ -35,7 +35,7 @@ fn branches(steps: &[TraceStep], margin: &str, places: Places, lines: &mut Vec<S
         let place = step.places.first().map(|it| places.show(&it.repo, it.file.as_deref(), it.line));
         let by = step.through.last().map(|it| format!(" by {it}")).unwrap_or_default();
         let (name, again) = (paint(CYAN, &step.thing.name), if step.is_repeat { ", as above" } else { "" });
-        let witness = paint(DIM, &(place.unwrap_or_default() + &by));
+        let witness = place.unwrap_or_default() + &paint(DIM, &by);
         lines.push(format!(
             "{margin}{fork}{} {name}{within}{again}  {}  {witness}",
             step.action.shown(),

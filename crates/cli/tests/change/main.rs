@@ -1,10 +1,13 @@
 //! `cr impact` and `cr ui`, from source files to what a person sees.
 
+mod between;
 mod bodies;
 mod by_name;
 mod dashboard;
+mod migrations;
 mod orphans;
 mod shop;
+mod trace;
 mod working_tree;
 #[path = "../support/workspace.rs"]
 mod workspace;

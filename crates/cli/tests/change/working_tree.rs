@@ -13,12 +13,12 @@ const ROUTES: &str = "shop/catalogue/public/index.php";
 const ORDERS: &str = "shop/storefront/src/orders.ts";
 const SHOW_ROUTE: &str = "$group->get('/{id:[0-9]+}', [$products, 'show']);";
 
-fn compare(workspace: &Workspace, repo: &str, args: &[&str]) -> Output {
+pub fn compare(workspace: &Workspace, repo: &str, args: &[&str]) -> Output {
     workspace.try_run(&[&["impact", "--base", "main", "--path", repo], args].concat())
 }
 
 /// The exit code, and each loss as `verdict change name`, followed by its direct dependents.
-fn losses(workspace: &Workspace, repo: &str) -> (i32, Vec<String>) {
+pub fn losses(workspace: &Workspace, repo: &str) -> (i32, Vec<String>) {
     let output = compare(workspace, repo, &["--format", "json", "--depth", "1"]);
     let answer: Value = serde_json::from_str(&output.out).expect(&output.err);
     let lines = items(&answer["losses"]).flat_map(|it| {

@@ -8,7 +8,7 @@ use regex::Regex;
 use crate::Error;
 
 static MARK: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let words = "endpoint|table|reads|writes|review|declares|publishes|listens|requests|replies|calls|serves|binds|connects|runs|row|auth|through|invokes";
+    let words = "endpoint|table|reads|writes|review|declares|publishes|listens|requests|replies|calls|serves|binds|connects|runs|row|uses|maps|migrates|retires|auth|through|invokes";
     Regex::new(&format!(r"\s*(?://|#|<!--|--) ((?:{words}) .*?)\s*(?:-->\s*)?$")).ok()
 });
 

@@ -167,3 +167,15 @@ fn a_script_sets_its_search_path_and_renames_by_procedure() {
     assert_eq!(effects[0].table().schema.as_deref(), Some("shed"));
     assert!(matches!(effects[1], Effect::Rename { from, to } if from.schema.is_none() && to.name == "c"));
 }
+
+#[test]
+fn a_column_belongs_to_its_alias_or_to_the_tables_of_its_own_select() {
+    let columns =
+        |text| Vec::from_iter(cr_formats::sql::read(text).columns.iter().map(|it| format!("{}.{}", it.0.name, it.1)));
+    assert_eq!(
+        columns("SELECT lower(glaze) AS finish FROM pots p WHERE p.id IN (SELECT pot FROM seeds WHERE kind = 'bean')"),
+        ["pots.glaze", "pots.id", "seeds.kind", "seeds.pot"]
+    );
+    assert_eq!(columns("INSERT INTO pots (glaze) VALUES (:finish)"), ["pots.glaze"]);
+    assert_eq!(columns("SELECT s.*, count(*) FROM pots, seeds s"), ["seeds.*"]);
+}

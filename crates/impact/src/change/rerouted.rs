@@ -15,6 +15,8 @@ use crate::{
     steps::{self, Flow, Step},
 };
 
+const ASTRAY: &str = "its address no longer leads there";
+
 pub fn find(versions: &Versions) -> Result<Vec<Removal>, Error> {
     let mut all: Vec<Removal> = Vec::new();
     for repo in BTreeSet::from_iter(versions.relinked.iter().map(String::as_str).chain([versions.repo])) {
@@ -41,8 +43,50 @@ pub fn find(versions: &Versions) -> Result<Vec<Removal>, Error> {
                 }),
             }
         }
+        for dependency in
+            versions.before.repository(repo)?.iter().filter(|it| it.edge().is_some_and(|it| it.kind == E::DependsOn))
+        {
+            all.extend(unread_service(versions, dependency)?);
+        }
     }
     Ok(all)
+}
+
+/// The endpoints of a service whose code is not read are not known, so the service itself is what calls have lost.
+fn unread_service(versions: &Versions, dependency: &Fact) -> Result<Option<Removal>, Error> {
+    let Some(edge) = dependency.edge().filter(|_| ["http", "grpc", "graphql"].contains(&text(dependency, "via")))
+    else {
+        return Ok(None);
+    };
+    let Some(subject) = versions.after.node(&edge.to)?.or(versions.before.node(&edge.to)?) else { return Ok(None) };
+    if text(&subject, "unread").is_empty() {
+        return Ok(None);
+    }
+    let sure_places = |it: &Fact| {
+        let sure = it.witnesses.iter().filter(|it| it.grounding.quality() >= Quality::High);
+        Vec::from_iter(sure.map(|it| Place { repo: it.repo.clone(), file: it.file.clone(), line: it.line }))
+    };
+    let (later, mut lost) = (versions.after.links(&edge.from, Out, &[E::DependsOn])?, sure_places(dependency));
+    let kept: Vec<_> =
+        later.iter().filter(|it| urn(&it.other) == urn(&subject)).flat_map(|it| sure_places(&it.edge)).collect();
+    lost.retain(|it| {
+        !kept.contains(it) && !versions.changed_files.iter().any(|file| is_code_of(file, std::slice::from_ref(it)))
+    });
+    let (elsewhere, mut users): (Vec<_>, _) = (later.iter().flat_map(|it| sure_places(&it.edge)).collect(), Vec::new());
+    for call in versions.after.repository(&edge.from.repo())?.iter().filter(|_| !lost.is_empty()) {
+        let Some(ends) = call.edge().filter(|it| it.kind == E::Calls) else { continue };
+        let Some(place) = Place::all_of(call).into_iter().find(|it| lost.contains(it)) else { continue };
+        let (Some(other), Some(target)) = (versions.after.node(&ends.from)?, versions.after.node(&ends.to)?) else {
+            continue;
+        };
+        if target.label() == Some(Label::ApiEndpoint) {
+            let is_certain = !elsewhere.contains(&place) && !is_public_host(text(&target, "host"));
+            let step = Step::new(&subject, Link { edge: call.clone(), other }, Some("calls"), Flow::Both);
+            let effect = if is_certain { Effect::Breaks } else { Effect::MayBreak };
+            users.push(Step { effect, quality: dependency.verdict.quality, note: Some(ASTRAY), ..step });
+        }
+    }
+    Ok((!users.is_empty()).then_some(Removal { subject, field: None, kind: LossKind::NoLongerReached, users }))
 }
 
 /// The caller, if it still makes the call and that goes elsewhere now.
@@ -64,7 +108,7 @@ fn astray(versions: &Versions, call: &Arc<Fact>, route: &Arc<Fact>) -> Result<Op
         // Code that builds its URL in a new way may only have become harder to follow.
         let has_code_changed = versions.changed_files.iter().any(|it| is_code_of(it, &places));
         let effect = if is_untouched && !has_code_changed { Effect::Breaks } else { Effect::MayBreak };
-        return Ok(is_lost.then(|| step(&same.edge, effect, "its host and path no longer lead there")).flatten());
+        return Ok(is_lost.then(|| step(&same.edge, effect, ASTRAY)).flatten());
     }
     let is_new = |it: &&Link| earlier.iter().all(|known| urn(&known.other) != urn(&it.other));
     let is_same_call = |it: &&Link| match is_untouched {

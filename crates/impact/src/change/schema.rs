@@ -43,20 +43,36 @@ pub fn add_changes(versions: &Versions, removals: &mut Vec<Removal>) -> Result<(
             if later.iter().any(|it| is_gone(it) && !counterparts(&earlier, it).into_iter().any(is_gone)) {
                 removals.retain(|it| !is_its_removal(it));
                 let users = users_of_table(versions, &table)?;
-                removals.push(Removal { subject: table, field: None, kind: kind.clone(), users });
+                join(removals, Removal { subject: table, field: None, kind: kind.clone(), users });
                 continue;
             }
             for lost in lost_columns(versions, (old, &earlier), (&table, &later))? {
                 let field = Some(lost.name.clone());
-                if !removals.iter().any(|it| urn(&it.subject) == urn(&table) && it.field == field) {
-                    let users = users_of_column(versions, (old, &table), &later, &lost)?;
-                    removals.push(Removal { subject: table.clone(), field, kind: lost.kind, users });
-                }
+                let users = users_of_column(versions, (old, &table), &later, &lost)?;
+                join(removals, Removal { subject: table.clone(), field, kind: lost.kind, users });
             }
         }
         removals.iter_mut().filter(|it| is_its_removal(it)).for_each(|it| it.kind = kind.clone());
     }
     Ok(())
+}
+
+/// Services that share a schema, and are not known to share its database, each have a table of their own.
+fn join(removals: &mut Vec<Removal>, new: Removal) {
+    let is_same = |it: &&mut Removal| {
+        it.subject.label() == new.subject.label()
+            && (name(&it.subject), &it.field, &it.kind) == (name(&new.subject), &new.field, &new.kind)
+    };
+    let Some(known) = removals.iter_mut().find(is_same) else { return removals.push(new) };
+    for user in new.users {
+        if !known
+            .users
+            .iter()
+            .any(|it| (&it.places, it.relation, it.effect) == (&user.places, user.relation, user.effect))
+        {
+            known.users.push(user);
+        }
+    }
 }
 
 /// What the repository's migrations and dumps leave of a table: one edge for each series of them.

@@ -115,7 +115,7 @@ impl Resolver<'_> {
         self.current_probe().inspect(|probe| probe.note_status(&value));
         for target in target.alternatives().iter().filter(|it| !self.is_probing() || self.is_probes_own(it)) {
             target.as_object().and_then(|object| object.class()).inspect(|class| self.note_field_use(class, name));
-            target.class().inspect(|class| self.note_member_use(class, name));
+            self.note_assignment(target, name);
             self.intercept(target, name, true);
             let slots = match target {
                 Value::Object(object) if object.class().is_none() => {

@@ -143,7 +143,11 @@ impl Resolver<'_> {
 
     fn assign_place(&self, place: &Expr, value: Value, env: Env) {
         match place {
-            Expr::Member { object, name, .. } => self.set_member(&self.evaluate(object, env), *name, value),
+            Expr::Member { object, name, line } => {
+                let object = self.evaluate(object, env);
+                env.frame.line.set(*line);
+                self.set_member(&object, *name, value);
+            }
             Expr::Index { object, index, .. } => {
                 let (container, key) = (self.container(object, env), self.evaluate(index, env));
                 match key.to_key() {

@@ -29,9 +29,16 @@ pub struct Class {
     /// The identities of the strings and classes that each of those was constructed with.
     pub(crate) made_for: RefCell<FxHashSet<Vec<Identity>>>,
     pub(crate) assumed: RefCell<Option<Value>>,
-    /// Each place that reads or assigns a member, with the function that it stands in.
-    pub(crate) uses: RefCell<FxHashMap<(Name, Site), Option<crate::Symbol>>>,
+    pub(crate) uses: RefCell<MemberUses>,
     pub(crate) is_realised: Cell<bool>,
+}
+
+/// Each place that uses a member, with the function that it stands in.
+#[derive(Default)]
+pub(crate) struct MemberUses {
+    pub all: FxHashMap<(Name, Site), Option<crate::Symbol>>,
+    /// Those that assign a field of an instance which the code did not make.
+    pub changes: FxHashSet<(Name, Site)>,
 }
 
 /// The positions of a class's own members. Of two with one name, the later one counts.

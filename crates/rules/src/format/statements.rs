@@ -284,6 +284,8 @@ parts! {
         connection: Option<Expression>,
         /// Of the object store that the pack names as its technology, or else of S3.
         bucket: Option<Expression>,
+        /// For `writes`: the rows of the pack's models that the code has changed since it loaded them.
+        changed: Option<Expression>,
     }
 
     /// The columns of a table or model.
@@ -351,6 +353,8 @@ parts! {
         technology: Option<Technology>,
         handler: Option<Expression>,
         payload: Option<Expression>,
+        /// On a queue that many kinds of job share: the name of this one.
+        job: Option<Expression>,
         /// Those of a message that is sent to an exchange.
         headers: Option<Expression>,
     }

@@ -148,6 +148,7 @@ impl Run<'_, '_, '_> {
                 None => cx.defines_table(table, scope.site, None),
             }
         }
+        self.get(&rule.changed, scope).filter(|_| verb == Some(Verb::Writes)).inspect(|_| cx.flushes());
         if let Some((verb, bucket)) = verb.zip(self.get(&rule.bucket, scope)) {
             cx.bucket(verb, cx.pack.technology.as_deref().unwrap_or("s3"), &bucket);
         }
@@ -205,6 +206,7 @@ impl Run<'_, '_, '_> {
             broker: get(&rule.broker).or_else(|| get(&scope.pack.broker)),
             handler: get(&rule.handler).unwrap_or_default(),
             payload: get(&rule.payload).unwrap_or_default(),
+            job: get(&rule.job).unwrap_or_default(),
             ..Message::new(role, kind, name)
         });
         Some(())

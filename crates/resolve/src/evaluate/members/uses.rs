@@ -3,20 +3,34 @@
 use cr_syntax::Name;
 
 use crate::actor::{enclosing_named, symbol_on};
-use crate::{Class, Resolver, Site, Symbol};
+use crate::{Class, Resolver, Site, Symbol, Value};
 
 impl Resolver<'_> {
     /// Each member of the class or its instances that the unit reads or assigns, with the place and its function, in order.
     pub fn member_uses(&self, class: &Class) -> Vec<(Name, Site, Option<Symbol>)> {
         let mut uses: Vec<_> =
-            class.uses.borrow().iter().map(|((name, site), by)| (*name, *site, by.clone())).collect();
+            class.uses.borrow().all.iter().map(|((name, site), by)| (*name, *site, by.clone())).collect();
         uses.sort_unstable_by_key(|(name, site, _)| (name.as_str(), *site));
         uses
     }
 
+    /// Those of them that assign a field of an instance which the code was given, and did not make.
+    pub fn assignments(&self, class: &Class) -> Vec<(Name, Site, Option<Symbol>)> {
+        let is_change = |it: &(Name, Site, _)| class.uses.borrow().changes.contains(&(it.0, it.1));
+        self.member_uses(class).into_iter().filter(is_change).collect()
+    }
+
+    pub(super) fn note_assignment(&self, target: &Value, name: Name) {
+        let Some(class) = target.class() else { return };
+        self.note_member_use(class, name);
+        if target.as_object().is_some_and(|it| it.is_assumed()) {
+            class.uses.borrow_mut().changes.insert((name, self.site()));
+        }
+    }
+
     pub(super) fn note_member_use(&self, class: &Class, name: Name) {
         if self.is_evaluating() {
-            class.uses.borrow_mut().entry((name, self.site())).or_insert_with(|| self.function_here());
+            class.uses.borrow_mut().all.entry((name, self.site())).or_insert_with(|| self.function_here());
         }
     }
 
