@@ -68,7 +68,6 @@ pub struct Resolver<'p> {
     pub(crate) written: RefCell<crate::Written>,
     last_said: RefCell<Option<Said>>,
     tracked: RefCell<Vec<Weak<Slots>>>,
-    field_uses: RefCell<FxHashMap<u64, FxHashSet<(Name, Site)>>>,
 
     pub(crate) frame: RefCell<Option<Rc<Frame>>>,
     pub(crate) circumstances: RefCell<Circumstances>,
@@ -223,7 +222,6 @@ impl<'p> Resolver<'p> {
             written: RefCell::default(),
             last_said: RefCell::default(),
             tracked: RefCell::default(),
-            field_uses: RefCell::default(),
             frame: RefCell::default(),
             circumstances: RefCell::default(),
             trail: RefCell::default(),
@@ -279,21 +277,6 @@ impl<'p> Resolver<'p> {
     /// Whether some of the program's code is under way, and not only an extractor's.
     pub fn is_evaluating(&self) -> bool {
         self.frame.borrow().is_some()
-    }
-
-    /// Each field of the class's instances that the unit reads or assigns, with the place, in order.
-    pub fn field_uses(&self, class: &Class) -> Vec<(Name, Site)> {
-        let mut uses: Vec<_> = self.field_uses.borrow().get(&class.id()).into_iter().flatten().copied().collect();
-        uses.sort_unstable_by_key(|(name, site)| (name.as_str(), *site));
-        uses
-    }
-
-    pub(crate) fn note_field_use(&self, class: &Class, name: Name) {
-        let site = self.site();
-        // A class's own accessors use every field, and tell nothing about who needs it.
-        if site.file != class.site().file && self.is_evaluating() {
-            self.field_uses.borrow_mut().entry(class.id()).or_default().insert((name, site));
-        }
     }
 
     /// Whether this activation has just said the same of `subject` at this line, as it does for each alternative of a

@@ -59,6 +59,33 @@ app.listen(80);"#,
 }
 
 #[test]
+fn a_job_that_loses_its_handler_breaks_its_sender_while_the_queue_stays() {
+    let app = Workspace::new(
+        "
+        --- app/requirements.txt
+        celery==5.4
+        --- app/tasks.py
+        from celery import Celery
+        app = Celery(broker='redis://queue.example.org')
+        @app.task(name='water')
+        def water(): pass
+        @app.task
+        def weed(): pass
+        def morning(): app.send_task('water')",
+    );
+    app.commit("app");
+    app.analyse("app");
+    app.replace("app/tasks.py", "name='water'", "name='sprinkle'");
+    let (code, lines) = losses(&app, "app");
+    assert!(
+        code == 1 && lines[0] == "breaks no-longer-heard celery.water" && lines[1].contains("tasks.py:7"),
+        "{lines:#?}"
+    );
+    app.replace("app/tasks.py", "task('water')", "task('sprinkle')");
+    assert_eq!(losses(&app, "app"), (0, vec![]));
+}
+
+#[test]
 fn a_url_of_which_nothing_is_known_bears_only_on_paths_that_the_repository_spells() {
     let code = "app.get('/bales', (request, response) => response.end());
                 app.get('/silos', (request, response) => response.end());

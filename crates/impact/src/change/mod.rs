@@ -4,6 +4,7 @@ mod auth;
 mod bodies;
 mod compared;
 mod facts;
+mod jobs;
 mod losses;
 mod rerouted;
 mod schema;
@@ -123,6 +124,7 @@ pub fn compare(versions: &Versions, filter: &Filter, depth: usize) -> Result<Cha
     let (Versions { repo, scope, .. }, filter) = (*versions, filter.resolved(versions.after.store)?);
     let mut losses = Vec::new();
     let mut removals = losses::find(versions)?;
+    removals.extend(jobs::find(versions, &removals)?);
     schema::add_changes(versions, &mut removals)?;
     removals.extend(rerouted::find(versions)?);
     removals.extend(auth::losses(versions)?);

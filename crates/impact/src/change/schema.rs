@@ -13,6 +13,10 @@ use crate::{
     steps::{self, Flow, Step},
 };
 
+/// A database that services use beside their main one, often with tables of the same names, which the graph may hold as
+/// one. Its extractors and the folders of its migrations have its name.
+const SECOND_DATABASE: &str = "clickhouse";
+
 /// A column, or a model's field, that is no longer as it was.
 struct Lost {
     name: String,
@@ -40,21 +44,37 @@ pub fn add_changes(versions: &Versions, removals: &mut Vec<Removal>) -> Result<(
         for table in versions.successors(old)? {
             let later = histories(versions, versions.after, &table)?;
             let is_gone = |it: &Arc<Fact>| it.properties().contains_key("gone");
-            if later.iter().any(|it| is_gone(it) && !counterparts(&earlier, it).into_iter().any(is_gone)) {
+            let ended: Vec<_> =
+                later.iter().filter(|it| is_gone(it) && !counterparts(&earlier, it).into_iter().any(is_gone)).collect();
+            if !ended.is_empty() {
                 removals.retain(|it| !is_its_removal(it));
-                let users = users_of_table(versions, &table)?;
+                let users = in_databases_of(&ended, users_of_table(versions, &table)?);
                 join(removals, Removal { subject: table, field: None, kind: kind.clone(), users });
                 continue;
             }
             for lost in lost_columns(versions, (old, &earlier), (&table, &later))? {
                 let field = Some(lost.name.clone());
                 let users = users_of_column(versions, (old, &table), &later, &lost)?;
+                let has = |it: &Fact| texts(it, "columns").any(|it| are_alike(it, &lost.name));
+                let had = |it: &Fact| counterparts(&earlier, it).iter().any(|it| has(it));
+                let losing: Vec<_> = later.iter().filter(|it| !has(it) && had(it)).collect();
+                let users = in_databases_of(&losing, users);
                 join(removals, Removal { subject: table.clone(), field, kind: lost.kind, users });
             }
         }
         removals.iter_mut().filter(|it| is_its_removal(it)).for_each(|it| it.kind = kind.clone());
     }
     Ok(())
+}
+
+/// Those of `users` whose database one of these series of migrations is for. With none, all.
+fn in_databases_of(series: &[&Arc<Fact>], mut users: Vec<Step>) -> Vec<Step> {
+    let is_affected = |is_second| series.iter().any(|it| text(it, "series").contains(SECOND_DATABASE) == is_second);
+    users.retain(|user| {
+        let mut extractors = user.link.edge.evidence.extractors.iter();
+        series.is_empty() || extractors.any(|it| is_affected(it.name().starts_with(SECOND_DATABASE)))
+    });
+    users
 }
 
 /// Services that share a schema, and are not known to share its database, each have a table of their own.

@@ -49,6 +49,14 @@ impl Request {
         has_literal || self.path == "/" && !self.may_lack_prefix()
     }
 
+    /// The same without the holes that follow a hole for the base URL, as they may be further parts of that base.
+    pub fn without_open_prefix(&self) -> Option<Self> {
+        let is_hole = |it: &&str| it.starts_with('{') && it.ends_with('}');
+        let path: String = segments(&self.path).skip_while(is_hole).map(|it| format!("/{it}")).collect();
+        (self.may_lack_prefix() && segments(&path).count() > 1 && path != self.path)
+            .then(|| Self { path, ..self.clone() })
+    }
+
     /// Whether the URL starts with a hole that stands for a whole base URL.
     pub fn may_lack_prefix(&self) -> bool {
         self.address.host.starts_with('{') && self.address.host.ends_with('}') && self.address.scheme.is_empty()

@@ -54,7 +54,7 @@ impl Router<'_> {
             _ if address.is_loopback() => self.at_published_port(address, &path, request),
             _ => None,
         };
-        near.or_else(|| self.by_path(request))
+        near.or_else(|| self.by_path(request)).or_else(|| self.by_path(&request.without_open_prefix()?))
     }
 
     fn at_host(

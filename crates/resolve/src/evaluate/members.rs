@@ -114,7 +114,6 @@ impl Resolver<'_> {
     pub fn set_member(&self, target: &Value, name: Name, value: Value) {
         self.current_probe().inspect(|probe| probe.note_status(&value));
         for target in target.alternatives().iter().filter(|it| !self.is_probing() || self.is_probes_own(it)) {
-            target.as_object().and_then(|object| object.class()).inspect(|class| self.note_field_use(class, name));
             self.note_assignment(target, name);
             self.intercept(target, name, true);
             let slots = match target {
@@ -259,7 +258,6 @@ impl Resolver<'_> {
     fn instance_member(&self, object: &Rc<Object>, class: &Rc<Class>, name: Name, wanted: Wanted) -> Value {
         let this = Value::Object(object.clone());
         if wanted != Wanted::Method {
-            self.note_field_use(class, name);
             self.note_member_use(class, name);
         }
         let mut value = object.get(name).filter(|_| wanted != Wanted::Method);

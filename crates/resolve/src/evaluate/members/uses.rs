@@ -14,7 +14,13 @@ impl Resolver<'_> {
         uses
     }
 
-    /// Those of them that assign a field of an instance which the code was given, and did not make.
+    /// Those outside the class's file. Its own accessors use every field, and tell nothing about who needs it.
+    pub fn field_uses(&self, class: &Class) -> Vec<(Name, Site)> {
+        let uses = self.member_uses(class).into_iter().map(|(name, site, _)| (name, site));
+        uses.filter(|(_, site)| site.file != class.site().file).collect()
+    }
+
+    /// The uses that assign a field of an instance which the code was given, and did not make.
     pub fn assignments(&self, class: &Class) -> Vec<(Name, Site, Option<Symbol>)> {
         let is_change = |it: &(Name, Site, _)| class.uses.borrow().changes.contains(&(it.0, it.1));
         self.member_uses(class).into_iter().filter(is_change).collect()
