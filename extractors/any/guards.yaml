@@ -5,6 +5,8 @@ id: guards-any@v1
 functions:
   request(): given('Request')
   next(): given('Next')
+  # For middleware that a pack keeps in a note, and not on the mount graph.
+  stepsHere(middleware): "steps(middleware).map(merge(it, {optional: isConditional()}))"
   isOrdinary(name): >-
     name.shows('(?i)csrf|xsrf|idempotency|captcha|^(http.)?(x.)?(accept|content|host|origin|referr?er|user.agent|forwarded|real.ip|remote.addr|request|correlation|trace|if.|range|cache|sec.|upgrade|connection|inertia|hx.|cf.|dnt|server|path|query|script)|locale|lang|theme|time.?zone|version')
   # What is neither ordinary nor plainly credentials may be either.
@@ -22,7 +24,7 @@ guards:
     Response: []
     Headers: ["Request.{headers,META,server,environ}", "Request.{raw,req,request}.headers"]
     Cookies: ["Request.{cookies,signedCookies,COOKIES}"]
-    Session: [Request.session, Request.session()]
+    Session: [Request.session, "Request.{session,getSession}()"]
     Query: ["Request.{query,args,GET,query_params}", Request.nextUrl.searchParams]
     # Where middleware leaves what it has found.
     State: ["Request.{state,locals,context,ctx}", Response.locals]
@@ -30,7 +32,7 @@ guards:
     - member: Request.method
       gives: endpoint('method')
     - member: Request.{path,path_info}
-      gives: endpoint('path')
+      gives: endpoint('url')
     - member: Headers.*
       gives: carried(name)
     - call: ["Headers.{get,has}", "Request.{get,header,hasHeader}"]
@@ -51,7 +53,7 @@ guards:
       when: [namesCredentials(name), not(isOrdinary(name))]
       gives: lacking()
     # A method that some library has added.
-    - call: Request.*!{session}
+    - call: Request.*!{session,getSession,hasSession,hasPreviousSession}
       when: namesCredentials(name)
       gives: lacking(unsure())
     - call: Response.{status,sendStatus,code,writeHead}

@@ -58,8 +58,8 @@ rules:
     when: $1
     route: {router: Router, method: name, path: $0, handler: $last, through: leading($1..)}
     then:
-      when: name.is('all')
-      middleware: {on: Router, use: $1.., path: $0, exact: true, order: pipeline}
+      when: name.is('all') | $0.shows('\*')
+      middleware: {on: Router, use: $1.., kind: name.isNot('all').upper(), path: $0, exact: true, order: pipeline}
     returns: receiver
   - call: Path.{get,post,put,patch,delete,head,options}
     route:
@@ -90,7 +90,7 @@ rules:
     run: remember(receiver, 'verb', true)
   # Beside a handler for a verb, `all` guards the path or refuses the other verbs.
   - call: Path.all
-    run: remember(receiver, 'all', $0..)
+    run: remember(receiver, 'all', guards::stepsHere($0..))
     then:
       phase: finish
       unless: remembered(receiver, 'verb')

@@ -148,7 +148,7 @@ rules:
   - call: Instance.addHook
     when: $0.isUnknown() | $0.is(fastify-guards::stages)
     middleware: {on: receiver, use: $1, kind: $0.isKnown() | 'onRequest'}
-    run: remember(enclosing(), 'hooks', steps($1, $0.isKnown() | 'onRequest'))
+    run: remember(enclosing(), 'hooks', steps(guards::stepsHere($1), $0.isKnown() | 'onRequest'))
   - call: Instance.decorateRequest
     run: remember('requests', $0, $1)
   - call: Wrapper

@@ -91,7 +91,7 @@ rules:
       .map(remember(receiver, 'routes', merge(it, {through: [allRemembered(receiver, 'used'), it.through]})))
     then:
       run: >-
-        remember(receiver, 'used', steps(arguments(this).where(not(it.isA(Connect) | it.isText()))).map(merge(it, {optional: $0.isText()})))
+        remember(receiver, 'used', steps(arguments(this).where(not(it.isA(Connect) | it.isText()))).map(merge(it, {optional: $0.isText() | isConditional()})))
     returns: receiver
   - call: Connect.clone
     run:

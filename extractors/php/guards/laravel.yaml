@@ -32,7 +32,7 @@ data:
 functions:
   kernel(): remembered('laravel', 'kernel')
   # The group `*` stands before every route.
-  add(group, side, middleware): remember('group ' + group, side, middleware)
+  add(group, side, middleware): remember('group ' + group, side, if(side.is('remove'), middleware, guards::stepsHere(middleware)))
   alias(aliases): aliases.entries().map(remember('aliases', it.key, it.value))
   groupOf(name):
     let:
@@ -47,7 +47,7 @@ functions:
   expand(step):
     let: {text: step.use.isText().isKnown() | step.use.isClass().fullName() | step.use.isImport().fullName()}
     returns: >-
-      optionally(if(text, remembered('steps', text) | remember('steps', text, [expandText(text)].flat()), [{use: step.use}]), step.optional)
+      optionally(if(text, remembered('steps', text) | remember('steps', text, [expandText(text)].flat()) | [{use: unknown()}], [{use: step.use}]), step.optional)
   expandText(text):
     let:
       parts: text.match('^([^:]*)(?::(.*))?$')
@@ -80,7 +80,7 @@ functions:
       listed: class.method('middleware').isStatic().call()
     when: class
     returns: >-
-      steps([declared.where(isFor(action, remembered(it, 'only') | it.$1.only, remembered(it, 'except') | it.$1.except)).map(it.$0),
+      steps([declared.where(isFor(action, remembered(it, 'only') | it.$1.only, remembered(it, 'except') | it.$1.except)).map(remembered(it, 'steps')),
       listed.map(if(it.isCall(), if(isFor(action, option(it, 'only', 1), option(it, 'except', 2)), it.chain().first().$0 | it.chain().first().$middleware), it)),
       [class, class.ancestors(), handler].flat().map(it.decorators()).flat().where(it.isLibrary().name().is('Middleware', 'Authorize')).map(unknown()),
       if(remembered(class, 'authorizes'), 'can')])
@@ -128,7 +128,7 @@ rules:
   - call: laravel::Router.{middlewareGroup,pushMiddlewareToGroup,prependMiddlewareToGroup}
     run: add($0, if(name.startsWith('push'), 'append', name.match('^prepend').0 | 'whole'), $1)
   - call: Controller.middleware
-    run: remember(owner.class(), 'middleware', this)
+    run: ["remember(owner.class(), 'middleware', this)", "remember(this, 'steps', guards::stepsHere($0))"]
   - call: Narrowed.{only,except}
     run: remember(Declared, name, this.arguments())
   - call: Illuminate\Foundation\Auth\Access\AuthorizesRequests.authorizeResource
@@ -145,6 +145,7 @@ guards:
     guards::Request: [laravel::Request]
     guards::Session: [session(), Illuminate\Support\Facades\Session]
     Guard: [laravel::Guard, Illuminate\Contracts\Auth\Factory(), Guard.guard()]
+    Container: [app(), laravel::Application]
     Route: [guards::Request.route()]
     Authenticate: [Illuminate\Auth\Middleware\Authenticate]
     Refusing:
@@ -199,9 +200,9 @@ guards:
     - call: guards::Request.isMethod
       gives: if($0.upper().is(endpoint('method')), true, false)
     - call: guards::Request.{getPathInfo,getRequestUri}
-      gives: endpoint('path')
+      gives: endpoint('url')
     - call: guards::Request.path
-      gives: endpoint('path').removePrefix('/')
+      gives: endpoint('url').removePrefix('/')
     - call: guards::Request.{is,routeIs}
       let: {subject: "if(name.is('is'), endpoint('path').removePrefix('/'), routeName())"}
       gives: if(this.arguments().flat().find(it.isUnknown()), unknown(), if(this.arguments().flat().find(subject.shows('^' + it.replace('\.', '\.').replace('\*', '.*') + '$')), true, false))
@@ -215,10 +216,10 @@ guards:
       gives: branch($0, raise($1))
     - call: abort_unless
       gives: branch($0, null, raise($1))
-    - call: [app, resolve, "laravel::Application.{make,get}"]
+    - call: [app, resolve, "Container.{make,get}"]
       when: $0.isClass()
       gives: $0.instance()
-    - call: [app, resolve, "laravel::Application.{make,get}"]
+    - call: [app, resolve, "Container.{make,get}"]
       when: remembered('services', $0.isText())
       gives: rowOf(attempt(remembered('services', $0), unknown()))
     - call: Illuminate\Session\Middleware\StartSession.handle

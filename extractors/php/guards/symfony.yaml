@@ -20,22 +20,30 @@ functions:
       entry: entry
       regex: if(isRead, regex, '')
       methods: entry.methods.flat().map(it.upper().split(',')).flat()
-      route: entry.route | entry.attributes._route
-      isOpen: not(isRead) | entry.keys().find(it.is(otherMatchers)) | entry.attributes.without('_route').first()
+      route: entry.route | entry.attributes._route.shows('^[\w.-]*$')
+      roles: (entry.roles | entry.role).flat().map(it.split(',')).flat().map(it.trim(' '))
+      logins: entry.values().map(it.isDictionary().check_path.isText().isKnown())
+      isOpen: not(isRead) | entry.keys().find(it.is(otherMatchers)) | entry.attributes.without('_route').first() | entry.attributes._route.shows('[^\w.-]')
   firstMatch(matchers, path, route): >-
-    matchers.find([if(it.route, route.shows(it.route), true), path.shows(it.regex), not(it.methods.first()) | endpoint('method').is(it.methods)])
-  controlAccess(route):
+    matchers.matching(path).find([not(it.route) | route.is(it.route), not(it.methods.first()) | endpoint('method').is(it.methods)])
+  accessControl(route):
     let:
       path: endpoint('path')
       firewall: firstMatch(firewalls(), path, route)
       rule: firstMatch(rules(), path, route)
-      roles: (rule.entry.roles | rule.entry.role).flat().map(it.split(',')).flat().map(it.trim(' '))
       # An authenticator answers these before access is controlled.
-      isLogin: firewall.entry.values().find(it.isDictionary().check_path.isText().isKnown().is(path, route))
-    returns: >-
-      if(not(rule), pass(),
-      if(firewall.isOpen | rule.isOpen | rule.entry.allow_if | isLogin | not(firewall), if(roles.find(it.is(public)), pass(), guards::doubtful()),
-      if(firewall.entry.security.is(false) | not(roles.first()), pass(), demandAny(roles))))
+      isLogin: firewall.logins.find(it.is(path, route))
+    when: [rule, not(firewall.entry.security.is(false)) | firewall.isOpen]
+    returns:
+      use: =access_control
+      kind: =firewall
+      byPath: true
+      roles: rule.roles
+      condition: rule.entry.allow_if
+      isOpen: if(firewall.isOpen | rule.isOpen | isLogin | not(firewall), true)
+  controlAccess(rule): >-
+    if(rule.roles.find(it.is(public)) | not(rule.roles.first() | rule.condition), pass(),
+    if(rule.isOpen, guards::doubtful(), [if(rule.condition, branch(holds(rule.condition), pass())), demandAny(rule.roles | [])]))
   demandAny(attributes): "[attributes.map(branch(isGranted(it), pass())), raise(401)]"
   isGranted(attribute): >-
     if(attribute.isCall(), holds(attribute.$0),
@@ -54,16 +62,16 @@ functions:
     let:
       text: expression.isText().isKnown().replace('\s+', ' ').trim(' ')
       marked: >-
-        text.rewrite('is_granted\(\s*.([\w:.-]+).[^()]*\)', verdictOf(isGranted(it.1)))
+        text.rewrite('is_granted\(\s*.([@\w:.-]+).[^()]*\)', verdictOf(isGranted(it.1)))
         .rewrite('is_(fully_)?authenticated\(\)|is_remember_me\(\)|\buser (!==?|is not) null', lacking('F'))
-      reduced: reduce(reduce(reduce(marked)))
+      compact: marked.replace(' or |\|\|', '|').replace(' and |&&', '&').replace('\w\([^()]*\)', 'x').replace(' ', '')
+      reduced: reduce(reduce(reduce(reduce(compact)).replace('\([^()]*\)', 'x')))
     returns: >-
       if(text.is('true') | reduced.is('T'), true, if([text, not(marked.shows('\bnot\b|![^=]|\?')), reduced.is('F')], false, unsure()))
   verdictOf(granted): branch(granted, 'T', 'F').oneVerdict()
   oneVerdict(verdicts): if([verdicts].map(it).count().is(1), verdicts, 'U')
   reduce(text): >-
-    text.replace('\bF( (and|&&) [^()|]*?)?( (or|\|\|) F\b)', 'F').replace('^F (and|&&) [^|]*$', 'F and X').replace('\( ?F ?\)', 'F')
-    .replace('\(F (and|&&) \w[\w.]*( [!=]==? \w+)?\)', 'F')
+    text.replace('(^|[(|])(?:[^()|&]*&)*F(?:&[^()|]*)?($|[)|])', '${1}F${2}').replace('(^|[(|])F(?:\|F)+($|[)|])', '${1}F${2}').replace('\(F\)', 'F')
   attributesOf(handler):
     # Which class an inherited action is served for is not known.
     let: {class: handler.class(), inherited: "class.subclasses().map(it.decorators()).flat() | []"}
@@ -93,11 +101,11 @@ guards:
   covers: [symfony, api-platform]
   chain: >-
     [if(dependsOn('api-platform/laravel'), {use: unknown(), kind: 'attribute', name: false}),
-    if(rules().first(), {use: 'access_control', kind: 'firewall', route: endpoint('used').find(it.kind.is('name')).use | ''}),
-    listeners(), attributesOf(endpoint('handler')),
+    if(rules().first(), accessControl(endpoint('used').find(it.kind.is('name')).use | '')),
+    listeners(), remembered(endpoint('handler'), 'steps') | remember(endpoint('handler'), 'steps', attributesOf(endpoint('handler'))),
     endpoint('used').where(it.kind.is('expression')).map(merge(it, {name: 'security'}))]
   tries: >-
-    if(it.kind.is('firewall'), controlAccess(it.route),
+    if(it.kind.is('firewall'), controlAccess(it),
     if(it.kind.is('listener'), [attempt(it.use, given('Event')), pass()],
     if(it.kind.is('expression'), branch(holds(it.use), pass(), raise(401)), demandAny([it.use].flat()))))
   handler: if(it.isFunction(), attemptWith(it, []))
@@ -109,7 +117,7 @@ guards:
       - Symfony\Bundle\SecurityBundle\Security()
       - Symfony\Component\Security\Core\Security()
       - Symfony\Component\Security\Core\Authorization\AuthorizationCheckerInterface()
-  harmless: [Symfony\Component\HttpFoundation, Symfony\Component\Routing, Psr\Log, Twig]
+  harmless: [Symfony\Component\HttpFoundation, Symfony\Component\Routing, Symfony\Component\Security\Http\HttpUtils, Psr\Log, Twig]
   rules:
     - call: [Token.getUser, Checker.getUser, Symfony\Component\Security\Core\Authentication\Token\Storage\TokenStorageInterface().getToken]
       gives: lacking()
@@ -124,6 +132,6 @@ guards:
     - call: Event.setResponse
       gives: "[answer($0), refuse()]"
     - call: guards::Request.getPathInfo
-      gives: endpoint('path')
+      gives: endpoint('url')
     - call: guards::Request.getMethod
       gives: endpoint('method')

@@ -130,7 +130,7 @@ guards:
     - member: Scope.method
       gives: endpoint('method')
     - member: [Scope.path, Request.url.path]
-      gives: endpoint('path')
+      gives: endpoint('url')
     - call: Scope.get
       gives: recall(receiver, $0.isKnown()) | unknown()
     - member: [Scope.state, Request.state]

@@ -18,7 +18,7 @@ functions:
       [python-guards::asSteps(function.isFunction().decorators().since(it.isLibrary().name().shows('^before_'))).map(wraps(it.use)),
       if(not(function.isFunction()), unsure()), branch(result, [answer(result), refuse()], pass())]
   # Only an answer that is surely true counts: what is looked up by an empty name or token is not there.
-  acceptsNobody(verifying): attempt(verifying, '', '').choices(it.isKnown().is(true) | it.isText() | false)
+  acceptsNobody(verifying): attempt(verifying, '', '').choices(it.isKnown().is(true) | it.isText() | it.isInstance() | false)
   wraps(decorator): branch(attempt(decorated(decorator, given('Inner'))), refuse())
 guards:
   covers: [flask, flask-rest]

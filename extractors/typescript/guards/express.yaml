@@ -6,7 +6,7 @@ functions:
   isForErrors(middleware): middleware.isFunction().parameters().at(3)
 guards:
   covers: [express]
-  chain: endpoint('used').where(not(isForErrors(it.use)))
+  chain: endpoint('used').where([not(isForErrors(it.use)), not(it.kind) | it.kind.is(endpoint('method'))])
   tries: run(it.use)
   handler: attempt(it, guards::request(), given('guards::Response'), given('Last'))
   types:
@@ -29,6 +29,7 @@ guards:
     - errorhandler
     - express-fileupload
     - express-mongo-sanitize
+    - express-pino-logger
     - express-prom-bundle
     - express-rate-limit
     - express-session

@@ -27,7 +27,7 @@ functions:
     let:
       included: made.arguments().flat().map(matchOf(it))
       excluded: made.chain().where(it.name().is('exclude')).map(it.arguments()).flat().map(matchOf(it))
-      isCertain: if([included.find(it.is('surely')), not(excluded.first())], true)
+      isCertain: if([included.find(it.is('surely')), not(excluded.first()), not(remembered(made, 'conditional'))], true)
     when: [included.first(), not(excluded.find(it.is('surely')))]
     returns: >-
       steps(made.nearest(Applied).arguments(), 'middleware')
@@ -63,7 +63,7 @@ functions:
       [if(kind.isNot('passes'), unsure()), true]).last()
 rules:
   - call: Scoped.forRoutes
-    run: remember('nestjs', 'consumed', this)
+    run: ["remember('nestjs', 'consumed', this)", "remember(this, 'conditional', isConditional())"]
   - subclass: Strategy
     let: {made: "[class, class.ancestors()].flat().map(it.bases()).flat().find(it.isLibrary().isA(Strategy))"}
     run: node-guards::register(made.$1, made.$0)

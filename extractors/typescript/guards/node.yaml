@@ -28,6 +28,7 @@ guards:
   types:
     guards::Headers: [next/headers.headers()]
     guards::Cookies: [next/headers.cookies()]
+    Sentry: ["@sentry/node", "@sentry/nextjs"]
     NextAuth: [next-auth, next-auth/next]
   harmless:
     - global
@@ -49,9 +50,13 @@ guards:
     - call: [jsonwebtoken.verify, "jose.{jwtVerify,jwtDecrypt}", "@nestjs/jwt.JwtService().{verify,verifyAsync}", hono/jwt.verify]
       when: not($0) | $0.isText().isKnown().is('')
       gives: if($last.isFunction(), attempt($last, 'jwt must be provided'), raise(401))
-    - call: global.Buffer.from
-      unless: $0
-      gives: raise()
+    # These call their function at once, and give what it gives.
+    - call:
+        - "@opentelemetry/api.context.with"
+        - "@opentelemetry/api.trace.getTracer().startActiveSpan"
+        - async_hooks.AsyncLocalStorage().run
+        - Sentry.{startSpan,withScope,withIsolationScope}
+      gives: attemptWith(this.arguments().find(it.isFunction() | it.fits('guards::Next') | it.fits('express-guards::Next')), [])
     - call: ["NextAuth.{getServerSession,unstable_getServerSession}", next-auth/jwt.getToken, next-auth/react.getSession]
       gives: lacking()
     - call: [next-auth().auth, better-auth.betterAuth().api.getSession]
@@ -64,9 +69,9 @@ guards:
     - call: guards::Request.jwtVerify
       gives: if($last.isFunction(), [lacking(), attempt($last, 'no authorization')], guards::deny())
     - member: guards::Request.{url,originalUrl}
-      gives: endpoint('path')
+      gives: endpoint('url')
     - member: guards::Request.nextUrl.pathname
-      gives: endpoint('path')
+      gives: endpoint('url')
     - call: passport.authenticate()
       let: {kind: kindOfAll(callee.$0), callback: callee.arguments().last().isFunction()}
       gives: >-

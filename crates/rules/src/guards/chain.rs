@@ -8,7 +8,7 @@ use crate::kit::Cx;
 use crate::routes::{Applied, handler_of};
 
 pub(super) struct Step {
-    /// A dictionary with `use`, and perhaps `kind`, `name`, `code` and `optional`.
+    /// A dictionary with `use`, and perhaps `kind`, `name`, `code`, `optional` and `byPath`.
     pub item: Value,
     /// The one whose `guards` try it. Nothing if there is none.
     pub pack: Option<&'static Pack>,
@@ -16,21 +16,31 @@ pub(super) struct Step {
 
 /// Middleware of another framework, in which this one is mounted, comes first.
 pub(super) fn of(cx: &Cx, court: &Court, approach: &Approach) -> Vec<Step> {
-    let items = |it: &Applied| steps_of(cx, &it.values, it.kind.as_ref(), it.is_certain);
-    let is_own = |it: &&Applied| guards_of(cx, it.pack).is_some_and(|it| std::ptr::eq(it, cx.pack));
-    let (own, foreign): (Vec<_>, Vec<_>) = approach.middleware.iter().partition(is_own);
-    let without: Vec<_> = own.iter().filter(|it| it.is_exclusion).flat_map(|it| it.values.flatten()).collect();
+    let key = |pack: Option<&Pack>| pack.map(std::ptr::from_ref);
+    let mut groups = vec![(Some(cx.pack), Vec::new())];
+    for applied in &approach.middleware {
+        let pack = guards_of(cx, applied.pack);
+        match groups.iter_mut().find(|(known, _)| key(*known) == key(pack)) {
+            Some((_, own)) => own.push(applied),
+            None => groups.insert(groups.len() - 1, (pack, vec![applied])),
+        }
+    }
+    groups.iter().flat_map(|(pack, applied)| of_one_framework(cx, court, *pack, applied)).collect()
+}
+
+fn of_one_framework(cx: &Cx, court: &Court, pack: Option<&'static Pack>, applied: &[&Applied]) -> Vec<Step> {
+    let without: Vec<_> = applied.iter().filter(|it| it.is_exclusion).flat_map(|it| it.values.flatten()).collect();
     let is_kept = |it: &Value| it.get("use").is_none_or(|it| !without.iter().any(|other| other.same(&it)));
-    let used = cx.list(Vec::from_iter(own.into_iter().filter(|it| !it.is_exclusion).flat_map(items).filter(is_kept)));
+    let used = applied.iter().filter(|it| !it.is_exclusion);
+    let used = used.flat_map(|it| steps_of(cx, &it.values, it.kind.as_ref(), it.is_certain)).filter(is_kept);
+    let used = cx.list(Vec::from_iter(used));
     court.endpoint.borrow_mut().used = used.clone();
     court.endpoint.borrow_mut().without = cx.list(without);
-    let chain = match cx.pack.guards.as_ref().and_then(|it| it.chain.as_ref()) {
-        Some(chain) => cx.evaluate_for(chain, None).unwrap_or(Value::Null),
+    let chain = match pack.and_then(|pack| Some((pack, pack.guards.as_ref()?.chain.as_ref()?))) {
+        Some((pack, chain)) => Cx { pack, ..*cx }.evaluate_for(chain, None).unwrap_or(Value::Null),
         None => used,
     };
-    let outer = foreign.into_iter().filter(|it| !it.is_exclusion);
-    let outer = outer.flat_map(|it| items(it).into_iter().map(|item| Step { item, pack: guards_of(cx, it.pack) }));
-    outer.chain(steps_of(cx, &chain, None, true).into_iter().map(|item| Step { item, pack: Some(cx.pack) })).collect()
+    steps_of(cx, &chain, None, true).into_iter().map(|item| Step { item, pack }).collect()
 }
 
 /// Middleware, or lists of it, as dictionaries with `use`. What is there only in some branches is `optional`.
@@ -77,6 +87,10 @@ pub(crate) fn steps_of(cx: &Cx, values: &Value, kind: Option<&Value>, is_certain
 impl Step {
     pub fn is_optional(&self) -> bool {
         self.item.get("optional").is_some()
+    }
+
+    pub fn is_chosen_by_path(&self) -> bool {
+        self.item.get("byPath").is_some()
     }
 
     /// Nothing for a step whose `name` is `false`.

@@ -5,11 +5,13 @@
 
 mod chain;
 pub(crate) mod models;
+mod outcomes;
 mod verdict;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use cr_grounding::Basis;
 use cr_resolve::trial::Trials;
 use cr_resolve::{Symbol, Value};
 use rustc_hash::FxHashMap;
@@ -17,7 +19,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::chain::steps_of;
 use self::models::Installed;
-use self::verdict::Outcomes;
+pub(crate) use self::outcomes::Asked;
+use self::outcomes::Outcomes;
 use crate::findings::{Finding, Kind};
 use crate::format::Pack;
 use crate::kit::Cx;
@@ -87,16 +90,12 @@ pub(crate) struct Endpoint {
     pub method: String,
     /// As a request has it, with values for the parameters.
     pub path: String,
+    pub is_path_known: bool,
+    /// The program's code is not told the path.
+    pub is_blind: bool,
     pub handler: Value,
     pub used: Value,
     pub without: Value,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Asked {
-    pub method: bool,
-    pub path: bool,
-    pub handler: bool,
 }
 
 /// The one of a service, from when its first endpoint is tried.
@@ -108,7 +107,8 @@ pub(crate) fn decide(cx: &Cx, findings: &mut [Finding], approaches: Vec<(usize, 
     let mut verdicts: FxHashMap<(String, String), Auth> = FxHashMap::default();
     for (position, approach) in &approaches {
         let Kind::Endpoint { method, path, .. } = &findings[*position].kind else { continue };
-        let guarding = cx.afresh(|| guarding(cx, approach, method, path)).unwrap_or_default();
+        let is_stated = findings[*position].certainty.basis == Basis::Stated;
+        let guarding = cx.afresh(|| guarding(cx, approach, method, path, is_stated)).unwrap_or_default();
         let verdict = verdicts.entry((method.clone(), path.clone())).or_insert(guarding.auth);
         *verdict = verdict.agreeing(guarding.auth);
         findings[*position].guarding = Some(Box::new(guarding));
@@ -123,24 +123,15 @@ pub(crate) fn decide(cx: &Cx, findings: &mut [Finding], approaches: Vec<(usize, 
     cx.state::<Sitting>().0.take();
 }
 
-fn guarding(cx: &Cx, approach: &Approach, method: &str, path: &str) -> Option<Guarding> {
+fn guarding(cx: &Cx, approach: &Approach, method: &str, path: &str, is_path_known: bool) -> Option<Guarding> {
     let pack = guards_of(cx, approach.pack)?;
     let sitting = cx.state::<Sitting>();
     let court = sitting.0.borrow_mut().get_or_insert_with(|| Rc::new(models::court(cx))).clone();
-    let (methods, paths) = verdict::requests_for(method, path);
-    court.endpoint.replace(Endpoint {
-        method: methods[0].to_owned(),
-        path: paths[0].clone(),
-        handler: approach.handler.clone(),
-        ..Endpoint::default()
-    });
-    let steps = chain::of(&Cx { pack, ..*cx }, &court, approach);
+    court.endpoint.replace(Endpoint { is_path_known, handler: approach.handler.clone(), ..Endpoint::default() });
+    let guarding = verdict::of(&Cx { pack, ..*cx }, &court, approach, method, path);
     let is_understood = approach.is_whole && approach.mounted_by.iter().all(|it| guards_of(cx, it).is_some());
-    let (auth, refusing) = verdict::of(&Cx { pack, ..*cx }, &court, &steps, &methods, &paths);
-    let auth = if auth == Auth::None && !is_understood { Auth::Unknown } else { auth };
-    let refused_by = refusing.into_iter().filter_map(|at| steps.get(at)?.name()).collect();
-    let middleware = steps.iter().filter_map(chain::Step::name).collect();
-    Some(Guarding { auth, middleware, refused_by, code: steps.iter().flat_map(chain::Step::code).collect() })
+    let auth = if guarding.auth == Auth::None && !is_understood { Auth::Unknown } else { guarding.auth };
+    Some(Guarding { auth, ..guarding })
 }
 
 /// The pack whose `guards` cover this one.

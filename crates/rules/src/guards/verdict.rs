@@ -1,86 +1,89 @@
-//! Takes a request without credentials through the steps of a chain.
-
-use std::cell::RefCell;
-use std::collections::BTreeSet;
-use std::hash::{Hash, Hasher};
-use std::rc::Rc;
+//! Takes requests without credentials through the steps of a chain.
 
 use cr_resolve::Value;
 use cr_resolve::trial::{Outcome, State};
-use rustc_hash::{FxHashMap, FxHasher};
 
-use super::chain::Step;
-use super::{Asked, Auth, Court};
+use super::chain::{self, Step};
+use super::{Approach, Asked, Auth, Court, Guarding};
 use crate::kit::Cx;
 
 /// Values for the parameters of a path. A rule about paths may take in one kind and not another.
 const PARAMETERS: [&str; 3] = ["7301946285", "en", "6f1c2b9e-4d3a-4b7c-9a58-0e2d7c1f3b64"];
 
-/// Most endpoints share most of their steps.
+/// What the steps have done with the requests to one endpoint.
 #[derive(Default)]
-pub(super) struct Outcomes {
-    /// What each step has asked of any endpoint so far.
-    asked: RefCell<FxHashMap<u64, Asked>>,
-    known: RefCell<FxHashMap<u64, Rc<Tried>>>,
+struct Record {
+    asked: Asked,
+    refused_by: Vec<String>,
+    /// A step has been let pass without being told the path.
+    was_blind: bool,
 }
 
-struct Tried {
-    outcome: Outcome,
-    /// Of the state in which the request goes on.
-    shape: u64,
-}
-
-/// The methods and paths of the requests that stand for all those to an endpoint. There is at least one of each.
-pub(super) fn requests_for<'m>(method: &'m str, path: &str) -> (Vec<&'m str>, Vec<String>) {
-    let filled = |value: &&str| {
-        let mut pieces = path.split('{');
-        let start = pieces.next().unwrap_or_default().to_owned();
-        pieces.fold(start, |all, piece| all + value + piece.split_once('}').map_or("", |it| it.1))
-    };
-    let mut paths: Vec<_> = PARAMETERS.iter().map(filled).collect();
-    paths.dedup();
-    (if method == "*" { vec!["GET", "POST"] } else { vec![method] }, paths)
-}
-
-/// Also gives the positions of the steps that turn a request away. Further methods and paths are tried only if a step
-/// has asked for them.
-pub(super) fn of(
-    cx: &Cx,
-    court: &Court,
-    steps: &[Step],
-    methods: &[&str],
-    paths: &[String],
-) -> (Auth, BTreeSet<usize>) {
-    let (mut verdict, mut asked, mut refusing) = (None, Asked::default(), BTreeSet::new());
-    for (at, method) in methods.iter().enumerate() {
-        for (position, path) in paths.iter().enumerate() {
-            if verdict == Some(Auth::Unknown) || at > 0 && !asked.method || position > 0 && !asked.path {
+/// Further methods and paths are tried only if something has asked for them.
+pub(super) fn of(cx: &Cx, court: &Court, approach: &Approach, method: &str, path: &str) -> Guarding {
+    let methods = if method == "*" { vec!["GET", "POST"] } else { vec![method] };
+    let (mut record, mut verdict, mut of_chain) = (Record::default(), None, Asked::default());
+    let (mut guarding, mut steps) = (Guarding::default(), Vec::new());
+    for (at, method) in methods.into_iter().enumerate() {
+        for (position, value) in PARAMETERS.iter().enumerate() {
+            let is_repeat =
+                at > 0 && !record.asked.method || position > 0 && !(record.asked.path && path.contains('{'));
+            if verdict == Some(Auth::Unknown) || is_repeat {
                 break;
             }
-            (*method).clone_into(&mut court.endpoint.borrow_mut().method);
-            path.clone_into(&mut court.endpoint.borrow_mut().path);
-            let auth = of_request(cx, court, steps, &mut asked, &mut refusing);
+            method.clone_into(&mut court.endpoint.borrow_mut().method);
+            court.endpoint.borrow_mut().path = filled(path, value);
+            if verdict.is_none() || of_chain.path || at > 0 && of_chain.method {
+                court.asked.take();
+                steps = chain::of(cx, court, approach);
+                of_chain = court.asked.get();
+                record.asked = record.asked.with(of_chain);
+            }
+            if verdict.is_none() {
+                guarding.middleware = steps.iter().filter_map(Step::name).collect();
+                guarding.code = steps.iter().flat_map(Step::code).collect();
+            }
+            let auth = match of_request(cx, court, &steps, true, &mut record) {
+                Auth::Unknown if record.was_blind => of_request(cx, court, &steps, false, &mut record),
+                auth => auth,
+            };
             verdict = Some(verdict.unwrap_or(auth).agreeing(auth));
         }
     }
-    (verdict.unwrap_or_default(), refusing)
+    Guarding { auth: verdict.unwrap_or_default(), refused_by: record.refused_by, ..guarding }
 }
 
-fn of_request(cx: &Cx, court: &Court, steps: &[Step], asked: &mut Asked, refusing: &mut BTreeSet<usize>) -> Auth {
+fn filled(path: &str, value: &str) -> String {
+    let mut pieces = path.split('{');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |all, piece| all + value + piece.split_once('}').map_or("", |it| it.1))
+}
+
+/// Most middleware that reads the path lets any pass, so with `may_be_blind` it is first tried once for all paths.
+fn of_request(cx: &Cx, court: &Court, steps: &[Step], may_be_blind: bool, record: &mut Record) -> Auth {
     let (mut state, mut shape, mut is_doubtful) = (State::default(), 0, false);
-    for (position, step) in steps.iter().enumerate() {
-        let Some(tried) = tried(cx, court, step, (&state, shape), asked) else {
+    for step in steps {
+        let attempt = |is_blind| court.outcomes.of(cx, court, step, (&state, shape), is_blind);
+        let blind = may_be_blind.then(|| attempt(true)).flatten();
+        let blind = blind.filter(|it| !it.asked.url || it.lets_all_pass());
+        let Some(tried) = blind.or_else(|| attempt(false)) else {
             is_doubtful = true;
             continue;
         };
-        let Outcome { passed, is_turned_away, .. } = &tried.outcome;
-        refusing.extend((*is_turned_away || tried.outcome.asks_for_credentials).then_some(position));
-        if passed.is_none() && *is_turned_away && !step.is_optional() {
+        record.asked = record.asked.with(tried.asked);
+        record.was_blind |= tried.asked.url;
+        let Outcome { passed, is_turned_away, asks_for_credentials, .. } = &tried.outcome;
+        if *is_turned_away || *asks_for_credentials {
+            record.refused_by.extend(step.name().filter(|it| !record.refused_by.contains(it)));
+        }
+        let rests_on_guess = (tried.asked.path || step.is_chosen_by_path()) && !court.endpoint.borrow().is_path_known;
+        if passed.is_none() && *is_turned_away && !step.is_optional() && !rests_on_guess {
             return Auth::Required;
         }
         is_doubtful |= *is_turned_away || tried.outcome.is_doubtful || passed.is_none() && !step.is_optional();
         match passed {
-            Some(passed) if step.is_optional() && tried.shape != shape => {
+            Some(_) if tried.shape == shape => {}
+            Some(passed) if step.is_optional() => {
                 state = state.join(passed.clone());
                 shape = cx.trial(court, |it| it.shape_of(&state));
             }
@@ -90,7 +93,7 @@ fn of_request(cx: &Cx, court: &Court, steps: &[Step], asked: &mut Asked, refusin
     }
     court.asked.take();
     let auth = of_handler(cx, court, &state);
-    *asked = asked.with(court.asked.get());
+    record.asked = record.asked.with(court.asked.get());
     if is_doubtful && auth == Auth::None { Auth::Unknown } else { auth }
 }
 
@@ -120,73 +123,5 @@ fn of_handler(cx: &Cx, court: &Court, state: &State) -> Auth {
     match inner.unwrap_or(Auth::None) {
         Auth::None if is_doubtful => Auth::Unknown,
         auth => auth,
-    }
-}
-
-fn tried(cx: &Cx, court: &Court, step: &Step, (state, shape): (&State, u64), asked: &mut Asked) -> Option<Rc<Tried>> {
-    let cx = Cx { pack: step.pack?, ..*cx };
-    let tries = cx.pack.guards.as_ref()?.tries.as_ref()?;
-    let identity = hashed(|hasher| {
-        cx.pack.prefix().hash(hasher);
-        hash_value(&step.item, 4, hasher);
-    });
-    let key = |asked: Asked| {
-        let endpoint = court.endpoint.borrow();
-        hashed(|hasher| {
-            (identity, shape, asked.method.then_some(&endpoint.method), asked.path.then_some(&endpoint.path))
-                .hash(hasher);
-            [&endpoint.handler, &endpoint.used]
-                .iter()
-                .filter(|_| asked.handler)
-                .for_each(|it| hash_value(it, 3, hasher));
-        })
-    };
-    let outcomes = &court.outcomes;
-    let mut own = outcomes.asked.borrow().get(&identity).copied().unwrap_or_default();
-    let known = outcomes.known.borrow().get(&key(own)).cloned();
-    let tried = known.unwrap_or_else(|| {
-        court.asked.take();
-        let work = || cx.evaluate_for(tries, Some(step.item.clone())).unwrap_or(Value::Null);
-        let outcome = cx.trial(court, |it| it.middleware(state, work));
-        let shape = outcome.passed.as_ref().map_or(shape, |passed| cx.trial(court, |it| it.shape_of(passed)));
-        let tried = Rc::new(Tried { outcome, shape });
-        own = own.with(court.asked.get());
-        outcomes.asked.borrow_mut().insert(identity, own);
-        outcomes.known.borrow_mut().insert(key(own), tried.clone());
-        tried
-    });
-    *asked = asked.with(own);
-    Some(tried)
-}
-
-impl Asked {
-    pub fn with(self, other: Self) -> Self {
-        Self {
-            method: self.method || other.method,
-            path: self.path || other.path,
-            handler: self.handler || other.handler,
-        }
-    }
-}
-
-fn hashed(write: impl FnOnce(&mut FxHasher)) -> u64 {
-    let mut hasher = FxHasher::default();
-    write(&mut hasher);
-    hasher.finish()
-}
-
-/// A chain's lists and dictionaries are new for each endpoint, so they count by what they hold.
-fn hash_value(value: &Value, levels: u32, hasher: &mut FxHasher) {
-    for value in value.alternatives() {
-        match value {
-            Value::Object(all) if all.class().is_none() && levels > 0 => {
-                (all.values().len(), all.is_open()).hash(hasher);
-                all.entries().iter().for_each(|(key, _)| key.as_str().hash(hasher));
-                all.values().iter().for_each(|it| hash_value(it, levels - 1, hasher));
-            }
-            _ if let Some(id) = value.id() => id.hash(hasher),
-            Value::Text(text) => text.hash(hasher),
-            plain => format!("{plain:?}").hash(hasher),
-        }
     }
 }

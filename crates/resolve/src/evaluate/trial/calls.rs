@@ -95,7 +95,9 @@ impl Trial<'_, '_> {
             Expr::Name(name) if name == "instanceof" => return self.is_instance(&self.arguments(call, env)),
             callee => self.evaluate(callee, env),
         };
-        self.call(&callee, self.arguments(call, env))
+        let result = self.call(&callee, self.arguments(call, env));
+        self.trials.constructed.borrow_mut().extend(result.id().filter(|_| call.kind == CallKind::New));
+        result
     }
 
     fn arguments(&self, call: &Call, env: Env) -> Arguments {

@@ -96,7 +96,9 @@ impl Trial<'_, '_> {
         let of_one = |value: &Value| match value {
             Value::Term(term) => {
                 let is_response = || term.is_call() && self.is_made(term.id) && Statuses::of(self, value).1;
-                (self.trials.models.is_given(term) || is_response()).then_some(true)
+                let is_object =
+                    self.trials.models.is_given(term) || self.trials.constructed.borrow().contains(&term.id);
+                (is_object || is_response()).then_some(true)
             }
             Value::Object(object) if object.class().is_none() => match self.resolver.semantics.collections {
                 Collections::Objects => (!object.is_open() || self.is_made(object.id())).then_some(true),

@@ -58,6 +58,8 @@ pub struct Trials {
     looks: Cell<u32>,
     /// The ids of the objects and closures that trials have made.
     made: RefCell<FxHashSet<u64>>,
+    /// The ids of what `new` has given.
+    constructed: RefCell<FxHashSet<u64>>,
     /// The functions that a glance did not get through.
     costly: RefCell<FxHashSet<u64>>,
 }
@@ -145,9 +147,15 @@ impl Trial<'_, '_> {
     }
 
     pub fn raise(&self, value: Value) {
-        self.note_denial(|| Statuses::of(self, &value).0);
+        let statuses = Statuses::of(self, &value).0;
+        self.note_denial(|| statuses);
+        self.change(|state| state.statuses = state.statuses.with(statuses));
         if let Some(state) = self.trials.state.take() {
             Exit { state, value }.join_into(&self.trials.thrown);
+            // A handler would be gone through for each of them.
+            if let Some(all) = self.trials.thrown.borrow_mut().as_mut().filter(|it| it.value.alternatives().len() > 3) {
+                all.value = Value::Unknown;
+            }
         }
     }
 

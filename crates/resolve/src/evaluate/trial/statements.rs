@@ -146,7 +146,10 @@ impl Trial<'_, '_> {
         if let [Stmt::Declare(variable), others @ ..] = rest
             && matches!(variable.value, Some(Expr::Unknown))
         {
-            self.bind(&variable.pattern, exception.clone(), Some(env.scope), env);
+            // Whatever was thrown, it is something.
+            let something = self.made(self.resolver.merged(&[Value::Unknown]));
+            let caught = exception.map(|it| if matches!(it, Value::Unknown) { something.clone() } else { it.clone() });
+            self.bind(&variable.pattern, caught, Some(env.scope), env);
             rest = others;
         }
         self.run_block(rest, env);

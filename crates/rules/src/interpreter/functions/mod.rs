@@ -135,10 +135,7 @@ impl<'c, 'a, 'p> Call<'_, 'c, 'a, 'p> {
     }
 
     fn regex(&self, position: usize) -> Option<&'static Regex> {
-        static COMPILED: LazyLock<Mutex<FxHashMap<String, Option<&Regex>>>> = LazyLock::new(Mutex::default);
-        let compile = |pattern: &String| Some(&*Box::leak(Box::new(Regex::new(pattern).ok()?)));
-        let pattern = self.string(position)?;
-        *COMPILED.lock().ok()?.entry(pattern).or_insert_with_key(compile)
+        compiled(&self.string(position)?)
     }
 
     /// The argument's value where `it` is `item`.
@@ -154,6 +151,14 @@ impl<'c, 'a, 'p> Call<'_, 'c, 'a, 'p> {
     fn list(&self, items: impl IntoIterator<Item = Value>) -> Option<Value> {
         Some(self.cx().list(Vec::from_iter(items)))
     }
+}
+
+fn compiled(pattern: &str) -> Option<&'static Regex> {
+    static COMPILED: LazyLock<Mutex<FxHashMap<String, Option<&Regex>>>> = LazyLock::new(Mutex::default);
+    let mut all = COMPILED.lock().ok()?;
+    all.get(pattern).copied().unwrap_or_else(|| {
+        *all.entry(pattern.to_owned()).or_insert(Regex::new(pattern).ok().map(|it| &*Box::leak(Box::new(it))))
+    })
 }
 
 fn any_of(values: impl Iterator<Item = Value>) -> Option<Value> {

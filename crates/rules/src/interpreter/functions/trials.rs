@@ -3,21 +3,29 @@
 use cr_resolve::trial::Trial;
 use cr_resolve::{Arguments, Value};
 
-use super::{Call, Table};
+use super::{Call, Table, compiled};
 use crate::guards::{Asked, Court, Sitting, steps_of};
 
 pub const FUNCTIONS: Table = &[
     ("until(list, each)", |call| part(call, true)),
     ("since(list, each)", |call| part(call, false)),
+    ("matching(list, text)", |call| {
+        let (text, all) = (call.string(1)?, call.items(0)?);
+        let pattern = |it: &Value| compiled(it.get("regex")?.as_str()?);
+        call.list(all.into_iter().filter(|it| pattern(it).is_some_and(|it| it.is_match(&text))))
+    }),
     ("steps(list, kind?)", |call| call.list(steps_of(call.cx(), &call.value(0)?, call.value(1).as_ref(), true))),
+    ("isConditional()", |call| (!call.cx().circumstances().conditions().is_empty()).then_some(Value::Bool(true))),
     ("endpoint(part)", |call| {
         in_court(call, |court, _| {
             let (part, endpoint) = (call.string(0)?, court.endpoint.borrow());
-            let (method, path) = (part == "method", part == "path");
-            court.asked.set(court.asked.get().with(Asked { method, path, handler: !method && !path }));
+            let (method, url) = (part == "method", part == "url" && endpoint.is_blind);
+            let path = !url && (part == "path" || part == "url");
+            court.asked.set(court.asked.get().with(Asked { method, path, url, handler: !(method || path || url) }));
             match part.as_str() {
                 "method" => Some(Value::text(&endpoint.method)),
-                "path" => Some(Value::text(&endpoint.path)),
+                "url" if url => Some(Value::Unknown),
+                "path" | "url" => Some(Value::text(&endpoint.path)),
                 "handler" => Some(endpoint.handler.clone()),
                 "used" => Some(endpoint.used.clone()),
                 "without" => Some(endpoint.without.clone()),

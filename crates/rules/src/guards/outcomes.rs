@@ -1,0 +1,113 @@
+//! What each step does with a request. Most endpoints share most of their steps, so that is worked out once.
+
+use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use cr_resolve::Value;
+use cr_resolve::trial::{Outcome, State};
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::Court;
+use super::chain::Step;
+use crate::kit::Cx;
+
+#[derive(Default)]
+pub(super) struct Outcomes {
+    /// What each step has asked of any endpoint so far.
+    asked: RefCell<FxHashMap<u64, Asked>>,
+    known: RefCell<FxHashMap<u64, Rc<Tried>>>,
+}
+
+pub(super) struct Tried {
+    pub outcome: Outcome,
+    /// Of the state in which the request goes on.
+    pub shape: u64,
+    pub asked: Asked,
+}
+
+/// The parts of an endpoint that something has depended on.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Asked {
+    pub method: bool,
+    pub path: bool,
+    pub handler: bool,
+    /// The program's code has read the path, and was told nothing.
+    pub url: bool,
+}
+
+impl Asked {
+    pub fn with(self, other: Self) -> Self {
+        Self {
+            method: self.method || other.method,
+            path: self.path || other.path,
+            handler: self.handler || other.handler,
+            url: self.url || other.url,
+        }
+    }
+}
+
+impl Tried {
+    pub fn lets_all_pass(&self) -> bool {
+        self.outcome.passed.is_some() && !self.outcome.is_turned_away && !self.outcome.is_doubtful
+    }
+}
+
+impl Outcomes {
+    /// Nothing if no pack says how the step is run.
+    pub fn of(&self, cx: &Cx, court: &Court, step: &Step, before: (&State, u64), is_blind: bool) -> Option<Rc<Tried>> {
+        let (cx, (state, shape)) = (Cx { pack: step.pack?, ..*cx }, before);
+        let tries = cx.pack.guards.as_ref()?.tries.as_ref()?;
+        let identity = hashed(|hasher| {
+            (cx.pack.prefix(), is_blind).hash(hasher);
+            hash_value(&step.item, 3, hasher);
+        });
+        let key = |asked: Asked| {
+            let endpoint = court.endpoint.borrow();
+            hashed(|hasher| {
+                (identity, shape, asked.method.then_some(&endpoint.method)).hash(hasher);
+                asked.path.then_some(&endpoint.path).hash(hasher);
+                let own = [&endpoint.handler, &endpoint.used];
+                own.into_iter().filter(|_| asked.handler).for_each(|it| hash_value(it, 3, hasher));
+            })
+        };
+        let earlier = self.asked.borrow().get(&identity).copied().unwrap_or_default();
+        if let Some(known) = self.known.borrow().get(&key(earlier)) {
+            return Some(known.clone());
+        }
+        court.asked.take();
+        court.endpoint.borrow_mut().is_blind = is_blind;
+        let work = || cx.evaluate_for(tries, Some(step.item.clone())).unwrap_or(Value::Null);
+        let outcome = cx.trial(court, |it| it.middleware(state, work));
+        court.endpoint.borrow_mut().is_blind = false;
+        let shape = outcome.passed.as_ref().map_or(shape, |passed| cx.trial(court, |it| it.shape_of(passed)));
+        let (asked, tried) =
+            (earlier.with(court.asked.get()), Rc::new(Tried { outcome, shape, asked: court.asked.get() }));
+        self.asked.borrow_mut().insert(identity, asked);
+        self.known.borrow_mut().insert(key(asked), tried.clone());
+        Some(tried)
+    }
+}
+
+fn hashed(write: impl FnOnce(&mut FxHasher)) -> u64 {
+    let mut hasher = FxHasher::default();
+    write(&mut hasher);
+    hasher.finish()
+}
+
+/// A chain's lists and dictionaries are new for each endpoint, so they count by what they hold.
+fn hash_value(value: &Value, levels: u32, hasher: &mut FxHasher) {
+    for value in value.alternatives() {
+        match value {
+            Value::Object(all) if all.class().is_none() && levels > 0 => {
+                (all.values().len(), all.is_open()).hash(hasher);
+                all.entries().iter().for_each(|(key, _)| key.as_str().hash(hasher));
+                all.values().iter().for_each(|it| hash_value(it, levels - 1, hasher));
+            }
+            _ if let Some(id) = value.id() => id.hash(hasher),
+            Value::Text(text) => text.hash(hasher),
+            Value::Number(number) => number.to_bits().hash(hasher),
+            plain => (plain.as_bool(), plain.is_null()).hash(hasher),
+        }
+    }
+}
