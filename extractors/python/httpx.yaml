@@ -1,11 +1,11 @@
 format: 1
-id: httpx-py@v2
+id: httpx-py@v3
 libraries: [httpx]
 types:
   Session: ["httpx.{Client,AsyncClient}()"]
 rules:
   - call: httpx.{get,post,put,patch,delete,head,options}
-    calls: {method: name, url: $0|$url}
+    calls: {method: name, url: $0|$url, body: $json|$data}
   - call: httpx.{request,stream,Request}
     calls: {method: $0|$method, url: $1|$url}
   - call: Session.{get,post,put,patch,delete,head,options}

@@ -1,5 +1,5 @@
 format: 1
-id: requests-py@v2
+id: requests-py@v3
 libraries: [requests, requests-toolbelt, requests-oauthlib, requests-cache]
 types:
   Session:
@@ -12,7 +12,8 @@ types:
 functions:
   send(method, url):
     let: {sessions: "[this.chain(Session), this.chain(httpx::Session)].flat().reverse()"}
-    calls: {method: method, url: url, base: "sessions.map(it.assigned('base_url') | it.$base_url).first()"}
+    calls:
+      {method: method, url: url, base: "sessions.map(it.assigned('base_url') | it.$base_url).first()", body: $json|$data}
   # Each verb is a call of `request`, which a subclass may override to move its URL.
   verb():
     when: owner.isInstance().method('request')
@@ -20,7 +21,7 @@ functions:
     else: {run: "send(name, $0 | $url)"}
 rules:
   - call: Client.{get,post,put,patch,delete,head,options}
-    calls: {method: name, url: $0|$url}
+    calls: {method: name, url: $0|$url, body: $json|$data}
   - call: Client.request
     calls: {method: $0|$method, url: $1|$url}
   - call: requests.Request

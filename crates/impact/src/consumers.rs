@@ -89,8 +89,12 @@ impl<'f> Consumption<'f> {
         self.properties.contains_key("reads")
     }
 
-    pub fn expects(&self) -> Body {
-        Body::new(texts(self.properties.get("expects")))
+    /// All that the lines of a link list under a key. Of `sends`, that is every field of any body.
+    pub fn body_of(link: &Link, key: &str) -> Body {
+        let all = Consumption::all_of(link);
+        let lists = all.iter().flatten().filter_map(|it| it.properties.get(key)).flat_map(Value::items);
+        let mut seen = std::collections::HashSet::new();
+        Body::new(lists.flat_map(|it| texts(Some(it))).filter(|it| seen.insert(*it)))
     }
 
     pub fn sends(&self) -> Vec<Body> {
@@ -125,7 +129,8 @@ pub fn reader(step: Step, body: &Body, field: &str) -> Option<Step> {
             let is_aligned = reached.is_empty() || body.admits(reached) || is_within(reached, field);
             let (ours, theirs) = (loosely(reached), loosely(field));
             let found = match is_whole {
-                _ if is_within(reached, field) => &mut read,
+                false if is_within(reached, field) => &mut read,
+                true if is_within(reached, field) => &mut lost,
                 false if !is_aligned && ours == theirs && !ours.is_empty() => &mut alike,
                 true if is_item && (parent(field) != reached || body.is_list(reached)) => continue,
                 true if is_within(field, reached) || !is_aligned && is_within(&theirs, &ours) => &mut lost,
@@ -148,6 +153,15 @@ pub fn reader(step: Step, body: &Body, field: &str) -> Option<Step> {
     places.sort();
     places.dedup();
     Some(Step { places, effect: effect.max(step.effect), quality: step.quality.min(tier), note: Some(note), ..step })
+}
+
+/// The step, if it reads some field of this name or loses the value, where it is not known how deep the field lies.
+pub fn reader_by_name(step: &Step, name: &str) -> Option<Step> {
+    let consumptions = Consumption::all_of(&step.link);
+    let reads = consumptions.iter().flatten().flat_map(Consumption::reads);
+    let places: Vec<_> = reads.filter(|(path, _)| last(path) == last(name) || *path == "*").map(|(_, at)| at).collect();
+    let note = Some("may read what a query no longer selects");
+    (!places.is_empty()).then(|| Step { places, effect: Effect::MayBreak, note, ..step.clone() })
 }
 
 /// What the calls of a step may send. A body of which nothing is known has no fields.

@@ -53,13 +53,15 @@ pub(crate) fn simplified(mut text: String) -> String {
 
 /// The comments, or the docstring, that open a file, as one line.
 fn header(text: &str) -> String {
-    let (mut header, mut open) = (String::new(), None);
+    let (mut header, mut open, mut has_import) = (String::new(), None, false);
     for line in text.lines().take(HEADER_LINES).map(str::trim).filter(|line| !line.is_empty()) {
         let block = [("/*", "*/"), ("\"\"\"", "\"\"\""), ("'''", "'''")];
         let opened = block.into_iter().find_map(|(start, end)| Some((line.strip_prefix(start)?, end)));
         match open.map(|end| (line, end)).or(opened) {
             Some((rest, end)) => open = (!rest.contains(end)).then_some(end),
             None if ["//", "*", "#", "<?php", "\"", "'"].iter().any(|mark| line.starts_with(mark)) => {}
+            // A patch to a generated client may put one above the header.
+            None if line.starts_with("import ") && !std::mem::replace(&mut has_import, true) => continue,
             None => break,
         }
         header.extend(line.chars().take(200).chain([' ']));

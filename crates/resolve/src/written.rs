@@ -36,16 +36,18 @@ pub struct WrittenCall {
 /// A function that is under way, or that made a closure which is.
 #[derive(Clone)]
 pub struct Activation {
-    pub function: SyntaxId,
+    pub function: (SyntaxId, FileId),
     /// The call that began it, and its place.
     pub call: Option<(SyntaxId, Site)>,
     pub class: Option<Rc<Class>>,
+    /// For a closure: the function that made it, and the call of that.
+    pub maker: Option<((SyntaxId, FileId), (SyntaxId, Site))>,
 }
 
 /// A call of a method whose name is watched.
 pub struct WatchedCall {
-    pub name: Name,
-    pub arguments: Arguments,
+    pub argument: Value,
+    pub conditions: Vec<String>,
     /// The functions that it was made in or for, innermost first.
     pub within: Vec<SyntaxId>,
 }
@@ -77,12 +79,17 @@ impl Resolver<'_> {
     /// Innermost first. After a callback that has no caller comes the activation that made it.
     pub fn activations(&self) -> Vec<Activation> {
         let current = self.frame.borrow().clone();
+        let function = |frame: &Frame| Some((SyntaxId::of(&*frame.definition.as_ref()?.syntax), frame.module.file));
+        let call = |frame: &Frame| {
+            frame.begun_by.zip(frame.caller.as_ref().map(|(it, line)| Site { file: it.module.file, line: *line }))
+        };
         let activation = |frame: &Frame| {
-            let place = frame.caller.as_ref().map(|(caller, line)| Site { file: caller.module.file, line: *line });
+            let maker = &frame.definition.as_ref()?.frame;
             Some(Activation {
-                function: SyntaxId::of(&*frame.definition.as_ref()?.syntax),
-                call: frame.begun_by.zip(place),
+                function: function(frame)?,
+                call: call(frame),
                 class: frame.this.class().cloned(),
+                maker: function(maker).zip(call(maker)),
             })
         };
         outwards(current.as_deref()).filter_map(activation).collect()
@@ -125,13 +132,17 @@ impl Resolver<'_> {
     pub(crate) fn begin_call(&self, call: &Call, arguments: &Arguments, frame: &Frame) {
         let method = if let Expr::Member { name, .. } = &call.callee { Some(*name) } else { None };
         frame.making.set(Some((SyntaxId::of(call), method)));
-        if let Some(name) = method.filter(|it| self.written.borrow().watched_names.contains(it))
-            && !arguments.positional.is_empty()
+        if method.is_some_and(|it| self.written.borrow().watched_names.contains(&it))
+            && let Some(argument) = arguments.at(0).cloned()
             && !self.is_probing()
         {
             let functions = outwards(Some(frame)).filter_map(|it| it.definition.as_ref());
             let within = functions.map(|it| SyntaxId::of(&*it.syntax)).collect();
-            self.written.borrow_mut().watched.push(WatchedCall { name, arguments: arguments.clone(), within });
+            self.written.borrow_mut().watched.push(WatchedCall {
+                argument,
+                conditions: self.circumstances().conditions(),
+                within,
+            });
         }
     }
 

@@ -136,7 +136,7 @@ impl Cx<'_, '_> {
             let handler = handler_of(&message.handler, &label_of(&text));
             self.claims().borrow_mut().handlers.extend(handler.clone());
             let actor = message.actor.clone().unwrap_or_else(|| self.acting(&name, message.site, handler));
-            self.note_handler(&actor, &message.handler);
+            self.note_message(&actor, &message);
             for within in templates(message.within.as_ref(), "exchange") {
                 let (kind, name, within) = match (message.kind, template(&written), within) {
                     (ChannelKind::RoutingKey, key, Some(exchange)) if key.pieces().is_empty() => {

@@ -14,13 +14,15 @@ flows:
       - response -> result.toArray()
       - response -> result.object()
       - response -> result
+  - pack: [symfony-messenger-php]
+    moves: message -> handler.<0>
   - pack: [amqp-php]
     moves: [message -> handler.<0>.body, message -> handler.<0>.getBody()]
   - method: [json]
     moves: ["receiver -> result.{$0}"]
-  - method: [getContents, throw]
+  - method: [getContents, __toString, throw]
     moves: receiver -> result
-  - method: [getStatusCode, status, ok, successful, failed, getBody, getContent, body, toArray, object]
+  - method: [getStatusCode, getHeader, status, ok, successful, failed, getBody, getContent, body, toArray, object]
     moves: receiver -> nothing
   - of: [json_decode, collect, array_values]
     call: [json_decode, collect, array_values]

@@ -17,7 +17,8 @@ functions:
     when: route.pack.shows('^django(-rest)?-py')
     unless: route.method.is('DELETE')
     returns: (own | if(isStandard, viewOf(route).field('serializer_class'))).isClass()
-  requestOf(route): if(route.method.is('PATCH'), shapes::partial(serializerOf(route)), serializerOf(route))
+  requestOf(route): >-
+    if(route.method.is('PATCH'), shapes::partial(serializerOf(route))) | if(route.method.is('POST', 'PUT'), serializerOf(route))
   responseOf(route):
     let: {given: route.handler.isFunction().results(), serializer: serializerOf(route)}
     unless: given.isCall().$0.isDictionary() | given.isCall().$0.isLibrary().owner().isSerializer()

@@ -6,6 +6,7 @@ functions:
     let: {called: value.libraryName(), types: value.typeArguments(), first: value.typeArguments().first()}
     returns: >-
       if(called.is('dumps', 'jsonable_encoder', 'asdict', 'make_response'), value.isCall().$0)
+      | if(called.is('dict', 'model_dump', 'model_dump_json', 'json'), value.owner().isInstance())
       | if(called.is('jsonify'), value.$0 | value.keywords())
       | if(called.is('Response', 'JsonResponse', 'JSONResponse', 'ORJSONResponse', 'json_response'), value.$0 | value.$content | value.$data)
       | if(called.is('Optional', 'Annotated', 'Required', 'NotRequired'), first)
@@ -18,6 +19,8 @@ flows:
     moves: [response -> result.json(), response -> result.text()]
   - pack: [nameko-py, kombu-py]
     moves: message -> handler.<0>
+  - pack: [nameko-py]
+    moves: response -> result
   - pack: [pika-py]
     moves: message -> handler.<3>
   - pack: [aio-pika-py]

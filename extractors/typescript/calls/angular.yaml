@@ -1,5 +1,5 @@
 format: 1
-id: angular-ts@v2
+id: angular-ts@v3
 libraries: ["@angular/common", angular]
 types:
   Client: ["@angular/common/http.HttpClient()", "@angular/http.Http()"]
@@ -8,7 +8,7 @@ types:
   Service: [angular.IHttpService(), global.ng.IHttpService()]
 rules:
   - call: Client.{get,post,put,patch,delete,head,options}
-    calls: {method: name, url: $0}
+    calls: {method: name, url: $0, body: "if(name.is('post', 'put', 'patch'), $1)"}
   - call: Client.request
     when: $1
     calls: {method: $0, url: $1}
@@ -17,7 +17,7 @@ rules:
   - call: Service.{get,post,put,patch,delete,head}
     calls: {method: name, url: $0}
   - call: Service
-    calls: {method: $0.method|=GET, url: $0.url}
+    calls: {method: $0.method|=GET, url: $0.url, body: $0.data}
   - call: Request.clone
     when: $0.url
     doubts: {facts: calls, because: an interceptor that changes the URL}

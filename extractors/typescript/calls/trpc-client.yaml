@@ -1,5 +1,5 @@
 format: 1
-id: trpc-client-ts@v1
+id: trpc-client-ts@v2
 libraries: ["@trpc/client", "@trpc/react-query", "@trpc/tanstack-react-query", "@trpc/next"]
 types:
   Package: ["@trpc/client", "@trpc/react-query", trpc-nuxt/client]
@@ -38,6 +38,7 @@ functions:
     calls:
       method: if([links.first(), not(links.find(not(it.methodOverride)))], 'POST', method)
       url: (urls.oneOf() | unknown()).removeSuffix('/') + '/' + receiver.procedure()
+      body: if(not(name.is('useMutation', 'mutationOptions')), $0)
 rules:
   - call: Link
     when: $0.url

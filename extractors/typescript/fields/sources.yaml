@@ -13,11 +13,13 @@ flows:
   - pack: [fetch-ts]
     call: [GET, POST, PUT, PATCH, DELETE]
     moves: response -> result.data
-  - pack: [angular-ts, ofetch-ts]
+  - pack: [angular-ts, ofetch-ts, zodios-ts, nestjs-microservices-ts, nestjs-rabbitmq-ts]
     moves: response -> result
   - pack: [ofetch-ts]
     call: [useFetch, useLazyFetch]
     moves: response -> result.data.value?
+  - pack: [request-ts]
+    moves: [response -> $1.<2>, response -> $1.<1>.body]
   - pack: [got-ts, superagent-ts]
     moves: [response -> result.body, response -> result.json()]
   - pack: [trpc-client-ts]

@@ -49,9 +49,14 @@ flows:
     moves: $0 -> result
   - method: [fetchQuery, ensureQueryData]
     moves: $0.queryFn() -> result
+  # What is fetched ahead is read through a query of its own.
+  - method: [prefetchQuery, prefetchInfiniteQuery]
+    moves: $0 -> nothing
   - of: [swr]
-    call: [swr, swr/immutable, useSWR]
+    call: [swr, swr/immutable, swr/infinite, useSWR]
     moves: [$1() -> result.data, $1() -> $2.onSuccess.<0>, $0 -> nothing]
+  - method: [setState]
+    moves: [$0 -> receiver.state, $0 -> receiver(), $0 -> receiver.getState(), $0 -> receiver.$0.<0>, receiver -> nothing]
   - of: [zustand]
     call: [create.<0>]
     moves: [$0 -> made(), $0 -> made.getState(), $0 -> made.$0.<0>]

@@ -36,6 +36,8 @@ flows:
     moves: [receiver -> result, $* -> nothing]
   - method: [includes, indexOf, has, hasOwnProperty, join]
     moves: [receiver -> nothing, $* -> nothing]
+  - method: [log, debug, info, warn, error]
+    moves: $* -> nothing
   - method: [decode]
     moves: $0 -> result
   - method: [json, send]
@@ -53,7 +55,7 @@ flows:
     call: [Object.assign]
     moves: [$* -> result, $1 -> $0]
   - of: [global]
-    call: [console.log, console.error, console.warn, console.info, console.debug, Array.isArray, Boolean, typeof, Promise.<1>]
+    call: [console.log, console.error, console.warn, console.info, console.debug, Array.isArray, Object.keys, Error, Boolean, typeof, Promise.<1>]
     moves: $* -> nothing
   - of: [global]
     call: [setTimeout, setInterval, Promise]
@@ -61,6 +63,9 @@ flows:
   - of: [lodash, lodash-es]
     call: [cloneDeep, clone, uniq, compact, sortBy, orderBy, uniqBy, first, last, head, debounce, throttle]
     moves: $0 -> result
+  - of: [lodash, lodash-es]
+    call: [isEmpty, isObject, isArray, isNil, isNumber, isString, size]
+    moves: $0 -> nothing
   - of: [lodash, lodash-es]
     call: [get]
     moves: ["$0 -> result.{$1}"]

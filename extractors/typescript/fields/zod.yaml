@@ -34,7 +34,7 @@ functions:
       inputs: route.call.chain().where(it.libraryName().is('input', 'body')).map(it.$0)
       options: route.call.arguments().map(it.isDictionary().assigned('schema').assigned('body') | it.isDictionary().assigned('body'))
       validators: route.call.arguments().where(it.isCall().$0.isText().is('json', 'form')).map(it.$1)
-      calls: route.handler.libraryCalls().where(isObject(it))
+      calls: if(not(route.isShared) | route.method.is('POST', 'PUT', 'PATCH'), route.handler.libraryCalls().where(isObject(it)))
       parsed: calls.where(it.libraryName().shows('(?i)parse'))
     returns: >-
       if(inputs.at(1), shapes::both(inputs.first(), inputs.last())) | [inputs, options, validators].flat().find(isSchema(it))

@@ -6,7 +6,7 @@ use cr_rules::fields::{Consumption, Contract};
 pub fn describe_contract(contract: &Contract) -> String {
     let marked = |field: &String| if contract.requires.contains(field) { format!("{field}!") } else { field.clone() };
     let takes: Vec<_> = contract.takes.iter().map(marked).collect();
-    format!("body{}{}", part("takes", &takes), part("returns", &contract.returns))
+    format!("body{}{}{}", part("takes", &takes), part("returns", &contract.returns), part("selects", &contract.selects))
 }
 
 pub fn describe_consumption(consumption: &Consumption) -> String {
@@ -18,7 +18,7 @@ pub fn describe_consumption(consumption: &Consumption) -> String {
         Some(_) => reads.join(","),
     };
     let sends: String = consumption.sends.iter().filter(|it| *it != &["*"]).map(|it| part("sends", it)).collect();
-    format!("consumes {reads}{sends}{}", part("expects", &consumption.expects))
+    format!("consumes {reads}{sends}{}{}", part("expects", &consumption.expects), part("returns", &consumption.returns))
 }
 
 fn part(word: &str, fields: &[String]) -> String {

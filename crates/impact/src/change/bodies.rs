@@ -1,15 +1,15 @@
-//! The fields that a change takes from a response or from a listener's declared type, and those that it comes to
+//! The fields that a change takes from a response or a message, and those that it comes to
 //! require of a request.
 
 use std::sync::Arc;
 
 use cr_graph::{EdgeType as E, Fact};
 use cr_grounding::Quality;
-use cr_insight::Direction::In;
+use cr_insight::Direction::Out;
 
 use super::{LossKind, Removal, Versions};
 use crate::{
-    Effect, Error,
+    Effect, Error, Link,
     consumers::{self, Body, Consumption, parent},
     graph::{in_same_service, urn},
     steps::{self, Flow, Step},
@@ -19,7 +19,7 @@ pub fn add_changes(versions: &Versions, removals: &mut Vec<Removal>) -> Result<(
     for old in versions.before.repository(versions.repo)?.iter() {
         if steps::is_served(old) {
             let is_changed = |new: &Arc<Fact>| {
-                ["returns", "takes", "requires"]
+                ["returns", "takes", "requires", "selects"]
                     .iter()
                     .any(|key| old.properties().get(*key) != new.properties().get(*key))
             };
@@ -29,24 +29,35 @@ pub fn add_changes(versions: &Versions, removals: &mut Vec<Removal>) -> Result<(
                 removals.extend(of_request(versions, old, &new, &callers));
             }
         } else if old.properties().contains_key("consumes") {
-            of_listener(versions, old, removals)?;
+            of_messages(versions, old, removals)?;
         }
     }
     Ok(())
 }
 
 fn of_response(old: &Fact, new: &Arc<Fact>, callers: &[Step]) -> Vec<Removal> {
-    let (before, after) = (Body::of(old, "returns"), Body::of(new, "returns"));
-    let removal = |(field, kind): (String, LossKind)| {
-        let mut users: Vec<_> =
-            callers.iter().filter_map(|it| consumers::reader(it.clone(), &before, &field)).collect();
-        users.iter_mut().filter(|_| kind == LossKind::ShapeUnknown).for_each(|it| it.effect = Effect::MayBreak);
-        // Beside fields that are not known, this one may still be there.
-        let is_open = after.rest_of(parent(&field)).is_some();
-        users.iter_mut().filter(|_| is_open).for_each(|it| it.quality = it.quality.min(Quality::Medium));
-        Removal { subject: new.clone(), field: Some(field).filter(|it| !it.is_empty()), kind, users }
-    };
-    differences(&before, &after).into_iter().map(removal).collect()
+    let (before, after, selects) = (Body::of(old, "returns"), Body::of(new, "returns"), Body::of(new, "selects"));
+    let mut removals = Vec::new();
+    for (field, kind) in differences(&before, &after) {
+        let users = readers(callers, &before, &after, &field, &kind);
+        removals.push(Removal { subject: new.clone(), field: named(field), kind, users });
+    }
+    for field in Body::of(old, "selects").fields().filter(|it| !selects.has(it) && !after.has(it) && !before.has(it)) {
+        let users = callers.iter().filter_map(|it| consumers::reader_by_name(it, field)).collect();
+        add(
+            &mut removals,
+            Removal { subject: new.clone(), field: Some(field.to_owned()), kind: LossKind::ShapeUnknown, users },
+        );
+    }
+    removals
+}
+
+fn readers(consumers: &[Step], before: &Body, after: &Body, field: &str, kind: &LossKind) -> Vec<Step> {
+    let effect = if *kind == LossKind::ShapeUnknown { Effect::MayBreak } else { Effect::Breaks };
+    // Beside fields that are not known, this one may still be there.
+    let tier = if after.rest_of(parent(field)).is_some() { Quality::Medium } else { Quality::Exact };
+    let readers = consumers.iter().filter_map(|it| consumers::reader(it.clone(), before, field));
+    readers.map(|it| Step { effect: it.effect.max(effect), quality: it.quality.min(tier), ..it }).collect()
 }
 
 /// The outermost fields that are gone, and the levels that can no longer be compared.
@@ -97,7 +108,7 @@ fn of_request(versions: &Versions, old: &Fact, new: &Arc<Fact>, callers: &[Step]
         });
         let users: Vec<_> = users.collect();
         if !users.is_empty() {
-            removals.push(Removal { field: Some(field).filter(|it| !it.is_empty()), ..removal("", kind, users) });
+            removals.push(Removal { field: named(field), ..removal("", kind, users) });
         }
     }
     removals
@@ -132,34 +143,48 @@ fn is_untouched(versions: &Versions, caller: &Step, endpoint: &Fact) -> bool {
     actor.repo() == versions.repo && changed.iter().all(is_servers)
 }
 
-/// A field may leave the type that publisher and listener share, and still be read.
-fn of_listener(versions: &Versions, listener: &Arc<Fact>, removals: &mut Vec<Removal>) -> Result<(), Error> {
-    let Some(new) = versions.after.node(urn(listener))?.filter(|it| it.properties() != listener.properties()) else {
+/// A field may leave what a function publishes, requests with or replies, or the type that it declares for what it hears.
+fn of_messages(versions: &Versions, old: &Arc<Fact>, removals: &mut Vec<Removal>) -> Result<(), Error> {
+    let Some(new) = versions.after.node(urn(old))?.filter(|it| it.properties() != old.properties()) else {
         return Ok(());
     };
-    for link in versions.after.links(urn(&new), cr_insight::Direction::Out, &[E::ListensTo])? {
-        let channel = link.other;
-        let own = |graph: &crate::GraphView| -> Result<_, Error> {
-            Ok(graph.links(urn(&channel), In, &[E::ListensTo])?.into_iter().find(|it| urn(&it.other) == urn(&new)))
+    for Link { edge, other: channel } in versions.after.links(urn(&new), Out, &[E::ListensTo, E::PublishesTo])? {
+        let later = Link { edge, other: new.clone() };
+        let earlier = versions.before.links(urn(old), Out, later.kind().as_slice())?;
+        let Some(earlier) = earlier.into_iter().find(|it| urn(&it.other) == urn(&channel)) else { continue };
+        let earlier = Link { edge: earlier.edge, other: old.clone() };
+        let ways = match later.kind() {
+            Some(E::PublishesTo) => vec![("sends", steps::from(versions.after, &channel, Flow::Downstream)?)],
+            _ => vec![
+                ("expects", vec![Step::new(&channel, later.clone(), Some("listens to"), Flow::Both)]),
+                ("returns", steps::from(versions.after, &channel, Flow::Upstream)?),
+            ],
         };
-        let (Some(earlier), Some(later)) = (own(versions.before)?, own(versions.after)?) else { continue };
-        let [before, after] = [&earlier, &later].map(|link| {
-            Consumption::all_of(link).iter().flatten().next().map(Consumption::expects).unwrap_or_default()
-        });
-        for (field, kind) in
-            differences(&before, &after).into_iter().filter(|(_, kind)| *kind != LossKind::ShapeUnknown)
-        {
-            let step = Step::new(&channel, later.clone(), Some("listens to"), Flow::Both);
-            let Some(user) = consumers::reader(step, &before, &field) else { continue };
-            match removals.iter_mut().find(|it| urn(&it.subject) == urn(&channel) && it.field.as_ref() == Some(&field))
-            {
-                Some(known) if known.users.iter().any(|it| urn(&it.link.other) == urn(&new)) => {}
-                Some(known) => known.users.push(user),
-                None => {
-                    removals.push(Removal { subject: channel.clone(), field: Some(field), kind, users: vec![user] })
-                }
+        for (key, consumers) in ways {
+            let [before, after] = [&earlier, &later].map(|it| Consumption::body_of(it, key));
+            let differences = differences(&before, &after).into_iter();
+            for (field, kind) in differences.filter(|(_, kind)| key != "expects" || *kind != LossKind::ShapeUnknown) {
+                let users =
+                    readers(&consumers, &before, &after, &field, &kind).into_iter().map(|it| it.coming_from(urn(old)));
+                add(removals, Removal { subject: channel.clone(), field: named(field), kind, users: users.collect() });
             }
         }
     }
     Ok(())
+}
+
+/// The comparison of the payload's structure may have found the same.
+fn add(removals: &mut Vec<Removal>, mut new: Removal) {
+    match removals.iter_mut().find(|it| urn(&it.subject) == urn(&new.subject) && it.field == new.field) {
+        Some(known) => {
+            new.users.retain(|user| known.users.iter().all(|it| it.link.edge.key() != user.link.edge.key()));
+            known.users.append(&mut new.users);
+        }
+        None if new.users.is_empty() => {}
+        None => removals.push(new),
+    }
+}
+
+fn named(field: String) -> Option<String> {
+    Some(field).filter(|it| !it.is_empty())
 }

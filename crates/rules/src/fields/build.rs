@@ -176,6 +176,7 @@ impl Builder<'_> {
             Stmt::Export(export) => self.export(export),
             Stmt::Return(Some(value)) => {
                 let value = self.expression(value);
+                self.function.inspect(|(function, _)| self.graph.functions[*function].results.push(value));
                 self.add(value, self.function.map_or(Use::Lost(self.site), |(function, _)| Use::Returned(function)));
             }
             Stmt::If(branch) => {
@@ -267,7 +268,11 @@ impl Builder<'_> {
                     let taken = self.read(value, *name, before, false);
                     self.bind(item, taken, before);
                 }
-                rest.inspect(|name| self.bind(&Pattern::Name(*name), value, before));
+                if let Some(name) = rest {
+                    let others = self.graph.node(Origin::Other);
+                    self.add(value, Use::Rest(entries.iter().map(|(name, _)| *name).collect(), others));
+                    self.bind(&Pattern::Name(*name), others, before);
+                }
             }
             Pattern::WithDefault(inner) => {
                 let default = self.expression(&inner.1);
@@ -379,8 +384,18 @@ impl Builder<'_> {
     }
 
     fn consumed(&mut self, operands: &[Expr]) -> NodeId {
+        let mut last = self.inert;
         for operand in operands {
-            self.expression(operand);
+            let node = self.expression(operand);
+            // A function that follows an element is its child.
+            if let (Origin::Call(call), Expr::Function(_)) = (&self.graph[last].origin, operand)
+                && let Call { is_element: true, arguments, .. } = &self.graph.calls[*call]
+                && let props = arguments[0].0
+                && let Origin::Object(entries) = &mut self.graph[props].origin
+            {
+                entries.push(("children".into(), node));
+            }
+            last = node;
         }
         self.inert
     }
@@ -419,6 +434,7 @@ impl Builder<'_> {
                 Entry::Positional(value) | Entry::Spread(value) => {
                     let value = self.expression(value);
                     self.add(value, Use::Flows(object));
+                    named.push((Name::default(), value));
                 }
             }
         }
@@ -486,6 +502,7 @@ impl Builder<'_> {
             site,
             node,
             parameters: Vec::new(),
+            results: Vec::new(),
             is_closure: self.function.is_some() && instance.is_none(),
             member: instance.zip(syntax.name),
             is_getter: syntax.kind == FunctionKind::Getter,

@@ -11,7 +11,9 @@ use super::follow::{Caller, Follower};
 use super::graph::{CallId, FunctionId, NodeId, Origin, Use};
 use super::knowledge::{Callable, text_option};
 
-const DEPTH: u32 = 8;
+const DEPTH: u32 = 12;
+/// Nodes that are looked at for one value.
+const LOOKS: usize = 50_000;
 
 #[derive(Clone)]
 pub enum Meaning {
@@ -22,6 +24,8 @@ pub enum Meaning {
     Component(NodeId),
     Object(NodeId),
     Value(Value),
+    /// An argument or option that is left out.
+    Absent,
 }
 
 /// What a tag can name without an import.
@@ -37,9 +41,9 @@ impl Follower<'_, '_, '_> {
         let (call, written) = (&self.graph.calls[id], self.written);
         let (callee, is_element) = (call.callee, call.is_element);
         let seen = call.syntax.and_then(|it| written.calls.get(&it)).map_or(&[][..], |it| &it.targets);
-        let is_handed = matches!(&self.graph[callee].origin, Origin::Variable(sources, _)
-            if sources.iter().any(|it| matches!(self.graph[*it].origin, Origin::Parameter(function, _)
-                if callers.iter().any(|caller| caller.function == function))));
+        let is_method = seen.iter().any(|it| it.as_function().is_some_and(|it| it.class().is_some()));
+        let is_handed = !is_method
+            && self.handed_to(callee, 0).is_some_and(|to| callers.iter().any(|it| it.function == to && it.is_direct));
         let is_own = |target: &&Value| {
             let class = target.as_function().and_then(|it| it.class());
             class.is_some_and(|class| self.classes.iter().any(|it| it.id() == class.id()))
@@ -50,17 +54,36 @@ impl Follower<'_, '_, '_> {
         if seen.is_empty() || is_handed {
             let found = if is_element { self.component(callee) } else { None };
             let found = found.map_or_else(|| self.meanings(callee, callers, 0), |it| vec![Meaning::Component(it)]);
-            if found.iter().any(|it| !matches!(it, Meaning::Value(_))) || seen.is_empty() {
+            if found.iter().any(|it| !matches!(it, Meaning::Value(_))) || seen.len() != 1 {
                 return found;
             }
         }
-        seen.into_iter().filter_map(|it| self.meaning_of(it, false)).collect()
+        let callees: Vec<_> = seen.into_iter().filter_map(|it| self.meaning_of(it, false)).collect();
+        // A store's actions are a library's values to the resolver.
+        let is_unknown =
+            |it: &Meaning| matches!(it, Meaning::Library(it, _) if self.knowledge.of_call(*it).next().is_none());
+        let mut own = if callees.iter().all(is_unknown) { self.meanings(callee, callers, 0) } else { Vec::new() };
+        own.retain(|it| matches!(it, Meaning::Function(_)));
+        if own.is_empty() { callees } else { own }
+    }
+
+    /// The function among whose parameters the node starts.
+    fn handed_to(&self, node: NodeId, depth: u32) -> Option<FunctionId> {
+        match &self.graph[node].origin {
+            _ if depth > DEPTH => None,
+            Origin::Parameter(function, _) => Some(*function),
+            Origin::Variable(sources, _) => self.handed_to(*sources.first()?, depth + 1),
+            Origin::Member(object, _) => self.handed_to(*object, depth + 1),
+            _ => None,
+        }
     }
 
     pub(super) fn meanings(&mut self, node: NodeId, callers: &[Caller], depth: u32) -> Vec<Meaning> {
         let of =
             |this: &mut Self, node| if depth < DEPTH { this.meanings(node, callers, depth + 1) } else { Vec::new() };
+        self.looks += 1;
         match self.graph[node].origin.clone() {
+            _ if self.looks > LOOKS => Vec::new(),
             Origin::Function(function) => vec![Meaning::Function(function)],
             Origin::Object(_) | Origin::This(Some(_)) => vec![Meaning::Object(node)],
             Origin::Variable(sources, _) => sources.into_iter().take(3).flat_map(|it| of(self, it)).collect(),
@@ -74,10 +97,26 @@ impl Follower<'_, '_, '_> {
             Origin::Item(list, Some(position)) => {
                 of(self, list).into_iter().filter_map(|it| derived(&it, position.to_string().into())).collect()
             }
-            Origin::Parameter(function, position) => match callers.iter().rfind(|it| it.function == function) {
+            Origin::Parameter(function, position) => match callers
+                .iter()
+                .rfind(|it| it.function == function && it.is_direct)
+            {
                 Some(caller) => {
                     let given = self.graph.calls[caller.call].arguments.get(position).copied();
-                    given.map(|(it, _)| of(self, it)).unwrap_or_default()
+                    given.map_or(vec![Meaning::Absent], |(it, _)| of(self, it))
+                }
+                None if !self.graph.functions[function].is_closure
+                    && depth < 4
+                    && let calls @ [_, ..] = &self.callers_of(function)[..] =>
+                {
+                    let given =
+                        Vec::from_iter(calls.iter().map(|it| self.graph.calls[*it].arguments.get(position).copied()));
+                    let each = Vec::from_iter(
+                        given
+                            .into_iter()
+                            .map(|it| it.map_or(vec![Meaning::Absent], |(it, _)| self.meanings(it, callers, 4))),
+                    );
+                    if each.iter().any(Vec::is_empty) { Vec::new() } else { each.concat() }
                 }
                 None => {
                     let uses = self.graph[self.graph.functions[function].node].uses.clone();
@@ -88,13 +127,23 @@ impl Follower<'_, '_, '_> {
                 }
             },
             Origin::Call(call) => {
-                // A library's wrapper stands for the function that it is handed.
-                let made = self.made_by(call, callers, depth);
-                let given = self.graph.calls[call].arguments.first().copied().filter(|_| !made.is_empty());
-                let mut inner = given.map(|(it, _)| of(self, it)).unwrap_or_default();
-                inner.retain(|it| matches!(it, Meaning::Function(_)));
-                inner.extend(made);
-                inner
+                let (mut found, arguments) = (Vec::new(), self.graph.calls[call].arguments.clone());
+                for callee in of(self, self.graph.calls[call].callee) {
+                    match callee {
+                        Meaning::Function(function) => {
+                            let results = self.graph.functions[function].results.clone();
+                            found.extend(results.into_iter().take(3).flat_map(|it| of(self, it)));
+                        }
+                        // A library's wrapper stands for the function that it is handed.
+                        Meaning::Library(callable, _) => {
+                            let given = arguments.iter().take(2).flat_map(|(it, _)| of(self, *it));
+                            found.extend(given.filter(|it| matches!(it, Meaning::Function(_))));
+                            found.push(Meaning::Library(callable, Some(call)));
+                        }
+                        _ => {}
+                    }
+                }
+                found
             }
             _ => Vec::new(),
         }
@@ -122,8 +171,15 @@ impl Follower<'_, '_, '_> {
                     Origin::This(Some(class)) => self.graph.classes[*class].members.get(&name).copied(),
                     _ => None,
                 };
+                let is_closed = |entries: &[(Name, NodeId)]| entries.iter().all(|(key, _)| !key.is_empty());
+                if found.is_none()
+                    && matches!(&self.graph[object].origin, Origin::Object(entries) if is_closed(entries))
+                {
+                    return vec![Meaning::Absent];
+                }
                 found.filter(|_| depth < DEPTH).map(|it| self.meanings(it, callers, depth + 1)).unwrap_or_default()
             }
+            Meaning::Absent => vec![Meaning::Absent],
             Meaning::Value(value) => Vec::from_iter(self.meaning_of(&self.cx.member(&value, name), true)),
             other => Vec::from_iter(derived(&other, name)),
         }
@@ -139,7 +195,8 @@ impl Follower<'_, '_, '_> {
             }
             Value::Term(term) => {
                 let wrappers = std::iter::successors(Some(term), |it| it.arguments().at(0)?.as_term()).take(3);
-                let wrapped = wrappers.filter(|_| is_named).find_map(|it| it.arguments().at(0)?.as_function());
+                let wrapped =
+                    wrappers.filter(|_| is_named).find_map(|it| it.arguments().values().find_map(Value::as_function));
                 Some(match wrapped {
                     Some(function) => function.clone(),
                     None => return Some(Meaning::Library(callable(term)?, None)),

@@ -1,6 +1,7 @@
 //! What each endpoint takes and returns. The packs' `requestOf` and `responseOf` know where a framework declares that.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use cr_resolve::{Function, Site, Symbol, SyntaxId, Value, Written};
@@ -12,6 +13,8 @@ use crate::findings::{Finding, Kind};
 use crate::kit::Cx;
 use crate::routes::Route;
 
+const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
+
 /// Fields are spelled `a[].b`. `a.*` says that `a` may have more.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Contract {
@@ -20,6 +23,8 @@ pub struct Contract {
     pub takes: Vec<String>,
     pub requires: Vec<String>,
     pub returns: Vec<String>,
+    /// Where it may return more than is known: the fields that its queries ask for.
+    pub selects: Vec<String>,
 }
 
 /// What was given as the handler of each route.
@@ -33,19 +38,37 @@ struct Seen {
     /// The library calls that each function makes or hands on, and those at each line.
     by_function: FxHashMap<SyntaxId, Vec<(Site, Value)>>,
     by_site: FxHashMap<Site, Vec<Value>>,
-    replies: FxHashMap<SyntaxId, Vec<Value>>,
+    callees: FxHashMap<SyntaxId, Vec<SyntaxId>>,
+    /// Positions among the watched calls.
+    replies: FxHashMap<SyntaxId, Vec<usize>>,
 }
 
-pub fn findings(cx: &Cx, written: &Rc<Written>, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding> {
-    let (handlers, mut findings) = (cx.state::<RefCell<Handlers>>().take(), Vec::new());
-    if handlers.0.is_empty() {
-        return findings;
-    }
+/// Makes known what the functions were seen to do, for as long as `work` runs.
+pub fn having_seen<T>(cx: &Cx, written: &Rc<Written>, work: impl FnOnce() -> T) -> T {
     let seen = cx.state::<RefCell<Seen>>();
     seen.replace(Seen::new(written));
+    let result = work();
+    seen.take();
+    result
+}
+
+pub fn has_routes(cx: &Cx) -> bool {
+    !cx.state::<RefCell<Handlers>>().borrow().0.is_empty()
+}
+
+pub fn findings(cx: &Cx, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding> {
+    let (handlers, mut findings) = (cx.state::<RefCell<Handlers>>().take(), Vec::new());
+    let (seen, mut selections) = (cx.state::<RefCell<Seen>>(), FxHashMap::default());
+    let mut methods: FxHashMap<_, BTreeSet<&str>> = FxHashMap::default();
+    for finding in found {
+        if let Kind::Endpoint { method, handler: Some(handler), .. } = &finding.kind {
+            methods.entry(handler).or_default().insert(method);
+        }
+    }
     for finding in found {
         let Kind::Endpoint { method, path, handler } = &finding.kind else { continue };
         let Some(given) = handlers.0.get(&(finding.site, handler.clone())) else { continue };
+        let is_shared = handler.as_ref().and_then(|it| methods.get(it)).is_some_and(|it| it.len() > 1);
         let handler = innermost(given, 0).unwrap_or_default();
         let is_its = |call: &&Value| holds(call, &handler, 0);
         let calls = seen.borrow().by_site.get(&finding.site).cloned().unwrap_or_default();
@@ -54,6 +77,7 @@ pub fn findings(cx: &Cx, written: &Rc<Written>, shapes: &mut Shapes, found: &[Fi
             ("handler".into(), handler.clone()),
             ("calls".into(), cx.list(calls)),
             ("method".into(), Value::text(method)),
+            ("isShared".into(), Value::Bool(is_shared)),
             ("path".into(), Value::text(path)),
             ("pack".into(), Value::text(finding.extractor.name())),
             ("call".into(), registration.unwrap_or(Value::Null)),
@@ -62,22 +86,56 @@ pub fn findings(cx: &Cx, written: &Rc<Written>, shapes: &mut Shapes, found: &[Fi
             let declared = cx.afresh(|| cx.ask(function, std::slice::from_ref(&route)));
             cx.afresh(|| shapes.describe(&declared.unwrap_or_default(), direction))
         };
-        let has_body = !["GET", "HEAD", "OPTIONS"].contains(&method.as_str());
-        let taken = has_body.then(|| describe("requestOf", Direction::Request)).unwrap_or_default();
+        let taken = describe("requestOf", Direction::Request);
         let mut returns = describe("responseOf", Direction::Response).fields;
         if let Some(function) = handler.as_function().filter(|_| returns.is_empty()) {
-            let declared = cx.afresh(|| shapes.describe(&cx.return_type(function), Direction::Response).fields);
-            let given = || cx.afresh(|| shapes.describe(&cx.results_of(function), Direction::Response).fields);
-            returns = Some(declared).filter(|it| !it.is_empty()).unwrap_or_else(given);
+            returns = cx.afresh(|| returned_by(cx, function, method, shapes));
         }
-        if !returns.is_empty() || !taken.fields.is_empty() {
+        let is_open = returns.is_empty() || returns.iter().any(|it| it.ends_with('*'));
+        let selects = handler.as_function().filter(|_| is_open).map(|it| selected_by(cx, it, shapes, &mut selections));
+        let selects = selects.unwrap_or_default();
+        if !returns.is_empty() || !taken.fields.is_empty() || !selects.is_empty() {
             let (method, path) = (method.clone(), path.clone());
-            let contract = Contract { method, path, takes: taken.fields, requires: taken.required, returns };
+            let contract = Contract { method, path, takes: taken.fields, requires: taken.required, returns, selects };
             findings.push(Finding::new(Kind::Contract(Box::new(contract)), &super::ID, finding.site));
         }
     }
-    seen.take();
     findings
+}
+
+/// By its declared type, or else by what it was seen to give.
+pub fn returned_by(cx: &Cx, function: &Function, method: &str, shapes: &mut Shapes) -> Vec<String> {
+    let declared = shapes.describe(&cx.return_type(function), Direction::Response).fields;
+    if declared.is_empty() {
+        shapes.describe(&cx.results_of(function, method), Direction::Response).fields
+    } else {
+        declared
+    }
+}
+
+/// The packs' `selectionOf` is asked about the library calls of the handler, of its callees, and of theirs.
+fn selected_by(
+    cx: &Cx,
+    handler: &Function,
+    shapes: &mut Shapes,
+    known: &mut FxHashMap<SyntaxId, Vec<String>>,
+) -> Vec<String> {
+    let (state, mut functions) = (cx.state::<RefCell<Seen>>(), BTreeSet::from([SyntaxId::of(handler.syntax())]));
+    let seen = state.borrow();
+    for _ in 0..2 {
+        functions.extend(Vec::from_iter(functions.iter().filter_map(|it| seen.callees.get(it)).flatten().copied()));
+    }
+    let mut all = BTreeSet::new();
+    for function in functions {
+        let own = known.entry(function).or_insert_with(|| {
+            let calls = seen.by_function.get(&function).into_iter().flatten().map(|(_, call)| call);
+            let has_options = |it: &&Value| it.as_term().and_then(|it| it.arguments().at(0)?.as_object()).is_some();
+            let selections = calls.filter(has_options).filter_map(|it| cx.ask("selectionOf", std::slice::from_ref(it)));
+            selections.flat_map(|it| shapes.describe(&it, Direction::Response).fields).collect()
+        });
+        all.extend(own.iter().filter(|it| !it.contains('*')).cloned());
+    }
+    Vec::from_iter(all)
 }
 
 impl Seen {
@@ -86,13 +144,15 @@ impl Seen {
         for call in written.calls.values() {
             let made = call.targets.iter().filter(|it| it.as_term().is_some()).cloned();
             seen.by_site.entry(call.site).or_default().extend(made.clone());
+            let callees = call.targets.iter().filter_map(|it| Some(SyntaxId::of(it.as_function()?.syntax())));
+            seen.callees.entry(call.within).or_default().extend(callees);
             let all = made.chain(call.handed.clone().map(Value::Term)).map(|it| (call.site, it));
             seen.by_function.entry(call.within).or_default().extend(all);
         }
         seen.by_site.values_mut().for_each(|all| all.sort_by_key(Value::id));
-        for call in &written.watched {
+        for (position, call) in written.watched.iter().enumerate() {
             for function in &call.within {
-                seen.replies.entry(*function).or_default().extend(call.arguments.at(0).cloned());
+                seen.replies.entry(*function).or_default().push(position);
             }
         }
         seen
@@ -110,12 +170,17 @@ impl Cx<'_, '_> {
     }
 
     /// What it was seen to return, or to answer with by a method such as `json`.
-    pub(crate) fn results_of(&self, function: &Function) -> Value {
+    pub(crate) fn results_of(&self, function: &Function, method: &str) -> Value {
         let (state, id) = (self.state::<RefCell<Seen>>(), SyntaxId::of(function.syntax()));
         let seen = state.borrow();
-        let replies = seen.replies.get(&id).filter(|_| function.syntax().parameters.len() > 1).map(Vec::as_slice);
-        let results = seen.written.results.get(&id).map(|it| &it[..]);
-        Value::either(replies.or(results).unwrap_or_default().iter().cloned())
+        let replies = seen.replies.get(&id).filter(|_| function.syntax().parameters.len() > 1);
+        let Some(replies) = replies else {
+            return Value::either(seen.written.results.get(&id).into_iter().flatten().cloned());
+        };
+        let replies = replies.iter().map(|at| &seen.written.watched[*at]);
+        Value::either(
+            replies.filter(|it| it.conditions.iter().all(|it| admits(it, method))).map(|it| it.argument.clone()),
+        )
     }
 
     /// The library calls that stand in its text, or whose results it hands to the program's other functions.
@@ -125,6 +190,13 @@ impl Cx<'_, '_> {
         calls.sort_by_key(|(site, call)| (*site, call.id()));
         calls.into_iter().map(|(_, call)| call).collect()
     }
+}
+
+/// Whether a request with this method gets past a condition. One handler may answer each method in its own branch.
+fn admits(condition: &str, method: &str) -> bool {
+    let named: Vec<_> = condition.split(['"', '\'']).filter(|it| METHODS.contains(it)).collect();
+    let is_negated = condition.starts_with("not (") != condition.contains("!=");
+    named.is_empty() || !METHODS.contains(&method) || condition.contains("&&") || named.contains(&method) != is_negated
 }
 
 /// The function or class inside any wrappers.

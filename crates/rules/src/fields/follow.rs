@@ -34,6 +34,8 @@ pub struct Part {
 pub struct Caller {
     pub function: FunctionId,
     pub call: CallId,
+    /// Otherwise the call is a library's, which was handed the function.
+    pub is_direct: bool,
 }
 
 #[derive(Default)]
@@ -54,6 +56,7 @@ pub struct Follower<'c, 'a, 'p> {
     /// Of the value under way: the classes that it came through, and what stands beside it in its envelope.
     pub(super) classes: Vec<Rc<Class>>,
     besides: &'static [String],
+    pub(super) looks: usize,
     seen: FxHashSet<(NodeId, Part)>,
     pending: VecDeque<(NodeId, Part)>,
     followed: Followed,
@@ -103,7 +106,20 @@ impl Part {
 impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
     pub fn new(cx: &'c Cx<'a, 'p>, written: &'c Written, knowledge: &'c Knowledge) -> Self {
         let (graph, classes, seen, pending, followed) = Default::default();
-        Self { cx, written, knowledge, graph, tags: None, index: None, classes, besides: &[], seen, pending, followed }
+        Self {
+            cx,
+            written,
+            knowledge,
+            graph,
+            tags: None,
+            index: None,
+            classes,
+            besides: &[],
+            looks: 0,
+            seen,
+            pending,
+            followed,
+        }
     }
 
     /// `start` puts the value somewhere.
@@ -115,6 +131,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         start: impl FnOnce(&mut Self) -> Option<()>,
     ) -> Option<Followed> {
         (self.classes, self.besides, self.seen) = (classes, besides, FxHashSet::default());
+        self.looks = 0;
         let is_started = start(self).is_some();
         while let Some((node, part)) = self.pending.pop_front() {
             if self.seen.len() > STEPS || part.layers.len() > LAYERS {
@@ -169,6 +186,8 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
                     self.arrive(to, part.clone());
                 }
             },
+            Use::Rest(taken, _) if matches!(part.outermost(), Some(Layer::Member(it)) if taken.contains(&it)) => {}
+            Use::Rest(_, to) => self.arrive(to, part.clone()),
             Use::Entry(name, to) => self.arrive(to, part.inside(&[Layer::Member(name)])),
             Use::Element(position, to) => self.arrive(to, part.inside(&[Layer::Position(position)])),
             Use::Assigned(place, site) => self.assign(place, part.clone(), site),
@@ -260,13 +279,22 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         for callee in &callees {
             match *callee {
                 Meaning::Function(function) => {
-                    let callers =
-                        part.callers.iter().copied().chain((!is_element).then_some(Caller { function, call: id }));
-                    let is_recursive = part.callers.iter().any(|it| it.call == id);
-                    let callers = if is_recursive { part.callers.clone() } else { callers.collect() };
+                    // A component gives nothing back, so its element counts only for the callbacks that it passes.
+                    let is_kept =
+                        part.callers.iter().all(|it| it.call != id) && (!is_element || self.passes_function(id));
+                    let callers = match is_kept {
+                        true => part
+                            .callers
+                            .iter()
+                            .copied()
+                            .chain([Caller { function, call: id, is_direct: true }])
+                            .collect(),
+                        false => part.callers.clone(),
+                    };
                     self.enter(function, position, keyword, Part { callers, ..part.clone() }, site);
                 }
                 Meaning::Component(members) => self.arrive(members, part.clone()),
+                Meaning::Absent => {}
                 _ => continue,
             }
             is_taken = true;
@@ -279,6 +307,12 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         if !self.apply(&moves, root, Some(id), part, site) && !is_taken {
             self.lose(part, site);
         }
+    }
+
+    fn passes_function(&self, element: CallId) -> bool {
+        let is_function = |(_, it): &(Name, NodeId)| matches!(self.graph[*it].origin, Origin::Function(_));
+        let mut props = self.graph.calls[element].arguments.iter().map(|(it, _)| &self.graph[*it].origin);
+        props.any(|it| matches!(it, Origin::Object(entries) if entries.iter().any(is_function)))
     }
 
     pub fn enter(&mut self, function: FunctionId, position: usize, keyword: Option<Name>, part: Part, site: Site) {
@@ -321,6 +355,12 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
             _ => part.clone(),
         };
         let moves = self.moves(&[], Some(name));
+        if let Some(field) = getter_of(name).filter(|_| moves.is_empty() && self.graph.calls[id].arguments.is_empty())
+            && self.callees(id, &[]).iter().any(|it| matches!(it, Meaning::Function(_)))
+        {
+            let (result, field) = (self.graph.calls[id].result, self.read(&inner, field, UseKind::Read, site));
+            return field.into_iter().for_each(|it| self.arrive(result, it));
+        }
         if moves.iter().any(|(it, _)| it.to.root == Root::Pipe) {
             return self.feed(id, 0, &inner);
         }
@@ -425,6 +465,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         let (mut meanings, mut is_option) = (self.meanings(node, &part.callers.clone(), 0), false);
         while let Some(Layer::Member(name)) = part.outermost() {
             part.layers.pop();
+            meanings.retain(|it| !matches!(it, Meaning::Library(..)));
             meanings = meanings.into_iter().flat_map(|it| self.member(it, name, &part.callers, 0)).collect();
             is_option = true;
         }
@@ -436,7 +477,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
                     // A shared function gives its result back to this call alone.
                     let handed = self.graph[node].uses.iter().find_map(|it| match it {
                         Use::Argument(call, _) if self.graph.calls[*call].site == site => {
-                            Some(Caller { function, call: *call })
+                            Some(Caller { function, call: *call, is_direct: false })
                         }
                         _ => None,
                     });
@@ -445,7 +486,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
                     let callers = part.callers.iter().copied().chain(handed).collect();
                     self.enter(function, position, None, Part { callers, ..part.clone() }, site);
                 }
-                Meaning::Object(_) => {}
+                Meaning::Object(_) | Meaning::Absent => {}
                 _ => continue,
             }
             is_taken = true;
@@ -456,24 +497,30 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
     }
 
     fn give_back(&mut self, id: FunctionId, part: &Part) {
-        if let Some((caller, outer)) = part.callers.split_last().filter(|(it, _)| it.function == id) {
-            return self.arrive(self.graph.calls[caller.call].result, Part { callers: outer.into(), ..part.clone() });
+        let mut part = part.clone();
+        if let Some((caller, outer)) = part.callers.clone().split_last().filter(|(it, _)| it.function == id) {
+            part.callers = outer.into();
+            if caller.is_direct {
+                return self.arrive(self.graph.calls[caller.call].result, part);
+            }
+            let is_it = |it: &Meaning| matches!(it, Meaning::Function(function) if *function == id);
+            let arguments = self.graph.calls[caller.call].arguments.clone();
+            if let Some(position) = arguments.iter().position(|(it, _)| self.meanings(*it, outer, 0).iter().any(is_it))
+            {
+                return self.hand(caller.call, position, &part.inside(&[Layer::Result]));
+            }
         }
+        let part = &part;
         let function = &self.graph.functions[id];
-        let (node, member, syntax, site) = (function.node, function.member, function.syntax, function.site);
+        let (node, member, site) = (function.node, function.member, function.site);
         let (is_closure, is_getter) = (function.is_closure, function.is_getter);
         let callable = if is_getter { part.clone() } else { part.inside(&[Layer::Result]) };
         match member {
             Some((instance, name)) => self.arrive(instance, callable.inside(&[Layer::Member(name)])),
             None => self.arrive(node, callable),
         }
-        let index = self.index();
-        let callers = index.callers.get(&syntax).filter(|_| !is_closure).map_or(&[][..], Vec::as_slice);
-        for (call, file) in callers {
-            if let Some(call) = self.position(*file, *call) {
-                self.arrive(self.graph.calls[call].result, part.clone());
-            }
-        }
+        let callers = if is_closure { Vec::new() } else { self.callers_of(id) };
+        callers.iter().for_each(|call| self.arrive(self.graph.calls[*call].result, part.clone()));
         // A framework calls it, or code that could not be followed.
         let is_named =
             self.graph[node].uses.iter().any(|it| matches!(it, Use::Flows(to) if self.graph[*to].uses.is_empty()));
@@ -483,6 +530,13 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         if callers.is_empty() && !is_closure && !is_getter && (is_named || member.is_some() && !has_template) {
             self.lose(part, site);
         }
+    }
+
+    /// The calls that the evaluation has seen.
+    pub(super) fn callers_of(&mut self, function: FunctionId) -> Vec<CallId> {
+        let index = self.index();
+        let callers = index.callers.get(&self.graph.functions[function].syntax).into_iter().flatten();
+        callers.filter_map(|(call, file)| self.position(*file, *call)).collect()
     }
 
     /// What stands at a top level, or in an instance, other files see too.
@@ -564,4 +618,10 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         };
         self.index.get_or_insert_with(make).clone()
     }
+}
+
+/// `orderId` for `getOrderId`.
+fn getter_of(method: Name) -> Option<Name> {
+    let field = method.strip_prefix("get").filter(|it| it.starts_with(|it: char| it.is_ascii_uppercase()))?;
+    Some((field[..1].to_lowercase() + &field[1..]).into())
 }

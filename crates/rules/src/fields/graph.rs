@@ -42,6 +42,7 @@ pub enum Origin {
     Member(NodeId, Name),
     /// An item; with its position, if that is written.
     Item(NodeId, Option<usize>),
+    /// What is spread into it has no name.
     Object(Vec<(Name, NodeId)>),
     Function(FunctionId),
     Call(CallId),
@@ -64,6 +65,8 @@ pub enum Use {
         to: NodeId,
         computed: Option<Site>,
     },
+    /// What a pattern leaves of an object.
+    Rest(Vec<Name>, NodeId),
     Entry(Name, NodeId),
     Element(usize, NodeId),
     Assigned(NodeId, Site),
@@ -94,6 +97,7 @@ pub struct Function {
     pub node: NodeId,
     /// Without Python's `self`. Each has its name, and whether it takes the rest.
     pub parameters: Vec<(NodeId, Option<Name>, bool)>,
+    pub results: Vec<NodeId>,
     /// It stands in another function, so each activation of that has its own.
     pub is_closure: bool,
     /// For a method: the instance that it is a member of, and its name.

@@ -36,6 +36,7 @@ use crate::format::Root;
 use crate::kit::{Cx, Session};
 
 const ID: ExtractorId = ExtractorId::new("fields@v1");
+const LOSSES: usize = 3;
 
 /// What a function does with the response of one call, or with the messages of one listener.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -43,10 +44,12 @@ pub struct Consumption {
     pub by: Option<Symbol>,
     /// Nothing if the value could not be followed at all.
     pub reads: Option<Vec<(String, Site)>>,
-    /// The fields of each body that the call may send.
+    /// The fields of each body or payload that it may send.
     pub sends: Vec<Vec<String>>,
     /// The fields of the type that a listener declares for its messages.
     pub expects: Vec<String>,
+    /// The fields of a listener's reply.
+    pub returns: Vec<String>,
 }
 
 impl Session {
@@ -70,10 +73,21 @@ impl Session {
         }
         let (written, knowledge, mut shapes) =
             (std::rc::Rc::new(written), Knowledge::new(&self.packs), Shapes::new(&cx));
-        let mut findings = contracts::findings(&cx, &written, &mut shapes, found);
+        let (mut findings, mut replies) = (Vec::new(), FxHashMap::default());
+        if contracts::has_routes(&cx) || received.iter().any(|(_, it)| it.replier.is_some()) {
+            contracts::having_seen(&cx, &written, || {
+                findings = contracts::findings(&cx, &mut shapes, found);
+                let repliers = received.iter().filter_map(|(actor, it)| Some((actor.clone(), it.replier.as_ref()?)));
+                replies.extend(
+                    repliers
+                        .map(|(actor, it)| (actor, cx.afresh(|| contracts::returned_by(&cx, it, "*", &mut shapes)))),
+                );
+            });
+        }
         let (mut follower, mut texts) = (Follower::new(&cx, &written, &knowledge), FxHashMap::default());
         for (actor, received) in received {
             let consumption = cx.afresh(|| consumption(&actor, &received, &mut follower, &mut shapes, &mut texts));
+            let consumption = Consumption { returns: replies.remove(&actor).unwrap_or_default(), ..consumption };
             findings.push(Finding::new(Kind::Consumption(Box::new(consumption)), &ID, actor.site));
         }
         findings
@@ -120,5 +134,10 @@ fn consumption(
         described.find(|it| !it.is_empty()).unwrap_or_else(|| vec!["*".to_owned()])
     };
     let sends = Vec::from_iter(BTreeSet::from_iter(bodies.map(sent)));
-    Consumption { by: actor.symbol.clone(), reads: is_followed.then(|| Vec::from_iter(reads)), sends, expects }
+    // A few places are enough to show that a value is lost.
+    let mut reads = Vec::from_iter(reads);
+    let is_spare = |at: usize| reads[at].0.ends_with('*') && at >= LOSSES && reads[at - LOSSES].0 == reads[at].0;
+    let mut are_spare = Vec::from_iter((0..reads.len()).map(is_spare)).into_iter();
+    reads.retain(|_| are_spare.next() != Some(true));
+    Consumption { by: actor.symbol.clone(), reads: is_followed.then_some(reads), sends, expects, returns: Vec::new() }
 }

@@ -192,7 +192,8 @@ impl<'c, 'a, 'p> Shapes<'c, 'a, 'p> {
     /// A field of any of them is a field. It is required if all require it.
     fn merged(&mut self, values: &[Value], direction: Direction, hops: u32) -> Level {
         let values = values.iter().flat_map(Value::alternatives).filter(|it| !it.is_null());
-        let levels: Vec<_> = values.map(|it| (self.level(it, direction, hops + 1), it.is_vague())).collect();
+        let levels: Vec<_> =
+            values.map(|it| (self.level(it, direction, hops + 1), it.is_vague() || it.as_term().is_some())).collect();
         let is_open = levels.iter().any(|(it, is_vague)| it.is_open || it.fields.is_empty() && *is_vague);
         let mut all = Level { is_open, is_list: levels.iter().any(|(it, _)| it.is_list), fields: Vec::new() };
         let known: Vec<_> = levels.iter().map(|(it, _)| it).filter(|it| !it.fields.is_empty()).collect();

@@ -3,15 +3,19 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use cr_resolve::{Activation, Actor, Circumstances, Class, Function, Name, Site, SyntaxId, Value};
+use cr_graph::claim::Role;
+use cr_resolve::{Activation, Actor, Circumstances, Class, FileId, Function, Name, Site, SyntaxId, Value};
 use rustc_hash::FxHashMap;
 
 use super::follow::{Caller, Followed, Follower, Part};
 use crate::format::{Layer, Root};
 use crate::kit::Cx;
+use crate::messages::Message;
 
-/// Ways to one actor's call that are followed, and bodies that are kept for it.
-const WAYS: usize = 8;
+/// Past these, an actor's response counts as not followed, and one of its bodies as unknown. A line that leads many
+/// ways is generic code, whose readers belong to different endpoints.
+const WAYS: usize = 4;
+const BODIES: usize = 24;
 /// What a generated client calls the body among a request's options, and the member that it may put a response in.
 const BODY_KEYS: [&str; 2] = ["body", "requestBody"];
 const GENERATED_ENVELOPE: &str = "data";
@@ -22,8 +26,10 @@ pub struct Sources(pub FxHashMap<Actor, Received>);
 #[derive(Default)]
 pub struct Received {
     pub sources: Vec<Source>,
-    /// Each with what else it could be called.
+    /// Each as a generated client was handed it, and as it is sent.
     pub bodies: Vec<([Value; 2], Circumstances)>,
+    /// The handler, if its result is the reply.
+    pub replier: Option<Rc<Function>>,
     /// There were more sources than are kept.
     pub is_cut: bool,
 }
@@ -33,11 +39,13 @@ pub struct Source {
     start: Start,
     /// Up to the one that the actor calls.
     activations: Vec<Activation>,
+    /// The calls that made the closures among those.
+    makers: Vec<((SyntaxId, FileId), (SyntaxId, Site))>,
     classes: Vec<Rc<Class>>,
 }
 
 enum Start {
-    /// A call that is stated after it has passed is known by its line alone.
+    /// The last call that was begun. That is another where the fact is stated later, so the line decides.
     Response(Option<SyntaxId>, Site),
     Message(Rc<Function>),
 }
@@ -50,35 +58,47 @@ impl Cx<'_, '_> {
         let is_actors = |it: &Activation| it.call.is_some_and(|(_, site)| site == actor.site);
         let inside = activations.iter().position(is_actors).map_or(activations.len(), |at| at + 1);
         activations.truncate(if self.site() == actor.site { 0 } else { inside });
+        let makers = activations.iter().filter_map(|it| it.maker).collect();
         let is_generated = |file| self.project().is_generated_code(file);
         let options = is_generated(self.site().file).then(|| self.arguments_under_way()).unwrap_or_default();
-        let options = options.into_iter().take_while(|(file, _)| is_generated(*file)).last();
-        let given = options.and_then(|(_, given)| BODY_KEYS.iter().find_map(|key| given.first()?.get(key)));
+        let options = options.into_iter().take_while(|(file, _)| is_generated(*file));
+        let given = options.filter_map(|(_, given)| BODY_KEYS.iter().find_map(|key| given.first()?.get(key))).last();
         let body = [given.unwrap_or_default(), body.cloned().unwrap_or_default()];
 
         let start = Start::Response(self.written_call(), self.site());
-        let state = self.state::<RefCell<Sources>>();
-        let mut sources = state.borrow_mut();
-        let received = sources.0.entry(actor.clone()).or_default();
-        received.add(Source { pack: self.pack.id.name(), start, activations, classes });
-        if received.bodies.len() < WAYS {
-            received.bodies.push((body, self.circumstances()));
+        self.change_received(actor, |it| {
+            it.add(Source { pack: self.pack.id.name(), start, activations, makers, classes })
+        });
+        self.note_body(actor, body);
+    }
+
+    pub(crate) fn note_message(&self, actor: &Actor, message: &Message) {
+        match message.role {
+            Role::Requests => self.note_request(actor, Some(&message.payload)),
+            Role::Publishes => self.note_body(actor, [message.payload.clone(), Value::Unknown]),
+            _ => {}
+        }
+        for function in message.handler.flatten().iter().filter_map(Value::as_function) {
+            let mut classes = classes_of(self, &self.makers_of(function));
+            classes.extend(function.receiver().and_then(Value::class).map(|it| self.ancestry(it)).unwrap_or_default());
+            let (pack, start) = (self.pack.id.name(), Start::Message(function.clone()));
+            self.change_received(actor, |received| {
+                received.add(Source { pack, start, activations: Vec::new(), makers: Vec::new(), classes });
+                received.replier = (message.role == Role::Replies).then(|| function.clone());
+            });
         }
     }
 
-    /// Says that a library hands the actor's messages to this handler.
-    pub(crate) fn note_handler(&self, actor: &Actor, handler: &Value) {
-        for function in handler.flatten().iter().filter_map(Value::as_function) {
-            let mut classes = classes_of(self, &self.makers_of(function));
-            classes.extend(function.receiver().and_then(Value::class).map(|it| self.ancestry(it)).unwrap_or_default());
-            let source = Source {
-                pack: self.pack.id.name(),
-                start: Start::Message(function.clone()),
-                activations: Vec::new(),
-                classes,
-            };
-            self.state::<RefCell<Sources>>().borrow_mut().0.entry(actor.clone()).or_default().add(source);
-        }
+    fn note_body(&self, actor: &Actor, body: [Value; 2]) {
+        self.change_received(actor, |received| match received.bodies.len() {
+            ..BODIES => received.bodies.push((body, self.circumstances())),
+            BODIES => received.bodies.push(Default::default()),
+            _ => {}
+        });
+    }
+
+    fn change_received(&self, actor: &Actor, change: impl FnOnce(&mut Received)) {
+        change(self.state::<RefCell<Sources>>().borrow_mut().0.entry(actor.clone()).or_default());
     }
 }
 
@@ -101,7 +121,8 @@ impl Source {
             Start::Response(call, _) => *call,
             Start::Message(handler) => Some(SyntaxId::of(handler.syntax())),
         };
-        self.activations.iter().map(|it| it.call.map(|(call, _)| call)).chain([start])
+        let makers = self.makers.iter().map(|(_, (call, _))| Some(*call));
+        self.activations.iter().map(|it| it.call.map(|(call, _)| call)).chain(makers).chain([start])
     }
 
     pub fn is_message(&self) -> bool {
@@ -120,8 +141,13 @@ impl Source {
         let own =
             self.activations.iter().position(|it| it.call.is_some_and(|(_, at)| !project.is_generated_code(at.file)));
         let own = own.filter(|_| project.is_generated_code(site.file));
-        for activation in self.activations.iter().skip(own.map_or(0, |at| at + 1)).rev() {
-            callers.extend(caller_of(activation, follower));
+        // A hook's callbacks are those of the call that made the closure.
+        let written = self.activations.iter().skip(own.map_or(0, |at| at + 1)).rev();
+        let calls = written.filter_map(|it| Some((it.function, it.call?)));
+        for (function, call) in self.makers.iter().copied().chain(calls) {
+            let caller = caller_of(function, call, follower);
+            callers.retain(|it| Some(*it) != caller);
+            callers.extend(caller);
         }
         let part = Part { callers: callers.into(), ..Part::default() };
         if let Some((call, site)) = own.and_then(|at| self.activations[at].call) {
@@ -141,13 +167,9 @@ impl Source {
             written.targets.iter().find_map(|it| Some(it.as_term()?.name()))
         };
         let is_named = |name: Name| knowledge.of_source(self.pack, Root::Response, Some(name)).is_some();
-        let call = match call {
-            Some(call) => *follower.graph.positions.get(&call)?,
-            None => {
-                let mut calls = follower.graph.files.get(&site.file)?.calls.clone();
-                calls.find(|it| follower.graph.calls[*it].site == site && name_of(*it).is_some_and(is_named))?
-            }
-        };
+        let is_its = |it: &usize| follower.graph.calls[*it].site == site && name_of(*it).is_some_and(is_named);
+        let made = call.and_then(|it| follower.graph.positions.get(&it).copied()).filter(is_its);
+        let call = made.or_else(|| follower.graph.files.get(&site.file)?.calls.clone().find(is_its))?;
         let flow = knowledge.of_source(self.pack, Root::Response, name_of(call))?;
         follower.follow(site, self.classes.clone(), &flow.besides, |follower| {
             let moves = flow.moves.0.iter().filter(|it| it.from.root == Root::Response);
@@ -168,7 +190,8 @@ impl Source {
                     [Layer::Member(decorator), Layer::Parameter(position)] => {
                         let marked = marked_parameter(handler, *decorator);
                         let (position, key) = marked.unwrap_or((*position, None));
-                        follower.enter(function, position, None, follower_part(key), site);
+                        let part = Part { path: key.into_iter().collect(), ..Part::default() };
+                        follower.enter(function, position, None, part, site);
                     }
                     _ => return None,
                 }
@@ -176,10 +199,6 @@ impl Source {
             Some(())
         })
     }
-}
-
-fn follower_part(key: Option<Name>) -> Part {
-    Part { path: key.into_iter().collect(), ..Part::default() }
 }
 
 /// The position of the parameter with this decorator, and the field that the decorator names.
@@ -198,10 +217,13 @@ fn marked_parameter(handler: &Function, decorator: Name) -> Option<(usize, Optio
     })
 }
 
-/// Nothing where a library made the call, with a function that it was handed.
-fn caller_of(activation: &Activation, follower: &mut Follower) -> Option<Caller> {
-    let (call, site) = activation.call?;
-    let mut targets = follower.written.calls.get(&call)?.targets.iter().filter_map(Value::as_function);
-    let file = targets.find(|it| SyntaxId::of(it.syntax()) == activation.function)?.site().file;
-    Some(Caller { function: follower.position(file, activation.function)?, call: follower.position(site.file, call)? })
+fn caller_of(
+    (function, file): (SyntaxId, FileId),
+    (call, site): (SyntaxId, Site),
+    follower: &mut Follower,
+) -> Option<Caller> {
+    let mut targets =
+        follower.written.calls.get(&call).into_iter().flat_map(|it| &it.targets).filter_map(Value::as_function);
+    let is_direct = targets.any(|it| SyntaxId::of(it.syntax()) == function);
+    Some(Caller { function: follower.position(file, function)?, call: follower.position(site.file, call)?, is_direct })
 }

@@ -18,7 +18,12 @@ impl Observer<'_> {
             for finding in findings {
                 match &finding.kind {
                     Kind::Contract(it) => {
-                        let lists = [("takes", &it.takes), ("requires", &it.requires), ("returns", &it.returns)];
+                        let lists = [
+                            ("takes", &it.takes),
+                            ("requires", &it.requires),
+                            ("returns", &it.returns),
+                            ("selects", &it.selects),
+                        ];
                         let urn = Urn::endpoint(self.scope(*unit), &it.method, &it.path);
                         let properties = added.entry(urn).or_default();
                         for (key, fields) in lists.into_iter().filter(|(_, fields)| !fields.is_empty()) {
@@ -54,9 +59,10 @@ impl Observer<'_> {
         if consumption.sends.iter().any(|body| body != &["*"]) {
             entry.insert("sends".into(), Value::List(consumption.sends.iter().cloned().map(Value::from).collect()));
         }
-        if !consumption.expects.is_empty() {
-            entry.insert("expects".into(), consumption.expects.clone().into());
-        }
+        let lists = [("expects", &consumption.expects), ("returns", &consumption.returns)];
+        entry.extend(
+            lists.into_iter().filter(|(_, it)| !it.is_empty()).map(|(key, it)| (key.into(), it.clone().into())),
+        );
         Value::Map(entry)
     }
 }

@@ -14,7 +14,7 @@ pub const FUNCTIONS: Table = &[
         Some(value.clone()).filter(|_| !matches!(given, Value::Unknown))
     }),
     ("typeArguments(value)", |call| call.list(call.value(0)?.as_term()?.type_arguments().to_vec())),
-    ("results(function)", |call| Some(call.cx().results_of(call.value(0)?.as_function()?))),
+    ("results(function)", |call| Some(call.cx().results_of(call.value(0)?.as_function()?, "*"))),
     ("libraryCalls(function)", |call| call.list(call.cx().library_calls_in(call.value(0)?.as_function()?))),
     ("returnType(function, keyword?)", |call| {
         let (cx, value, keyword) = (call.cx(), call.value(0)?, call.string(1));
