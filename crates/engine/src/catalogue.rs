@@ -13,7 +13,7 @@ use crate::Error;
 pub const OWN: &str = "Your own";
 const ANY: &str = "Any language";
 /// Those that are no rule pack, with what they read.
-const OTHERS: [(&str, &str); 34] = [
+const OTHERS: [(&str, &str); 35] = [
     ("asyncapi@v1", "AsyncAPI"),
     ("backstage@v1", "Backstage catalogs"),
     ("call-graph@v1", "calls inside a service"),
@@ -25,6 +25,7 @@ const OTHERS: [(&str, &str); 34] = [
     ("declared-wrappers@v1", "the decorators and clients that coderadius.yaml describes"),
     ("dockerfile@v2", "Dockerfiles"),
     ("env-files@v2", "env files"),
+    ("fields@v1", "the fields of requests, responses and messages"),
     ("git-tags@v1", "git tags"),
     ("graphql-sdl@v1", "GraphQL schemas"),
     ("jaeger@v2", "Jaeger traces"),

@@ -150,7 +150,8 @@ pub fn reader(step: Step, body: &Body, field: &str) -> Option<Step> {
         }
         () => return None,
     };
-    places.sort();
+    // The call's own file comes first.
+    places.sort_by_cached_key(|it| (step.places.iter().all(|own| own.file != it.file), it.clone()));
     places.dedup();
     Some(Step { places, effect: effect.max(step.effect), quality: step.quality.min(tier), note: Some(note), ..step })
 }

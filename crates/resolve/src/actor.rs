@@ -161,7 +161,10 @@ fn closure_given(frame: &Rc<Frame>, subject: &Value) -> Option<Rc<Frame>> {
 /// The activation that made this closure, if that was handed the subject, as a hook is handed its URL.
 fn factory_given<'f>(frame: &'f Frame, subject: &Value) -> Option<&'f Rc<Frame>> {
     let definition = frame.definition.as_ref().filter(|it| it.label.get().is_none())?;
-    let is_subject = |given: &Value| given.as_text().is_some() && given.same(subject);
+    let is_path = |given: &Value| given.as_text().is_some_and(|it| it.literal().starts_with('/'));
+    let is_subject = |given: &Value| {
+        given.as_text().is_some() && given.same(subject) || is_path(given) && supplies(given, subject, 0)
+    };
     let holds_subject = |given: &Value| {
         is_subject(given)
             || given.as_object().is_some_and(|it| it.class().is_none() && it.values().iter().any(is_subject))

@@ -18,6 +18,8 @@ use crate::args::Format;
 const MAX_GAPS: usize = 12;
 const MAX_LINES: usize = 12;
 const MAX_FILES: usize = 3;
+/// A row names more, as each is a file to mend.
+const MAX_FILES_IN_ROW: usize = 12;
 /// These keep a comment on a pull request short enough to be read.
 const MAX_LOSSES: usize = 15;
 const MAX_HEADLINES: usize = 50;
@@ -143,7 +145,7 @@ impl View {
             let service = it.home.service.clone().unwrap_or_default();
             let mut cells = vec![vec![Span::Plain(it.depth.to_string())], vec![Span::plain(it.effect.shown())]];
             cells.extend([vec![Span::Tier(it.quality)], vec![Span::Plain(service)], teams(&it.home.teams)]);
-            cells.extend([self.at(&it.places), what]);
+            cells.extend([self.at_most(MAX_FILES_IN_ROW, &it.places), what]);
             cells
         };
         let rows = shown.iter().map(row).collect();
@@ -175,8 +177,12 @@ impl View {
         page.more(gaps.len().saturating_sub(MAX_GAPS));
     }
 
-    /// Each file with its lines, in order and each once.
     fn at(&self, places: &[Place]) -> Vec<Span> {
+        self.at_most(MAX_FILES, places)
+    }
+
+    /// Each file with its lines, in order and each once.
+    fn at_most(&self, limit: usize, places: &[Place]) -> Vec<Span> {
         let mut files: Vec<(&Place, BTreeSet<u32>)> = Vec::new();
         for place in places {
             match files.iter_mut().find(|(it, _)| (&it.repo, &it.file) == (&place.repo, &place.file)) {
@@ -184,9 +190,8 @@ impl View {
                 None => files.push((place, place.line.into_iter().collect())),
             }
         }
-        let (mut spans, mut more) =
-            (Vec::new(), files.iter().skip(MAX_FILES).map(|it| it.1.len().max(1)).sum::<usize>());
-        for (place, lines) in files.iter().take(MAX_FILES) {
+        let (mut spans, mut more) = (Vec::new(), files.iter().skip(limit).map(|it| it.1.len().max(1)).sum::<usize>());
+        for (place, lines) in files.iter().take(limit) {
             let shown: Vec<_> = lines.iter().take(MAX_LINES).map(u32::to_string).collect();
             let (file, colon) = (place.file.as_ref().unwrap_or(&place.repo), if shown.is_empty() { "" } else { ":" });
             spans.extend((!spans.is_empty()).then(|| Span::plain(", ")));
