@@ -1,5 +1,5 @@
 format: 1
-id: slim-php@v3
+id: slim-php@v4
 libraries: [slim/slim, php-di/slim-bridge]
 routes: {syntax: slim, application: App, glued: true}
 types:
@@ -7,6 +7,8 @@ types:
   App: [Slim\App(), DI\Bridge\Slim\App(), "Factory.{create,createFromContainer}()"]
   Group: [Slim\Routing\RouteCollectorProxy(), Slim\Interfaces\RouteCollectorProxyInterface()]
   Router: [App, Group]
+  Route: ["Router.{get,post,put,patch,delete,options,any,map,group}()"]
+  Configured: [Route, Configured.*()]
   Added: ["Router.{get,post,put,patch,delete,options,any,map}()", Added.*()]
 rules:
   - call: Added.setPattern
@@ -23,11 +25,14 @@ rules:
     when: [prefix, body]
     then:
       when: isVersion3()
-      run: inside(group(here(), prefix), call(if(body.class(), body, body.bound(receiver)), receiver))
+      run: inside(remember(this, 'router', group(here(), prefix)), call(if(body.class(), body, body.bound(receiver)), receiver))
       else:
         mount: {on: here(), router: router(proxy), prefix: prefix}
-        run: call(body.bound(language::ownClass(given).instance()) | body, proxy)
+        run: ["remember(this, 'router', proxy)", "call(body.bound(language::ownClass(given).instance()) | body, proxy)"]
+  - call: Configured.{add,addMiddleware}
+    middleware: {on: "remembered(Route, 'router')", use: $0, order: reversed}
   - call: App.{add,addMiddleware}
+    middleware: {on: App, use: $0, order: reversed}
     returns: receiver
   - call: App.setBasePath
     run: setBasePath($basePath | $0)
@@ -41,7 +46,7 @@ functions:
     returns: not(load('composer.json').require.get('slim/slim').shows('^\D*[4-9]'))
   serve(methods, pattern, callable):
     let: {target: language::target(callable)}
-    route: {router: here(), method: methods, path: pattern, handler: "target.isClass().method('handle') | target"}
+    route: {router: "remember(this, 'router', group(here()))", method: methods, path: pattern, handler: "target.isClass().method('handle') | target"}
     # Slim binds a route's closure to the container.
     then:
       when: [callable.isFunction(), not(callable.name())]

@@ -59,7 +59,7 @@ rules:
     route: {router: Router, method: name, path: $0, handler: $last, through: leading($1..)}
     then:
       when: name.is('all') | $0.shows('\*')
-      middleware: {on: Router, use: $1.., kind: name.isNot('all').upper(), path: $0, exact: true, order: pipeline}
+      middleware: {on: Router, use: $1.., kind: name.upper(), path: $0, exact: true, order: pipeline}
     returns: receiver
   - call: Path.{get,post,put,patch,delete,head,options}
     route:

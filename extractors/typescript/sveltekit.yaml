@@ -1,5 +1,5 @@
 format: 1
-id: sveltekit-ts@v2
+id: sveltekit-ts@v3
 libraries: ["@sveltejs/kit"]
 routes: {syntax: express}
 data:
@@ -10,6 +10,9 @@ functions:
     folder.replace('/\([^/]*\)', '').replace('(^|[^x])([:+*])', '${1}\${2}')
     .replace('\[\[(\w+)(=\w+)?\]\]', ':"${1}"?')
     .replace('\[(?:\.\.\.)?(\w+)(=\w+)?\]', ':"${1}"').rewrite('\[x\+(\w+)\]', escapes.get(it.1.lower()) | unknown())
+  layouts(folder, top): >-
+    [if(folder.isNot(top, ''), layouts(folder.folder(), top)),
+    steps(files(top + '/**/+layout.server.{js,ts}').where(it.folder().is(folder)), 'layout')]
   locals(hooks):
     let: {event: "request({})"}
     run: "[hooks.load().member('handle')].flat().map(it.isFunction().call({event: event, resolve: unknown()}))"
@@ -28,6 +31,7 @@ rules:
       app: group(application(), kit.paths.base.withDefault(''))
       hooks: files(''.resolve(kit.files.hooks.server | (kit.files.src | 'src') + '/hooks.server') + ['.js', '.ts']).first()
       shared: hooks.locals()
+    middleware: {on: app, use: hooks.load().member('handle')}
     then:
       - each: {file: "files(top + '/**/+server.{js,ts}', top + '/**/+page.server.{js,ts}')"}
         let: {path: file.folder().removePrefix(top).pathOf(), isPage: file.matches('\+page')}
@@ -43,7 +47,7 @@ rules:
                 route: {router: app, method: "=*", path: path, handler: export.value}
             else:
               - when: export.key.is('load')
-                route: {router: app, method: =GET, path: path, handler: export.value}
+                route: {router: app, method: =GET, path: path, handler: export.value, through: "layouts(file.folder(), top)"}
               # The query names the action, so all have one path.
               - each: {action: "if(export.key.is('actions'), export.value.values())"}
                 route: {router: app, method: =POST, path: path, handler: action}

@@ -201,7 +201,11 @@ impl Attributes {
         let given = |name: &str| last(name)?.values().next().cloned();
         let all = |name: &str| Some(cx.list(last(name)?.values().cloned()));
         let (prefix, namespace, controller) = (given("prefix"), given("namespace"), given("controller"));
-        let (middleware, without, name) = (all("middleware"), all("withoutMiddleware"), given("name").or(given("as")));
+        // Unlike the others, exclusions add up.
+        let exclusions = call.chain().filter(|it| it.is_call() && it.name() == "withoutMiddleware");
+        let without = exclusions.flat_map(|it| it.arguments().values().cloned()).collect::<Vec<_>>();
+        let without = (!without.is_empty()).then(|| cx.list(without));
+        let (middleware, name) = (all("middleware"), given("name").or(given("as")));
         Self { prefix, namespace, controller, middleware, without, name }
     }
 

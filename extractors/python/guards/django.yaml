@@ -91,6 +91,10 @@ functions:
   isExempt(): >-
     endpoint('used').map(ofView(it.use, it)).flat()
     .find(isNamed(it.use, 'login_not_required') | it.kind.is('permissions', 'view') | librariesOf(it.use).find(it.name().shows('^(Login|PasswordReset)') | it.package().isNot('django')))
+  # The middleware reads an attribute of the view, which the program or a library's decorator may set.
+  mayBeExempt(): >-
+    endpoint('used').find(it.use.isFunction().member('login_required').isKnown().is(false))
+    | endpoint('used').map(ofView(it.use, it)).flat().find([it.kind.is('decorator'), not(it.use.isLibrary().package().is('django'))])
 guards:
   covers: [django, django-rest]
   chain: "[middleware(), endpoint('used').map(ofView(it.use, it))]"
@@ -174,7 +178,7 @@ guards:
       gives: branch(attempt(this.chain().first().$0, given('User')), attempt(callee.$0, $0), refuse())
     - call: django.contrib.auth.middleware.LoginRequiredMiddleware()
       when: $0.fits('Request')
-      gives: if(isExempt(), pass(), guards::deny())
+      gives: if(isExempt(), pass(), if(mayBeExempt(), guards::doubtful(), guards::deny()))
     - call: django.contrib.auth.views.{PasswordChangeView,PasswordChangeDoneView}.dispatch
       gives: guards::deny()
     - call: Mixin.dispatch

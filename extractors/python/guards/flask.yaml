@@ -61,11 +61,11 @@ guards:
         made: this.chain().at(1)
         verifying: remembered(this.chain().first(), 'verifying')
       gives: >-
-        branch(made.$optional, pass(),
+        branch(made.$optional | endpoint('method').is('OPTIONS'), pass(),
         [lacking(), branch(verifying.isFunction().parameters().first(), branch(acceptsNobody(verifying), guards::doubtful())), raise(401)])
     - call: [flask_jwt_extended.jwt_required()(), flask_jwt_extended.verify_jwt_in_request]
       let: {made: this.chain().first()}
-      gives: branch(made.$optional | made.$0.isKnown().is(true), if(name.is('jwt_required'), pass()), guards::deny())
+      gives: branch(made.$optional | made.$0.isKnown().is(true) | endpoint('method').is('OPTIONS'), if(name.is('jwt_required'), pass()), guards::deny())
     - call: flask_jwt_extended.{get_jwt_identity,get_current_user}
       gives: lacking()
 rules:

@@ -18,5 +18,7 @@ guards:
       gives: raise()
     - call: functools.wraps()
       gives: $0
+    - call: contextlib.suppress
+      gives: swallow()
     - call: typing.cast
       gives: $1

@@ -4,9 +4,12 @@ functions:
   # Express calls a function of four parameters only with an error.
   run(middleware): attempt(middleware, guards::request(), given('guards::Response'), given('Next'))
   isForErrors(middleware): middleware.isFunction().parameters().at(3)
+  # A route for many paths stands before later ones if it can hand a request on.
+  guardsLaterRoutes(step): >-
+    if(step.kind.is('ALL', endpoint('method')), not(step.use.isFunction()) | step.use.parameters().at(2))
 guards:
   covers: [express]
-  chain: endpoint('used').where([not(isForErrors(it.use)), not(it.kind) | it.kind.is(endpoint('method'))])
+  chain: endpoint('used').where([not(isForErrors(it.use)), not(it.kind) | guardsLaterRoutes(it)])
   tries: run(it.use)
   handler: attempt(it, guards::request(), given('guards::Response'), given('Last'))
   types:

@@ -38,7 +38,8 @@ guards:
   rules:
     - call: [next/navigation.redirect]
       gives: raise(307)
-    # Without a callback `authorized`, it sends whoever has no token to the login.
-    - call: [next-auth/middleware, next-auth/middleware.withAuth]
+    # Without options, it sends whoever has no token to the login.
+    - call: [next-auth/middleware, next-auth/middleware.withAuth, next-auth/middleware.withAuth()]
       when: $0.fits('guards::Request')
+      unless: this.chain().first().arguments().find(it.isDictionary())
       gives: if(endpoint('path').startsWith('/api/auth'), pass(), guards::deny())

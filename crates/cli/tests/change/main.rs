@@ -1,5 +1,6 @@
 //! `cr impact` and `cr ui`, from source files to what a person sees.
 
+mod auth;
 mod between;
 mod bodies;
 mod by_name;

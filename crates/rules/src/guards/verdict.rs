@@ -17,6 +17,8 @@ struct Record {
     refused_by: Vec<String>,
     /// A step has been let pass without being told the path.
     was_blind: bool,
+    /// What the handler does with a request in the state of this shape, if it asks nothing else of it.
+    of_handler: Option<(u64, Auth)>,
 }
 
 /// Further methods and paths are tried only if something has asked for them.
@@ -92,8 +94,11 @@ fn of_request(cx: &Cx, court: &Court, steps: &[Step], may_be_blind: bool, record
         }
     }
     court.asked.take();
-    let auth = of_handler(cx, court, &state);
-    record.asked = record.asked.with(court.asked.get());
+    let known = record.of_handler.filter(|(before, _)| *before == shape);
+    let auth = known.map_or_else(|| of_handler(cx, court, &state), |(_, auth)| auth);
+    let asked = court.asked.get();
+    record.of_handler = (!asked.method && !asked.path).then_some((shape, auth));
+    record.asked = record.asked.with(asked);
     if is_doubtful && auth == Auth::None { Auth::Unknown } else { auth }
 }
 

@@ -8,6 +8,7 @@ use cr_syntax::{Argument, Call, CallKind, Expr, FunctionKind, Name, ParameterKin
 use super::state::Exit;
 use super::{STEPS_OF_A_GLANCE, Trial};
 use crate::evaluate::Env;
+use crate::languages::Collections;
 use crate::paths::Move;
 use crate::values::{Frame, ScopeKind};
 use crate::{Arguments, Class, Function, Shape, Step, Term, Value, limits};
@@ -88,6 +89,13 @@ impl Trial<'_, '_> {
                     other => other,
                 }
             }
+            Expr::Member { object, name, .. } if let Some(handler) = self.rejection_handler(*name, call) => {
+                let promise = || {
+                    let settled = self.evaluate(object, env);
+                    if name == "then" { self.call_method(&settled, *name, self.arguments(call, env)) } else { settled }
+                };
+                return self.catching(promise, |error| self.call(&self.evaluate(handler, env), Arguments::of([error])));
+            }
             Expr::Member { object, name, .. } if !is_super(object) && call.kind != CallKind::New => {
                 let receiver = self.evaluate(object, env);
                 return self.call_method(&receiver, *name, self.arguments(call, env));
@@ -98,6 +106,15 @@ impl Trial<'_, '_> {
         let result = self.call(&callee, self.arguments(call, env));
         self.trials.constructed.borrow_mut().extend(result.id().filter(|_| call.kind == CallKind::New));
         result
+    }
+
+    /// That of a promise's `catch` or `then`.
+    fn rejection_handler<'c>(&self, name: Name, call: &'c Call) -> Option<&'c Expr> {
+        match (name.as_str(), &call.arguments[..]) {
+            _ if self.resolver.semantics.collections != Collections::Objects => None,
+            ("catch", [Argument::Positional(handler)]) | ("then", [_, Argument::Positional(handler)]) => Some(handler),
+            _ => None,
+        }
     }
 
     fn arguments(&self, call: &Call, env: Env) -> Arguments {

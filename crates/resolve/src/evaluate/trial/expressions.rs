@@ -212,7 +212,9 @@ impl Trial<'_, '_> {
         let older = || self.resolver.variable(name, env);
         match self.scope_with(name, env) {
             Some(scope) => self.assigned(scope.slots.id, name, older),
-            None => older(),
+            None => {
+                Some(older()).filter(|it| !matches!(it, Value::Unknown)).unwrap_or_else(|| self.unknown_named(name))
+            }
         }
     }
 

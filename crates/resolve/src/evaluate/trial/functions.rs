@@ -71,12 +71,8 @@ impl Trial<'_, '_> {
     /// A member, or the default where reading it throws or gives nothing.
     fn attribute(&self, owner: &Value, name: Name, default: Option<&Value>) -> Value {
         let Some(default) = default else { return self.member(owner, name) };
-        let outer = self.trials.thrown.take();
-        let found = self.member(owner, name);
-        let (is_found, thrown) = (self.is_alive(), self.trials.thrown.replace(outer));
-        let is_missing = thrown.is_some() || found.is_null();
-        self.merge(thrown.map(|it| it.state));
-        Value::either(is_found.then_some(found).into_iter().chain(is_missing.then(|| default.clone())))
+        let found = || Some(self.member(owner, name)).filter(|it| !it.is_null()).unwrap_or_else(|| default.clone());
+        self.catching(found, |_| default.clone())
     }
 
     pub(super) fn is_instance(&self, given: &Arguments) -> Value {
@@ -104,7 +100,7 @@ impl Trial<'_, '_> {
         Some(match (receiver, name.as_str()) {
             // A promise is the value that it resolves to. One that is rejected has thrown before it comes here.
             (_, "then") if is_script && !is_own => self.call(&first(), Arguments::of([receiver.clone()])),
-            (_, "catch" | "finally") if is_script && !is_own => receiver.clone(),
+            (_, "finally") if is_script && !is_own => receiver.clone(),
             (Value::Function(function), "bind" | "call" | "apply") if is_script => {
                 let bound = Value::Function(function.bound_to(first()));
                 match name.as_str() {

@@ -50,6 +50,7 @@ pub struct Trials {
     forks: Cell<u32>,
     is_handler: Cell<bool>,
     is_decorating: Cell<bool>,
+    may_swallow: Cell<bool>,
     open_tries: Cell<u32>,
     depth: Cell<u32>,
     steps: Cell<u32>,
@@ -111,6 +112,7 @@ impl Trial<'_, '_> {
     fn run(&self, before: &State, steps: u32, work: impl FnOnce() -> Value) -> Outcome {
         let trials = self.trials;
         trials.state.replace(Some(before.for_next_step()));
+        trials.may_swallow.set(false);
         trials.steps.set(0);
         trials.deadline.set(steps);
         let result = self.resolver.detached(work);
@@ -150,13 +152,19 @@ impl Trial<'_, '_> {
         let statuses = Statuses::of(self, &value).0;
         self.note_denial(|| statuses);
         self.change(|state| state.statuses = state.statuses.with(statuses));
-        if let Some(state) = self.trials.state.take() {
+        let goes_on = self.trials.state.borrow().clone().filter(|_| self.trials.may_swallow.get());
+        if let Some(state) = self.trials.state.replace(goes_on) {
             Exit { state, value }.join_into(&self.trials.thrown);
             // A handler would be gone through for each of them.
             if let Some(all) = self.trials.thrown.borrow_mut().as_mut().filter(|it| it.value.alternatives().len() > 3) {
                 all.value = Value::Unknown;
             }
         }
+    }
+
+    /// From here on an exception may come to nothing, as something that is not a `try` can catch it.
+    pub fn swallow(&self) {
+        self.trials.may_swallow.set(true);
     }
 
     /// Something was not understood that could refuse the request.

@@ -146,13 +146,30 @@ impl Trial<'_, '_> {
         if let [Stmt::Declare(variable), others @ ..] = rest
             && matches!(variable.value, Some(Expr::Unknown))
         {
-            // Whatever was thrown, it is something.
-            let something = self.made(self.resolver.merged(&[Value::Unknown]));
-            let caught = exception.map(|it| if matches!(it, Value::Unknown) { something.clone() } else { it.clone() });
-            self.bind(&variable.pattern, caught, Some(env.scope), env);
+            self.bind(&variable.pattern, self.as_caught(exception), Some(env.scope), env);
             rest = others;
         }
         self.run_block(rest, env);
+    }
+
+    /// Whatever was thrown, it is something.
+    fn as_caught(&self, exception: &Value) -> Value {
+        let something = || self.made(self.resolver.merged(&[Value::Unknown]));
+        exception.map(|it| if matches!(it, Value::Unknown) { something() } else { it.clone() })
+    }
+
+    /// The value of `work`, or what `handler` makes of its exception.
+    pub(super) fn catching(&self, work: impl FnOnce() -> Value, handler: impl FnOnce(Value) -> Value) -> Value {
+        let (trials, outer) = (self.trials, self.trials.thrown.take());
+        trials.open_tries.set(trials.open_tries.get() + 1);
+        let result = work();
+        trials.open_tries.set(trials.open_tries.get() - 1);
+        let Some(Exit { state, value }) = trials.thrown.replace(outer) else { return result };
+        let unharmed = trials.state.replace(Some(state));
+        let handled = Some(handler(self.as_caught(&value))).filter(|_| self.is_alive());
+        let result = unharmed.is_some().then_some(result);
+        self.merge(unharmed);
+        Value::either(result.into_iter().chain(handled))
     }
 
     /// An exception that is not known comes from a library, and is what the handler was written for.

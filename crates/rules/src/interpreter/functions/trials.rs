@@ -81,6 +81,7 @@ pub const FUNCTIONS: Table = &[
         let name = call.value(0)?.as_text()?.by_default().as_str()?.into();
         in_court(call, |court, _| court.trials.models.names_credentials(name).then_some(Value::Bool(true)))
     }),
+    ("swallow()", |call| end(call, |it| it.swallow())),
     ("pass()", |call| end(call, |it| it.pass())),
     ("refuse()", |call| end(call, |it| it.refuse())),
     ("raise(status?)", |call| {
