@@ -21,10 +21,33 @@ const MAX_ELSEWHERE: usize = 50;
 pub fn around_field(graph: &GraphView, subject: &Arc<Fact>, field: Option<&str>) -> Result<Vec<Gap>, Error> {
     match (field, around(graph, subject)?) {
         (Some(column), gaps) if subject.label() == Some(Label::DataContainer) => {
-            relevance::for_column(graph, column, gaps)
+            relevance::having_name(graph, column, gaps)
         }
         (_, gaps) => Ok(gaps),
     }
+}
+
+/// The same for what a change takes away. Code that still depends on it has its name, as no model supplies that any more.
+pub fn around_gone(versions: &Versions, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error> {
+    let (graph, mut gaps) = (versions.after, around(versions.after, subject)?);
+    match subject.label() {
+        Some(Label::DataContainer) => {
+            let (partly_named, others) = gaps.into_iter().partition(|it| it.name.contains('{'));
+            gaps = [partly_named, relevance::having_name(graph, name(subject), others)?].concat();
+        }
+        Some(Label::ApiEndpoint) => {
+            let reason = "Its path is spelled here, and no call of it was seen";
+            let gap = |place| Gap {
+                kind: GapKind::UnresolvedCall,
+                name: name(subject).into(),
+                reason: reason.into(),
+                place: Some(place),
+            };
+            gaps.extend(relevance::spellings(graph, versions.repo, subject)?.into_iter().map(gap));
+        }
+        _ => {}
+    }
+    Ok(gaps)
 }
 
 pub fn around(graph: &GraphView, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error> {

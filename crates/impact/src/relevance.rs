@@ -24,8 +24,8 @@ const LANGUAGES: [&[&str]; 3] =
     [&["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro"], &["php"], &["py"]];
 
 /// The paths that a repository's code in one language spells, and that are no known route or call: by their last word,
-/// each with the word before that.
-pub(crate) type LoosePaths = HashMap<String, HashSet<Option<String>>>;
+/// each with the word before that and its place.
+pub(crate) type LoosePaths = HashMap<String, Vec<(Option<String>, Place)>>;
 
 /// The repositories that have the target, and those with a service that is linked to its service or its broker.
 pub fn related_repositories(graph: &GraphView, target: &Fact) -> Result<BTreeSet<String>, Error> {
@@ -51,7 +51,7 @@ pub fn related_repositories(graph: &GraphView, target: &Fact) -> Result<BTreeSet
 /// A server does not call itself. And code that spells the path nowhere is handed its URL at run time, so it does not
 /// depend on where the route is. If the files are not on this machine, it could.
 pub fn could_call(graph: &GraphView, holder: &Urn, gap: &Gap, endpoint: &Fact) -> Result<bool, Error> {
-    let Some(Place { repo, file: Some(file), .. }) = &gap.place else { return Ok(true) };
+    let Some(Place { repo, file: Some(file), line }) = &gap.place else { return Ok(true) };
     let Some(language) = language_of(file) else { return Ok(true) };
     if language > 0 && in_same_service(holder, urn(endpoint)) {
         return Ok(false);
@@ -62,17 +62,37 @@ pub fn could_call(graph: &GraphView, holder: &Urn, gap: &Gap, endpoint: &Fact) -
     else {
         return Ok(true);
     };
-    let fits = |before: &Option<String>| before.as_deref().is_none_or(|it| words.contains(&it) || words.len() == 1);
+    let fits = |(before, _): &(Option<String>, Place)| {
+        before.as_deref().is_none_or(|it| words.contains(&it) || words.len() == 1)
+    };
     let is_quoted = |code: &str| ['"', '\'', '`'].iter().any(|quote| code.contains(&format!("{quote}{last}{quote}")));
+    // A route may be called by its name, which mostly has the words of its path.
+    let is_near = |(_, at): &(&str, u32)| line.is_some_and(|line| line.abs_diff(*at) <= 1);
+    let has_word = |(code, _): (&str, u32)| code.split(['"', '\'', '`']).skip(1).step_by(2).any(|it| it.contains(last));
+    let is_named = |code: &str| is_quoted(code) || code.lines().zip(1..).filter(is_near).any(has_word);
     Ok(paths.get(*last).is_some_and(|all| all.iter().any(fits))
-        || Checkouts::new(graph.store)?.text_of(repo, file)?.is_ok_and(is_quoted))
+        || Checkouts::new(graph.store)?.text_of(repo, file)?.is_ok_and(is_named))
 }
 
-/// Keeps the gaps whose file has the column's name in some spelling, or is not on this machine.
-pub fn for_column(graph: &GraphView, column: &str, gaps: Vec<Gap>) -> Result<Vec<Gap>, Error> {
+/// Where the repository's scripts spell the last two words of an endpoint's path, and no call was seen.
+pub fn spellings(graph: &GraphView, repo: &str, endpoint: &Fact) -> Result<Vec<Place>, Error> {
+    let mut words = words_of(text(endpoint, "path")).rev();
+    let (Some(last), Some(before), Some(paths)) = (words.next(), words.next(), loose_paths(graph, repo, 0)?) else {
+        return Ok(Vec::new());
+    };
+    Ok(paths
+        .get(last)
+        .into_iter()
+        .flatten()
+        .filter(|it| it.0.as_deref() == Some(before))
+        .map(|it| it.1.clone())
+        .collect())
+}
+
+/// Keeps the gaps whose file has a table's or column's name in some spelling, or is not on this machine.
+pub fn having_name(graph: &GraphView, name: &str, gaps: Vec<Gap>) -> Result<Vec<Gap>, Error> {
     let (mut checkouts, mut kept) = (Checkouts::new(graph.store)?, Vec::new());
-    let has_name =
-        |code: &str| code.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| are_alike(it, column));
+    let has_name = |code: &str| code.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| are_alike(it, name));
     for gap in gaps {
         let code = match &gap.place {
             Some(Place { repo, file: Some(file), .. }) if language_of(file).is_some() => {
@@ -126,10 +146,14 @@ fn read_loose_paths(graph: &GraphView, repo: &str, language: usize) -> Result<Op
     for file in files.filter(|it| language_of(it) == Some(language) && !it.starts_with("(libraries)")) {
         let Ok(code) = checkouts.text_of(repo, file)? else { return Ok(None) };
         let lines = code.lines().zip(1..).filter(|(line, _)| line.len() <= MAX_LINE && line.contains('/'));
-        for (last, before) in lines.filter(|(_, at)| !explained.contains(&(file, *at))).flat_map(|it| paths_in(it.0)) {
+        let lines = lines.filter(|(_, at)| !explained.contains(&(file, *at)));
+        for ((last, before), at) in lines.flat_map(|(line, at)| paths_in(line).map(move |it| (it, at))) {
             let (last, before) = (last.to_owned(), before.map(str::to_owned));
             if !called.contains(&(last.clone(), before.clone())) {
-                paths.entry(last).or_default().insert(before);
+                paths
+                    .entry(last)
+                    .or_default()
+                    .push((before, Place { repo: repo.into(), file: Some(file.into()), line: Some(at) }));
             }
         }
     }

@@ -10,10 +10,14 @@ use cr_insight::{
     Direction::{In, Out},
 };
 
-use crate::{Effect, Error, GraphView, Link, Place, graph::urn, steps::Step};
+use crate::{
+    Effect, Error, GraphView, Link, Place,
+    graph::{name, urn},
+    steps::Step,
+};
 
-/// The reader as a dependent, if a member with the column's name is read in its file or a caller's. It breaks where that
-/// is in its own function, and that reads no other table.
+/// The reader as a dependent. It breaks if its function reads no other table, and a member with the column's name. It may
+/// break if its file or a caller's reads that member from something that is named like the table.
 pub fn reading(
     graph: &GraphView,
     checkouts: &mut Checkouts,
@@ -34,7 +38,7 @@ pub fn reading(
         let first_query =
             reader.places.iter().filter(|it| it.file.as_ref() == Some(&file)).filter_map(|it| it.line).min();
         let after = body(code, start).filter(|(at, _)| first_query.is_some_and(|query| *at >= query));
-        let reads = after.filter(|(_, line)| members_of_rows(line).any(is_column));
+        let reads = after.filter(|(_, line)| members_of_rows(line).any(|(_, member)| is_column(member)));
         let places: Vec<_> =
             reads.map(|(at, _)| Place { repo: repo.clone(), file: Some(file.clone()), line: Some(at) }).collect();
         if !places.is_empty() {
@@ -42,10 +46,13 @@ pub fn reading(
             return Ok(Some(Step { places, quality, note, ..reader.clone() }));
         }
     }
+    let stem = |name: &str| name.to_lowercase().replace('_', "").trim_end_matches(['s', 'e', 'i', 'y']).to_owned();
+    let table = stem(name(&reader.on));
+    let is_of_table = |(holder, member): (&str, &str)| is_column(member) && stem(holder).ends_with(&table);
     let callers = graph.links(urn(function), In, &[E::Calls])?;
     let places = callers.iter().flat_map(|it| Place::all_of(&it.edge)).chain(reader.places.iter().cloned());
     for (repo, file) in places.filter_map(|it| Some((it.repo, it.file?))).collect::<BTreeSet<_>>() {
-        if checkouts.text_of(&repo, &file)?.is_ok_and(|code| code.lines().flat_map(members_of_rows).any(is_column)) {
+        if checkouts.text_of(&repo, &file)?.is_ok_and(|code| code.lines().flat_map(members_of_rows).any(is_of_table)) {
             let note = Some("a member of that name is read near it");
             return Ok(Some(Step { effect: Effect::MayBreak, note, ..reader.clone() }));
         }
@@ -64,8 +71,8 @@ fn body(code: &str, start: u32) -> impl Iterator<Item = (u32, &str)> {
     })
 }
 
-/// The members and keys that a line reads, but for those of a request.
-fn members_of_rows(line: &str) -> impl Iterator<Item = &str> {
+/// The members and keys that a line reads, each after the name of what holds it, but for those of a request.
+fn members_of_rows(line: &str) -> impl Iterator<Item = (&str, &str)> {
     let is_part = |it: char| it.is_alphanumeric() || it == '_';
     let code = if ["//", "# ", "* "].iter().any(|it| line.trim_start().starts_with(it)) { "" } else { line };
     let accesses = [".", "->", "['", "[\""].into_iter().flat_map(move |access| code.match_indices(access));
@@ -76,7 +83,7 @@ fn members_of_rows(line: &str) -> impl Iterator<Item = &str> {
         (!is_other
             && !code[..at].ends_with([' ', '.', '('])
             && !code[at + access.len() + member.len()..].starts_with('('))
-        .then_some(member)
+        .then_some((holder, member))
     })
 }
 
@@ -86,11 +93,8 @@ mod tests {
 
     #[test]
     fn a_row_has_members_and_keys_and_no_methods() {
-        let members = |line| members_of_rows(line).collect::<Vec<_>>();
-        assert_eq!(
-            members("send(rows[0]?.glaze, row['size'], request.body.clay, rows.map(pick))"),
-            ["glaze", "body", "size"]
-        );
+        let members = |line| members_of_rows(line).map(|it| it.1).collect::<Vec<_>>();
+        assert_eq!(members("send(rows[0]?.glaze, row['size'], request.body.clay, rows.map(pick))"), ["glaze", "size"]);
         assert!(members("// row.glaze").is_empty());
     }
 }

@@ -74,7 +74,7 @@ impl Session {
             let queries: Vec<_> = call.chain().skip(1).filter(|it| it.is_call()).filter_map(known).collect();
             let names = queries.first().map(|_| column_names::in_call(call))?;
             for (rows, pack) in queries {
-                state.borrow_mut().note(&rows, &names, &here(resolver, call.site()), pack);
+                state.borrow_mut().note(resolver, &rows, &names, &here(resolver, call.site()), pack);
             }
             None
         });
@@ -86,7 +86,8 @@ fn here(resolver: &Resolver, site: Site) -> Actor {
 }
 
 impl Columns {
-    fn note(&mut self, rows: &Rows, names: &[Named], actor: &Actor, pack: &'static Pack) {
+    /// A name that a caller has handed down counts at that call too.
+    fn note(&mut self, resolver: &Resolver, rows: &Rows, names: &[Named], actor: &Actor, pack: &'static Pack) {
         for (qualifier, name) in names {
             let other = qualifier.as_ref().map(|it| {
                 let aliased = self.aliases.get(&(actor.site.file, it.clone())).cloned();
@@ -97,9 +98,12 @@ impl Columns {
                 Rows::Model(model) => (model.class().map(|it| it.id()).or(model.id()).map(RowsKey::Model), false),
                 Rows::Table(table) => (table.name.as_text().cloned().map(RowsKey::Table), table.is_in_sql),
             };
-            if key.is_some_and(|key| self.seen.insert((key, actor.site, *name))) {
-                let used = ColumnFact::Used { name: *name, is_in_sql, by: actor.symbol.clone() };
-                self.stated.push((rows.clone(), actor.site, pack, used));
+            let Some(key) = key else { continue };
+            for actor in [actor].into_iter().chain(&resolver.supplier_of(*name)) {
+                if self.seen.insert((key.clone(), actor.site, *name)) {
+                    let used = ColumnFact::Used { name: *name, is_in_sql, by: actor.symbol.clone() };
+                    self.stated.push((rows.clone(), actor.site, pack, used));
+                }
             }
         }
     }
@@ -122,7 +126,7 @@ impl Cx<'_, '_> {
     pub fn uses_columns(&self, rows: &[Rows], names: &[Named], site: Site) {
         if !names.is_empty() && !self.is_migrating() {
             let (columns, actor) = (self.columns(), here(self, site));
-            rows.iter().for_each(|rows| columns.borrow_mut().note(rows, names, &actor, self.pack));
+            rows.iter().for_each(|rows| columns.borrow_mut().note(self, rows, names, &actor, self.pack));
         }
     }
 
@@ -181,7 +185,7 @@ impl Cx<'_, '_> {
         let earlier = call.chain().take_while(|it| !columns.queries.contains_key(&it.id()));
         let calls = earlier.filter(|it| it.is_call() && it.site().file == call.site().file);
         let names: Vec<_> = calls.flat_map(|it| column_names::in_call(it)).collect();
-        columns.note(&rows, &names, actor, self.pack);
+        columns.note(self, &rows, &names, actor, self.pack);
         columns.queries.insert(call.id(), (rows, self.pack));
     }
 
@@ -200,7 +204,7 @@ impl Cx<'_, '_> {
             let names: Vec<_> = of_table.iter().map(|(_, name)| (None, Name::from(name))).collect();
             if !self.is_migrating() {
                 let actor = self.actor(&table.name);
-                self.columns().borrow_mut().note(&Rows::Table(table.into()), &names, &actor, self.pack);
+                self.columns().borrow_mut().note(self, &Rows::Table(table.into()), &names, &actor, self.pack);
             }
         }
     }

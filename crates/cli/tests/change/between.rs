@@ -103,6 +103,18 @@ fn a_url_of_which_nothing_is_known_bears_only_on_paths_that_the_repository_spell
 }
 
 #[test]
+fn a_removed_route_is_unknown_while_a_script_spells_its_path() {
+    let route = "app.get('/barn/bales', (request, response) => response.end());";
+    let farm = Workspace::new(&service("farm", &format!("{route}\nexport const form = {{ action: '/barn/bales' }};")));
+    farm.commit("farm");
+    farm.analyse("farm");
+    farm.replace("farm/main.ts", route, "app.get('/', () => {});");
+    assert_eq!(losses(&farm, "farm"), (0, vec!["unknown removed GET /barn/bales".to_owned()]));
+    farm.replace("farm/main.ts", "/barn/bales", "/");
+    assert_eq!(losses(&farm, "farm"), (0, vec!["none-found removed GET /barn/bales".to_owned()]));
+}
+
+#[test]
 fn none_found_says_what_was_compared_and_a_break_has_its_line_at_the_top() {
     let shop = crate::shop::shop();
     shop.write("shop/NOTES.md", "Nothing");

@@ -139,6 +139,7 @@ pub fn compare(versions: &Versions, filter: &Filter, depth: usize) -> Result<Cha
         let mut gaps = match kind {
             LossKind::NoLongerReached => Vec::new(),
             _ if is_opened => Vec::new(),
+            LossKind::Removed | LossKind::Renamed { .. } if field.is_none() => gaps::around_gone(versions, &subject)?,
             _ => gaps::around_field(versions.after, &subject, field.as_deref())?,
         };
         gaps.retain(|gap| !reach.dependents.iter().any(|it| gap.place.iter().any(|at| it.places.contains(at))));

@@ -165,7 +165,8 @@ fn lost_columns(
         }
         for (name, from) in before.iter().filter(|it| !it.1.is_empty()) {
             let retyped = after.iter().find(|it| it.0 == *name && !it.1.is_empty() && it.1 != *from);
-            retyped.inspect(|it| add(name, LossKind::Retyped { from: from.clone(), to: it.1.clone() }, true));
+            retyped
+                .inspect(|it| add(name, LossKind::Retyped { from: from.clone(), to: it.1.clone() }, shape.is_of_rows));
         }
     }
     Ok(lost)
@@ -182,16 +183,30 @@ fn gone<'a>(before: &[&'a str], after: &[&str]) -> Vec<(&'a str, LossKind)> {
     gone.into_iter().map(|name| (*name, kind.clone())).collect()
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Shape {
+    service: String,
+    name: String,
+    /// Types are comparable only where one extractor has spelled both.
+    extractors: Vec<String>,
+    /// Otherwise it is a class, whose annotations say nothing of the database.
+    is_of_rows: bool,
+}
+
 type Fields = Vec<(String, String)>;
 
 /// The fields of the repository's models of a table, with their types, by the model's name.
-fn shapes(versions: &Versions, side: &GraphView, table: &Fact) -> Result<BTreeMap<String, Fields>, Error> {
+fn shapes(versions: &Versions, side: &GraphView, table: &Fact) -> Result<BTreeMap<Shape, Fields>, Error> {
     let field =
         |text: &str| text.split_once(": ").map_or((text.into(), String::new()), |it| (it.0.into(), it.1.into()));
     let shapes = side.links(urn(table), Out, &[E::HasShape])?.into_iter().map(|it| it.other);
     let own = shapes.filter(|it| urn(it).repo() == versions.repo);
-    // Types are comparable only where one extractor has spelled both.
-    let key = |it: &Fact| format!("{} {} {:?}", urn(it).service_path(), name(it), it.evidence.extractors);
+    let key = |it: &Fact| Shape {
+        service: urn(it).service_path().into(),
+        name: name(it).to_owned(),
+        extractors: it.evidence.extractors.iter().map(|it| it.name().to_owned()).collect(),
+        is_of_rows: !urn(it).name().contains('#'),
+    };
     Ok(own.map(|it| (key(&it), texts(&it, "fields").map(field).collect())).collect())
 }
 
@@ -226,9 +241,10 @@ fn users_of_column(
     let doubt = |columns: &Columns, user: &Step| columns.doubt(user).filter(|_| lost.is_in_database);
     let mut users = columns::users_of(versions.after, table, &wanted, users, doubt)?;
     if let LossKind::Retyped { from, to } = &lost.kind {
-        // A model has the type that it is given, and a new size, as from `varchar(80)` to `varchar(200)`, breaks little.
+        // A model converts what it maps, and a new size, as from `varchar(80)` to `varchar(200)`, breaks little.
         users.retain(|it| it.note != Some("its model has the field"));
-        let is_mild = from.split('(').next() == to.split('(').next() || to.contains(from.as_str());
+        let is_resized = from.split('(').next() == to.split('(').next() || to.contains(from.as_str());
+        let is_mild = is_resized || !wanted.former_fields.is_empty();
         users.iter_mut().filter(|_| is_mild).for_each(|it| it.effect = Effect::MayBreak);
     }
     let origin = table.urns().find(|it| it.repo() == versions.repo).unwrap_or_else(|| urn(table).clone());

@@ -3,7 +3,7 @@
 use cr_syntax::Name;
 
 use crate::actor::{enclosing_named, symbol_on};
-use crate::{Class, Resolver, Site, Symbol, Value};
+use crate::{Actor, Class, Resolver, Site, Symbol, Value};
 
 impl Resolver<'_> {
     /// Each member of the class or its instances that the unit reads or assigns, with the place and its function, in order.
@@ -40,9 +40,31 @@ impl Resolver<'_> {
         }
     }
 
+    /// The call that has handed a name down to the code that is under way, as a text or as a key, if one has.
+    pub fn supplier_of(&self, name: Name) -> Option<Actor> {
+        let (mut frame, mut supplier) = (enclosing_named(self.frame.borrow().as_ref()?), None);
+        while let Some((caller, line)) =
+            frame.caller.clone().filter(|_| frame.arguments.iter().any(|it| has_name(it, name, 0)))
+        {
+            frame = enclosing_named(&caller);
+            let symbol = frame.definition.as_deref().and_then(|it| symbol_on(it, frame.this.class()));
+            supplier = Some(Actor { site: Site { file: caller.module.file, line }, symbol });
+        }
+        supplier
+    }
+
     /// The innermost function with a name around the code that is under way.
     pub fn function_here(&self) -> Option<Symbol> {
         let frame = enclosing_named(self.frame.borrow().as_ref()?);
         symbol_on(frame.definition.as_deref()?, frame.this.class())
     }
+}
+
+fn has_name(value: &Value, name: Name, depth: u32) -> bool {
+    value.alternatives().iter().any(|value| match value {
+        Value::Object(object) if object.class().is_none() => {
+            object.get(name).is_some() || depth < 2 && object.any_value(|it| has_name(it, name, depth + 1))
+        }
+        _ => depth == 0 && value.as_str() == Some(name.as_str()),
+    })
 }
