@@ -3,6 +3,7 @@ id: class-validator-ts@v1
 functions:
   requestOf(route):
     let: {bodies: "route.handler.isFunction().parameters().map({type: it.type, mark: it.decorators.find(it.libraryName().is('Body'))})"}
+    when: route.pack.is('nestjs-ts')
     returns: bodies.where(it.mark).find(not(it.mark.$0.isText())).type
   shapeOf(value, way):
     let:
@@ -10,6 +11,7 @@ functions:
       fields: value.dataFields()
       mapped: value.class().ancestors().map(it.bases()).flat().find(it.isCall()) | value.class().bases().find(it.isCall())
       own: fields.where(not(hasMark(it, ['Exclude']))).map(shapes::entry(it.name, isOptional(it), it.type)).dictionary()
+    when: value.class().isClass() | value.libraryPath().shows('^@nestjs/')
     returns: >-
       if(called.is('PartialType'), shapes::partial(value.$0))
       | if(called.is('PickType'), shapes::pick(value.$0, value.$1))

@@ -4,6 +4,7 @@ id: values-ts@v1
 functions:
   shapeOf(value, way):
     let: {called: value.libraryName(), types: value.typeArguments(), first: value.typeArguments().first()}
+    when: called.shows('^([A-Z]|(json|stringify|of|send)$)')
     returns: >-
       if(called.is('json', 'stringify', 'Response', 'NextResponse', 'of', 'send'), value.isCall().$0)
       | if(called.is('Promise', 'Observable', 'Awaited', 'Readonly', 'Required', 'NonNullable', 'NextResponse'), first)

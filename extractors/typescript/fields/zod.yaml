@@ -1,12 +1,13 @@
 format: 1
 id: zod-ts@v1
 functions:
-  isSchema(value): value.package().isText().shows('^(zod|@hono/zod-openapi)(/|$)')
+  isSchema(value): value.libraryPath().shows('^(zod|@hono/zod-openapi)[/.]')
   shapeOf(value, way):
     let: {called: value.libraryName(), given: value.$0, inner: value.receiver().isCall()}
-    when: [value.isLibrary(), isSchema(value)]
+    when: isSchema(value)
     returns: >-
-      if(called.is('infer', 'input', 'output', 'TypeOf'), value.typeArguments().first())
+      if(called.shows('^(optional|nullable|nullish|default|describe|strict|openapi|refine)$'), inner)
+      | if(called.is('infer', 'input', 'output', 'TypeOf'), value.typeArguments().first())
       | if(called.is('object', 'strictObject', 'looseObject'), fieldsOf(given))
       | if(called.is('array'), [inner | given])
       | if(called.is('extend', 'safeExtend'), shapes::both(inner, fieldsOf(given)))
@@ -25,9 +26,8 @@ functions:
     fields.isDictionary().entries().map(shapes::entry(it.key, isOptional(it.value), it.value)).dictionary() | fields
   # A schema that could not be followed may be optional.
   isOptional(schema): >-
-    not(schema.libraryName())
-    | schema.chain().find(it.libraryName().is('optional', 'nullish', 'default', 'prefault', 'catch', 'any', 'unknown', 'preprocess', 'union', 'or'))
-  isObject(value): if(isSchema(value), value.chain().find(it.libraryName().is('object', 'strictObject', 'looseObject')))
+    schema.libraryPath().shows('\.(optional|nullish|default|prefault|catch|any|unknown|preprocess|union|or)\(') | not(isSchema(schema))
+  isObject(value): value.libraryPath().shows('^(zod|@hono/zod-openapi)[/.].*[oO]bject\(')
   # The schema that a route is registered with, or else the one that its handler parses with or hands on.
   requestOf(route):
     let:

@@ -38,7 +38,7 @@ struct Builder<'a> {
 pub fn add_file(graph: &mut Graph, project: &Project, knowledge: &Knowledge, file: FileId) {
     let Some(summary) = project.summary(file).filter(|_| !graph.files.contains_key(&file)) else { return };
     let dialect = Dialect::of_path(project.path(file));
-    let (component, first_call) = (dialect.map(|_| graph.node(Origin::This(None))), graph.calls.len());
+    let (component, first_call) = (dialect.map(|_| graph.node(Origin::Component(file))), graph.calls.len());
     let inert = graph.node(Origin::Other);
     let mut builder = Builder {
         graph,
@@ -306,7 +306,7 @@ impl Builder<'_> {
         }
         if let Some(Expr::Name(first)) = rest {
             names.insert(0, *first);
-            self.add(value, Use::Typed(self.file, names));
+            self.add(value, Use::Typed(self.file, names.into()));
         }
     }
 }

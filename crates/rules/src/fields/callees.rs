@@ -36,8 +36,22 @@ pub enum Tagged {
 }
 
 impl Follower<'_, '_, '_> {
+    pub(super) fn callees(&mut self, id: CallId, callers: &[Caller]) -> Rc<[Meaning]> {
+        if let Some(known) = self.known_callees.get(&id) {
+            return known.clone();
+        }
+        let call = &self.graph.calls[id];
+        let has_several = call.syntax.and_then(|it| self.written.calls.get(&it)).is_some_and(|it| it.targets.len() > 1);
+        if has_several || self.handed_to(call.callee, 0).is_some() {
+            return self.callees_for(id, callers).into();
+        }
+        let callees: Rc<[Meaning]> = self.callees_for(id, &[]).into();
+        self.known_callees.extend((self.looks <= LOOKS).then(|| (id, callees.clone())));
+        callees
+    }
+
     /// Of several methods that a call has led to, those of the classes that the value came through.
-    pub(super) fn callees(&mut self, id: CallId, callers: &[Caller]) -> Vec<Meaning> {
+    fn callees_for(&mut self, id: CallId, callers: &[Caller]) -> Vec<Meaning> {
         let (call, written) = (&self.graph.calls[id], self.written);
         let (callee, is_element) = (call.callee, call.is_element);
         let seen = call.syntax.and_then(|it| written.calls.get(&it)).map_or(&[][..], |it| &it.targets);

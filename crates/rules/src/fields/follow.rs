@@ -8,9 +8,10 @@ use std::rc::Rc;
 
 use cr_resolve::{Class, FileId, Name, Site, SyntaxId, Written};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use self::sharing::Index;
-use super::callees::Tagged;
+use super::callees::{Meaning, Tagged};
 use super::graph::{CallId, FunctionId, Graph, NodeId, Origin, Use};
 use super::knowledge::Knowledge;
 use super::uses::{FieldUse, UseKind, is_field_name};
@@ -26,9 +27,9 @@ const CALLERS: usize = 12;
 /// A part of the received value, inside whatever the program has put around it.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Part {
-    pub path: Vec<Name>,
+    pub path: SmallVec<[Name; 4]>,
     /// Outermost last.
-    pub layers: Vec<Layer>,
+    pub layers: SmallVec<[Layer; 3]>,
     /// The calls that it is inside of, innermost last. It returns to these, and to no other caller.
     pub callers: Rc<[Caller]>,
 }
@@ -45,7 +46,7 @@ pub struct Caller {
 pub struct Followed {
     pub uses: FxHashSet<FieldUse>,
     /// The types that the whole value is declared to have.
-    pub types: Vec<(FileId, Vec<Name>)>,
+    pub types: Vec<(FileId, Rc<[Name]>)>,
 }
 
 pub struct Follower<'c, 'a, 'p> {
@@ -55,12 +56,18 @@ pub struct Follower<'c, 'a, 'p> {
     pub(super) graph: Graph,
     pub(super) tags: Option<FxHashMap<String, Vec<Tagged>>>,
     index: Option<Rc<Index>>,
+    /// Of the calls that mean the same to every value.
+    pub(super) known_callees: FxHashMap<CallId, Rc<[Meaning]>>,
+    /// The calls by which each component asks for its props.
+    takers: FxHashMap<FileId, Rc<[CallId]>>,
 
     /// Of the value under way: the classes that it came through, and what stands beside it in its envelope.
     pub(super) classes: Vec<Rc<Class>>,
     besides: &'static [String],
     pub(super) looks: usize,
     seen: FxHashSet<(NodeId, Part)>,
+    /// What has gone to all who import a value, by that value's id.
+    spread: FxHashSet<(u64, Part)>,
     pending: VecDeque<(NodeId, Part)>,
     followed: Followed,
 }
@@ -99,18 +106,22 @@ impl Part {
 
 impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
     pub fn new(cx: &'c Cx<'a, 'p>, written: &'c Written, knowledge: &'c Knowledge) -> Self {
-        let (graph, classes, seen, pending, followed) = Default::default();
+        let (graph, tags, index, known_callees, takers) = Default::default();
+        let (classes, besides, looks, seen, spread, pending, followed) = Default::default();
         Self {
             cx,
             written,
             knowledge,
             graph,
-            tags: None,
-            index: None,
+            tags,
+            index,
+            known_callees,
+            takers,
             classes,
-            besides: &[],
-            looks: 0,
+            besides,
+            looks,
             seen,
+            spread,
             pending,
             followed,
         }
@@ -125,7 +136,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         start: impl FnOnce(&mut Self) -> Option<()>,
     ) -> Option<Followed> {
         (self.classes, self.besides, self.seen) = (classes, besides, FxHashSet::default());
-        self.looks = 0;
+        (self.looks, self.spread) = (0, FxHashSet::default());
         let is_started = start(self).is_some();
         while let Some((node, part)) = self.pending.pop_front() {
             if self.seen.len() > STEPS || part.layers.len() > LAYERS {
@@ -151,13 +162,18 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
     }
 
     pub fn arrive(&mut self, node: NodeId, part: Part) {
-        if self.seen.insert((node, part.clone())) {
+        let is_end = self.graph[node].uses.is_empty()
+            && matches!(
+                self.graph[node].origin,
+                Origin::Other | Origin::Member(..) | Origin::Item(..) | Origin::Call(_)
+            );
+        if !is_end && self.seen.insert((node, part.clone())) {
             self.pending.push_back((node, part));
         }
     }
 
     fn note(&mut self, part: &Part, kind: UseKind, site: Site) {
-        self.followed.uses.insert(FieldUse { path: part.path.clone(), kind, site });
+        self.followed.uses.insert(FieldUse { path: part.path.to_vec(), kind, site });
     }
 
     fn lose(&mut self, part: &Part, site: Site) {
@@ -165,7 +181,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
     }
 
     fn pass(&mut self, from: NodeId, used: Use, part: &Part) {
-        let is_instance = matches!(self.graph[from].origin, Origin::This(_));
+        let is_instance = matches!(self.graph[from].origin, Origin::This(_) | Origin::Component(_));
         match used {
             Use::Flows(to) => self.arrive(to, part.clone()),
             Use::Read { name, to, site, is_exact } => {
@@ -223,7 +239,8 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
     fn assign(&mut self, place: NodeId, part: Part, site: Site) {
         match self.graph[place].origin.clone() {
             Origin::Member(object, name) => {
-                let is_cell = name == CELL && !matches!(self.graph[object].origin, Origin::This(_));
+                let is_cell =
+                    name == CELL && !matches!(self.graph[object].origin, Origin::This(_) | Origin::Component(_));
                 self.assign(object, part.inside(&[if is_cell { Layer::Cell } else { Layer::Member(name) }]), site)
             }
             Origin::Item(list, _) => self.assign(list, part, site),
@@ -234,7 +251,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
                 }
                 self.arrive(place, part);
             }
-            Origin::This(_) | Origin::Outer(_, _, Some(_)) => self.arrive(place, part),
+            Origin::This(_) | Origin::Component(_) | Origin::Outer(_, _, Some(_)) => self.arrive(place, part),
             _ => self.lose(&part, site),
         }
     }

@@ -1,9 +1,11 @@
 //! Where a value can go next. A file is added when a value first reaches it.
 
 use std::ops::{Index, IndexMut};
+use std::rc::Rc;
 
 use cr_resolve::{FileId, Name, Site, SyntaxId};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
@@ -26,7 +28,7 @@ pub struct Graph {
 /// An expression or a variable.
 pub struct Node {
     pub origin: Origin,
-    pub uses: Vec<Use>,
+    pub uses: SmallVec<[Use; 1]>,
 }
 
 /// Where a node's own value comes from.
@@ -35,7 +37,7 @@ pub enum Origin {
     Other,
     Text(Name),
     /// With what is assigned to it. One at a file's top level has its place and name.
-    Variable(Vec<NodeId>, Option<(FileId, Name)>),
+    Variable(SmallVec<[NodeId; 2]>, Option<(FileId, Name)>),
     /// An imported name, with the module; or one that nothing in the file declares.
     Outer(FileId, Name, Option<Name>),
     Parameter(FunctionId, usize),
@@ -47,6 +49,8 @@ pub enum Origin {
     Function(FunctionId),
     Call(CallId),
     This(Option<ClassId>),
+    /// The members of the component that a file is.
+    Component(FileId),
 }
 
 #[derive(Clone)]
@@ -66,7 +70,7 @@ pub enum Use {
         computed: Option<Site>,
     },
     /// What a pattern leaves of an object.
-    Rest(Vec<Name>, NodeId),
+    Rest(Rc<[Name]>, NodeId),
     Entry(Name, NodeId),
     Element(usize, NodeId),
     Assigned(NodeId, Site),
@@ -75,7 +79,7 @@ pub enum Use {
     Receiver(CallId),
     Returned(FunctionId),
     /// The names that lead to its declared type.
-    Typed(FileId, Vec<Name>),
+    Typed(FileId, Rc<[Name]>),
     Lost(Site),
 }
 
@@ -124,7 +128,7 @@ pub struct File {
 
 impl Graph {
     pub fn node(&mut self, origin: Origin) -> NodeId {
-        self.nodes.push(Node { origin, uses: Vec::new() });
+        self.nodes.push(Node { origin, uses: SmallVec::new() });
         NodeId(self.nodes.len() as u32 - 1)
     }
 }

@@ -43,6 +43,12 @@ impl Knowledge {
         self.calls.get(callable.name.as_str()).into_iter().flatten().filter(fits).flat_map(|(_, flow)| &flow.moves.0)
     }
 
+    /// Whether some call of this name has a move from there.
+    pub fn may_start_at(&self, call: Name, root: Root) -> bool {
+        let mut moves = self.calls.get(call.as_str()).into_iter().flatten().flat_map(|(_, flow)| &flow.moves.0);
+        moves.any(|it| it.from.root == root)
+    }
+
     pub fn of_method(&self, name: Name) -> impl Iterator<Item = &'static Move> {
         self.methods.get(name.as_str()).into_iter().flatten().flat_map(|flow| &flow.moves.0)
     }

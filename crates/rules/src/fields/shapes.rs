@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use cr_resolve::{Class, Language, Name, Shape, Value};
+use cr_resolve::{Class, Language, Name, Shape, Step, Term, Value};
 use cr_syntax::{ClassKind, Expr};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -112,7 +112,7 @@ impl<'c, 'a, 'p> Shapes<'c, 'a, 'p> {
             _ if hops > HOPS => None,
             Value::Either(all) => return Rc::new(self.merged(all, direction, hops)),
             // A generic type has the id of its name.
-            Value::Term(term) if matches!(term.step(), cr_resolve::Step::Generic(_)) => {
+            Value::Term(term) if matches!(term.step(), Step::Generic(_)) => {
                 Some((term.id(), Rc::as_ptr(term).addr(), direction))
             }
             Value::Term(_) | Value::Object(_) | Value::Class(_) => value.id().map(|id| (id, 0, direction)),
@@ -130,7 +130,7 @@ impl<'c, 'a, 'p> Shapes<'c, 'a, 'p> {
 
     fn work_out(&mut self, value: &Value, direction: Direction, hops: u32) -> Rc<Level> {
         let way = Value::text(if direction == Direction::Request { "request" } else { "response" });
-        if (value.as_term().is_some() || value.class().is_some())
+        if (value.as_term().is_some_and(|it| may_have_fields(it, 0)) || value.class().is_some())
             && let Some(answer) = self.cx.ask("shapeOf", &[value.clone(), way])
         {
             return self.level(&answer, direction, hops);
@@ -228,6 +228,23 @@ impl<'c, 'a, 'p> Shapes<'c, 'a, 'p> {
         }
         level
     }
+}
+
+/// Most of a schema is such as `string().min(1)`, which holds nothing that fields could come from. No pack is asked of it.
+fn may_have_fields(term: &Rc<Term>, depth: u32) -> bool {
+    let may_give = |value: &Value| match value {
+        Value::Term(inner) => depth > 8 || may_have_fields(inner, depth + 1),
+        Value::Either(_) | Value::Class(_) | Value::Function(_) | Value::Object(_) => true,
+        _ => false,
+    };
+    term.chain().any(|it| match it.step() {
+        Step::Call(given) => {
+            given.positional.iter().any(may_give) || !given.named.is_empty() || !given.types.is_empty()
+        }
+        Step::Generic(types) => types.iter().any(may_give),
+        Step::Owner(_) => true,
+        _ => false,
+    })
 }
 
 impl Level {

@@ -29,7 +29,7 @@ impl Follower<'_, '_, '_> {
         let (site, keyword, is_element) = (call.site, call.arguments[position].1, call.is_element);
         let method = call.method.map(|(_, name)| name);
         let mut is_taken = false;
-        for callee in &callees {
+        for callee in callees.iter() {
             match *callee {
                 Meaning::Function(function) => {
                     // A component gives nothing back, so its element counts only for the callbacks that it passes.
@@ -102,7 +102,7 @@ impl Follower<'_, '_, '_> {
         let (site, Some((receiver, name))) = (self.graph.calls[id].site, self.graph.calls[id].method) else { return };
         let inner = match part.outermost() {
             Some(Layer::Member(its) | Layer::Envelope(its)) if its == name => return self.call(id, &part.opened()),
-            _ if matches!(self.graph[receiver].origin, Origin::This(_)) => return,
+            _ if matches!(self.graph[receiver].origin, Origin::This(_) | Origin::Component(_)) => return,
             Some(Layer::Position(_)) if !self.is_passed_whole(name) => part.opened(),
             Some(Layer::Cell) => part.opened(),
             _ => part.clone(),

@@ -31,7 +31,8 @@ impl Follower<'_, '_, '_> {
         match self.graph[node].origin {
             Origin::Variable(_, Some((file, name))) | Origin::Outer(file, name, _) => {
                 let index = self.index();
-                let holders = index.ids.get(&(file, name)).and_then(|id| index.holders.get(id));
+                let holders = index.ids.get(&(file, name)).filter(|id| self.spread.insert((**id, part.clone())));
+                let holders = holders.and_then(|id| index.holders.get(id));
                 for (file, name) in holders.into_iter().flatten() {
                     self.add_file(*file);
                     let variable = self.graph.files.get(file).and_then(|it| it.variables.get(name)).copied();
@@ -44,22 +45,29 @@ impl Follower<'_, '_, '_> {
                 }
             }
             Origin::This(Some(class)) => self.leave_class(class, part),
-            Origin::This(None) => {
-                let file = self.graph.files.values().find(|it| it.component == Some(node));
-                for call in file.map(|it| it.calls.clone()).unwrap_or_default() {
-                    if matches!(self.graph[self.graph.calls[call].callee].origin, Origin::Outer(..))
-                        && !self.graph.calls[call].is_element
-                    {
-                        let (callees, site) = (self.callees(call, &[]), self.graph.calls[call].site);
-                        self.apply(&self.moves(&callees, None), Root::Component, Some(call), part, site);
-                    }
+            Origin::Component(file) => {
+                for call in self.takers_in(file).iter() {
+                    let (callees, site) = (self.callees(*call, &[]), self.graph.calls[*call].site);
+                    self.apply(&self.moves(&callees, None), Root::Component, Some(*call), part, site);
                 }
             }
             _ => {}
         }
     }
 
-    pub(super) fn leave_class(&mut self, id: ClassId, part: &Part) {
+    fn takers_in(&mut self, file: FileId) -> Rc<[CallId]> {
+        if let Some(known) = self.takers.get(&file) {
+            return known.clone();
+        }
+        let mut calls = Vec::from_iter(self.graph.files.get(&file).map(|it| it.calls.clone()).unwrap_or_default());
+        calls.retain(|call| match self.graph[self.graph.calls[*call].callee].origin {
+            Origin::Outer(_, name, _) => self.knowledge.may_start_at(name, Root::Component),
+            _ => false,
+        });
+        self.takers.entry(file).or_insert(calls.into()).clone()
+    }
+
+    fn leave_class(&mut self, id: ClassId, part: &Part) {
         let (index, Some(Layer::Member(name))) = (self.index(), part.outermost()) else { return };
         let is_method = self.graph.classes[id].members.get(&name).is_some_and(|it| {
             matches!(self.graph[*it].origin, Origin::Function(function) if !self.graph.functions[function].is_getter)

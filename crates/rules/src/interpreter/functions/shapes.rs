@@ -8,6 +8,7 @@ use super::{Call, Table};
 pub const FUNCTIONS: Table = &[
     ("dataFields(class)", data_fields),
     ("libraryName(value)", |call| Some(Value::text(call.value(0)?.as_term()?.name().rsplit('\\').next()?))),
+    ("libraryPath(value)", |call| Some(Value::text(call.value(0)?.as_term()?.to_string()))),
     ("hasValue(call)", |call| {
         let value = call.value(0)?;
         let given = value.as_term()?.arguments().positional.first()?;
