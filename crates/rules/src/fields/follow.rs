@@ -22,12 +22,16 @@ use crate::kit::Cx;
 const STEPS: usize = 20_000;
 const LAYERS: usize = 8;
 const PATH: usize = 8;
+/// A line that copies one field to another closes a circle, on which the paths would multiply.
+const PATHS_PER_READ: usize = 4;
 const CALLERS: usize = 12;
+
+type Path = SmallVec<[Name; 4]>;
 
 /// A part of the received value, inside whatever the program has put around it.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Part {
-    pub path: SmallVec<[Name; 4]>,
+    pub path: Path,
     /// Outermost last.
     pub layers: SmallVec<[Layer; 3]>,
     /// The calls that it is inside of, innermost last. It returns to these, and to no other caller.
@@ -68,6 +72,7 @@ pub struct Follower<'c, 'a, 'p> {
     seen: FxHashSet<(NodeId, Part)>,
     /// What has gone to all who import a value, by that value's id.
     spread: FxHashSet<(u64, Part)>,
+    paths: FxHashMap<(Site, Name), Vec<Path>>,
     pending: VecDeque<(NodeId, Part)>,
     followed: Followed,
 }
@@ -107,7 +112,7 @@ impl Part {
 impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
     pub fn new(cx: &'c Cx<'a, 'p>, written: &'c Written, knowledge: &'c Knowledge) -> Self {
         let (graph, tags, index, known_callees, takers) = Default::default();
-        let (classes, besides, looks, seen, spread, pending, followed) = Default::default();
+        let (classes, besides, looks, seen, spread, paths, pending, followed) = Default::default();
         Self {
             cx,
             written,
@@ -122,6 +127,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
             looks,
             seen,
             spread,
+            paths,
             pending,
             followed,
         }
@@ -136,7 +142,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         start: impl FnOnce(&mut Self) -> Option<()>,
     ) -> Option<Followed> {
         (self.classes, self.besides, self.seen) = (classes, besides, FxHashSet::default());
-        (self.looks, self.spread) = (0, FxHashSet::default());
+        (self.looks, self.spread, self.paths) = Default::default();
         let is_started = start(self).is_some();
         while let Some((node, part)) = self.pending.pop_front() {
             if self.seen.len() > STEPS || part.layers.len() > LAYERS {
@@ -230,8 +236,16 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
                 let mut field = part.clone();
                 field.path.push(name);
                 self.note(&field, kind, site);
+                let paths = self.paths.entry((site, name)).or_default();
+                if !paths.contains(&field.path) {
+                    if paths.len() == PATHS_PER_READ {
+                        self.lose(&field, site);
+                        return None;
+                    }
+                    paths.push(field.path.clone());
+                }
                 // Only a tree has a name twice on a path, and its lower levels are like its upper ones.
-                (field.path.iter().filter(|it| **it == name).count() <= 2).then_some(field)
+                (name != "length" && field.path.iter().filter(|it| **it == name).count() <= 2).then_some(field)
             }
         }
     }
