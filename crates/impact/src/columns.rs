@@ -161,7 +161,7 @@ pub fn users_of(
             }
             let note = is_mapped_for(&user).then_some("its model has the field").or_else(|| doubt(&columns, &user));
             let is_near = !wanted.is_only_unmapped || in_same_service(urn(&user.link.other), urn(&twin));
-            steps.extend((note.is_some() && is_near).then(|| Step { effect: Effect::MayBreak, note, ..user }));
+            steps.extend((note.is_some() && is_near).then_some(Step { effect: Effect::MayBreak, note, ..user }));
         }
         steps.extend(
             naming.into_iter().map(|it| Step { quality: best.map_or(it.quality, |best| best.min(it.quality)), ..it }),

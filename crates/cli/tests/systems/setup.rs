@@ -46,7 +46,7 @@ fn extractors_lists_every_one_in_the_source() {
     written.remove("untagged@v1");
     let listing = Workspace::new("").json(&["extractors"]);
     assert_eq!(items(&listing).map(|it| text(&it["id"]).to_owned()).collect::<BTreeSet<_>>(), written);
-    assert!(items(&listing).any(|it| it["id"] == "symfony-messenger-php@v2" && it["covers"][0] == "symfony/messenger"));
+    assert!(items(&listing).any(|it| it["id"] == "symfony-messenger-php@v3" && it["covers"][0] == "symfony/messenger"));
 }
 
 #[test]

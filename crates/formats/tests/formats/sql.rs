@@ -174,7 +174,7 @@ fn a_column_belongs_to_its_alias_or_to_the_tables_of_its_own_select() {
         |text| Vec::from_iter(cr_formats::sql::read(text).columns.iter().map(|it| format!("{}.{}", it.0.name, it.1)));
     assert_eq!(
         columns("SELECT lower(glaze) AS finish FROM pots p WHERE p.id IN (SELECT pot FROM seeds WHERE kind = 'bean')"),
-        ["pots.glaze", "pots.id", "seeds.kind", "seeds.pot"]
+        ["seeds.kind", "seeds.pot", "pots.glaze", "pots.id"]
     );
     assert_eq!(columns("INSERT INTO pots (glaze) VALUES (:finish)"), ["pots.glaze"]);
     assert_eq!(columns("SELECT s.*, count(*) FROM pots, seeds s"), ["seeds.*"]);
