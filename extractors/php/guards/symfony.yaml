@@ -108,8 +108,12 @@ guards:
     if(it.kind.is('firewall'), controlAccess(it),
     if(it.kind.is('listener'), [attempt(it.use, given('Event')), pass()],
     if(it.kind.is('expression'), branch(holds(it.use), pass(), raise(401)), demandAny([it.use].flat()))))
-  handler: if(it.isFunction(), attemptWith(it, []))
+  # The container fills a parameter of a library's type with some object.
+  handler: >-
+    if(it.isFunction(), attemptWith(it, [],
+    parameters(it).where(it.type.isLibrary()).where(not(it.optional.is(true))).map({name: it.name, value: given('Service')}) | []))
   types:
+    Service: []
     Token: []
     Event: []
     Checker:

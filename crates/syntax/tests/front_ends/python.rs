@@ -49,7 +49,7 @@ fn statements() {
             ("with a() as b, c() as (d, e), f(): g()", "b = a(); [d, e] = c(); f(); g()"),
             (
                 "try: a\nexcept B as c: pass\nexcept D, E: raise\nelse: f = 1",
-                "try {f = 1} catch {\"B\"; var c = ?} {\"D E\"; throw } finally {}",
+                "try {f = 1} catch {'B'; var c = ?} {'D E'; throw } finally {}",
             ),
             (
                 "match a:\n  case 'b' | C.d: e = 1\n  case [f]: pass\n  case _: g = 1",

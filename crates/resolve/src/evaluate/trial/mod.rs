@@ -15,7 +15,9 @@ mod statuses;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
+use cr_syntax::{Argument, Expr, Stmt};
 use rustc_hash::FxHashSet;
 
 pub use self::models::Models;
@@ -103,7 +105,10 @@ impl Trial<'_, '_> {
         let is_wrapper = !goals.is_empty();
         self.trials.goals.replace(goals);
         self.trials.is_handler.set(true);
-        let outcome = self.run(before, if is_wrapper { STEPS } else { STEPS_OF_A_GLANCE }, work);
+        let mut outcome = self.run(before, if is_wrapper { STEPS } else { STEPS_OF_A_GLANCE }, work);
+        // It may wrap nothing, and then a redirect is its own work.
+        let may_be_plain = outcome.passed.is_none() && handler.as_function().is_some_and(|it| it.is_registered());
+        outcome.is_turned_away &= !may_be_plain || outcome.is_denied;
         self.trials.is_handler.set(false);
         self.trials.goals.take();
         (outcome, is_wrapper)
@@ -278,6 +283,22 @@ impl Function {
     pub fn maker_name(&self) -> Option<crate::Name> {
         let maker = &self.definition.frame.definition.as_ref()?.syntax;
         maker.name.filter(|_| maker.kind != cr_syntax::FunctionKind::Constructor)
+    }
+
+    /// The maker of this closure gives it to a call or a decorator, and not back to its own caller.
+    fn is_registered(&self) -> bool {
+        let Some(maker) = &self.definition.frame.definition else { return false };
+        let (own, body) = (&self.definition.syntax, &maker.syntax.body);
+        let is_own = |it: &Argument| matches!(it, Argument::Positional(Expr::Function(it)) if Arc::ptr_eq(it, own));
+        let may_return_it = |it: &Stmt| match it {
+            Stmt::Return(Some(value)) => !matches!(**value, Expr::Name(name) if Some(name) != own.name),
+            _ => false,
+        };
+        body.iter().any(|it| match it {
+            Stmt::Expr(Expr::Call(call)) => call.arguments.iter().any(is_own),
+            Stmt::Function(it) => Arc::ptr_eq(it, own) && !own.decorators.is_empty() && !body.iter().any(may_return_it),
+            _ => false,
+        })
     }
 
     /// The functions that the maker of this closure was handed: the last argument that is one, or else its options.
