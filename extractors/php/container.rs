@@ -103,7 +103,8 @@ fn defined(cx: &Cx, key: Name) -> Option<Value> {
     }
     let assigned = |container: &Rc<Term>| cx.assigned_to(container).into_iter().find(|(name, _)| *name == key);
     let definition = services.definitions.borrow().get(&key).cloned();
-    let definition = definition.or_else(|| Some(services.containers.borrow().values().find_map(assigned)?.1))?;
+    let of_containers = || Some(services.containers.borrow().values().find_map(assigned)?.1);
+    let definition = definition.or_else(|| cx.has_assigned(key).then(of_containers)?)?;
     // A definition that needs itself finds this.
     services.made.borrow_mut().insert(key, Value::Unknown);
     let made = definition.map(|definition| match definition {

@@ -199,6 +199,11 @@ impl Resolver<'_> {
         self.term_fields.borrow().get(&term.id).map(|slots| slots.entries.borrow().clone()).unwrap_or_default()
     }
 
+    /// Whether the program has assigned a member of this name to any library value.
+    pub fn has_assigned(&self, name: Name) -> bool {
+        self.term_field_names.borrow().contains(&name)
+    }
+
     pub(crate) fn fields_of(&self, term: &Term) -> Rc<Slots> {
         self.term_fields.borrow_mut().entry(term.id).or_insert_with(|| Slots::new(self.new_id())).clone()
     }

@@ -41,6 +41,8 @@ pub struct Resolver<'p> {
     pub(crate) globals: RefCell<FxHashMap<(GlobalKind, Name), Value>>,
     /// What the program has assigned to members of library values, by the id of the value.
     pub(crate) term_fields: RefCell<FxHashMap<u64, Rc<Slots>>>,
+    /// The names of those members.
+    pub(crate) term_field_names: RefCell<FxHashSet<Name>>,
     pub(crate) classes: RefCell<Vec<Rc<Class>>>,
     /// The classes below each class or interface, by its id, and how many classes that covers.
     pub(crate) descendants: RefCell<(Descendants, usize)>,
@@ -205,6 +207,7 @@ impl<'p> Resolver<'p> {
             imports: RefCell::default(),
             globals: RefCell::default(),
             term_fields: RefCell::default(),
+            term_field_names: RefCell::default(),
             classes: RefCell::default(),
             descendants: RefCell::default(),
             usages: RefCell::default(),

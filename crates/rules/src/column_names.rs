@@ -1,30 +1,55 @@
 //! Which arguments of a query builder's method name columns. Builders take their words from SQL, so one list serves all.
 
+use std::sync::LazyLock;
+
 use cr_formats::sql;
 use cr_resolve::{Arguments, Name, Term, Value};
+use rustc_hash::FxHashSet;
 
 /// A column or a model's field, with the table or alias before its dot.
 pub type Named = (Option<String>, Name);
 
+type Words = LazyLock<FxHashSet<&'static str>>;
+
 const DEPTH: u32 = 6;
 /// Each of their texts is a column, or a piece of SQL.
-const LISTING: &str = "select addselect distinct distincton returning groupby addgroupby orderby only defer column columns \
-    values valueslist loadonly";
+static LISTING: Words = LazyLock::new(|| {
+    words(
+        "select addselect distinct distincton returning groupby addgroupby orderby only defer column columns \
+    values valueslist loadonly",
+    )
+});
 /// Their first text is, and the others are values.
-const LEADING: &str = "where wherenot wherein wherenotin wherenull wherenotnull wherebetween wherenotbetween wherelike \
+static LEADING: Words = LazyLock::new(|| {
+    words(
+        "where wherenot wherein wherenotin wherenull wherenotnull wherebetween wherenotbetween wherelike \
     whereilike wheredate whereyear wheremonth whereday wheretime wherejsoncontains wherefulltext whereraw whereintegerinraw \
     whereany whereall firstwhere having havingraw selectraw orderbyraw groupbyraw orderbydesc addorderby order sort latest \
     oldest earliest pluck value sum avg average min max count countdistinct increment decrement set update eq neq gt gte \
-    lt lte like ilike is in on onconflict";
+    lt lte like ilike is in on onconflict",
+    )
+});
 /// Their texts after the table are.
-const JOINING: &str = "join innerjoin leftjoin rightjoin fulljoin leftouterjoin";
-const COMPARING: &str = "wherecolumn whereref onref";
+static JOINING: Words = LazyLock::new(|| words("join innerjoin leftjoin rightjoin fulljoin leftouterjoin"));
+static COMPARING: Words = LazyLock::new(|| words("wherecolumn whereref onref"));
 /// They take a key's value, options, or the values of placeholders.
-const WITHOUT_COLUMNS: &str = "setparameter setparameters params bindparams execute options executionoptions with from table \
-    into then catch map foreach raw whereraw selectraw havingraw orderbyraw annotate aggregate";
+static WITHOUT_COLUMNS: Words = LazyLock::new(|| {
+    words(
+        "setparameter setparameters params bindparams execute options executionoptions with from table \
+    into then catch map foreach raw whereraw selectraw havingraw orderbyraw annotate aggregate",
+    )
+});
 /// Keys that group columns.
-const CLAUSES: &str = "where data select order orderby attributes columns fields set values defaults create update filter \
-    and or not by distinct cursor omit sum avg min max count having group updatefields setoninsert inc push pull unset";
+static CLAUSES: Words = LazyLock::new(|| {
+    words(
+        "where data select order orderby attributes columns fields set values defaults create update filter \
+    and or not by distinct cursor omit sum avg min max count having group updatefields setoninsert inc push pull unset",
+    )
+});
+
+/// Those whose lists hold columns.
+static LISTING_CLAUSES: Words =
+    LazyLock::new(|| words("select attributes columns fields by distinct group order updatefields"));
 
 pub fn in_call(call: &Term) -> Vec<Named> {
     in_arguments(&call.name(), call.arguments())
@@ -39,9 +64,9 @@ pub fn in_arguments(method: &str, given: &Arguments) -> Vec<Named> {
     let is_joined = |it: &&str| ["where", "having", "on"].iter().any(|word| it.starts_with(word));
     let method = ["or", "and"].iter().find_map(|it| method.strip_prefix(it).filter(is_joined)).unwrap_or(&method);
     let texts = match method {
-        _ if is_among(LISTING, method) || is_among(COMPARING, method) => &given.positional[..],
-        _ if is_among(JOINING, method) => given.positional.get(1..).unwrap_or_default(),
-        _ if is_among(LEADING, method) => given.positional.get(..1).unwrap_or_default(),
+        _ if LISTING.contains(method) || COMPARING.contains(method) => &given.positional[..],
+        _ if JOINING.contains(method) => given.positional.get(1..).unwrap_or_default(),
+        _ if LEADING.contains(method) => given.positional.get(..1).unwrap_or_default(),
         _ => &[],
     };
     let texts = texts.iter().flat_map(Value::alternatives);
@@ -56,11 +81,11 @@ pub fn in_arguments(method: &str, given: &Arguments) -> Vec<Named> {
             firsts.iter().for_each(|it| in_texts(it, &mut names))
         }
     }
-    if is_among(JOINING, method) {
+    if JOINING.contains(method) {
         names.retain(|(qualifier, _)| qualifier.is_some());
     }
     let has_placeholders = given.at(0).is_some_and(|it| it.as_text().is_some()) && !names.is_empty();
-    if !is_among(WITHOUT_COLUMNS, method) && !has_placeholders {
+    if !WITHOUT_COLUMNS.contains(method) && !has_placeholders {
         given.positional.iter().for_each(|it| in_keys(it, 0, &mut names));
         given.named.iter().for_each(|(key, value)| in_entry(key, value, 1, &mut names));
     }
@@ -107,13 +132,11 @@ fn in_keys(value: &Value, depth: u32, names: &mut Vec<Named>) {
 fn in_entry(key: &str, value: &Value, depth: u32, names: &mut Vec<Named>) {
     let clause = plain(key);
     let holds = |test: fn(&Value) -> bool| value.alternatives().iter().any(test);
-    if !is_among(CLAUSES, &clause) || !holds(|it| it.as_object().is_some()) {
+    if !CLAUSES.contains(&*clause) || !holds(|it| it.as_object().is_some()) {
         return in_key(key, names);
     }
     in_keys(value, depth + 1, names);
-    if holds(Value::is_list)
-        && is_among("select attributes columns fields by distinct group order updatefields", &clause)
-    {
+    if holds(Value::is_list) && LISTING_CLAUSES.contains(&*clause) {
         in_texts(value, names);
     }
 }
@@ -135,6 +158,6 @@ fn plain(word: &str) -> String {
     word.chars().filter(char::is_ascii_alphabetic).map(|it| it.to_ascii_lowercase()).collect()
 }
 
-fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|it| it == word) && !word.is_empty()
+fn words(list: &'static str) -> FxHashSet<&'static str> {
+    list.split_ascii_whitespace().collect()
 }

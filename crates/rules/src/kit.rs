@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use crate::findings::Finding;
 pub use crate::format::Phase;
 use crate::format::{Fault, Pack};
+use crate::interpreter::Callee;
 
 /// Rust that a pack needs beside its rules.
 pub type Code = fn(&mut Kit);
@@ -57,6 +58,8 @@ pub struct Session {
     pub(crate) tasks: RefCell<Vec<(Phase, &'static Pack, Task)>>,
     /// By the pack's prefix and the function's name.
     pub(crate) functions: RefCell<FxHashMap<(&'static str, &'static str), Supplied>>,
+    /// What each call in a rule calls, by the addresses of its pack and its name.
+    pub(crate) callees: RefCell<FxHashMap<(usize, usize), Option<Callee>>>,
     pub(crate) packs: Vec<&'static Pack>,
     pub(crate) surroundings: Option<Arc<dyn Surroundings>>,
     pub(crate) blind_spots: RefCell<Vec<(Finding, Circumstances)>>,
@@ -251,8 +254,9 @@ impl Cx<'_, '_> {
             Value::Object(_) | Value::Class(_) | Value::Module(_) => Some(self.member(options, key.into())),
             _ => options.is_vague().then_some(Value::Unknown),
         };
-        let found: Vec<_> = options.alternatives().iter().filter_map(of).collect();
-        Some(Value::either(found.iter().cloned())).filter(|value| !found.is_empty() && !value.is_null())
+        let mut found = options.alternatives().iter().filter_map(of).peekable();
+        found.peek()?;
+        Some(Value::either(found)).filter(|value| !value.is_null())
     }
 
     /// The documents of a YAML file. One that is malformed has none, and is a gap.

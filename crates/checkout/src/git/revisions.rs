@@ -32,10 +32,10 @@ impl Git {
         Err(fault(revision.to_owned()))
     }
 
-    /// The files of the working tree that differ from the commit's, or that it lacks.
+    /// The files of the working tree that differ from the commit's, that it lacks, or that are gone.
     pub fn changed_files(&self, commit: &str) -> Result<Vec<String>, GitError> {
         // Unlike `git diff`, this does not refresh the index. It may list a file that was only touched.
-        let tracked = self.run(&["diff-index", "--name-only", "--diff-filter=d", "-z", commit, "--"])?;
+        let tracked = self.run(&["diff-index", "--name-only", "-z", commit, "--"])?;
         let others = self.run(&["ls-files", "--others", "--exclude-standard", "-z"])?;
         let is_changed = |file: &&str| {
             let stored = self.command().args(["cat-file", "blob", &format!("{commit}:{file}")]).output();

@@ -297,7 +297,13 @@ fn change_verdict(change: &ChangeImpact) -> Vec<Span> {
 
 fn loss_title(Loss { kind, impact }: &Loss) -> Vec<Span> {
     let code = |text: &String| Span::Code(text.clone());
-    let mut title = vec![Span::Code(subject(impact))];
+    let mut title = match &impact.field {
+        // A path may have dots of its own.
+        Some(field) if impact.subject.label == Some(Label::ApiEndpoint) => {
+            vec![code(field), Span::plain(" of "), code(&impact.subject.name)]
+        }
+        _ => vec![Span::Code(subject(impact))],
+    };
     title.extend(match kind {
         LossKind::Removed => vec![Span::plain(" is removed")],
         LossKind::NoLongerPublished => vec![Span::plain(" is no longer published")],

@@ -128,3 +128,15 @@ fn none_found_says_what_was_compared_and_a_break_has_its_line_at_the_top() {
         Some("- `GET /products/{id}` is removed, which breaks `storefront/src/orders.ts:12` (storefront)")
     );
 }
+
+#[test]
+fn a_file_that_is_deleted_from_an_unread_service_is_no_all_clear() {
+    let mill =
+        "--- farm/mill/go.mod\nmodule mill\n--- farm/mill/main.go\npackage main\n--- farm/mill/routes.go\npackage main";
+    let farm = Workspace::new(&[mill, "\n--- farm/mill/Dockerfile\nFROM go"].concat());
+    farm.commit("farm");
+    farm.analyse("farm");
+    fs::remove_file(farm.path("farm/mill/routes.go")).unwrap();
+    let out = compare(&farm, "farm", &[]).out;
+    assert!(out.contains("**Unknown**") && out.contains("Compared across 1 changed file"), "{out}");
+}

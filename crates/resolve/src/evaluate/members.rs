@@ -138,6 +138,7 @@ impl Resolver<'_> {
                 Value::Module(module) => module.scope.slots.clone(),
                 Value::Term(term) => {
                     self.provide_if_ambient(name, &value);
+                    self.term_field_names.borrow_mut().insert(name);
                     self.fields_of(term)
                 }
                 _ => continue,

@@ -149,7 +149,7 @@ impl Pack {
 
     /// The pack that a name such as `knex::Query` or `Query` points into, and the name within it.
     pub fn locate<'n>(&'static self, name: &'n str, all: &[&'static Pack]) -> Option<(&'static Pack, &'n str)> {
-        match name.split_once("::") {
+        match name.bytes().position(|it| it == b':').and_then(|at| Some((&name[..at], name.get(at + 2..)?))) {
             Some((prefix, name)) => Some((all.iter().rfind(|pack| pack.prefix() == prefix)?, name)),
             None => Some((self, name)),
         }

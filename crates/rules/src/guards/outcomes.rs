@@ -1,12 +1,12 @@
 //! What each step does with a request. Most endpoints share most of their steps, so that is worked out once.
 
 use std::cell::RefCell;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use cr_resolve::Value;
 use cr_resolve::trial::{Outcome, State};
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Court;
 use super::chain::Step;
@@ -16,7 +16,23 @@ use crate::kit::Cx;
 pub(super) struct Outcomes {
     /// What each step has asked of any endpoint so far.
     asked: RefCell<FxHashMap<u64, Asked>>,
-    known: RefCell<FxHashMap<u64, Rc<Tried>>>,
+    known: RefCell<FxHashMap<Key, Rc<Tried>>>,
+    /// Steps and the shapes of states are numbered, which keeps the keys short.
+    numbers: RefCell<FxHashMap<Key, u64>>,
+}
+
+/// All that was written to it. A hash could collide, and so give one endpoint the verdict of another.
+#[derive(Default, PartialEq, Eq, Hash)]
+struct Key(Vec<u8>);
+
+impl Hasher for Key {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        FxBuildHasher.hash_one(&self.0)
+    }
 }
 
 pub(super) struct Tried {
@@ -58,13 +74,13 @@ impl Outcomes {
     pub fn of(&self, cx: &Cx, court: &Court, step: &Step, before: (&State, u64), is_blind: bool) -> Option<Rc<Tried>> {
         let (cx, (state, shape)) = (Cx { pack: step.pack?, ..*cx }, before);
         let tries = cx.pack.guards.as_ref()?.tries.as_ref()?;
-        let identity = hashed(|hasher| {
+        let identity = self.number(key_of(|hasher| {
             (cx.pack.prefix(), is_blind).hash(hasher);
             hash_value(&step.item, 3, hasher);
-        });
+        }));
         let key = |asked: Asked| {
             let endpoint = court.endpoint.borrow();
-            hashed(|hasher| {
+            key_of(|hasher| {
                 (identity, shape, asked.method.then_some(&endpoint.method)).hash(hasher);
                 asked.path.then_some(&endpoint.path).hash(hasher);
                 let own = [&endpoint.handler, &endpoint.used];
@@ -80,24 +96,38 @@ impl Outcomes {
         let work = || cx.evaluate_for(tries, Some(step.item.clone())).unwrap_or(Value::Null);
         let outcome = cx.trial(court, |it| it.middleware(state, work));
         court.endpoint.borrow_mut().is_blind = false;
-        let shape = outcome.passed.as_ref().map_or(shape, |passed| cx.trial(court, |it| it.shape_of(passed)));
+        let shape = outcome.passed.as_ref().map_or(shape, |passed| self.shape_of(&cx, court, passed));
         let (asked, tried) =
             (earlier.with(court.asked.get()), Rc::new(Tried { outcome, shape, asked: court.asked.get() }));
         self.asked.borrow_mut().insert(identity, asked);
         self.known.borrow_mut().insert(key(asked), tried.clone());
         Some(tried)
     }
+
+    /// 0 for the state in which a request arrives.
+    pub fn shape_of(&self, cx: &Cx, court: &Court, state: &State) -> u64 {
+        let key = key_of(|key| cx.trial(court, |it| it.write_shape(state, key)));
+        if key.0.is_empty() { 0 } else { self.number(key) }
+    }
+
+    fn number(&self, key: Key) -> u64 {
+        let mut numbers = self.numbers.borrow_mut();
+        let next = numbers.len() as u64 + 1;
+        *numbers.entry(key).or_insert(next)
+    }
 }
 
-fn hashed(write: impl FnOnce(&mut FxHasher)) -> u64 {
-    let mut hasher = FxHasher::default();
-    write(&mut hasher);
-    hasher.finish()
+fn key_of(write: impl FnOnce(&mut Key)) -> Key {
+    let mut key = Key::default();
+    write(&mut key);
+    key
 }
 
 /// A chain's lists and dictionaries are new for each endpoint, so they count by what they hold.
-fn hash_value(value: &Value, levels: u32, hasher: &mut FxHasher) {
+fn hash_value(value: &Value, levels: u32, hasher: &mut Key) {
+    value.alternatives().len().hash(hasher);
     for value in value.alternatives() {
+        std::mem::discriminant(value).hash(hasher);
         match value {
             Value::Object(all) if all.class().is_none() && levels > 0 => {
                 (all.values().len(), all.is_open()).hash(hasher);

@@ -87,7 +87,7 @@ fn of_request(cx: &Cx, court: &Court, steps: &[Step], may_be_blind: bool, record
             Some(_) if tried.shape == shape => {}
             Some(passed) if step.is_optional() => {
                 state = state.join(passed.clone());
-                shape = cx.trial(court, |it| it.shape_of(&state));
+                shape = court.outcomes.shape_of(cx, court, &state);
             }
             Some(passed) => (state, shape) = (passed.clone(), tried.shape),
             None => {}

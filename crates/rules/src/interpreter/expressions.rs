@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cr_resolve::{Step, Term, Value};
 
 use super::documents::value_of_json;
-use super::functions::{Call, built_in};
+use super::functions::{BuiltIn, Call, built_in};
 use super::scope::{Binding, Let, Run, Scope, find_let};
 use crate::format::{Argument, Body, Expression, Function, Node, Pack};
 use crate::kit::Cx;
@@ -13,6 +13,12 @@ use crate::kit::Cx;
 /// Those that lead from one library value to another, beside the names of types.
 pub const WORDS: [&str; 5] = ["this", "name", "receiver", "callee", "owner"];
 const CALL_DEPTH: usize = 64;
+
+#[derive(Clone, Copy)]
+pub enum Callee {
+    Own(&'static Pack, &'static Function),
+    BuiltIn(&'static BuiltIn),
+}
 
 impl Run<'_, '_, '_> {
     pub fn get(&self, expression: &'static Option<Expression>, scope: &Scope) -> Option<Value> {
@@ -56,13 +62,22 @@ impl Run<'_, '_, '_> {
             Node::Argument(of, argument) => argument_of(cx, &cx.as_library(&self.value(of, scope)?)?, argument),
             Node::Call(name, arguments) => {
                 self.take_step(scope)?;
-                let own = scope.pack.locate(name, &cx.session.packs);
-                match own.and_then(|(pack, name)| Some((pack, pack.functions.get(name)?))) {
-                    Some((pack, function)) => self.call(pack, function, arguments, scope),
-                    None => (built_in(name)?.apply)(&Call { run: self, scope, arguments }).filter(|it| !it.is_null()),
+                match self.callee(name, scope)? {
+                    Callee::Own(pack, function) => self.call(pack, function, arguments, scope),
+                    Callee::BuiltIn(it) => (it.apply)(&Call { run: self, scope, arguments }).filter(|it| !it.is_null()),
                 }
             }
         }
+    }
+
+    fn callee(&self, name: &'static str, scope: &Scope) -> Option<Callee> {
+        let look_up = || {
+            let own = scope.pack.locate(name, &self.cx.session.packs);
+            let own = own.and_then(|(pack, name)| Some(Callee::Own(pack, pack.functions.get(name)?)));
+            own.or_else(|| built_in(name).map(Callee::BuiltIn))
+        };
+        let key = (std::ptr::from_ref(scope.pack).addr(), name.as_ptr().addr());
+        *self.cx.session.callees.borrow_mut().entry(key).or_insert_with(look_up)
     }
 
     /// Whether it is given, and not `false`. Of a list that is written out, all must be.

@@ -12,6 +12,7 @@ mod selectors;
 mod statements;
 mod steps;
 
+pub(crate) use self::expressions::Callee;
 use cr_resolve::Value;
 
 pub use self::expressions::WORDS;

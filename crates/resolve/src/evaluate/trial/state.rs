@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use cr_syntax::Name;
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 
 use super::Trial;
 use super::statuses::Statuses;
@@ -59,14 +59,14 @@ pub(super) fn joined(one: Option<State>, other: Option<State>) -> Option<State> 
 impl State {
     pub fn join(mut self, other: State) -> State {
         let none = Rc::new(Vec::new());
-        for id in other.records.keys() {
-            self.records.entry(*id).or_insert_with(|| none.clone());
-        }
         for (id, ours) in &mut self.records {
-            let theirs = other.records.get(id).unwrap_or(&none);
-            if !Rc::ptr_eq(ours, theirs) {
-                *ours = Rc::new(join_fields(ours, theirs));
-            }
+            join_record(ours, other.records.get(id).unwrap_or(&none));
+        }
+        for (id, mut theirs) in other.records {
+            self.records.entry(id).or_insert_with(|| {
+                join_record(&mut theirs, &none);
+                theirs
+            });
         }
         State {
             records: self.records,
@@ -108,48 +108,68 @@ impl State {
     }
 }
 
-fn join_fields(ours: &[Field], theirs: &[Field]) -> Vec<Field> {
-    let with_theirs = |field: &Field| match theirs.iter().find(|it| it.name == field.name) {
-        Some(other) => Field {
-            name: field.name,
-            value: field.value.clone().or_else(other.value.clone()),
-            is_telling: field.is_telling || other.is_telling,
-            is_partial: field.is_partial || other.is_partial,
-        },
-        None => Field { is_partial: true, ..field.clone() },
-    };
-    let only_theirs = theirs.iter().filter(|field| ours.iter().all(|it| it.name != field.name));
-    ours.iter().map(with_theirs).chain(only_theirs.map(|it| Field { is_partial: true, ..it.clone() })).collect()
+/// Most joins add nothing, and the record then stays shared.
+fn join_record(ours: &mut Rc<Vec<Field>>, theirs: &Rc<Vec<Field>>) {
+    if Rc::ptr_eq(ours, theirs) {
+        return;
+    }
+    let mut in_both = 0;
+    for at in 0..ours.len() {
+        let field = &ours[at];
+        let is_it = |it: &&Field| it.name == field.name;
+        let Some(other) = theirs.get(at).filter(is_it).or_else(|| theirs.iter().find(is_it)) else {
+            if !field.is_partial {
+                Rc::make_mut(ours)[at].is_partial = true;
+            }
+            continue;
+        };
+        in_both += 1;
+        let is_held = |value: &Value| field.value.alternatives().iter().any(|it| it.same(value));
+        let adds_value = !field.value.same(&other.value) && !other.value.alternatives().iter().all(is_held);
+        if adds_value || other.is_telling && !field.is_telling || other.is_partial && !field.is_partial {
+            let field = &mut Rc::make_mut(ours)[at];
+            field.value = std::mem::take(&mut field.value).or_else(other.value.clone());
+            field.is_telling |= other.is_telling;
+            field.is_partial |= other.is_partial;
+        }
+    }
+    if in_both < theirs.len() {
+        let only_theirs = theirs.iter().filter(|field| ours.iter().all(|it| it.name != field.name));
+        let added: Vec<_> = only_theirs.map(|it| Field { is_partial: true, ..it.clone() }).collect();
+        Rc::make_mut(ours).extend(added);
+    }
 }
 
-/// How far [`Trial::shape_of`] looks into what trials have made. Below that, things are told apart by their ids.
+/// How far [`Trial::write_shape`] looks into what trials have made. Below that, things are told apart by their ids.
 const LEVELS: u32 = 5;
 
 impl Trial<'_, '_> {
-    /// Equal for states that later middleware cannot tell apart.
-    pub fn shape_of(&self, state: &State) -> u64 {
-        let of_record = |id: &u64| {
-            let mut hasher = FxHasher::default();
-            id.hash(&mut hasher);
-            self.hash_record(state, *id, LEVELS, &mut hasher);
-            hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
-        };
+    /// Writes the same for states that later middleware cannot tell apart, and nothing for an empty one.
+    pub fn write_shape(&self, state: &State, hasher: &mut impl Hasher) {
         let older = state.records.iter().filter(|(id, all)| !all.is_empty() && !self.is_made(**id));
-        older.map(|(id, _)| of_record(id)).fold(u64::from(state.is_blurred), u64::wrapping_add)
+        let mut older: Vec<_> = older.map(|(id, _)| *id).collect();
+        older.sort_unstable();
+        if state.is_blurred || !older.is_empty() {
+            (state.is_blurred, &older).hash(hasher);
+        }
+        older.into_iter().for_each(|id| self.hash_record(state, id, LEVELS, hasher));
     }
 
-    fn hash_record(&self, state: &State, id: u64, levels: u32, hasher: &mut FxHasher) {
+    fn hash_record(&self, state: &State, id: u64, levels: u32, hasher: &mut impl Hasher) {
+        state.fields(id).count().hash(hasher);
         for (name, field) in state.fields(id) {
             (name.as_str(), field.is_telling, field.is_partial).hash(hasher);
             self.hash_value(state, &field.value, levels, hasher);
         }
     }
 
-    fn hash_value(&self, state: &State, value: &Value, levels: u32, hasher: &mut FxHasher) {
+    fn hash_value(&self, state: &State, value: &Value, levels: u32, hasher: &mut impl Hasher) {
+        value.alternatives().len().hash(hasher);
         for value in value.alternatives() {
+            std::mem::discriminant(value).hash(hasher);
             match value {
                 Value::Object(object) if levels > 0 && self.is_made(object.id()) => {
-                    (object.class().map(|it| it.id()), object.is_open()).hash(hasher);
+                    (object.class().map(|it| it.id()), object.is_open(), object.values().len()).hash(hasher);
                     object.entries().iter().for_each(|(name, _)| name.as_str().hash(hasher));
                     object.values().iter().for_each(|it| self.hash_value(state, it, levels - 1, hasher));
                     self.hash_record(state, object.id(), levels - 1, hasher);
