@@ -60,7 +60,7 @@ impl Cx<'_, '_> {
         activations.truncate(if self.site() == actor.site { 0 } else { inside });
         let makers = activations.iter().filter_map(|it| it.maker).collect();
         let is_generated = |file| self.project().is_generated_code(file);
-        let options = is_generated(self.site().file).then(|| self.arguments_under_way()).unwrap_or_default();
+        let options = if is_generated(self.site().file) { self.arguments_under_way() } else { Vec::new() };
         let options = options.into_iter().take_while(|(file, _)| is_generated(*file));
         let given = options.filter_map(|(_, given)| BODY_KEYS.iter().find_map(|key| given.first()?.get(key))).last();
         let body = [given.unwrap_or_default(), body.cloned().unwrap_or_default()];
