@@ -7,7 +7,7 @@ use heck::ToSnakeCase;
 use crate::{Effect, Link, Place, graph::urn, steps::Step};
 
 /// What an interceptor or a generated client may put around a body, or take off it.
-const ENVELOPES: [&str; 8] = ["data", "body", "result", "results", "response", "payload", "value", "attributes"];
+pub const ENVELOPES: [&str; 8] = ["data", "body", "result", "results", "response", "payload", "value", "attributes"];
 
 /// The fields of a body, as they are stored: `a[].b`, and `a.*` where `a` may have more.
 #[derive(Default, PartialEq)]
@@ -158,11 +158,16 @@ pub fn reader(step: Step, body: &Body, field: &str) -> Option<Step> {
 
 /// The step, if it reads some field of this name or loses the value, where it is not known how deep the field lies.
 pub fn reader_by_name(step: &Step, name: &str) -> Option<Step> {
-    let consumptions = Consumption::all_of(&step.link);
-    let reads = consumptions.iter().flatten().flat_map(Consumption::reads);
-    let places: Vec<_> = reads.filter(|(path, _)| last(path) == last(name) || *path == "*").map(|(_, at)| at).collect();
+    let places = reads_where(step, |path| last(path) == last(name) || path == "*");
     let note = Some("may read what a query no longer selects");
     (!places.is_empty()).then(|| Step { places, effect: Effect::MayBreak, note, ..step.clone() })
+}
+
+/// The places at which a step's consumer reads a path that is wanted.
+pub fn reads_where(step: &Step, is_wanted: impl Fn(&str) -> bool) -> Vec<Place> {
+    let consumptions = Consumption::all_of(&step.link);
+    let reads = consumptions.iter().flatten().flat_map(Consumption::reads);
+    reads.filter(|(path, _)| is_wanted(path)).map(|(_, at)| at).collect()
 }
 
 /// What the calls of a step may send. A body of which nothing is known has no fields.

@@ -119,3 +119,22 @@ def is_dark():
     app.write("app/beds/migrations/0002_shade.py", format!("from django.db import migrations\n{operation}"));
     assert_breaks(&app, 1, &["breaks removed beds_bed.shade", "beds/views.py:5"]);
 }
+
+#[test]
+fn a_column_that_leaves_a_returned_row_may_break_those_who_read_it_from_the_response() {
+    let served = r#"
+import express from "express";
+const app = express();
+app.get("/plants/:id", async (request, response) => response.json(await prisma.plant.findFirst()));
+--- app/page.ts
+export const show = async (id: number) => (await (await fetch(`/plants/${id}`)).json()).sownAt;"#;
+    let app = committed(&[PRISMA, served].concat());
+    app.write(NEXT, "ALTER TABLE plants DROP COLUMN sown_at;");
+    app.replace(SCHEMA, "  sownAt Int  @map(\"sown_at\")\n  @@map(\"plants\")", "  @@map(\"plants\")");
+    app.replace("app/main.ts", "plant.update({ where: { id }, data: { sownAt: 1 } })", "plant.count()");
+    let (code, lines) = losses(&app, "app");
+    assert_eq!((code, lines[0].as_str()), (0, "unknown removed plants.sown_at"), "{lines:#?}");
+    assert!(lines[1].contains("page.ts:1"), "{lines:#?}");
+    app.replace("app/page.ts", ".sownAt", ".id");
+    assert_breaks(&app, 0, &["none-found removed plants.sown_at"]);
+}

@@ -7,6 +7,7 @@ mod facts;
 mod jobs;
 mod losses;
 mod rerouted;
+mod returned_rows;
 mod schema;
 mod shapes;
 
@@ -126,6 +127,7 @@ pub fn compare(versions: &Versions, filter: &Filter, depth: usize) -> Result<Cha
     let mut removals = losses::find(versions)?;
     removals.extend(jobs::find(versions, &removals)?);
     schema::add_changes(versions, &mut removals)?;
+    returned_rows::add_readers(versions, &mut removals)?;
     removals.extend(rerouted::find(versions)?);
     removals.extend(auth::losses(versions)?);
     removals.extend(shapes::changes(versions)?);
