@@ -29,7 +29,7 @@ pub use error::Error;
 pub use libraries::{Misfit, PackedLibrary};
 pub use modules::PythonModule;
 pub use project::{PARSER_STACK_BYTES, Project, Supplies};
-pub use threads::{thread_pool, threads_for};
+pub use threads::{threads_for, with_pool};
 pub use tree::FileId;
 pub use units::{Unit, UnitKind};
 pub use versions::{Ecosystem, Requirement, UsedVersion, Version};

@@ -82,34 +82,35 @@ impl Project {
         // It is read here first, so that an edit made meanwhile shows as a change next time.
         location.config_file().inspect(|path| drop(inputs.read(path, cr_checkout::MAX_DATA_BYTES)));
         let config = crate::config::load(location)?;
-        let pool = crate::thread_pool(PARSER_STACK_BYTES).map_err(|error| Error::Threads(error.to_string()))?;
         let everything = Arc::new(Tree::new(inputs, listing.files.clone()));
         let mut selection = Selection::new(&everything, location, &listing);
 
         let tree = selection.tree();
-        let manifests = pool.install(|| Manifests::read(&tree));
-        let libraries = (supplies.libraries)(&manifests.required_from_outside());
-        let Supplies { cache, progress, .. } = supplies;
-        let plan = |selection: &Selection, tree, manifests, config, cache| {
-            Self::lay_out(location, config, listed, selection, (tree, manifests), &libraries, cache)
-        };
-        Ok(pool.install(|| {
-            let mut project = plan(&selection, tree, manifests, config, cache);
-            project.parse_scope(progress);
-            if selection.add_imported(&project) {
-                let tree = selection.tree();
-                let manifests = Manifests::read(&tree);
-                let mut wider =
-                    plan(&selection, tree, manifests, std::mem::take(&mut project.config), project.cache.take());
-                wider.take_parsed(project);
-                wider.parse_scope(&|_, _| {});
-                project = wider;
-            }
-            project.record_outcomes();
-            project.mark_imported_units();
-            project.fill_units();
-            project
-        }))
+        crate::with_pool(PARSER_STACK_BYTES, |pool| {
+            let manifests = pool.install(|| Manifests::read(&tree));
+            let libraries = (supplies.libraries)(&manifests.required_from_outside());
+            let Supplies { cache, progress, .. } = supplies;
+            let plan = |selection: &Selection, tree, manifests, config, cache| {
+                Self::lay_out(location, config, listed, selection, (tree, manifests), &libraries, cache)
+            };
+            pool.install(|| {
+                let mut project = plan(&selection, tree, manifests, config, cache);
+                project.parse_scope(progress);
+                if selection.add_imported(&project) {
+                    let tree = selection.tree();
+                    let manifests = Manifests::read(&tree);
+                    let mut wider =
+                        plan(&selection, tree, manifests, std::mem::take(&mut project.config), project.cache.take());
+                    wider.take_parsed(project);
+                    wider.parse_scope(&|_, _| {});
+                    project = wider;
+                }
+                project.record_outcomes();
+                project.mark_imported_units();
+                project.fill_units();
+                project
+            })
+        })
     }
 
     /// With nothing parsed yet.

@@ -1,6 +1,8 @@
 //! Threads with large stacks. A stack is hardly touched, yet a limit on the address space counts all of it.
 
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
+
+use crate::Error;
 
 /// With less, ordinary code would overflow it.
 const MIN_STACK_BYTES: usize = 16 << 20;
@@ -14,9 +16,11 @@ pub fn threads_for(stack_bytes: usize) -> (usize, usize) {
     (threads, stack_bytes)
 }
 
-pub fn thread_pool(stack_bytes: usize) -> Result<ThreadPool, ThreadPoolBuildError> {
+/// The threads have ended when it returns, so their stacks leave room for those of the next pool.
+pub fn with_pool<T>(stack_bytes: usize, work: impl FnOnce(&ThreadPool) -> T) -> Result<T, Error> {
     let (threads, stack_bytes) = threads_for(stack_bytes);
-    ThreadPoolBuilder::new().num_threads(threads).stack_size(stack_bytes).build()
+    let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(stack_bytes);
+    pool.build_scoped(ThreadBuilder::run, work).map_err(|error| Error::Threads(error.to_string()))
 }
 
 #[cfg(unix)]

@@ -77,9 +77,9 @@ pub fn find<T>(
     let jobs = jobs::of(project);
     read_packs_ahead(&jobs);
     let no_threads = |error: &dyn ToString| cr_project::Error::Threads(error.to_string());
-    let pool = cr_project::thread_pool(cr_resolve::STACK_SIZE).map_err(|error| no_threads(&error))?;
-    let (deployment, contracts) = pool.join(|| Deployment::read(project), || Contracts::read(project));
-    drop(pool);
+    let (deployment, contracts) = cr_project::with_pool(cr_resolve::STACK_SIZE, |pool| {
+        pool.join(|| Deployment::read(project), || Contracts::read(project))
+    })?;
     let (documents, scripts) = (Arc::new(Documents { deployment, contracts }), Arc::default());
     let run = |(unit, job): &(usize, Job)| -> Result<_, Error> {
         let language = match *job {

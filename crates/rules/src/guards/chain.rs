@@ -2,7 +2,7 @@
 
 use cr_resolve::{Symbol, Value};
 
-use super::{Approach, Court, guards_of};
+use super::{Approach, Checker, guards_of};
 use crate::format::Pack;
 use crate::kit::Cx;
 use crate::routes::{Applied, handler_of};
@@ -15,7 +15,7 @@ pub(super) struct Step {
 }
 
 /// Middleware of another framework, in which this one is mounted, comes first.
-pub(super) fn of(cx: &Cx, court: &Court, approach: &Approach) -> Vec<Step> {
+pub(super) fn of(cx: &Cx, checker: &Checker, approach: &Approach) -> Vec<Step> {
     let key = |pack: Option<&Pack>| pack.map(std::ptr::from_ref);
     let mut groups = vec![(Some(cx.pack), Vec::new())];
     for applied in &approach.middleware {
@@ -25,17 +25,17 @@ pub(super) fn of(cx: &Cx, court: &Court, approach: &Approach) -> Vec<Step> {
             None => groups.insert(groups.len() - 1, (pack, vec![applied])),
         }
     }
-    groups.iter().flat_map(|(pack, applied)| of_one_framework(cx, court, *pack, applied)).collect()
+    groups.iter().flat_map(|(pack, applied)| of_one_framework(cx, checker, *pack, applied)).collect()
 }
 
-fn of_one_framework(cx: &Cx, court: &Court, pack: Option<&'static Pack>, applied: &[&Applied]) -> Vec<Step> {
+fn of_one_framework(cx: &Cx, checker: &Checker, pack: Option<&'static Pack>, applied: &[&Applied]) -> Vec<Step> {
     let without: Vec<_> = applied.iter().filter(|it| it.is_exclusion).flat_map(|it| it.values.flatten()).collect();
     let is_kept = |it: &Value| it.get("use").is_none_or(|it| !without.iter().any(|other| other.same(&it)));
     let used = applied.iter().filter(|it| !it.is_exclusion);
     let used = used.flat_map(|it| steps_of(cx, &it.values, it.kind.as_ref(), it.is_certain)).filter(is_kept);
     let used = cx.list(Vec::from_iter(used));
-    court.endpoint.borrow_mut().used = used.clone();
-    court.endpoint.borrow_mut().without = cx.list(without);
+    checker.endpoint.borrow_mut().used = used.clone();
+    checker.endpoint.borrow_mut().without = cx.list(without);
     let chain = match pack.and_then(|pack| Some((pack, pack.guards.as_ref()?.chain.as_ref()?))) {
         Some((pack, chain)) => Cx { pack, ..*cx }.evaluate_for(chain, None).unwrap_or(Value::Null),
         None => used,

@@ -75,7 +75,7 @@ pub(crate) struct Approach {
 
 /// The trials of one service.
 #[derive(Default)]
-pub(crate) struct Court {
+pub(crate) struct Checker {
     pub trials: Trials,
     pub installed: Installed,
     pub endpoint: RefCell<Endpoint>,
@@ -100,7 +100,7 @@ pub(crate) struct Endpoint {
 
 /// The one of a service, from when its first endpoint is tried.
 #[derive(Default)]
-pub(crate) struct Sitting(pub RefCell<Option<Rc<Court>>>);
+pub(crate) struct CurrentChecker(pub RefCell<Option<Rc<Checker>>>);
 
 /// Gives each endpoint its middleware and its `auth`. Each approach comes with the position of its finding.
 pub(crate) fn decide(cx: &Cx, findings: &mut [Finding], approaches: Vec<(usize, Approach)>) {
@@ -120,15 +120,15 @@ pub(crate) fn decide(cx: &Cx, findings: &mut [Finding], approaches: Vec<(usize, 
             own.auth = verdicts.get(&(method.clone(), path.clone())).copied().unwrap_or_default();
         }
     }
-    cx.state::<Sitting>().0.take();
+    cx.state::<CurrentChecker>().0.take();
 }
 
 fn guarding(cx: &Cx, approach: &Approach, method: &str, path: &str, is_path_known: bool) -> Option<Guarding> {
     let pack = guards_of(cx, approach.pack)?;
-    let sitting = cx.state::<Sitting>();
-    let court = sitting.0.borrow_mut().get_or_insert_with(|| Rc::new(models::court(cx))).clone();
-    court.endpoint.replace(Endpoint { is_path_known, handler: approach.handler.clone(), ..Endpoint::default() });
-    let guarding = verdict::of(&Cx { pack, ..*cx }, &court, approach, method, path);
+    let current = cx.state::<CurrentChecker>();
+    let checker = current.0.borrow_mut().get_or_insert_with(|| Rc::new(models::checker(cx))).clone();
+    checker.endpoint.replace(Endpoint { is_path_known, handler: approach.handler.clone(), ..Endpoint::default() });
+    let guarding = verdict::of(&Cx { pack, ..*cx }, &checker, approach, method, path);
     let is_understood = approach.is_whole && approach.mounted_by.iter().all(|it| guards_of(cx, it).is_some());
     let auth = if guarding.auth == Auth::None && !is_understood { Auth::Unknown } else { guarding.auth };
     Some(Guarding { auth, ..guarding })

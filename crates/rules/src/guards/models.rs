@@ -5,7 +5,7 @@ use cr_resolve::{PathError, Type};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::Court;
+use super::Checker;
 use crate::format::{GuardRule, Pack};
 use crate::kit::Cx;
 
@@ -31,17 +31,17 @@ impl Installed {
     }
 }
 
-pub(super) fn court(cx: &Cx) -> Court {
+pub(super) fn checker(cx: &Cx) -> Checker {
     let mut packs = cx.session.packs.clone();
     // The order of packs means nothing. Rules come before those of the packs whose types they build on.
     packs.sort_by_key(|it| (it.prefix() == SHARED, it.guards.iter().all(|it| it.covers.is_empty()), it.prefix()));
-    let mut court = Court::default();
+    let mut checker = Checker::default();
     // A pack with a fault has been refused when it was checked.
-    court.installed =
-        install(&mut court.trials.models, &packs, &|pack, name| cx.session.find_type(pack, name)).unwrap_or_default();
-    court.trials.models.add_built_ins(cx);
-    Regex::new(CREDENTIALS).into_iter().for_each(|it| drop(court.trials.models.credentials.set(it)));
-    court
+    checker.installed =
+        install(&mut checker.trials.models, &packs, &|pack, name| cx.session.find_type(pack, name)).unwrap_or_default();
+    checker.trials.models.add_built_ins(cx);
+    Regex::new(CREDENTIALS).into_iter().for_each(|it| drop(checker.trials.models.credentials.set(it)));
+    checker
 }
 
 /// `ordinary` finds a type that a pack has outside its `guards`.
@@ -79,11 +79,11 @@ pub(crate) fn install(
 }
 
 impl Cx<'_, '_> {
-    pub(crate) fn trial<T>(&self, court: &Court, work: impl FnOnce(&Trial) -> T) -> T {
+    pub(crate) fn trial<T>(&self, checker: &Checker, work: impl FnOnce(&Trial) -> T) -> T {
         let rules = &|number: usize, term: &_| {
-            let (pack, rule) = *court.installed.rules.get(number)?;
-            Cx { pack, ..*self }.apply_guard_rule(court, rule, term)
+            let (pack, rule) = *checker.installed.rules.get(number)?;
+            Cx { pack, ..*self }.apply_guard_rule(checker, rule, term)
         };
-        work(&Trial { resolver: self.resolver, trials: &court.trials, rules })
+        work(&Trial { resolver: self.resolver, trials: &checker.trials, rules })
     }
 }

@@ -8,7 +8,7 @@ use cr_resolve::Value;
 use cr_resolve::trial::{Outcome, State};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Court;
+use super::Checker;
 use super::chain::Step;
 use crate::kit::Cx;
 
@@ -71,7 +71,14 @@ impl Tried {
 
 impl Outcomes {
     /// Nothing if no pack says how the step is run.
-    pub fn of(&self, cx: &Cx, court: &Court, step: &Step, before: (&State, u64), is_blind: bool) -> Option<Rc<Tried>> {
+    pub fn of(
+        &self,
+        cx: &Cx,
+        checker: &Checker,
+        step: &Step,
+        before: (&State, u64),
+        is_blind: bool,
+    ) -> Option<Rc<Tried>> {
         let (cx, (state, shape)) = (Cx { pack: step.pack?, ..*cx }, before);
         let tries = cx.pack.guards.as_ref()?.tries.as_ref()?;
         let identity = self.number(key_of(|hasher| {
@@ -79,7 +86,7 @@ impl Outcomes {
             hash_value(&step.item, 3, hasher);
         }));
         let key = |asked: Asked| {
-            let endpoint = court.endpoint.borrow();
+            let endpoint = checker.endpoint.borrow();
             key_of(|hasher| {
                 (identity, shape, asked.method.then_some(&endpoint.method)).hash(hasher);
                 asked.path.then_some(&endpoint.path).hash(hasher);
@@ -91,22 +98,22 @@ impl Outcomes {
         if let Some(known) = self.known.borrow().get(&key(earlier)) {
             return Some(known.clone());
         }
-        court.asked.take();
-        court.endpoint.borrow_mut().is_blind = is_blind;
+        checker.asked.take();
+        checker.endpoint.borrow_mut().is_blind = is_blind;
         let work = || cx.evaluate_for(tries, Some(step.item.clone())).unwrap_or(Value::Null);
-        let outcome = cx.trial(court, |it| it.middleware(state, work));
-        court.endpoint.borrow_mut().is_blind = false;
-        let shape = outcome.passed.as_ref().map_or(shape, |passed| self.shape_of(&cx, court, passed));
+        let outcome = cx.trial(checker, |it| it.middleware(state, work));
+        checker.endpoint.borrow_mut().is_blind = false;
+        let shape = outcome.passed.as_ref().map_or(shape, |passed| self.shape_of(&cx, checker, passed));
         let (asked, tried) =
-            (earlier.with(court.asked.get()), Rc::new(Tried { outcome, shape, asked: court.asked.get() }));
+            (earlier.with(checker.asked.get()), Rc::new(Tried { outcome, shape, asked: checker.asked.get() }));
         self.asked.borrow_mut().insert(identity, asked);
         self.known.borrow_mut().insert(key(asked), tried.clone());
         Some(tried)
     }
 
     /// 0 for the state in which a request arrives.
-    pub fn shape_of(&self, cx: &Cx, court: &Court, state: &State) -> u64 {
-        let key = key_of(|key| cx.trial(court, |it| it.write_shape(state, key)));
+    pub fn shape_of(&self, cx: &Cx, checker: &Checker, state: &State) -> u64 {
+        let key = key_of(|key| cx.trial(checker, |it| it.write_shape(state, key)));
         if key.0.is_empty() { 0 } else { self.number(key) }
     }
 

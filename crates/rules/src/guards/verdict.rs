@@ -4,7 +4,7 @@ use cr_resolve::Value;
 use cr_resolve::trial::{Outcome, State};
 
 use super::chain::{self, Step};
-use super::{Approach, Asked, Auth, Court, Guarding};
+use super::{Approach, Asked, Auth, Checker, Guarding};
 use crate::kit::Cx;
 
 /// Values for the parameters of a path. A rule about paths may take in one kind and not another.
@@ -22,7 +22,7 @@ struct Record {
 }
 
 /// Further methods and paths are tried only if something has asked for them.
-pub(super) fn of(cx: &Cx, court: &Court, approach: &Approach, method: &str, path: &str) -> Guarding {
+pub(super) fn of(cx: &Cx, checker: &Checker, approach: &Approach, method: &str, path: &str) -> Guarding {
     let methods = if method == "*" { vec!["GET", "POST"] } else { vec![method] };
     let (mut record, mut verdict, mut of_chain) = (Record::default(), None, Asked::default());
     let (mut guarding, mut steps) = (Guarding::default(), Vec::new());
@@ -33,20 +33,20 @@ pub(super) fn of(cx: &Cx, court: &Court, approach: &Approach, method: &str, path
             if verdict == Some(Auth::Unknown) || is_repeat {
                 break;
             }
-            method.clone_into(&mut court.endpoint.borrow_mut().method);
-            court.endpoint.borrow_mut().path = filled(path, value);
+            method.clone_into(&mut checker.endpoint.borrow_mut().method);
+            checker.endpoint.borrow_mut().path = filled(path, value);
             if verdict.is_none() || of_chain.path || at > 0 && of_chain.method {
-                court.asked.take();
-                steps = chain::of(cx, court, approach);
-                of_chain = court.asked.get();
+                checker.asked.take();
+                steps = chain::of(cx, checker, approach);
+                of_chain = checker.asked.get();
                 record.asked = record.asked.with(of_chain);
             }
             if verdict.is_none() {
                 guarding.middleware = steps.iter().filter_map(Step::name).collect();
                 guarding.code = steps.iter().flat_map(Step::code).collect();
             }
-            let auth = match of_request(cx, court, &steps, true, &mut record) {
-                Auth::Unknown if record.was_blind => of_request(cx, court, &steps, false, &mut record),
+            let auth = match of_request(cx, checker, &steps, true, &mut record) {
+                Auth::Unknown if record.was_blind => of_request(cx, checker, &steps, false, &mut record),
                 auth => auth,
             };
             verdict = Some(verdict.unwrap_or(auth).agreeing(auth));
@@ -62,10 +62,10 @@ fn filled(path: &str, value: &str) -> String {
 }
 
 /// Most middleware that reads the path lets any pass, so with `may_be_blind` it is first tried once for all paths.
-fn of_request(cx: &Cx, court: &Court, steps: &[Step], may_be_blind: bool, record: &mut Record) -> Auth {
+fn of_request(cx: &Cx, checker: &Checker, steps: &[Step], may_be_blind: bool, record: &mut Record) -> Auth {
     let (mut state, mut shape, mut is_doubtful) = (State::default(), 0, false);
     for step in steps {
-        let attempt = |is_blind| court.outcomes.of(cx, court, step, (&state, shape), is_blind);
+        let attempt = |is_blind| checker.outcomes.of(cx, checker, step, (&state, shape), is_blind);
         let blind = may_be_blind.then(|| attempt(true)).flatten();
         let blind = blind.filter(|it| !it.asked.url || it.lets_all_pass());
         let Some(tried) = blind.or_else(|| attempt(false)) else {
@@ -78,7 +78,7 @@ fn of_request(cx: &Cx, court: &Court, steps: &[Step], may_be_blind: bool, record
         if *is_turned_away || *asks_for_credentials {
             record.refused_by.extend(step.name().filter(|it| !record.refused_by.contains(it)));
         }
-        let rests_on_guess = (tried.asked.path || step.is_chosen_by_path()) && !court.endpoint.borrow().is_path_known;
+        let rests_on_guess = (tried.asked.path || step.is_chosen_by_path()) && !checker.endpoint.borrow().is_path_known;
         if passed.is_none() && *is_turned_away && !step.is_optional() && !rests_on_guess {
             return Auth::Required;
         }
@@ -87,28 +87,28 @@ fn of_request(cx: &Cx, court: &Court, steps: &[Step], may_be_blind: bool, record
             Some(_) if tried.shape == shape => {}
             Some(passed) if step.is_optional() => {
                 state = state.join(passed.clone());
-                shape = court.outcomes.shape_of(cx, court, &state);
+                shape = checker.outcomes.shape_of(cx, checker, &state);
             }
             Some(passed) => (state, shape) = (passed.clone(), tried.shape),
             None => {}
         }
     }
-    court.asked.take();
+    checker.asked.take();
     let known = record.of_handler.filter(|(before, _)| *before == shape);
-    let auth = known.map_or_else(|| of_handler(cx, court, &state), |(_, auth)| auth);
-    let asked = court.asked.get();
+    let auth = known.map_or_else(|| of_handler(cx, checker, &state), |(_, auth)| auth);
+    let asked = checker.asked.get();
     record.of_handler = (!asked.method && !asked.path).then_some((shape, auth));
     record.asked = record.asked.with(asked);
     if is_doubtful && auth == Auth::None { Auth::Unknown } else { auth }
 }
 
 /// A handler may be a wrapper, and may begin with a check of its own.
-fn of_handler(cx: &Cx, court: &Court, state: &State) -> Auth {
+fn of_handler(cx: &Cx, checker: &Checker, state: &State) -> Auth {
     let Some(calls) = cx.pack.guards.as_ref().and_then(|it| it.handler.as_ref()) else { return Auth::None };
     let entry = cx.pack.guards.as_ref().and_then(|it| cx.evaluate_for(it.entry.as_ref()?, None));
-    let handler = entry.unwrap_or_else(|| court.endpoint.borrow().handler.clone());
+    let handler = entry.unwrap_or_else(|| checker.endpoint.borrow().handler.clone());
     let call = || cx.evaluate_for(calls, Some(handler.clone())).unwrap_or(Value::Null);
-    let (outer, is_wrapper) = cx.trial(court, |it| it.handler(state, &handler, call));
+    let (outer, is_wrapper) = cx.trial(checker, |it| it.handler(state, &handler, call));
     let own = |it: &Outcome| match (it.is_denied, &it.passed) {
         (true, None) => Auth::Required,
         (true, Some(_)) => Auth::Unknown,
@@ -122,7 +122,7 @@ fn of_handler(cx: &Cx, court: &Court, state: &State) -> Auth {
         };
     };
     let inner = outer.entered.as_ref().map(|(function, given)| {
-        own(&cx.trial(court, |it| it.handler(passed, function, || it.call(function, given.clone())).0))
+        own(&cx.trial(checker, |it| it.handler(passed, function, || it.call(function, given.clone())).0))
     });
     let is_doubtful = outer.is_turned_away || outer.is_doubtful;
     match inner.unwrap_or(Auth::None) {

@@ -7,7 +7,7 @@ use cr_resolve::{Term, Value};
 use super::scope::{Run, Scope};
 use super::statements::{application, router_of};
 use crate::format::{Expression, GuardRule, MiddlewareRule};
-use crate::guards::Court;
+use crate::guards::Checker;
 use crate::kit::Cx;
 use crate::routes::Middleware;
 
@@ -36,13 +36,18 @@ impl Cx<'_, '_> {
     }
 
     /// Nothing if the rule does not apply.
-    pub(crate) fn apply_guard_rule(&self, court: &Court, rule: &'static GuardRule, term: &Rc<Term>) -> Option<Value> {
+    pub(crate) fn apply_guard_rule(
+        &self,
+        checker: &Checker,
+        rule: &'static GuardRule,
+        term: &Rc<Term>,
+    ) -> Option<Value> {
         let (run, scope) = (Run::new(self), Scope::new(self, Value::Term(term.clone()), term.site()));
         let scope = rule.r#let.as_ref().map_or(scope.clone(), |lets| scope.with_lets(lets));
         match run.applies(&rule.when, &rule.unless, &scope) {
             Some(applies) => applies.then(|| run.get(&rule.gives, &scope).unwrap_or(Value::Null)),
             None => {
-                self.trial(court, |it| it.doubt());
+                self.trial(checker, |it| it.doubt());
                 None
             }
         }

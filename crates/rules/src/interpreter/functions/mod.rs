@@ -1,4 +1,4 @@
-//! The functions that expressions can call. `docs/rules.md` describes each.
+//! The functions that expressions can call. `docs/rules.md` describes each, and `docs/fields.md` those for shapes.
 
 mod collections;
 mod conditions;
@@ -173,7 +173,8 @@ mod tests {
 
     #[test]
     fn the_manual_has_each_function_with_its_parameters() {
-        let manual = include_str!("../../../../../docs/rules.md");
+        let manual =
+            [include_str!("../../../../../docs/rules.md"), include_str!("../../../../../docs/fields.md")].concat();
         let heads = TABLES.into_iter().flatten().map(|(head, _)| *head);
         assert_eq!(Vec::from_iter(heads.clone().filter(|it| !manual.contains(&format!("`{it}`")))), [""; 0]);
         assert_eq!(heads.count(), BY_NAME.len(), "two have one name");

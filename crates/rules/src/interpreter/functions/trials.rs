@@ -4,7 +4,7 @@ use cr_resolve::trial::Trial;
 use cr_resolve::{Arguments, Value};
 
 use super::{Call, Table, compiled};
-use crate::guards::{Asked, Court, Sitting, steps_of};
+use crate::guards::{Asked, Checker, CurrentChecker, steps_of};
 
 pub const FUNCTIONS: Table = &[
     ("until(list, each)", |call| part(call, true)),
@@ -17,11 +17,11 @@ pub const FUNCTIONS: Table = &[
     ("steps(list, kind?)", |call| call.list(steps_of(call.cx(), &call.value(0)?, call.value(1).as_ref(), true))),
     ("isConditional()", |call| (!call.cx().circumstances().conditions().is_empty()).then_some(Value::Bool(true))),
     ("endpoint(part)", |call| {
-        in_court(call, |court, _| {
-            let (part, endpoint) = (call.string(0)?, court.endpoint.borrow());
+        with_checker(call, |checker, _| {
+            let (part, endpoint) = (call.string(0)?, checker.endpoint.borrow());
             let (method, url) = (part == "method", part == "url" && endpoint.is_blind);
             let path = !url && (part == "path" || part == "url");
-            court.asked.set(court.asked.get().with(Asked { method, path, url, handler: !(method || path || url) }));
+            checker.asked.set(checker.asked.get().with(Asked { method, path, url, handler: !(method || path || url) }));
             match part.as_str() {
                 "method" => Some(Value::text(&endpoint.method)),
                 "url" if url => Some(Value::Unknown),
@@ -34,13 +34,15 @@ pub const FUNCTIONS: Table = &[
         })
     }),
     ("given(name)", |call| {
-        in_court(call, |court, _| {
-            Some(court.trials.models.given(call.cx(), court.installed.find_type(call.scope.pack, &call.string(0)?)?))
+        with_checker(call, |checker, _| {
+            Some(
+                checker.trials.models.given(call.cx(), checker.installed.find_type(call.scope.pack, &call.string(0)?)?),
+            )
         })
     }),
     ("fits(value, name)", |call| {
-        in_court(call, |court, trial| {
-            let wanted = court.installed.find_type(call.scope.pack, &call.string(1)?)?;
+        with_checker(call, |checker, trial| {
+            let wanted = checker.installed.find_type(call.scope.pack, &call.string(1)?)?;
             call.value(0).filter(|it| trial.has_type(it, wanted))
         })
     }),
@@ -79,7 +81,7 @@ pub const FUNCTIONS: Table = &[
     }),
     ("namesCredentials(text)", |call| {
         let name = call.value(0)?.as_text()?.by_default().as_str()?.into();
-        in_court(call, |court, _| court.trials.models.names_credentials(name).then_some(Value::Bool(true)))
+        with_checker(call, |checker, _| checker.trials.models.names_credentials(name).then_some(Value::Bool(true)))
     }),
     ("swallow()", |call| end(call, |it| it.swallow())),
     ("pass()", |call| end(call, |it| it.pass())),
@@ -105,13 +107,13 @@ fn part(call: &Call, is_before: bool) -> Option<Value> {
     call.list(if is_before { before } else { rest.get(1..).unwrap_or_default() }.to_vec())
 }
 
-fn in_court(call: &Call, work: impl FnOnce(&Court, &Trial) -> Option<Value>) -> Option<Value> {
-    let court = call.cx().state::<Sitting>().0.borrow().clone()?;
-    call.cx().trial(&court, |trial| work(&court, trial))
+fn with_checker(call: &Call, work: impl FnOnce(&Checker, &Trial) -> Option<Value>) -> Option<Value> {
+    let checker = call.cx().state::<CurrentChecker>().0.borrow().clone()?;
+    call.cx().trial(&checker, |trial| work(&checker, trial))
 }
 
 fn in_trial(call: &Call, work: impl FnOnce(&Trial) -> Option<Value>) -> Option<Value> {
-    in_court(call, |_, trial| work(trial))
+    with_checker(call, |_, trial| work(trial))
 }
 
 /// After a test that was undecided, it may also not happen.
