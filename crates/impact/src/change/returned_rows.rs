@@ -63,5 +63,5 @@ fn reader(caller: Step, table: &Fact, endpoint: &Fact, names: &[String]) -> Opti
     };
     let places: Vec<Place> = consumers::reads_where(&caller, is_of_row);
     let (quality, note) = (caller.quality.min(Quality::Medium), Some("reads that name, and may be given the row"));
-    (!places.is_empty()).then(|| Step { places, quality, effect: Effect::MayBreak, note, ..caller })
+    (!places.is_empty()).then_some(Step { places, quality, effect: Effect::MayBreak, note, ..caller })
 }
