@@ -17,6 +17,10 @@ functions:
   # For a step that answers with whether the request may go on.
   demand(test): branch(test, pass(), refuse())
   doubtful(): "[unsure(), pass()]"
+  # Options that were not all followed may hold any key.
+  option(options, key, default): >-
+    if(options.isDictionary().has(key), options.get(key).choices(it | default) | default,
+    if(options.isDictionary().isOpen() | if(options, not(options.isDictionary())), unknown(), default))
 guards:
   types:
     Next: []

@@ -1,5 +1,5 @@
 format: 1
-id: flask-rest-py@v2
+id: flask-rest-py@v3
 libraries: [flask-restx, flask-restplus, flask-restful]
 routes: {syntax: angle}
 types:
@@ -19,6 +19,10 @@ functions:
   nameSpace():
     let: {path: $2 | $path}
     router: {prefix: "if(not(path.isKnown().is('')), path) | $0 | $name"}
+  # The decorators of an API stand before the resources of its namespaces too.
+  decorate(namespace, api):
+    each: {decorator: "api.keywords().get('decorators').reverse()"}
+    middleware: {on: namespace, use: decorator, kind: =decorator}
   add(holder, resource, urls, methods): resource.choices(flask::serve(routerOf(holder), urls, it, methods))
 rules:
   - call: Package.Api
@@ -33,10 +37,12 @@ rules:
   - call: Api.namespace
     run: nameSpace()
     then:
-      mount: {on: routerOf(receiver.nearest(Holder)), router: this}
+      - mount: {on: routerOf(receiver.nearest(Holder)), router: this}
+      - run: decorate(this, receiver.nearest(Holder))
   - call: Api.add_namespace
     let: {path: $1 | $path}
     mount: {on: routerOf(Holder), router: $0 | $ns, prefix: "if(not(path.isKnown().is('')), path)", replaces: true}
+    run: decorate($0 | $ns, Holder)
   - call: Holder.add_resource
     run: add(Holder, $0, $1.., $methods)
   - call: Holder.{route,resource}()

@@ -148,6 +148,8 @@ guards:
     Container: [app(), laravel::Application]
     Route: [guards::Request.route()]
     Authenticate: [Illuminate\Auth\Middleware\Authenticate]
+    Gates: [Illuminate\Support\Facades\Gate, Gate, Illuminate\Contracts\Auth\Access\Gate()]
+    Jwt: [Tymon\JWTAuth\Facades\JWTAuth, Tymon\JWTAuth\JWTAuth(), JWTAuth]
     Refusing:
       - Illuminate\Auth\Middleware\AuthenticateWithBasicAuth
       - Illuminate\Auth\Middleware\EnsureEmailIsVerified
@@ -181,8 +183,16 @@ guards:
   rules:
     - call: Authenticate.handle
       gives: if(receiver.overrides('authenticate', 'unauthenticated'), guards::doubtful(), guards::deny())
-    - call: [Refusing.handle, Authenticate.authenticate, Guard.authenticate]
+    - call: Authenticate.authenticate
+      when: receiver.overrides('unauthenticated')
+      gives: "[lacking(), attemptMethod(receiver, 'unauthenticated', $0, $1)]"
+    - call: [Refusing.handle, Authenticate.authenticate, "Guard.{authenticate,basic,onceBasic}", Jwt.parseToken]
       gives: guards::deny()
+    # A gate or policy may admit guests.
+    - call: Gates.authorize
+      gives: branch(lacking(unsure()), null, raise(403))
+    - call: Gates.{allows,denies,check,any,none}
+      gives: lacking(unsure())
     - call: ["Guard.{user,id}", "guards::Request.{user,bearerToken,getUser,getPassword}"]
       gives: lacking()
     - call: Guard.{check,hasUser}

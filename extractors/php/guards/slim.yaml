@@ -13,10 +13,14 @@ guards:
   tries: run(it.use)
   types:
     Next: []
+    Foreign: [Slim\Middleware\JwtAuthentication, Slim\Middleware\HttpBasicAuthentication, Slim\Middleware\TokenAuthentication, Foreign()]
     Request: []
     guards::Request: [Request]
   harmless: [Slim\Middleware, Slim\Csrf, Slim\HttpCache, Slim\Views, Slim\Psr7, Slim\Routing, Nyholm\Psr7, Psr\Log]
   rules:
+    # Other packages put these into Slim's namespace. Their options choose the paths that they guard.
+    - call: Foreign.process
+      gives: guards::doubtful()
     - call: Next.handle
       gives: pass()
     - call: Request.getHeaderLine

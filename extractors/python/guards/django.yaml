@@ -88,13 +88,15 @@ functions:
     each: {class: "(view.isInstance().field('authentication_classes') | restSetting('DEFAULT_AUTHENTICATION_CLASSES')).map(python-guards::dotted(it))"}
     when: class.isClass().method('authenticate')
     run: if(attemptMethod(class.instance(), 'authenticate', given('Request')).isList(), branch(unknown(), guards::doubtful()))
+  ownPermissions(view): recall(view, 'permission_classes').choices(if(not(it.isLibrary().name().is('permission_classes')), it))
   isExempt(): >-
     endpoint('used').map(ofView(it.use, it)).flat()
-    .find(isNamed(it.use, 'login_not_required') | it.kind.is('permissions', 'view') | librariesOf(it.use).find(it.name().shows('^(Login|PasswordReset)') | it.package().isNot('django')))
+    .find(isNamed(it.use, 'login_not_required') | it.kind.is('permissions') | librariesOf(it.use).find(it.name().shows('^(LoginView|PasswordReset)') | it.package().shows('^(rest_framework|drf_)')))
   # The middleware reads an attribute of the view, which the program or a library's decorator may set.
   mayBeExempt(): >-
     endpoint('used').find(it.use.isFunction().member('login_required').isKnown().is(false))
     | endpoint('used').map(ofView(it.use, it)).flat().find([it.kind.is('decorator'), not(it.use.isLibrary().package().is('django'))])
+    | endpoint('used').map(ofView(it.use, it)).flat().find(it.kind.is('view') | librariesOf(it.use).find(it.package().isNot(known)))
 guards:
   covers: [django, django-rest]
   chain: "[middleware(), endpoint('used').map(ofView(it.use, it))]"
@@ -181,14 +183,24 @@ guards:
       gives: if(isExempt(), pass(), if(mayBeExempt(), guards::doubtful(), guards::deny()))
     - call: django.contrib.auth.views.{PasswordChangeView,PasswordChangeDoneView}.dispatch
       gives: guards::deny()
+    - call: django.contrib.auth.mixins.PermissionRequiredMixin.dispatch
+      when: [isInFront(receiver), not(librariesOf(receiver.class()).find(it.name().is('LoginRequiredMixin')))]
+      gives: guards::demand(attemptMethod(receiver, 'has_permission'))
+    # Everyone has all of no permissions.
+    - call: django.contrib.auth.mixins.PermissionRequiredMixin.has_permission
+      let: {needed: "if(receiver.overrides('get_permission_required'), attemptMethod(receiver, 'get_permission_required'), receiver.isInstance().field('permission_required'))"}
+      gives: if([needed.isList(), needed.count().is(0)], lacking(unsure()), lacking(false))
     - call: Mixin.dispatch
       gives: if(isInFront(receiver), guards::deny(), guards::doubtful())
     - call: django.contrib.auth.mixins.UserPassesTestMixin.dispatch
       gives: if(isInFront(receiver), guards::demand(attemptMethod(receiver, 'test_func')), guards::doubtful())
     - call: [rest_framework.authtoken.views.ObtainAuthToken.dispatch, rest_framework.authtoken.views.obtain_auth_token, rest_framework_simplejwt.views.*.dispatch]
-      unless: receiver.isInstance().field('permission_classes')
+      unless: ownPermissions(receiver)
       gives: pass()
+    - call: drf_yasg.views.get_schema_view().{with_ui,without_ui,as_cached_view}()
+      gives: demandAll(this.chain().first().$permission_classes | defaults(), unknown())
     - call: drf_spectacular.views.*.dispatch
+      unless: ownPermissions(receiver)
       gives: if(django::setting('SPECTACULAR_SETTINGS').get('SERVE_PERMISSIONS'), guards::doubtful(), pass())
     - call: ApiView.dispatch
       gives: >-
@@ -199,6 +211,13 @@ guards:
       gives: if(own.isLibrary().name().is('permission_classes'), defaults(), own)
     - call: View.dispatch
       gives: pass()
+    # A subclass of the model permissions may admit guests, and may ask a permission for reading.
+    - call: Authenticated.has_permission
+      when: [receiver.isInstance().field('authenticated_users_only').is(false), endpoint('method').is(safeMethods)]
+      gives: if(receiver.field('perms_map'), lacking(unsure()), true)
+    - call: ForWriting.has_permission
+      when: [receiver.isInstance().field('perms_map'), endpoint('method').is(safeMethods)]
+      gives: lacking(unsure())
     - call: Authenticated.has_permission
       gives: lacking(false)
     - call: ForWriting.has_permission

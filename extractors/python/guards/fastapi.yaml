@@ -64,10 +64,15 @@ functions:
       made: if(step.use.isLibrary(), decorated(step.use, guards::next()), attemptWith(step.use, [guards::next()], options))
       dispatch: step.options.isDictionary().get('dispatch') | step.use.isClass().method('dispatch')
     returns: >-
+      if(step.use.isLibrary().name().is('AuthenticationMiddleware'), askBackend(step.options.backend | unknown()),
       if(dispatch, attempt(if(step.use.isClass(), bound(dispatch, made), dispatch), given('Request'), guards::next()),
-      attempt(made, given('Scope'), unknown(), unknown()))
+      attempt(made, given('Scope'), unknown(), unknown())))
+  # It may refuse the request, or give it scopes.
+  askBackend(backend):
+    let: {found: "attemptMethod(backend, 'authenticate', given('Request'))"}
+    returns: "[if(found.isList().first().isCall().$0.flat().first(), keep(given('Scope'), 'hasScopes', true)), pass()]"
   answerOf(scheme):
-    let: {raises: scheme.keywords().get('auto_error') | true}
+    let: {raises: "guards::option(scheme.keywords(), 'auto_error', true)"}
     returns: branch(raises, guards::deny(), lacking())
 guards:
   covers: [fastapi, starlette]
@@ -118,9 +123,9 @@ guards:
       unless: $0
       gives: ["''", "''"]
     - call: fastapi_users.FastAPIUsers().current_user()
-      gives: branch(callee.$optional, lacking(), guards::deny())
+      gives: branch(callee.$optional | callee.$0, lacking(), guards::deny())
     - call: starlette.authentication.requires()()
-      gives: guards::deny()
+      gives: if(recall(given('Scope'), 'hasScopes').isKnown(), guards::doubtful(), guards::deny())
     - call: [fastapi.Request, "fastapi.requests.{Request,HTTPConnection}", "starlette.requests.{Request,HTTPConnection}"]
       gives: given('Request')
     - call: [starlette.datastructures.Headers, fastapi.datastructures.Headers]

@@ -44,14 +44,17 @@ guards:
   harmless: [flask, quart, werkzeug, flask_babel, flask_caching, flask_cors, flask_limiter, flasgger, flask_restx, flask_restful, flask_smorest, webargs]
   rules:
     - call: Inner
-    - call: flask.abort
-      gives: raise($0)
+    - call: [flask.abort, quart.abort, werkzeug.exceptions.abort, flask_smorest.abort, flask-rest::Package.abort, flask-rest::Holder.abort]
+      gives: raise($0 | $code)
     - member: User.{is_authenticated,is_active}
       gives: lacking(false)
     - member: User.is_anonymous
       gives: lacking(true)
     - member: User.*
       gives: lacking(unknown())
+    - call: flask_login.{login_required,fresh_login_required}()
+      when: flask::setting('LOGIN_DISABLED')
+      gives: branch(flask::setting('LOGIN_DISABLED'), pass(), guards::deny())
     - call: Required()
       gives: if(endpoint('method').is('OPTIONS'), guards::doubtful(), guards::deny())
     # A `verify_password` or `verify_token` of the program's may accept empty credentials.
@@ -59,7 +62,8 @@ guards:
       unless: $0.fits('guards::Next')
       let:
         made: this.chain().at(1)
-        verifying: remembered(this.chain().first(), 'verifying')
+        scheme: this.chain().first()
+        verifying: remembered(if(scheme.name().is('MultiAuth'), scheme.$0, scheme), 'verifying')
       gives: >-
         branch(made.$optional | endpoint('method').is('OPTIONS'), pass(),
         [lacking(), branch(verifying.isFunction().parameters().first(), branch(acceptsNobody(verifying), guards::doubtful())), raise(401)])

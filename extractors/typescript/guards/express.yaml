@@ -7,6 +7,15 @@ functions:
   # A route for many paths stands before later ones if it can hand a request on.
   guardsLaterRoutes(step): >-
     if(step.kind.is('ALL', endpoint('method')), not(step.use.isFunction()) | step.use.parameters().at(2))
+  # An error handler between express-jwt and the route may let the request go on.
+  missToken():
+    let:
+      handlers: endpoint('used').since(it.use.isLibrary().package().is('express-jwt')).where(isForErrors(it.use))
+      error: "merge({name: 'UnauthorizedError', code: 'credentials_required', status: 401}, unknown())"
+    run:
+      - lacking()
+      - handlers.map(attempt(it.use, error, guards::request(), given('guards::Response'), given('Onward')))
+      - raise(401)
 guards:
   covers: [express]
   chain: endpoint('used').where([not(isForErrors(it.use)), not(it.kind) | guardsLaterRoutes(it)])
@@ -16,6 +25,8 @@ guards:
     Next: []
     # What a handler is given as `next`.
     Last: []
+    # What an error handler is given.
+    Onward: []
     Jwt: [express-jwt(), express-jwt.expressjwt()]
   harmless:
     - express
@@ -62,9 +73,13 @@ guards:
       gives: branch($0, [answer($0), refuse()], pass())
     - call: Last
       gives: branch($0, [answer($0), raise()])
+    - call: Onward
+      gives: branch($0, null, pass())
+    # It lets a browser's preflight pass.
     - call: Jwt
-      let: {required: callee.$0.credentialsRequired}
-      gives: if(node-guards::isOff(required), pass(), if(required.isUnknown(), guards::doubtful(), guards::deny()))
+      gives: >-
+        branch(guards::option(callee.$0, 'credentialsRequired', true),
+        [if(endpoint('method').is('OPTIONS'), branch(unknown(), pass())), missToken()], pass())
     - call: Jwt.unless()
       let:
         options: callee.$0
@@ -72,7 +87,10 @@ guards:
         isPlain: if([options.keys().count().is(1), paths.first(), not(paths.find(not(it.isText().isKnown() | it.source())))], true)
         isExempt: paths.find(it.isText().is(endpoint('path')) | endpoint('path').shows(it.source()))
       gives: if(isPlain, if(isExempt, pass(), run(callee.receiver())), guards::doubtful())
+    - call: express-openid-connect.requiresAuth()
+      when: callee.$0
+      gives: guards::doubtful()
     - call: [express-basic-auth(), "connect-ensure-login.{ensureLoggedIn,ensureAuthenticated}()", express-openid-connect.requiresAuth()]
       gives: guards::deny()
     - call: express-oauth2-jwt-bearer.auth()
-      gives: if(node-guards::isOff(callee.$0.authRequired), pass(), guards::deny())
+      gives: branch(guards::option(callee.$0, 'authRequired', true), guards::deny(), pass())

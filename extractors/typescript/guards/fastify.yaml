@@ -25,8 +25,7 @@ guards:
     stages.map(hooksOf(it))]
   tries: >-
     if(it.kind.is('plugin'),
-    if([it.use.package().is('@fastify/bearer-auth'), not(it.options.addHook)], guards::deny(),
-    if(node-guards::isOff(it.options.addHook), pass(), guards::doubtful())),
+    if(it.use.package().is('@fastify/bearer-auth'), branch(guards::option(it.options, 'addHook', true), guards::deny(), pass()), guards::doubtful()),
     if(it.kind, runHook(it.use, it.kind), express-guards::run(it.use)))
   handler: attempt(it, guards::request(), given('guards::Response'))
   types:

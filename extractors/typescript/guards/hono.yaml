@@ -49,7 +49,7 @@ guards:
     - call: Context.status
       gives: answer($0)
     - call: hono/cookie.{getCookie,getSignedCookie}
-      when: $1
-      gives: guards::cookie($last)
+      let: {key: "if(name.is('getCookie'), $1, $2)"}
+      gives: if(key, guards::cookie(key), given('guards::Cookies'))
     - call: [hono/bearer-auth.bearerAuth(), hono/basic-auth.basicAuth(), hono/jwt.jwt()]
       gives: guards::deny()

@@ -35,5 +35,4 @@ guards:
     - call: koa::Router.allowedMethods()
       gives: pass()
     - call: koa-jwt()
-      let: {passthrough: callee.$0.passthrough}
-      gives: branch(passthrough, pass(), guards::deny())
+      gives: branch(guards::option(callee.$0, 'passthrough', false), pass(), guards::deny())

@@ -50,7 +50,10 @@ functions:
     let:
       all: "[target, target.isClass().ancestors()].flat().map(it.decorators()).flat()"
       found: all.find(if(it.isA(Metadata), it.arguments().first().is(key), it.isA(Reflected).callee().is(key)))
-    returns: if(found.isA(Metadata), found.$1, if(found, found.$0 | {}))
+    # The library that a key comes from may set it with a decorator of its own.
+    returns: >-
+      if(found.isA(Metadata), found.$1, if(found, found.$0 | {},
+      if(key.isLibrary(), if(foreignDecorators(all).find(it.use.isLibrary().package().is(key.package())), unknown()))))
   # The class that `AuthGuard` makes asks Passport, and hands its answer to `handleRequest`.
   authenticate(guard):
     let:
@@ -66,7 +69,7 @@ rules:
     run: ["remember('nestjs', 'consumed', this)", "remember(this, 'conditional', isConditional())"]
   - subclass: Strategy
     let: {made: "[class, class.ancestors()].flat().map(it.bases()).flat().find(it.isLibrary().isA(Strategy))"}
-    run: node-guards::register(made.$1, made.$0)
+    run: node-guards::register(made.$1, made.$0, class)
   - call: "@nestjs/passport.PassportModule.register"
     run: remember('passport', 'default', $0.defaultStrategy)
 guards:

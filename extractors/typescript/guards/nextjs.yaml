@@ -41,5 +41,5 @@ guards:
     # Without options, it sends whoever has no token to the login.
     - call: [next-auth/middleware, next-auth/middleware.withAuth, next-auth/middleware.withAuth()]
       when: $0.fits('guards::Request')
-      unless: this.chain().first().arguments().find(it.isDictionary())
-      gives: if(endpoint('path').startsWith('/api/auth'), pass(), guards::deny())
+      unless: $1.isDictionary() | callee.isCall().arguments().find(not(it.isFunction()))
+      gives: if(endpoint('path').shows('^/(api/auth|_next|favicon\.ico)'), pass(), guards::deny())

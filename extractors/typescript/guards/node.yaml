@@ -11,19 +11,20 @@ functions:
     let:
       all: allRemembered('passport', 'strategies')
       found: all.where(it.name.isText().isKnown().is(name)).last() | all.find([not(it.name), usualNames.get(name).is(it.strategy.package().isText())])
-    returns: strategyKind(found.strategy) | if([not(found), not(all.first()), name.is('jwt', 'bearer')], 'refuses')
+    returns: if(found.isOwn, strategyKind(found.strategy).is('passes'), strategyKind(found.strategy)) | if([not(found), not(all.first()), name.is('jwt', 'bearer')], 'refuses')
   # With several strategies, the first that does not fail decides.
   kindOfAll(names):
     let: {kinds: "names.flat().map(kindOfNamed(it.isText().isKnown()) | 'other')"}
     returns: if([kinds.first(), not(kinds.find(it.is('other')))], kinds.find(it.is('passes')) | 'refuses', 'other')
-  register(name, strategy): "remember('passport', 'strategies', {name: name, strategy: strategy})"
-  isOff(option): option.isKnown().is(false)
+  # A subclass with its own `authenticate` may accept what the package refuses.
+  register(name, strategy, class): >-
+    remember('passport', 'strategies', {name: name, strategy: strategy, isOwn: class.method('authenticate').isFunction()})
 data:
   refusing: [passport-jwt, passport-http-bearer, passport-http, passport-headerapikey, passport-firebase-jwt, passport-cookie]
   usualNames: {jwt: passport-jwt, bearer: passport-http-bearer, basic: passport-http, headerapikey: passport-headerapikey, anonymous: passport-anonymous}
 rules:
   - call: passport.use
-    run: register(if($1, $0), $1 | $0)
+    run: register(if($1, $0), $1 | $0, ($1 | $0).isInstance().class())
 guards:
   types:
     guards::Headers: [next/headers.headers()]
