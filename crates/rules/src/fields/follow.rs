@@ -29,7 +29,7 @@ const CALLERS: usize = 12;
 type Path = SmallVec<[Name; 4]>;
 
 /// A part of the received value, inside whatever the program has put around it.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Default, PartialEq, Eq, Hash)]
 pub struct Part {
     pub path: Path,
     /// Outermost last.
@@ -75,6 +75,17 @@ pub struct Follower<'c, 'a, 'p> {
     paths: FxHashMap<(Site, Name), Vec<Path>>,
     pending: VecDeque<(NodeId, Part)>,
     followed: Followed,
+}
+
+/// The derived one would copy each item by itself.
+impl Clone for Part {
+    fn clone(&self) -> Self {
+        Self {
+            path: SmallVec::from_slice(&self.path),
+            layers: SmallVec::from_slice(&self.layers),
+            callers: self.callers.clone(),
+        }
+    }
 }
 
 impl Part {
@@ -141,7 +152,8 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         besides: &'static [String],
         start: impl FnOnce(&mut Self) -> Option<()>,
     ) -> Option<Followed> {
-        (self.classes, self.besides, self.seen) = (classes, besides, FxHashSet::default());
+        (self.classes, self.besides) = (classes, besides);
+        self.seen = FxHashSet::default();
         (self.looks, self.spread, self.paths) = Default::default();
         let is_started = start(self).is_some();
         while let Some((node, part)) = self.pending.pop_front() {

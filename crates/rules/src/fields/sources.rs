@@ -80,7 +80,8 @@ impl Cx<'_, '_> {
         }
         for function in message.handler.flatten().iter().filter_map(Value::as_function) {
             let mut classes = classes_of(self, &self.makers_of(function));
-            classes.extend(function.receiver().and_then(Value::class).map(|it| self.ancestry(it)).unwrap_or_default());
+            let own = function.receiver().and_then(Value::class).or(function.class());
+            classes.extend(own.map(|it| self.ancestry(it)).unwrap_or_default());
             let (pack, start) = (self.pack.id.name(), Start::Message(function.clone()));
             self.change_received(actor, |received| {
                 received.add(Source { pack, start, activations: Vec::new(), makers: Vec::new(), classes });

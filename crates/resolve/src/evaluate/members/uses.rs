@@ -20,6 +20,14 @@ impl Resolver<'_> {
         uses.filter(|(_, site)| site.file != class.site().file).collect()
     }
 
+    /// The same for one field.
+    pub fn uses_of_field(&self, class: &Class, field: Name) -> Vec<Site> {
+        let is_its = |(name, site): &&(Name, Site)| *name == field && site.file != class.site().file;
+        let mut sites: Vec<_> = class.uses.borrow().all.keys().filter(is_its).map(|(_, site)| *site).collect();
+        sites.sort_unstable();
+        sites
+    }
+
     /// The uses that assign a field of an instance which the code was given, and did not make.
     pub fn assignments(&self, class: &Class) -> Vec<(Name, Site, Option<Symbol>)> {
         let is_change = |it: &(Name, Site, _)| class.uses.borrow().changes.contains(&(it.0, it.1));

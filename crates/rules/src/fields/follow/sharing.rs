@@ -79,7 +79,7 @@ impl Follower<'_, '_, '_> {
             _ => false,
         });
         for class in self.cx.descendants(class).iter().chain([class]) {
-            for (_, site) in self.cx.field_uses(class).into_iter().filter(|(its, _)| *its == name) {
+            for site in self.cx.uses_of_field(class, name) {
                 self.add_file(site.file);
                 let reads = self.graph.files.get(&site.file).into_iter().flat_map(|it| &it.reads);
                 let here = reads.filter(|(line, its, _)| *line == site.line && *its == name).map(|(.., node)| *node);
