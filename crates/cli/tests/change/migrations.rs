@@ -131,7 +131,7 @@ export const show = async (id: number) => (await (await fetch(`/plants/${id}`)).
     let app = committed(&[PRISMA, served].concat());
     app.write(NEXT, "ALTER TABLE plants DROP COLUMN sown_at;");
     app.replace(SCHEMA, "  sownAt Int  @map(\"sown_at\")\n  @@map(\"plants\")", "  @@map(\"plants\")");
-    app.replace("app/main.ts", "plant.update({ where: { id }, data: { sownAt: 1 } })", "plant.count()");
+    app.replace("app/main.ts", "plant.update({ where: { id }, data: { sownAt: 1 } })", "plant.deleteMany()");
     let (code, lines) = losses(&app, "app");
     assert_eq!((code, lines[0].as_str()), (0, "unknown removed plants.sown_at"), "{lines:#?}");
     assert!(lines[1].contains("page.ts:1"), "{lines:#?}");
