@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use cr_graph::{EdgeType, Fact, Scope, Urn, Value};
+use cr_graph::{EdgeType, Fact, Scope, Urn};
 use cr_insight::{Checkouts, Direction::In};
 
 use crate::{
     Effect, Error, GraphView, Link, Place,
-    graph::{in_same_service, name, urn},
+    graph::{in_same_service, name, texts, urn},
     rows,
     steps::{Flow, Step},
 };
@@ -193,9 +193,4 @@ fn entries<'a>(edge: &'a Fact, key: &str) -> impl Iterator<Item = Entry<'a>> {
         let mut parts = text.splitn(3, ' ');
         Some(Entry { name: parts.next()?, line: parts.next()?.parse().ok()?, rest: parts.next().unwrap_or_default() })
     })
-}
-
-/// A property that is a list of texts.
-pub fn texts<'a>(fact: &'a Fact, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-    fact.properties().get(key).into_iter().flat_map(Value::items).filter_map(Value::as_str)
 }

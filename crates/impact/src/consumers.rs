@@ -193,7 +193,7 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('.').map_or("", |(parent, _)| parent)
 }
 
-fn last(path: &str) -> &str {
+pub fn last(path: &str) -> &str {
     path.rsplit('.').next().unwrap_or(path)
 }
 

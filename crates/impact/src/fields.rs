@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cr_graph::{EdgeType, Fact, Label, Value};
+use cr_graph::{EdgeType, Fact, Label};
 use cr_grounding::Quality;
 use cr_insight::{Checkouts, Direction};
 use heck::ToSnakeCase;
@@ -10,7 +10,7 @@ use heck::ToSnakeCase;
 use crate::{
     Effect, Error, GraphView, Place,
     consumers::{self, Body, Consumption},
-    graph::{in_same_service, urn},
+    graph::{in_same_service, texts, urn},
     mentions,
     steps::{self, Step},
 };
@@ -76,7 +76,7 @@ pub fn narrow(graph: &GraphView, holder: &Arc<Fact>, field: &str, consumers: Vec
 /// The fields that an endpoint returns, or that any of a channel's shapes has.
 fn body_of(holder: &Fact, shapes: &[Arc<Fact>]) -> Body {
     let fields: Vec<_> = shapes.iter().flat_map(|it| of(it)).collect();
-    Body::new(list(holder, "returns").chain(fields.iter().map(|it| it.name.as_str())))
+    Body::new(texts(holder, "returns").chain(fields.iter().map(|it| it.name.as_str())))
 }
 
 fn is_only_taken(endpoint: &Fact, field: &str) -> bool {
@@ -101,7 +101,7 @@ pub fn of(structure: &Fact) -> Vec<Field> {
         let (name, kind) = text.split_once(": ").unwrap_or((text, ""));
         Field { name: name.to_owned(), kind: kind.to_owned() }
     };
-    list(structure, "fields").map(field).collect()
+    texts(structure, "fields").map(field).collect()
 }
 
 /// Whether two names are one field, or one lies within the other, as `ticket.price` does in `ticket`.
@@ -122,13 +122,9 @@ fn spellings(holder: &Fact, field: &str) -> Vec<String> {
 
 /// Each is stored as `field file:line`.
 fn uses(fact: &Fact) -> impl Iterator<Item = (&str, Place)> {
-    list(fact, "uses").filter_map(|text| {
+    texts(fact, "uses").filter_map(|text| {
         let (field, place) = text.split_once(' ')?;
         let (file, line) = place.rsplit_once(':')?;
         Some((field, Place { repo: urn(fact).repo().into(), file: Some(file.to_owned()), line: line.parse().ok() }))
     })
-}
-
-fn list<'a>(fact: &'a Fact, key: &str) -> impl Iterator<Item = &'a str> {
-    fact.properties().get(key).into_iter().flat_map(Value::items).filter_map(Value::as_str)
 }

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc, sync::Arc};
 
-use cr_graph::{EdgeType, Fact, Node, Urn};
+use cr_graph::{EdgeType, Fact, Node, Urn, Value};
 use cr_grounding::FactKind;
 use cr_insight::Direction;
 use cr_store::{Selection, Store};
@@ -173,4 +173,9 @@ pub(crate) fn text<'a>(fact: &'a Fact, key: &str) -> &'a str {
 
 pub(crate) fn in_same_service(a: &Urn, b: &Urn) -> bool {
     a.repo() == b.repo() && a.service_path() == b.service_path()
+}
+
+/// A property that is a list of texts.
+pub fn texts<'a>(fact: &'a Fact, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    fact.properties().get(key).into_iter().flat_map(Value::items).filter_map(Value::as_str)
 }

@@ -8,7 +8,7 @@ use cr_insight::Direction::{self, In, Out};
 
 use crate::{
     Effect, Error, GraphView, Link, Place,
-    graph::{in_same_service, name, text, urn},
+    graph::{in_same_service, name, text, texts, urn},
 };
 
 /// A line that acts on more things than this is taken for generic code.
@@ -111,7 +111,7 @@ pub fn alternatives(acts: &[Link], act: &Link) -> usize {
 
 /// The kinds of job that a function sends to a shared queue, or takes from it. None stands for any.
 pub fn jobs(edge: &Fact) -> impl Iterator<Item = &str> {
-    crate::columns::texts(edge, "jobs")
+    texts(edge, "jobs")
 }
 
 /// Leaves out those who listen for other jobs than were sent. If nobody names the job, it may have another name there.

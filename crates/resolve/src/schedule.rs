@@ -212,10 +212,7 @@ impl Resolver<'_> {
         };
         let is_reached = definition.frame.definition.is_some() || definition.usage.has_run.get();
         // The service has not reached a closure that was made only for the sake of a type.
-        let is_for_types = || {
-            let maker = definition.frame.stack().last().filter(|it| it.definition.is_none());
-            definition.frame.definition.is_some() && maker.is_some_and(|it| self.is_only_for_types(it.module.file))
-        };
+        let is_for_types = || definition.frame.definition.is_some() && self.was_started_for_types(&definition.frame);
         !self.is_excluded(file)
             && self.project.may_run_uncalled(file, definition.syntax.name.or(definition.label.get()))
             && (self.owns(file)

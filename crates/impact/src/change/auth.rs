@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use cr_graph::{EdgeType, Fact, Value};
+use cr_graph::{EdgeType, Fact};
 use cr_grounding::Quality;
 use cr_insight::Direction::Out;
 
 use super::{LossKind, Removal, Versions};
-use crate::graph::{text, urn};
+use crate::graph::{text, texts, urn};
 use crate::steps::{self, Flow, Step};
 use crate::{Effect, Error};
 
@@ -47,5 +47,5 @@ fn severity(old: &Fact, new: &Fact) -> Option<(Effect, Quality)> {
 }
 
 fn names<'a>(endpoint: &'a Fact, property: &str) -> Vec<&'a str> {
-    endpoint.properties().get(property).into_iter().flat_map(Value::items).filter_map(Value::as_str).collect()
+    texts(endpoint, property).collect()
 }

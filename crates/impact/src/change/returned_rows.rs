@@ -12,7 +12,7 @@ use super::{LossKind, Removal, Versions};
 use crate::{
     Effect, Error, Place,
     columns::{Columns, are_alike},
-    consumers::{self, Body, ENVELOPES, parent},
+    consumers::{self, Body, ENVELOPES, last, parent},
     graph::{name, text, urn},
     steps::{self, Flow, Step},
     walk,
@@ -27,7 +27,10 @@ pub fn add_readers(versions: &Versions, removals: &mut [Removal]) -> Result<(), 
         let is_table = table.label() == Some(cr_graph::Label::DataContainer);
         let Some(column) = field.as_deref().filter(|_| is_table && is_gone) else { continue };
         let names = lost_names(versions, table, column)?;
-        let first = if names.is_empty() { Vec::new() } else { steps::from(versions.after, table, Flow::Both)? };
+        if names.is_empty() {
+            continue;
+        }
+        let first = steps::from(versions.after, table, Flow::Both)?;
         let reached = walk::walk(versions.after, table, first, &Filter::default(), DEPTH)?.dependents;
         for endpoint in reached.iter().map(|it| &it.node).filter(|it| steps::is_served(it)) {
             let callers = steps::from(versions.after, endpoint, Flow::Both)?;
@@ -54,7 +57,7 @@ fn reader(caller: Step, table: &Fact, endpoint: &Fact, names: &[String]) -> Opti
     let (returns, table) = (Body::of(endpoint, "returns"), name(table).to_snake_case());
     let stem = table.rsplit('_').next()?.trim_end_matches("ies").trim_end_matches(['s', 'y']);
     let is_of_row = |path: &str| {
-        let (level, field) = (parent(path), path.rsplit('.').next().unwrap_or(path));
+        let (level, field) = (parent(path), last(path));
         let holder = level.rsplit('.').find(|it| !it.is_empty() && !ENVELOPES.contains(it) && *it != "items");
         let is_compared = returns.has(path) || returns.knows_inside(level) && returns.rest_of(level).is_none();
         names.iter().any(|it| are_alike(it, field))

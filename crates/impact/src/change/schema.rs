@@ -8,8 +8,8 @@ use cr_insight::Direction::{In, Out};
 use super::{LossKind, Removal, Versions};
 use crate::{
     Effect, Error, GraphView,
-    columns::{self, Columns, Wanted, are_alike, texts},
-    graph::{name, text, urn},
+    columns::{self, Columns, Wanted, are_alike},
+    graph::{name, text, texts, urn},
     steps::{self, Flow, Step},
 };
 
