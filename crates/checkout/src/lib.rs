@@ -12,12 +12,13 @@ mod inputs;
 mod links;
 mod location;
 pub mod paths;
+mod stamp;
 mod walk;
 
 pub use contents::Contents;
 pub use error::Error;
 pub use files::{Excluded, Exclusion, MAX_DATA_BYTES, SkipReason, Skipped, decode};
 pub use git::{Changes, Git, GitError};
-pub use inputs::{Input, Inputs};
+pub use inputs::{Digest, Input, Inputs};
 pub use location::{Location, repositories};
 pub use walk::Listing;

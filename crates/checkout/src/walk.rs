@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::ignore_rules::{Rules, Verdict};
 use crate::links::{self, Target};
-use crate::{Error, Excluded, Exclusion, Input, Inputs, Location, SkipReason, Skipped, conventions, paths};
+use crate::{Digest, Error, Excluded, Exclusion, Inputs, Location, SkipReason, Skipped, conventions, paths};
 
 /// Links to folders can multiply a repository.
 const MAX_LINKED_FILES: usize = 100_000;
@@ -48,11 +48,9 @@ impl Listing {
         list(location)
     }
 
-    /// What [`Inputs::digest`] would give for an analysis that read these files as they are now.
-    pub fn digest(&self, location: &Location, inputs: &[Input]) -> String {
-        let files = Inputs::new(&location.root);
-        files.read_again(inputs);
-        files.digest(&self.hash(location)).1
+    /// The digest of the files as they are now, if an analysis would read the same as the earlier one.
+    pub fn confirm(&self, location: &Location, earlier: &Digest) -> Option<Digest> {
+        Inputs::new(&location.root).confirm(&self.hash(location), earlier)
     }
 
     /// Of all that bears on an analysis and is not the content of a file.

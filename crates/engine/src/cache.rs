@@ -1,9 +1,10 @@
 //! What one analysis leaves for the next of the same path. Nothing here is needed: what is damaged is made again.
 
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
-use std::{fs, io};
 
-use cr_project::{Input, Location, Project, SummaryCache};
+use cr_project::{Digest, Location, Project, SummaryCache};
 use serde::{Deserialize, Serialize};
 
 use crate::evaluation::{EvaluationCache, RenewedCache};
@@ -22,7 +23,7 @@ pub(crate) struct Cache {
 /// All that is needed to tell that nothing has changed, and to say again what was said then.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct LastRun {
-    pub inputs: Vec<Input>,
+    pub files: Digest,
     pub required: Vec<String>,
     pub digest: String,
     pub report: RepositoryReport,
@@ -57,19 +58,19 @@ impl Cache {
     }
 
     pub fn save_revision(&self, text: &[u8]) -> io::Result<()> {
-        self.replace("revision", &with_check(text))
+        self.replace("revision", |out| write_with_check(out, text))
     }
 
-    pub fn save_summaries(&self, bytes: &[u8]) -> io::Result<()> {
-        self.write("summaries", bytes)
+    pub fn save_summaries(&self, project: &Project) -> io::Result<()> {
+        project.renewed_cache().map_or(Ok(()), |fill| self.write("summaries", fill))
     }
 
     pub fn save_evaluations(&self, renewed: RenewedCache) -> io::Result<()> {
-        self.write("evaluations", &renewed.into_bytes())
+        self.write("evaluations", |out| out.write_all(&renewed.into_bytes()))
     }
 
     pub fn save_run(&self, run: &LastRun) -> io::Result<()> {
-        self.write("run", &with_check(&serde_json::to_vec(run)?))
+        self.write("run", |out| write_with_check(out, &serde_json::to_vec(run)?))
     }
 
     pub fn warning(&self, error: &io::Error) -> String {
@@ -82,24 +83,27 @@ impl Cache {
         path.is_file().then(|| fs::read(path).ok()).flatten().unwrap_or_default()
     }
 
-    fn write(&self, extension: &str, bytes: &[u8]) -> io::Result<()> {
-        if self.is_borrowed { Ok(()) } else { self.replace(extension, bytes) }
+    fn write(&self, extension: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        if self.is_borrowed { Ok(()) } else { self.replace(extension, fill) }
     }
 
     /// Another process sees the old file or the new one.
-    fn replace(&self, extension: &str, bytes: &[u8]) -> io::Result<()> {
+    fn replace(&self, extension: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let draft = self.stem.with_extension(format!("{extension}-{}", std::process::id()));
         if let Some(folder) = self.stem.parent().filter(|folder| !folder.is_dir()) {
             fs::create_dir_all(folder)?;
             fs::write(folder.join(".gitignore"), "*\n")?;
         }
-        fs::write(&draft, bytes)?;
+        let mut out = BufWriter::with_capacity(1 << 18, File::create(&draft)?);
+        fill(&mut out)?;
+        drop(out.into_inner()?);
         fs::rename(draft, self.stem.with_extension(extension))
     }
 }
 
-fn with_check(text: &[u8]) -> Vec<u8> {
-    [blake3::hash(text).as_bytes(), text].concat()
+fn write_with_check(out: &mut dyn Write, text: &[u8]) -> io::Result<()> {
+    out.write_all(blake3::hash(text).as_bytes())?;
+    out.write_all(text)
 }
 
 fn checked(bytes: &[u8]) -> Option<&[u8]> {

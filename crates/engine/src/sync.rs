@@ -48,7 +48,7 @@ impl Job<'_, '_> {
             let earlier = self.cache.as_ref().map(|cache| cache.evaluations(&project));
             evaluation::extract(&project, &origin, earlier)
         };
-        let (extraction, saved) = beside(extract, || Some(cache?.save_summaries(&project.renewed_cache()?)));
+        let (extraction, saved) = beside(extract, || Some(cache?.save_summaries(&project)));
         let saved = saved.ok().flatten();
         let Extraction { mut observations, unmodelled, warnings, cache: renewed } = extraction?;
         self.analysis.warnings.extend(warnings.clone());
@@ -66,9 +66,9 @@ impl Job<'_, '_> {
         (self.progress)(Stage::Storing);
         let libraries = libraries::offered(&project, &observations);
         project.record_contents(&mut contents);
-        let (report, (inputs, files)) = (RepositoryReport::new(&project, unmodelled), project.digest());
+        let (report, files) = (RepositoryReport::new(&project, unmodelled), project.digest());
         let (digest, required) = (
-            digest(self.location, project.config(), &files, &borrowed),
+            digest(self.location, project.config(), &files.contents, &borrowed),
             borrowed.uses.iter().map(|it| it.0.clone()).collect(),
         );
         let is_reported =
@@ -81,7 +81,7 @@ impl Job<'_, '_> {
             is_reported,
             ..self.plan.batch(self.location, &report, analysed_at, observations)
         };
-        let run = LastRun { inputs, required, digest, report, warnings };
+        let run = LastRun { files, required, digest, report, warnings };
         // A run that the store does not hold is never confirmed, so it can be saved before the sync has ended.
         let save = |cache: &Cache| match &self.options.revision {
             Some(revision) => revision::save(cache, &revision::key(revision, &earlier), &batch),
@@ -116,19 +116,25 @@ impl Job<'_, '_> {
 
     /// Whether every input is as it was for the sync that the store holds.
     fn confirm(&mut self, listing: &Listing, analysed_at: SystemTime) -> Result<bool, Error> {
-        let Some(last) =
-            self.cache.as_ref().filter(|it| self.inference.is_none() && !it.is_borrowed()).and_then(Cache::last_run)
-        else {
+        let cache = self.cache.as_ref().filter(|it| self.inference.is_none() && !it.is_borrowed());
+        let Some((cache, mut last)) = cache.and_then(|cache| Some((cache, cache.last_run()?))) else {
             return Ok(false);
         };
+        let files = listing.confirm(self.location, &last.files);
+        self.analysis.timings.lap("compare");
+        let Some(files) = files else { return Ok(false) };
         let Location { name, scope, .. } = self.location;
         let borrowed = Borrowed::look_up(self.store, name, &last.required)?;
         let config = cr_project::config::load(self.location)?;
-        let is_unchanged =
-            digest(self.location, &config, &listing.digest(self.location, &last.inputs), &borrowed) == last.digest;
-        self.analysis.timings.lap("compare");
-        if !(is_unchanged && self.store.confirm(name, scope, &last.digest, analysed_at)?) {
+        if digest(self.location, &config, &files.contents, &borrowed) != last.digest
+            || !self.store.confirm(name, scope, &last.digest, analysed_at)?
+        {
             return Ok(false);
+        }
+        if files != last.files {
+            last.files = files;
+            // The new stamps only spare the next run its reading.
+            cache.save_run(&last).ok();
         }
         self.analysis.warnings.extend(last.warnings);
         self.analysis.add(last.report, Synced::default());

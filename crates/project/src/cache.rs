@@ -3,6 +3,7 @@
 //! Source can hold passwords, and so can its summary. Each entry is therefore encrypted with a key made from the file's
 //! content: it tells nothing to one who does not have the file.
 
+use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -76,8 +77,11 @@ impl SummaryCache {
         found
     }
 
-    /// The bytes to store for the files that were asked for. Nothing if they are what is stored.
-    pub(crate) fn renewed<'a>(&self, summary_of: impl Fn(&str, Reading) -> Option<&'a Summary>) -> Option<Vec<u8>> {
+    /// Writes the entries of the files that were asked for. Nothing if they are what is stored.
+    pub(crate) fn renewed<'a>(
+        &'a self,
+        summary_of: impl Fn(&str, Reading) -> Option<&'a Summary>,
+    ) -> Option<impl FnOnce(&mut dyn Write) -> io::Result<()>> {
         let asked = self.asked.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let mut wanted: Vec<_> =
             asked.into_iter().filter_map(|it| Some((summary_of(&it.path, it.reading)?, it))).collect();
@@ -85,18 +89,19 @@ impl SummaryCache {
             return None;
         }
         wanted.sort_unstable_by(|(_, a), (_, b)| a.path.cmp(&b.path));
-        let mut bytes = Vec::with_capacity(self.stored.len() + self.stored.len() / 16);
-        bytes.extend_from_slice(self.version.as_bytes());
-        for (summary, Asked { key, found_at, .. }) in wanted {
-            if let Some(at) = found_at {
-                bytes.extend_from_slice(&self.stored[at]);
-                continue;
+        Some(move |out: &mut dyn Write| {
+            out.write_all(self.version.as_bytes())?;
+            for (summary, Asked { key, found_at, .. }) in wanted {
+                if let Some(at) = found_at {
+                    out.write_all(&self.stored[at])?;
+                    continue;
+                }
+                let Some(text) = sealed::seal_bytes(&key, summary.encode()) else { continue };
+                let Ok(length) = u32::try_from(text.len()) else { continue };
+                [&address(&key)[..], &length.to_le_bytes(), &text].iter().try_for_each(|part| out.write_all(part))?;
             }
-            let Some(text) = sealed::seal_bytes(&key, summary.encode()) else { continue };
-            let Ok(length) = u32::try_from(text.len()) else { continue };
-            [&address(&key)[..], &length.to_le_bytes(), &text].iter().for_each(|part| bytes.extend_from_slice(part));
-        }
-        Some(bytes)
+            Ok(())
+        })
     }
 }
 

@@ -23,7 +23,7 @@ mod versions;
 
 pub use cache::SummaryCache;
 pub use cr_checkout::{
-    Contents, Excluded, Exclusion, Input, Listing, Location, SkipReason, Skipped, paths, repositories,
+    Contents, Digest, Excluded, Exclusion, Listing, Location, SkipReason, Skipped, paths, repositories,
 };
 pub use error::Error;
 pub use libraries::{Misfit, PackedLibrary};

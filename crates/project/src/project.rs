@@ -6,11 +6,12 @@ mod watch;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use cr_checkout::Inputs;
 use cr_checkout::conventions::CONVENTIONS;
+use cr_checkout::{Digest, Inputs};
 use cr_config::Config;
 use cr_syntax::{GlobalKind, Grammar, Language, Name, Summary};
 use rayon::prelude::*;
@@ -25,8 +26,8 @@ use crate::source::{self, Parsed};
 use crate::tree::Tree;
 use crate::units::Layout;
 use crate::{
-    Ecosystem, Error, Excluded, Exclusion, FileId, Input, Listing, Location, PackedLibrary, PythonModule, SkipReason,
-    Skipped, SummaryCache, Unit, UsedVersion, paths,
+    Ecosystem, Error, Excluded, Exclusion, FileId, Listing, Location, PackedLibrary, PythonModule, SkipReason, Skipped,
+    SummaryCache, Unit, UsedVersion, paths,
 };
 
 /// Front ends recurse as deeply as the code nests.
@@ -174,18 +175,18 @@ impl Project {
     }
 
     /// The files that have been read so far, and a hash of everything that the analysis has seen.
-    pub fn digest(&self) -> (Vec<Input>, String) {
+    pub fn digest(&self) -> Digest {
         self.tree.inputs.digest(&self.listed)
     }
 
-    /// What the cache should now hold, unless it does.
-    pub fn renewed_cache(&self) -> Option<Vec<u8>> {
+    /// Writes what the cache should now hold; nothing if it does. The thread needs a stack of [`PARSER_STACK_BYTES`].
+    pub fn renewed_cache(&self) -> Option<impl FnOnce(&mut dyn Write) -> io::Result<()>> {
         let summary_of = |path: &str, reading| match self.parsed[self.file(path)?.index()].get()? {
             Parsed::Source(summary) => Some(summary),
             Parsed::Generated(summary) if reading == Reading::Generated => summary.get()?.as_ref(),
             _ => None,
         };
-        on_a_large_stack(|| self.cache.as_ref()?.renewed(summary_of))?
+        self.cache.as_ref()?.renewed(summary_of)
     }
 
     pub fn name(&self) -> &str {

@@ -48,7 +48,7 @@ impl Project {
 
     /// The files that have been read so far and are no source, in order.
     pub fn data_files_read(&self) -> Vec<FileId> {
-        let read = self.digest().0.into_iter().filter_map(|input| self.file(input.path()));
+        let read = self.digest().inputs.into_iter().filter_map(|input| self.file(input.path()));
         let files: std::collections::BTreeSet<_> = read.filter(|file| !self.is_source(*file)).collect();
         files.into_iter().collect()
     }

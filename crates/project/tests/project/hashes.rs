@@ -35,9 +35,9 @@ fn a_content_hash_is_of_the_bytes_that_were_seen_first() {
     std::fs::write(root.path().join("manage.py"), "").unwrap();
     let hash = |path| project.content_hash(project.file(path).unwrap());
     assert_eq!(hash("manage.py"), blake3::hash(b"def main(): return 1"));
-    let before = project.digest().1;
+    let before = project.digest().contents;
     assert_eq!(hash("notes.txt"), blake3::hash(b"one"));
-    assert_ne!(project.digest().1, before);
+    assert_ne!(project.digest().contents, before);
 }
 
 #[test]
