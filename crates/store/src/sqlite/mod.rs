@@ -26,6 +26,8 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 const CACHE_KIB: i32 = 64 << 10;
 /// A first sync mostly appends, and nobody has anything to read yet.
 const FIRST_CACHE_KIB: i32 = 3 << 10;
+/// A question reads a few rows of many pages, and copying those pages would take most of its time.
+const MAPPED_BYTES: i32 = 256 << 20;
 
 #[derive(Debug)]
 pub struct SqliteStore {
@@ -86,6 +88,7 @@ impl SqliteStore {
             connection.set_prepared_statement_cache_capacity(64);
             connection.execute_batch("PRAGMA page_size = 16384")?;
             connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
+            connection.pragma_update(None, "mmap_size", MAPPED_BYTES)?;
             Ok(connection)
         };
         let connection = connect().map_err(|fault: Fault| fault.at(path))?;
