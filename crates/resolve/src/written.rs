@@ -54,7 +54,7 @@ pub struct WatchedCall {
 
 #[derive(Default)]
 pub struct Written {
-    pub calls: FxHashMap<SyntaxId, WrittenCall>,
+    pub calls: FxHashMap<SyntaxId, Box<WrittenCall>>,
     /// What a function gave at its first call, and at the first that no code was seen to make.
     pub results: FxHashMap<SyntaxId, SmallVec<[Value; 1]>>,
     pub watched: Vec<WatchedCall>,
@@ -189,7 +189,7 @@ impl Resolver<'_> {
             targets: SmallVec::new(),
             handed: None,
         };
-        change(self.written.borrow_mut().calls.entry(call).or_insert_with(new));
+        change(self.written.borrow_mut().calls.entry(call).or_insert_with(|| new().into()));
     }
 }
 

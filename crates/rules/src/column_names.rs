@@ -130,11 +130,9 @@ fn in_keys(value: &Value, depth: u32, names: &mut Vec<Named>) {
 }
 
 fn in_entry(key: &str, value: &Value, depth: u32, names: &mut Vec<Named>) {
-    let clause = plain(key);
     let holds = |test: fn(&Value) -> bool| value.alternatives().iter().any(test);
-    if !CLAUSES.contains(&*clause) || !holds(|it| it.as_object().is_some()) {
-        return in_key(key, names);
-    }
+    let clause = holds(|it| it.as_object().is_some()).then(|| plain(key));
+    let Some(clause) = clause.filter(|it| CLAUSES.contains(&**it)) else { return in_key(key, names) };
     in_keys(value, depth + 1, names);
     if holds(Value::is_list) && LISTING_CLAUSES.contains(&*clause) {
         in_texts(value, names);

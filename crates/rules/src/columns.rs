@@ -1,15 +1,19 @@
 //! Columns: which of them a model maps, and the lines that name one.
 
 use std::cell::RefCell;
+use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 
 use cr_formats::sql::{self, Script};
-use cr_resolve::{Actor, Arguments, Class, Invocation, Library, Name, Resolver, Site, Symbol, Term, Text, Type, Value};
+use cr_grounding::ExtractorId;
+use cr_resolve::{
+    Actor, Arguments, Class, FileId, Invocation, Library, Name, Resolver, Site, Symbol, Term, Text, Type, Value,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::column_names::{self, Named};
-use crate::findings::{Finding, Kind, TableName};
+use crate::findings::{Finding, Kind, TableName, drop_repeats};
 use crate::format::Pack;
 use crate::kit::{Cx, Session};
 use crate::retired::History;
@@ -55,7 +59,37 @@ struct Columns {
     /// The fields that classes map, by their ids. Their subclasses inherit them.
     mapped: FxHashMap<u64, Vec<(Site, &'static Pack, ColumnFact)>>,
     /// What the code of a file calls its tables in the text of a query builder.
-    aliases: FxHashMap<(cr_resolve::FileId, String), Table>,
+    aliases: FxHashMap<(FileId, String), Table>,
+}
+
+/// One finding for each table, file, extractor and kind of fact, in the order of their first facts.
+#[derive(Default)]
+struct ByFile<'a> {
+    findings: Vec<Finding>,
+    positions: FxHashMap<(Rc<TableName>, FileId, &'a ExtractorId, Discriminant<ColumnFact>), usize>,
+}
+
+impl<'a> ByFile<'a> {
+    fn add(&mut self, table: &Rc<TableName>, extractor: &'a ExtractorId, site: Site, fact: ColumnFact) {
+        let position =
+            *self.positions.entry((table.clone(), site.file, extractor, discriminant(&fact))).or_insert_with(|| {
+                let kind = Kind::Columns { table: TableName::clone(table), facts: Vec::new() };
+                self.findings.push(Finding::new(kind, extractor, site));
+                self.findings.len() - 1
+            });
+        if let Kind::Columns { facts, .. } = &mut self.findings[position].kind {
+            facts.push((site.line, fact));
+        }
+    }
+
+    fn finish(mut self) -> Vec<Finding> {
+        for finding in &mut self.findings {
+            if let Kind::Columns { facts, .. } = &mut finding.kind {
+                drop_repeats(facts);
+            }
+        }
+        self.findings
+    }
 }
 
 impl Session {
@@ -88,7 +122,8 @@ fn here(resolver: &Resolver, site: Site) -> Actor {
 impl Columns {
     /// A name that a caller has handed down counts at that call too.
     fn note(&mut self, resolver: &Resolver, rows: &Rows, names: &[Named], actor: &Actor, pack: &'static Pack) {
-        for (qualifier, name) in names {
+        let mut said = FxHashSet::default();
+        for (qualifier, name) in names.iter().filter(|it| said.insert(*it)) {
             let other = qualifier.as_ref().map(|it| {
                 let aliased = self.aliases.get(&(actor.site.file, it.clone())).cloned();
                 Rows::Table(aliased.unwrap_or_else(|| Table::named(Value::text(it))).into())
@@ -212,7 +247,7 @@ impl Cx<'_, '_> {
     /// `found` has the tables, with their models.
     pub(crate) fn column_findings(&self, found: &[Finding], invocations: &[Invocation]) -> Vec<Finding> {
         let Columns { stated, mapped, .. } = self.columns().take();
-        let (mut findings, mut named) = (Vec::new(), FxHashMap::<_, Vec<TableName>>::default());
+        let (mut findings, mut named) = (ByFile::default(), FxHashMap::<_, Vec<Rc<TableName>>>::default());
         for (rows, site, pack, fact) in stated {
             let cx = Cx { pack, ..*self };
             let (key, table) = match &rows {
@@ -224,10 +259,9 @@ impl Cx<'_, '_> {
                     Rows::Model(model) => cx.table_of_rows(model),
                     Rows::Table(table) => Some(Table::clone(table)),
                 };
-                table.into_iter().flat_map(|it| cx.renamed(it).settle(self)).flatten().map(|it| it.0).collect()
+                table.into_iter().flat_map(|it| cx.renamed(it).settle(self)).flatten().map(|it| it.0.into()).collect()
             });
-            let state = |table: &TableName| Kind::Column { table: table.clone(), fact: fact.clone() };
-            findings.extend(tables.iter().map(|table| Finding::new(state(table), &pack.id, site)));
+            tables.iter().for_each(|table| findings.add(table, &pack.id, site, fact.clone()));
         }
         let classes: FxHashMap<_, _> = self.classes().into_iter().map(|it| (Symbol::of_class(&it), it)).collect();
         let mut callers: FxHashMap<&Symbol, Vec<&Invocation>> = FxHashMap::default();
@@ -235,16 +269,16 @@ impl Cx<'_, '_> {
         for finding in found {
             let Kind::Table { table, model: Some(model), .. } = &finding.kind else { continue };
             let Some(class) = classes.get(model) else { continue };
-            let ancestry = self.ancestry(class);
+            let (ancestry, table) = (self.ancestry(class), Rc::new(table.clone()));
             let fields: Vec<_> = ancestry.iter().filter_map(|it| mapped.get(&it.id())).flatten().collect();
             let is_mapped =
                 |name: Name| fields.iter().any(|it| matches!(it.2, ColumnFact::Mapped { field, .. } if field == name));
             let facts = fields.iter().map(|(site, _, fact)| (*site, fact.clone()));
             for (site, fact) in facts.chain(self.uses_of_rows(class, &is_mapped, &callers)) {
-                findings.push(Finding::new(Kind::Column { table: table.clone(), fact }, &finding.extractor, site));
+                findings.add(&table, &finding.extractor, site, fact);
             }
         }
-        findings
+        findings.finish()
     }
 
     /// A query that turns out to write withdraws its read, and still names its model's columns.

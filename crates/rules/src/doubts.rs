@@ -111,7 +111,7 @@ pub fn kind_of(kind: &Kind) -> Option<FactKind> {
             About::Message(_) | About::Binding(_) => Some(FactKind::Channels),
             _ => None,
         },
-        Kind::Process { .. } | Kind::Column { .. } | Kind::Invocation { .. } | Kind::BlindSpot => None,
+        Kind::Process { .. } | Kind::Columns { .. } | Kind::Invocation { .. } | Kind::BlindSpot => None,
         Kind::Contract(_) | Kind::Consumption(_) => None,
     }
 }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use cr_formats::sql::Column;
 use cr_graph::claim::{About, Protocol};
 use cr_grounding::{Basis, ExtractorId, Fallback, Flag, Grounding, Looseness, ReviewCode};
-use cr_resolve::{Site, Symbol};
+use cr_resolve::{Line, Site, Symbol};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -84,10 +84,10 @@ pub enum Kind {
         table: TableName,
         structure: Structure,
     },
-    /// What code, a model or a migration says about a table's columns.
-    Column {
+    /// What one file says about a table's columns, by line: its code, its models, or its migration.
+    Columns {
         table: TableName,
-        fact: ColumnFact,
+        facts: Vec<(Line, ColumnFact)>,
     },
     /// A call of one of the service's own functions. A class stands for the framework that calls its methods.
     Invocation {

@@ -11,13 +11,15 @@ use cr_graph::Template;
 use cr_graph::claim::Variable;
 use cr_grounding::{ExtractorId, FactKind, Flag, ReviewCode};
 use cr_project::{Project, Unit};
-use cr_resolve::{Arguments, Attribute, Circumstances, FileId, Injection, Library, Resolver, Site, Term, Type, Value};
+use cr_resolve::{
+    Arguments, Attribute, Circumstances, FileId, Injection, Library, Name, Resolver, Site, Term, Type, Value,
+};
 use rustc_hash::FxHashMap;
 
 use crate::findings::Finding;
 pub use crate::format::Phase;
 use crate::format::{Fault, Pack};
-use crate::interpreter::Callee;
+use crate::interpreter::{Callee, Word};
 
 /// Rust that a pack needs beside its rules.
 pub type Code = fn(&mut Kit);
@@ -60,6 +62,8 @@ pub struct Session {
     pub(crate) functions: RefCell<FxHashMap<(&'static str, &'static str), Supplied>>,
     /// What each call in a rule calls, by the addresses of its pack and its name.
     pub(crate) callees: RefCell<FxHashMap<(usize, usize), Option<Callee>>>,
+    /// What each word of a rule may stand for beside a variable, by the address of its pack.
+    pub(crate) words: RefCell<FxHashMap<(usize, Name), Word>>,
     pub(crate) packs: Vec<&'static Pack>,
     pub(crate) surroundings: Option<Arc<dyn Surroundings>>,
     pub(crate) blind_spots: RefCell<Vec<(Finding, Circumstances)>>,
@@ -248,10 +252,11 @@ impl Cx<'_, '_> {
     }
 
     /// A key of an options object: nothing if it is absent, `Unknown` if the options themselves are.
-    pub fn option(&self, options: &Value, key: &str) -> Option<Value> {
+    pub fn option(&self, options: &Value, key: impl Into<Name>) -> Option<Value> {
+        let key = key.into();
         let of = |options: &Value| match options {
-            Value::Object(object) if object.class().is_none() => object.get(cr_syntax::intern(key)),
-            Value::Object(_) | Value::Class(_) | Value::Module(_) => Some(self.member(options, key.into())),
+            Value::Object(object) if object.class().is_none() => object.get(key),
+            Value::Object(_) | Value::Class(_) | Value::Module(_) => Some(self.member(options, key)),
             _ => options.is_vague().then_some(Value::Unknown),
         };
         let mut found = options.alternatives().iter().filter_map(of).peekable();

@@ -55,7 +55,8 @@ pub(crate) fn findings(series: &[Step]) -> Vec<Finding> {
     let finding = |((connection, table), (history, step)): ((&Option<String>, TableName), (History, &Step))| {
         let series = step.history.clone().unwrap_or_else(|| step.position.clone());
         let fact = ColumnFact::Migrated(History { series, connection: connection.clone(), ..history }.into());
-        let finding = Finding::new(Kind::Column { table, fact }, &step.extractor, step.site);
+        let finding =
+            Finding::new(Kind::Columns { table, facts: vec![(step.site.line, fact)] }, &step.extractor, step.site);
         Finding { certainty: step.certainty.clone(), ..finding }
     };
     tables.into_iter().map(finding).collect()

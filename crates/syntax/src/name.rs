@@ -65,6 +65,12 @@ impl From<&str> for Name {
     }
 }
 
+impl From<&String> for Name {
+    fn from(text: &String) -> Self {
+        intern(text)
+    }
+}
+
 impl From<String> for Name {
     fn from(text: String) -> Self {
         intern(&text)

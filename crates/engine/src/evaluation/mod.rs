@@ -8,6 +8,7 @@ mod packs;
 mod places;
 mod units;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use cr_extractors::contracts::Contracts;
@@ -16,7 +17,7 @@ use cr_extractors::{declarations, sql_files, structure, unmodelled};
 use cr_graph::claim::Variable;
 use cr_graph::{Observation, Origin};
 use cr_project::{Project, Unit};
-use cr_resolve::{Language, Resolver, Site};
+use cr_resolve::{Language, Resolver, Site, Written};
 use cr_rules::findings::{UnitFindings, drop_repeats};
 use cr_rules::kit::{Phase, Session, Surroundings, Trigger};
 
@@ -94,9 +95,9 @@ pub fn find<T>(
         }
         let session = Session::new(documents.clone()).sharing(&scripts);
         let (output, files) = project.watch(|| evaluate(project, *unit, language, packs, session));
-        let (output, resolver) = output?;
+        let (output, heap) = output?;
         let entry = cache.map(|_| (job, Entry::new(project, files, &output)));
-        Ok(((output, entry), Some(resolver)))
+        Ok(((output, entry), Some(heap)))
     };
     let work = |job: &(usize, Job)| run(job).map_or_else(|error| (Err(error), None), |(done, heap)| (Ok(done), heap));
     let found = jobs::run(&jobs, work, |results| {
@@ -127,7 +128,7 @@ fn evaluate<'p>(
     language: Language,
     packs: &Packs,
     session: Session,
-) -> Result<(Output, Resolver<'p>), Error> {
+) -> Result<(Output, (Resolver<'p>, Rc<Written>)), Error> {
     let (mut library, session) = packs.install(language, session)?;
     let unmodelled_uses = unmodelled::install(&mut library);
     let resolver = Resolver::new(project, unit, language, library);
@@ -145,8 +146,9 @@ fn evaluate<'p>(
     findings.extend(gaps::of_evaluation(&resolver, &findings));
     findings.extend(resolver.afresh(|| unmodelled::gaps(&resolver, &unmodelled_uses, &findings)));
     drop_repeats(&mut findings);
-    findings.extend(session.field_findings(&resolver, &findings));
-    Ok(((steps, findings), resolver))
+    let written = Rc::new(resolver.take_written());
+    findings.extend(session.field_findings(&resolver, &written, &findings));
+    Ok(((steps, findings), (resolver, written)))
 }
 
 impl Surroundings for Documents {

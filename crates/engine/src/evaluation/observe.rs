@@ -116,7 +116,7 @@ impl<'a> Observer<'a> {
         let unit = &self.project.units()[found.unit];
         let is_workspace_root = self.workspace_roots[found.unit];
         let is_fact = |it: &Finding| match it.kind {
-            Kind::Column { .. } => false,
+            Kind::Columns { .. } => false,
             Kind::Contract(_) | Kind::Consumption(_) => false,
             Kind::Invocation { .. } => !is_workspace_root,
             _ => it.kind != Kind::BlindSpot && self.owners_of_table(found.unit, it).is_none(),
@@ -200,7 +200,7 @@ impl<'a> Observer<'a> {
                     (self.actor(unit, from.as_ref(), finding.site), self.actor(unit, Some(to), finding.site));
                 self.state(origin.edge(kind, from, to, finding.grounding()), finding.site);
             }
-            Kind::Column { .. } => {}
+            Kind::Columns { .. } => {}
             Kind::Contract(_) | Kind::Consumption(_) => {}
             Kind::BlindSpot => {
                 let urn = self.file_in(finding.site.file);

@@ -23,18 +23,18 @@ pub fn by_unit(
     contracts: &Contracts,
     outputs: impl Iterator<Item = (usize, Output)>,
 ) -> (Vec<UnitFindings>, Vec<String>) {
-    let mut by_unit: Vec<Output> = project.units().iter().map(|_| Output::default()).collect();
+    let mut units = Vec::from_iter((0..project.units().len()).map(|unit| UnitFindings { unit, findings: Vec::new() }));
+    let mut migrations: Vec<Vec<_>> = units.iter().map(|_| Vec::new()).collect();
     for (unit, (steps, findings)) in outputs {
-        by_unit[unit].0.extend(steps);
-        by_unit[unit].1.extend(findings);
+        migrations[unit].extend(steps);
+        match &mut units[unit].findings {
+            none if none.is_empty() => *none = findings,
+            earlier => earlier.extend(findings),
+        }
     }
-    let finish = |(unit, (steps, findings)): (usize, Output)| UnitFindings {
-        unit,
-        findings: findings.into_iter().chain(replay(steps)).collect(),
-    };
-    let mut units: Vec<_> = by_unit.into_iter().enumerate().map(finish).collect();
+    units.iter_mut().zip(migrations).for_each(|(unit, steps)| unit.findings.extend(replay(steps)));
     // They follow their tables, wherever those end up.
-    let is_column = |it: &mut Finding| matches!(it.kind, Kind::Column { .. });
+    let is_column = |it: &mut Finding| matches!(it.kind, Kind::Columns { .. });
     let columns: Vec<Vec<_>> = units.iter_mut().map(|it| it.findings.extract_if(.., is_column).collect()).collect();
     units.iter_mut().for_each(|unit| drop_what_only_types_reach(project, unit));
     leave_libraries_the_rest(project, &mut units);
@@ -220,14 +220,17 @@ fn without_query(url: &Template) -> String {
 
 /// Gives each table one spelling, that of its definition, and drops repeats.
 fn tidy(findings: &mut Vec<Finding>) {
-    findings
-        .sort_by_key(|finding| (!matches!(finding.kind, Kind::Table { .. }), finding.site, finding.conditions.len()));
-    let mut spellings: FxHashMap<TableName, TableName> = FxHashMap::default();
-    let mut seen = FxHashSet::default();
-    findings.retain_mut(|finding| {
-        if let Kind::Table { table, .. } | Kind::Access { table, .. } | Kind::Row { table, .. } = &mut finding.kind {
-            *table = spellings.entry(table.folded()).or_insert_with(|| table.clone()).clone();
-        }
-        seen.insert((finding.site, finding.kind.clone(), finding.certainty.clone()))
+    findings.sort_by_cached_key(|finding| {
+        (!matches!(finding.kind, Kind::Table { .. }), finding.site, finding.conditions.len())
     });
+    let mut spellings: FxHashMap<TableName, TableName> = FxHashMap::default();
+    for finding in findings.iter_mut() {
+        if let Kind::Table { table, .. } | Kind::Access { table, .. } | Kind::Row { table, .. } = &mut finding.kind {
+            table.clone_from(spellings.entry(table.folded()).or_insert_with(|| table.clone()));
+        }
+    }
+    let mut seen = FxHashSet::default();
+    let mut are_first =
+        Vec::from_iter(findings.iter().map(|it| seen.insert((it.site, &it.kind, &it.certainty)))).into_iter();
+    findings.retain(|_| are_first.next() == Some(true));
 }

@@ -1,13 +1,24 @@
 //! A finding as the mark that expects it.
 
 use cr_graph::claim::{About, Broker};
+use cr_resolve::Line;
 use cr_rules::columns::ColumnFact;
 use cr_rules::findings::{Finding, Kind, TableName, Verb};
 
-/// Naming its function is optional.
-pub fn describe(finding: &Finding, with_symbol: bool) -> String {
+/// Each with its line, in full and without its function, which is optional.
+pub fn describe(finding: &Finding) -> Vec<(Line, [String; 2])> {
+    let Kind::Columns { table: name, facts } = &finding.kind else {
+        return vec![(finding.site.line, [true, false].map(|with_symbol| describe_one(finding, with_symbol)))];
+    };
+    facts.iter().map(|(line, fact)| (*line, [(); 2].map(|()| describe_column(&table(name), fact)))).collect()
+}
+
+fn table(name: &TableName) -> String {
+    name.schema.iter().chain([&name.name]).cloned().collect::<Vec<_>>().join(".")
+}
+
+fn describe_one(finding: &Finding, with_symbol: bool) -> String {
     let codes: Vec<&str> = finding.certainty.flags.iter().map(|flag| flag.code.as_str()).collect();
-    let table = |it: &TableName| it.schema.iter().chain([&it.name]).cloned().collect::<Vec<_>>().join(".");
     let (fact, link, symbol) = match &finding.kind {
         Kind::Endpoint { method, path, handler } => (format!("endpoint {method} {path}"), "->", handler),
         Kind::Table { table: name, model, .. } => (format!("table {}", table(name)), "by", model),
@@ -21,7 +32,7 @@ pub fn describe(finding: &Finding, with_symbol: bool) -> String {
             let fields: Vec<_> = structure.fields.iter().map(|(name, _)| name.as_str()).collect();
             return format!("row {} ({})", table(name), fields.join(", "));
         }
-        Kind::Column { table: name, fact } => return describe_column(&table(name), fact),
+        Kind::Columns { table: name, .. } => return format!("columns of {}", table(name)),
         // Linking gives a claim its tier.
         Kind::Claim { about, by, payload } => {
             let (fact, details) = describe_claim(about);

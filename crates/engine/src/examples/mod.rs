@@ -116,12 +116,9 @@ impl Example {
 
         let (mut mismatches, mut met) = (BTreeSet::new(), BTreeSet::new());
         let is_marked = |start: &str| self.marks.iter().any(|(_, mark)| mark.starts_with(start));
-        for finding in found.iter().flat_map(|unit| &unit.findings) {
-            let (line, full, short) = (
-                self.line_of(project.path(finding.site.file), finding.site.line),
-                describe(finding, true),
-                describe(finding, false),
-            );
+        let findings = found.iter().flat_map(|unit| &unit.findings);
+        for (finding, (line, [full, short])) in findings.flat_map(|it| std::iter::repeat(it).zip(describe(it))) {
+            let line = self.line_of(project.path(finding.site.file), line);
             let expecting = self.marks.iter().filter(|(at, mark)| *at == line && [&full, &short].contains(&mark));
             // An example about middleware need not name each endpoint twice.
             let is_incidental = finding.guarding.is_some() && is_marked("auth ")

@@ -186,8 +186,12 @@ impl Value {
     /// The items of a list, lists inside it included, or else the value itself; each alternative apart, and no nulls.
     /// It suits a parameter that takes "one or several".
     pub fn flatten(&self) -> Vec<Value> {
+        Self::flatten_all(std::slice::from_ref(self))
+    }
+
+    pub fn flatten_all(values: &[Value]) -> Vec<Value> {
         let mut flat = Vec::new();
-        self.flatten_into(&mut flat, 0);
+        values.iter().for_each(|value| value.flatten_into(&mut flat, 0));
         flat
     }
 
@@ -197,7 +201,7 @@ impl Value {
                 Self::Null => {}
                 _ if flat.len() >= limits::ITEMS => return cuts::values_dropped(Limit::Items),
                 Self::Object(list) if list.is_list() && depth < 4 => {
-                    list.items().iter().for_each(|item| item.flatten_into(flat, depth + 1));
+                    list.items.borrow().iter().for_each(|item| item.flatten_into(flat, depth + 1));
                 }
                 other => flat.push(other.clone()),
             }

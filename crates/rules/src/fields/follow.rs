@@ -8,34 +8,36 @@ use std::rc::Rc;
 
 use cr_resolve::{Class, FileId, Name, Site, SyntaxId, Written};
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 use self::sharing::Index;
 use super::callees::{Meaning, Tagged};
 use super::graph::{CallId, FunctionId, Graph, NodeId, Origin, Use};
 use super::knowledge::Knowledge;
+use super::sequence::Sequence;
 use super::uses::{FieldUse, UseKind, is_field_name};
 use crate::format::{CELL, Layer};
 use crate::kit::Cx;
 
 /// Past any of these, the value is lost.
 const STEPS: usize = 20_000;
+/// Such a value has mostly been mixed up with others on its way, so only what is read within these steps counts.
+const NEAR_STEPS: usize = 2_000;
 const LAYERS: usize = 8;
 const PATH: usize = 8;
 /// A line that copies one field to another closes a circle, on which the paths would multiply.
 const PATHS_PER_READ: usize = 4;
 const CALLERS: usize = 12;
 
-type Path = SmallVec<[Name; 4]>;
+type Path = Sequence<Name>;
 
 /// A part of the received value, inside whatever the program has put around it.
-#[derive(Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Part {
     pub path: Path,
     /// Outermost last.
-    pub layers: SmallVec<[Layer; 3]>,
+    pub layers: Sequence<Layer>,
     /// The calls that it is inside of, innermost last. It returns to these, and to no other caller.
-    pub callers: Rc<[Caller]>,
+    pub callers: Sequence<Caller>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,22 +79,9 @@ pub struct Follower<'c, 'a, 'p> {
     followed: Followed,
 }
 
-/// The derived one would copy each item by itself.
-impl Clone for Part {
-    fn clone(&self) -> Self {
-        Self {
-            path: SmallVec::from_slice(&self.path),
-            layers: SmallVec::from_slice(&self.layers),
-            callers: self.callers.clone(),
-        }
-    }
-}
-
 impl Part {
     pub fn inside(&self, layers: &[Layer]) -> Self {
-        let mut part = self.clone();
-        part.layers.extend(layers.iter().rev().copied());
-        part
+        Self { layers: self.layers.with(layers.iter().rev().copied()), ..self.clone() }
     }
 
     fn outermost(&self) -> Option<Layer> {
@@ -153,11 +142,21 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         start: impl FnOnce(&mut Self) -> Option<()>,
     ) -> Option<Followed> {
         (self.classes, self.besides) = (classes, besides);
-        self.seen = FxHashSet::default();
+        self.seen.clear();
         (self.looks, self.spread, self.paths) = Default::default();
         let is_started = start(self).is_some();
+        let mut near = None;
         while let Some((node, part)) = self.pending.pop_front() {
-            if self.seen.len() > STEPS || part.layers.len() > LAYERS {
+            if near.is_none() && self.seen.len() > NEAR_STEPS {
+                near = Some(self.followed.uses.clone());
+            }
+            if self.seen.len() > STEPS {
+                self.pending.clear();
+                self.followed.uses = near.take().unwrap_or_default();
+                self.lose(&Part::default(), site);
+                break;
+            }
+            if part.layers.len() > LAYERS {
                 self.lose(&part, site);
                 continue;
             }
@@ -191,7 +190,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
     }
 
     fn note(&mut self, part: &Part, kind: UseKind, site: Site) {
-        self.followed.uses.insert(FieldUse { path: part.path.to_vec(), kind, site });
+        self.followed.uses.insert(FieldUse { path: part.path.clone(), kind, site });
     }
 
     fn lose(&mut self, part: &Part, site: Site) {
@@ -245,8 +244,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
                 None
             }
             None => {
-                let mut field = part.clone();
-                field.path.push(name);
+                let field = Part { path: part.path.with([name]), ..part.clone() };
                 self.note(&field, kind, site);
                 let paths = self.paths.entry((site, name)).or_default();
                 if !paths.contains(&field.path) {

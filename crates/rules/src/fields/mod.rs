@@ -11,15 +11,17 @@ mod contracts;
 mod follow;
 mod graph;
 mod knowledge;
+mod sequence;
 mod shapes;
 mod sources;
 mod uses;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use cr_grounding::ExtractorId;
-use cr_resolve::{Actor, FileId, Resolver, Site, Symbol};
+use cr_resolve::{Actor, Resolver, Site, Symbol, Written};
 use cr_syntax::Expr;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -30,7 +32,7 @@ use self::knowledge::Knowledge;
 use self::shapes::{Direction, Shapes};
 use self::sources::{Received, Sources};
 pub use self::uses::is_field_name;
-use self::uses::{FieldUse, UseKind};
+use self::uses::{FieldUse, Lines, UseKind};
 use crate::findings::{Finding, Kind};
 use crate::format::Root;
 use crate::kit::{Cx, Session};
@@ -62,20 +64,19 @@ impl Session {
 
     /// The contracts of the endpoints among `found`, and what its calls and listeners consume. It may evaluate more of
     /// the program, so call it after all other findings have been taken.
-    pub fn field_findings(&self, resolver: &Resolver, found: &[Finding]) -> Vec<Finding> {
+    pub fn field_findings(&self, resolver: &Resolver, written: &Rc<Written>, found: &[Finding]) -> Vec<Finding> {
         let Some(cx) = self.packs.first().map(|pack| Cx { resolver, session: self, pack }) else { return Vec::new() };
-        let (written, mut sources) = (resolver.take_written(), cx.state::<RefCell<Sources>>().take());
+        let mut sources = cx.state::<RefCell<Sources>>().take();
         let mut received = Vec::new();
         for finding in found {
             if let Kind::Claim { by, .. } = &finding.kind {
                 received.extend(sources.0.remove_entry(&Actor { site: finding.site, symbol: by.clone() }));
             }
         }
-        let (written, knowledge, mut shapes) =
-            (std::rc::Rc::new(written), Knowledge::new(&self.packs), Shapes::new(&cx));
+        let (knowledge, mut shapes) = (Knowledge::new(&self.packs), Shapes::new(&cx));
         let (mut findings, mut replies) = (Vec::new(), FxHashMap::default());
         if contracts::has_routes(&cx) || received.iter().any(|(_, it)| it.replier.is_some()) {
-            contracts::having_seen(&cx, &written, || {
+            contracts::having_seen(&cx, written, || {
                 findings = contracts::findings(&cx, &mut shapes, found);
                 let repliers = received.iter().filter_map(|(actor, it)| Some((actor.clone(), it.replier.as_ref()?)));
                 replies.extend(
@@ -84,9 +85,9 @@ impl Session {
                 );
             });
         }
-        let (mut follower, mut texts) = (Follower::new(&cx, &written, &knowledge), FxHashMap::default());
+        let (mut follower, mut lines) = (Follower::new(&cx, written, &knowledge), Lines::default());
         for (actor, received) in received {
-            let consumption = cx.afresh(|| consumption(&actor, &received, &mut follower, &mut shapes, &mut texts));
+            let consumption = cx.afresh(|| consumption(&actor, &received, &mut follower, &mut shapes, &mut lines));
             let consumption = Consumption { returns: replies.remove(&actor).unwrap_or_default(), ..consumption };
             findings.push(Finding::new(Kind::Consumption(Box::new(consumption)), &ID, actor.site));
         }
@@ -99,7 +100,7 @@ fn consumption(
     received: &Received,
     follower: &mut Follower,
     shapes: &mut Shapes,
-    texts: &mut FxHashMap<FileId, String>,
+    lines: &mut Lines,
 ) -> Consumption {
     let (cx, mut reads, mut expects) = (follower.cx, BTreeSet::new(), Vec::new());
     let mut is_followed = !received.is_cut;
@@ -110,11 +111,7 @@ fn consumption(
         };
         for used @ FieldUse { path, kind, site } in &followed.uses {
             let site = match (kind, path.last()) {
-                (UseKind::ReadFrom, Some(name)) => {
-                    let text =
-                        texts.entry(site.file).or_insert_with(|| cx.project().read(site.file).unwrap_or_default());
-                    uses::locate(text, name, *site)
-                }
+                (UseKind::ReadFrom, Some(name)) => lines.locate(cx.project(), *name, *site),
                 _ => *site,
             };
             reads.insert((used.spelled(), site));

@@ -150,7 +150,7 @@ impl Source {
             callers.retain(|it| Some(*it) != caller);
             callers.extend(caller);
         }
-        let part = Part { callers: callers.into(), ..Part::default() };
+        let part = Part { callers: callers.into_iter().collect(), ..Part::default() };
         if let Some((call, site)) = own.and_then(|at| self.activations[at].call) {
             let besides = knowledge.of_source("generated", Root::Response, None).map_or(&[][..], |it| &it.besides);
             return follower.follow(site, self.classes.clone(), besides, |follower| {

@@ -1,10 +1,14 @@
 //! What a consumer does with the fields of a value that it receives.
 
-use cr_resolve::{Name, Site};
+use cr_project::Project;
+use cr_resolve::{FileId, Name, Site};
+use rustc_hash::FxHashMap;
+
+use super::sequence::Sequence;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct FieldUse {
-    pub path: Vec<Name>,
+    pub path: Sequence<Name>,
     pub kind: UseKind,
     pub site: Site,
 }
@@ -38,7 +42,23 @@ pub fn is_field_name(key: &str) -> bool {
     is_plain && (1..=48).contains(&key.len()) && key.bytes().filter(u8::is_ascii_digit).count() <= 4
 }
 
-/// The first line, from `start` on, in which a word stands that is known to follow.
+/// The lines of the names in patterns, which a summary does not keep.
+#[derive(Default)]
+pub struct Lines {
+    texts: FxHashMap<FileId, String>,
+    found: FxHashMap<(Name, Site), Site>,
+}
+
+impl Lines {
+    /// The first line, from `start` on, in which a word stands that is known to follow.
+    pub fn locate(&mut self, project: &Project, word: Name, start: Site) -> Site {
+        *self.found.entry((word, start)).or_insert_with(|| {
+            let text = self.texts.entry(start.file).or_insert_with(|| project.read(start.file).unwrap_or_default());
+            locate(text, &word, start)
+        })
+    }
+}
+
 pub fn locate(text: &str, word: &str, start: Site) -> Site {
     let is_part = |it: char| it.is_alphanumeric() || it == '_';
     let has_word = |code: &str| {

@@ -1,7 +1,9 @@
 //! Expressions: how a rule points at a value, and what it makes of it.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
+use cr_syntax::Name;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -14,19 +16,19 @@ pub struct Expression(pub Node);
 
 #[derive(Debug, PartialEq)]
 pub enum Node {
-    Text(Box<str>),
+    Text(Arc<str>),
     Number(f64),
     Bool(bool),
     List(Vec<Node>),
-    Dictionary(Vec<(String, Node)>),
+    Dictionary(Vec<(Name, Node)>),
     /// `a|b`: the first that is given.
     First(Vec<Node>),
     /// `a + b`.
     Joined(Vec<Node>),
     /// A variable, a constant, a type, or a word such as `receiver`.
-    Word(String),
+    Word(Name),
     /// `a.b`: a key, or a word that is taken from `a` instead of from `this`.
-    Member(Box<Node>, String),
+    Member(Box<Node>, Name),
     /// `$0` is that of `this`.
     Argument(Box<Node>, Argument),
     /// `a.f(b)` is `f(a, b)`.
@@ -57,7 +59,7 @@ fn node_of(json: &Json) -> Result<Node, String> {
         Json::Number(number) => Node::Number(number.as_f64().unwrap_or_default()),
         Json::Array(items) => Node::List(items.iter().map(node_of).collect::<Result<_, _>>()?),
         Json::Object(entries) => {
-            let entry = |(key, value): (&String, &Json)| Ok((key.clone(), node_of(value)?));
+            let entry = |(key, value): (&String, &Json)| Ok((Name::from(key), node_of(value)?));
             Node::Dictionary(entries.iter().map(entry).collect::<Result<_, String>>()?)
         }
         Json::Null => {

@@ -8,6 +8,8 @@
 //! step   = word | word "(" first,* ")" | "$" word [".."] | "<" number ">"
 //! ```
 
+use cr_syntax::Name;
+
 use super::{Argument, Node};
 
 /// Of brackets, and of steps in a chain. Expressions are evaluated by recursion.
@@ -30,7 +32,7 @@ pub fn expression(text: &str) -> Result<Node, String> {
 
 /// The name and the parameters in `name(a, b)`.
 pub fn function_head(text: &str) -> Result<(String, Vec<String>), String> {
-    let word = |node: Node| if let Node::Word(word) = node { Some(word) } else { None };
+    let word = |node: Node| if let Node::Word(word) = node { Some(word.to_string()) } else { None };
     let head = match expression(text) {
         Ok(Node::Call(name, parameters)) => Some(name).zip(parameters.into_iter().map(word).collect()),
         _ => None,
@@ -87,10 +89,10 @@ impl<'t> Parser<'t> {
         }
     }
 
-    fn entry(&mut self) -> Option<(String, Node)> {
+    fn entry(&mut self) -> Option<(Name, Node)> {
         let key = self.take_until(|it| ":,}".contains(it)).trim().trim_matches('\'');
         self.eat(':').then_some(())?;
-        Some((key.to_owned(), self.first()?))
+        Some((key.into(), self.first()?))
     }
 
     fn step(&mut self, of: Option<Node>) -> Option<Node> {
@@ -113,7 +115,7 @@ impl<'t> Parser<'t> {
                 let arguments = of.into_iter().chain(self.listed(')', Self::first)?);
                 return Some(Node::Call(word.to_owned(), arguments.collect()));
             }
-            _ if let Some(of) = of => return Some(Node::Member(of.into(), word.to_owned())),
+            _ if let Some(of) = of => return Some(Node::Member(of.into(), word.into())),
             "null" => return Some(Node::First(Vec::new())),
             "true" | "false" => return Some(Node::Bool(word == "true")),
             _ => {
@@ -122,7 +124,7 @@ impl<'t> Parser<'t> {
                 );
             }
         };
-        Some(Node::Argument(of.unwrap_or_else(|| Node::Word("this".to_owned())).into(), argument))
+        Some(Node::Argument(of.unwrap_or_else(|| Node::Word("this".into())).into(), argument))
     }
 
     fn listed<T>(&mut self, end: char, one: fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use cr_resolve::{Step, Term, Value};
+use cr_resolve::{Name, Step, Term, Type, Value};
 
 use super::documents::value_of_json;
 use super::functions::{BuiltIn, Call, built_in};
@@ -18,6 +18,15 @@ const CALL_DEPTH: usize = 64;
 pub enum Callee {
     Own(&'static Pack, &'static Function),
     BuiltIn(&'static BuiltIn),
+}
+
+/// What a word stands for in a pack, where no variable has its name.
+#[derive(Clone, Copy)]
+pub struct Word {
+    constant: Option<&'static serde_json::Value>,
+    pub as_type: Option<Type>,
+    /// It leads from one library value to another.
+    is_step: bool,
 }
 
 impl Run<'_, '_, '_> {
@@ -36,12 +45,12 @@ impl Run<'_, '_, '_> {
     pub fn value(&self, node: &'static Node, scope: &Scope) -> Option<Value> {
         let cx = self.cx;
         match node {
-            Node::Text(text) => Some(Value::text(text)),
+            Node::Text(text) => Some(Value::Text(text.clone().into())),
             Node::Number(number) => Some(Value::Number(*number)),
             Node::Bool(value) => Some(Value::Bool(*value)),
             Node::List(items) => Some(cx.list(Vec::from_iter(items.iter().filter_map(|it| self.value(it, scope))))),
             Node::Dictionary(entries) => {
-                let given = entries.iter().filter_map(|(key, it)| Some((key.as_str().into(), self.value(it, scope)?)));
+                let given = entries.iter().filter_map(|(key, it)| Some((*key, self.value(it, scope)?)));
                 Some(cx.dictionary(given))
             }
             Node::First(alternatives) => self.first(alternatives, scope),
@@ -49,14 +58,13 @@ impl Run<'_, '_, '_> {
                 let mut parts = parts.iter().map(|part| self.value(part, scope));
                 parts.next()?.and_then(|first| parts.try_fold(first, |start, end| Some(joined(cx, &start, &end?))))
             }
-            Node::Word(word) => self.word(word, scope),
+            Node::Word(word) => self.word(*word, scope),
             Node::Member(of, word) => {
                 let from = self.value(of, scope)?;
-                let is_word = WORDS.contains(&word.as_str()) || self.type_named(scope, word).is_some();
-                if is_word && self.is_type_path(of, scope) {
+                if self.meaning(*word, scope).is_step && self.is_type_path(of, scope) {
                     self.follow(&from, word, scope)
                 } else {
-                    self.key(&from, word)
+                    self.key(&from, *word)
                 }
             }
             Node::Argument(of, argument) => argument_of(cx, &cx.as_library(&self.value(of, scope)?)?, argument),
@@ -96,7 +104,7 @@ impl Run<'_, '_, '_> {
         (!is_undecided).then_some(holds)
     }
 
-    pub fn key(&self, from: &Value, key: &str) -> Option<Value> {
+    pub fn key(&self, from: &Value, key: Name) -> Option<Value> {
         let found = self.cx.option(from, key);
         if found.is_none() && from.alternatives().iter().filter_map(Value::as_object).any(|it| it.is_open()) {
             self.has_missed_key.set(true);
@@ -122,7 +130,7 @@ impl Run<'_, '_, '_> {
             }),
             "callee" => term.parent().cloned().map(Value::Term),
             "owner" => term.owner().cloned(),
-            _ => self.cx.nearest(term, self.type_named(scope, word)?).cloned().map(Value::Term),
+            _ => self.cx.nearest(term, self.type_named(scope, word.into())?).cloned().map(Value::Term),
         }
     }
 
@@ -137,11 +145,11 @@ impl Run<'_, '_, '_> {
         others.find(|it| it.id().is_some() && !it.is_vague()).or(Some(first))
     }
 
-    fn word(&self, word: &str, scope: &Scope) -> Option<Value> {
+    fn word(&self, word: Name, scope: &Scope) -> Option<Value> {
         for variable in scope.all_variables() {
             let (expression, state) = match &variable.binding {
                 Binding::Given(name, value) if *name == word => return value.clone(),
-                Binding::Lets(lets, values) if let Some(found) = find_let(lets, values, word) => found,
+                Binding::Lets(lets, values) if let Some(found) = find_let(lets, values, &word) => found,
                 _ => continue,
             };
             let (value, is_undecided) = match state.replace(Let::UnderWay) {
@@ -158,21 +166,26 @@ impl Run<'_, '_, '_> {
             is_undecided.then(|| self.undecided());
             return value;
         }
-        match self.constant(word, scope) {
+        match self.meaning(word, scope).constant {
             Some(json) => Some(value_of_json(self.cx, json)).filter(|it| !it.is_null()),
-            None => self.follow(&scope.this, word, scope),
+            None => self.follow(&scope.this, &word, scope),
         }
     }
 
-    fn constant(&self, word: &str, scope: &Scope) -> Option<&'static serde_json::Value> {
-        scope.pack.locate(word, &self.cx.session.packs).and_then(|(pack, name)| pack.data.get(name))
+    pub fn meaning(&self, word: Name, scope: &Scope) -> Word {
+        let session = self.cx.session;
+        *session.words.borrow_mut().entry((std::ptr::from_ref(scope.pack).addr(), word)).or_insert_with(|| {
+            let constant = scope.pack.locate(&word, &session.packs).and_then(|(pack, name)| pack.data.get(name));
+            let as_type = session.find_type(scope.pack, &word);
+            Word { constant, as_type, is_step: as_type.is_some() || WORDS.contains(&word.as_str()) }
+        })
     }
 
     /// Whether a word after it is taken from a library value, and is no key.
     fn is_type_path(&self, node: &Node, scope: &Scope) -> bool {
         match node {
             Node::Word(word) if word == "this" => scope.this.as_term().is_some(),
-            Node::Word(word) => !scope.has_variable(word) && self.constant(word, scope).is_none(),
+            Node::Word(word) => !scope.has_variable(word) && self.meaning(*word, scope).constant.is_none(),
             Node::Member(of, _) | Node::Argument(of, Argument::Type(_)) => self.is_type_path(of, scope),
             _ => false,
         }

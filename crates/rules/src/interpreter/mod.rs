@@ -12,7 +12,7 @@ mod selectors;
 mod statements;
 mod steps;
 
-pub(crate) use self::expressions::Callee;
+pub(crate) use self::expressions::{Callee, Word};
 use cr_resolve::Value;
 
 pub use self::expressions::WORDS;

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use cr_grounding::{FactKind, Flag, ReviewCode};
-use cr_resolve::{Class, Site, Type, Value};
+use cr_resolve::{Class, Name, Site, Type, Value};
 
 use crate::format::{Bindings, Expression, Pack};
 use crate::kit::Cx;
@@ -90,8 +90,8 @@ impl<'c, 'a, 'p> Run<'c, 'a, 'p> {
         Value::Unknown
     }
 
-    pub fn type_named(&self, scope: &Scope, name: &str) -> Option<Type> {
-        self.cx.session.find_type(scope.pack, name)
+    pub fn type_named(&self, scope: &Scope, name: Name) -> Option<Type> {
+        self.meaning(name, scope).as_type
     }
 }
 

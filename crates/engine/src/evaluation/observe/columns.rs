@@ -22,7 +22,9 @@ impl Observer<'_> {
             let serves = unit.findings.iter().any(|it| matches!(it.kind, Kind::Endpoint { .. }));
             let is_shared = !serves || kind_of(self.project, unit) == UnitKind::Library;
             for finding in &unit.findings {
-                let Kind::Column { table, fact } = &finding.kind else { continue };
+                let Kind::Columns { table, facts } = &finding.kind else { continue };
+                // They are all of one kind.
+                let Some((_, fact)) = facts.first() else { continue };
                 let mut meant = named(&tables[unit.unit], table);
                 // A schema often lies outside the services that use it.
                 let has_services = matches!(fact, ColumnFact::Migrated(_)) || meant.is_empty();
@@ -86,16 +88,17 @@ impl Observer<'_> {
 
     fn used(&mut self, file: FileId, table: &Urn, findings: &[&Finding]) {
         let mut lists: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
-        for Finding { kind, site, .. } in findings {
-            let (key, entry) = match kind {
-                Kind::Column { fact: ColumnFact::Used { name, is_in_sql, by }, .. } => {
+        let facts = findings
+            .iter()
+            .filter_map(|it| if let Kind::Columns { facts, .. } = &it.kind { Some(facts) } else { None });
+        for (line, fact) in facts.flatten() {
+            let (key, entry) = match fact {
+                ColumnFact::Used { name, is_in_sql, by } => {
                     let function = by.as_ref().map(|it| format!(" {it}")).unwrap_or_default();
-                    (if *is_in_sql { "columns" } else { "fields" }, format!("{name} {}{function}", site.line))
+                    (if *is_in_sql { "columns" } else { "fields" }, format!("{name} {line}{function}"))
                 }
-                Kind::Column { fact: ColumnFact::Mapped { field, column }, .. } => {
-                    ("maps", format!("{field} {} {column}", site.line))
-                }
-                _ => continue,
+                ColumnFact::Mapped { field, column } => ("maps", format!("{field} {line} {column}")),
+                ColumnFact::Migrated(_) => continue,
             };
             lists.entry(key).or_default().insert(entry);
         }

@@ -35,15 +35,7 @@ impl Follower<'_, '_, '_> {
                     // A component gives nothing back, so its element counts only for the callbacks that it passes.
                     let is_kept =
                         part.callers.iter().all(|it| it.call != id) && (!is_element || self.passes_function(id));
-                    let callers = match is_kept {
-                        true => part
-                            .callers
-                            .iter()
-                            .copied()
-                            .chain([Caller { function, call: id, is_direct: true }])
-                            .collect(),
-                        false => part.callers.clone(),
-                    };
+                    let callers = part.callers.with(is_kept.then_some(Caller { function, call: id, is_direct: true }));
                     self.enter(function, position, keyword, Part { callers, ..part.clone() }, site);
                 }
                 Meaning::Component(members) => self.arrive(members, part.clone()),
@@ -236,7 +228,7 @@ impl Follower<'_, '_, '_> {
                     });
                     let is_shared = !self.graph.functions[function].is_closure && !is_option;
                     let handed = handed.filter(|it| is_shared && !part.callers.contains(it));
-                    let callers = part.callers.iter().copied().chain(handed).collect();
+                    let callers = part.callers.with(handed);
                     self.enter(function, position, None, Part { callers, ..part.clone() }, site);
                 }
                 Meaning::Object(_) | Meaning::Absent => {}
@@ -252,7 +244,7 @@ impl Follower<'_, '_, '_> {
     pub(super) fn give_back(&mut self, id: FunctionId, part: &Part) {
         let mut part = part.clone();
         if let Some((caller, outer)) = part.callers.clone().split_last().filter(|(it, _)| it.function == id) {
-            part.callers = outer.into();
+            part.callers.pop();
             if caller.is_direct {
                 return self.arrive(self.graph.calls[caller.call].result, part);
             }

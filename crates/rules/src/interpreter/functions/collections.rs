@@ -54,7 +54,7 @@ pub const FUNCTIONS: Table = &[
     ("oneOf(list)", |call| super::any_of(call.items(0)?.into_iter())),
     ("get(dictionary, key)", |call| {
         let (from, keys) = (call.value(0)?, call.value(1)?);
-        let get = |key: &Value| key.to_key().map_or(Some(Value::Unknown), |key| call.run.key(&from, &key));
+        let get = |key: &Value| key.to_key().map_or(Some(Value::Unknown), |key| call.run.key(&from, key));
         super::any_of(keys.alternatives().iter().filter_map(get))
     }),
     ("has(dictionary, key)", |call| {

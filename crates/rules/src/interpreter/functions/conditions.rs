@@ -128,14 +128,16 @@ fn at_end(
 }
 
 fn is(call: &Call, wanted: bool) -> Option<Value> {
-    let choices: Vec<Value> = call.values_from(1).iter().flat_map(Value::flatten).collect();
-    let known = |value: &Value| text_of(value).and_then(|it| it.by_default().as_str().map(str::to_owned));
+    let choices = Value::flatten_all(&call.values_from(1));
+    let known = |value: &Value| text_of(value).map(|it| it.by_default()).filter(|it| it.as_str().is_some());
     let is_open = |value: &Value| value.is_vague() || value.as_text().is_some() && known(value).is_none();
     test(call, |value| {
         let text = known(value);
-        let is_among = choices
-            .iter()
-            .any(|it| !matches!(it, Value::Unknown) && it.same(value) || text.is_some() && known(it) == text);
+        let is_it = |choice: &Value| match (choice.as_str(), &text) {
+            (Some(choice), Some(text)) => text.as_str() == Some(choice),
+            _ => !matches!(choice, Value::Unknown) && choice.same(value) || text.is_some() && known(choice) == text,
+        };
+        let is_among = choices.iter().any(is_it);
         (is_among || !(is_open(value) && !choices.is_empty() || choices.iter().any(is_open)))
             .then_some(is_among == wanted)
     })

@@ -131,7 +131,7 @@ impl<'c, 'a, 'p> Call<'_, 'c, 'a, 'p> {
 
     fn type_at(&self, position: usize) -> Option<Type> {
         let Node::Word(name) = self.arguments.get(position)? else { return None };
-        self.run.type_named(self.scope, name)
+        self.run.type_named(self.scope, *name)
     }
 
     fn regex(&self, position: usize) -> Option<&'static Regex> {
@@ -145,7 +145,11 @@ impl<'c, 'a, 'p> Call<'_, 'c, 'a, 'p> {
 
     /// Applies `change` to each value that the first argument may be. Nothing if it gives nothing for all.
     fn for_alternatives(&self, change: impl Fn(&Value) -> Option<Value>) -> Option<Value> {
-        any_of(self.value(0)?.alternatives().iter().filter(|it| !it.is_null()).filter_map(change))
+        match self.value(0)? {
+            Value::Null => None,
+            Value::Either(all) => any_of(all.iter().filter(|it| !it.is_null()).filter_map(change)),
+            one => change(&one),
+        }
     }
 
     fn list(&self, items: impl IntoIterator<Item = Value>) -> Option<Value> {
