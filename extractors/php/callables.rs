@@ -124,7 +124,7 @@ pub fn assigned(cx: &Cx, term: &Term, name: &str) -> Option<Value> {
 }
 
 /// The first argument of the attribute of this type on the class, or on its nearest ancestor that has one.
-pub fn attribute_value(cx: &Cx, class: &Rc<Class>, kind: &str) -> Option<Value> {
+pub fn attribute_value(cx: &Cx, class: &Rc<Class>, kind: &'static str) -> Option<Value> {
     let own = |class: &Rc<Class>| cx.of_type(&cx.class_decorators(class), cx.type_named(kind)).into_iter().next();
     let attribute = cx.ancestry(class).iter().find_map(own)?;
     attribute_arguments(&attribute).values().next().cloned()

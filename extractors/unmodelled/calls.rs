@@ -101,7 +101,8 @@ pub struct Sign {
     pub needs_no_library: bool,
 }
 
-pub fn sign_in(call: &UnmodelledCall) -> Option<Sign> {
+/// Unless the callee `may_lack_rule`, only a sign that needs no library is looked for.
+pub fn sign_in(call: &UnmodelledCall, may_lack_rule: impl FnOnce() -> bool) -> Option<Sign> {
     let given = call.arguments;
     let is_bare =
         |it: &Value| matches!(it, Value::Unknown | Value::Term(_) | Value::Null | Value::Bool(_) | Value::Number(_));
@@ -124,7 +125,7 @@ pub fn sign_in(call: &UnmodelledCall) -> Option<Sign> {
     }
     // All else rests on a library, and on a string that it, or what it is called on, is handed.
     let mut handed = given.values().chain(call.callee.and_then(|it| it.arguments().at(0)));
-    if !is_verb && (call.callee.is_none() || !is_among(&SENDERS) && !handed.any(|it| holds_text(it, 2))) {
+    if !is_verb && (!may_lack_rule() || !is_among(&SENDERS) && !handed.any(|it| holds_text(it, 2))) {
         return None;
     }
     if registers_route(call) {

@@ -14,8 +14,8 @@ use std::rc::Rc;
 
 use cr_grounding::{FactKind, Flag, ReviewCode};
 use cr_project::Project;
-use cr_resolve::{Circumstances, Library, Name, Resolver, Site, UnmodelledCall};
-use rustc_hash::FxHashSet;
+use cr_resolve::{Circumstances, Library, Name, Resolver, Site, Term, UnmodelledCall};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::packages::Provider;
 use cr_rules::doubts;
@@ -28,6 +28,8 @@ pub struct Uses {
     packages: BTreeMap<String, (Site, BTreeSet<FactKind>)>,
     /// Methods of something that could not be followed.
     receivers: Vec<(Site, Name, FactKind, Circumstances)>,
+    /// By the import, and whether the callee is that itself.
+    may_lack_rule: FxHashMap<(Name, bool), bool>,
 }
 
 pub fn install(library: &mut Library) -> Rc<RefCell<Uses>> {
@@ -38,7 +40,8 @@ pub fn install(library: &mut Library) -> Rc<RefCell<Uses>> {
 }
 
 fn observe(resolver: &Resolver, call: &UnmodelledCall, uses: &RefCell<Uses>) {
-    let Some(sign) = calls::sign_in(call).filter(|_| resolver.is_evaluating()) else { return };
+    let may_lack_rule = || call.callee.is_some_and(|callee| uses.borrow_mut().may_lack_rule(resolver, callee));
+    let Some(sign) = calls::sign_in(call, may_lack_rule).filter(|_| resolver.is_evaluating()) else { return };
     match call.callee.map_or(Provider::Unknown, |callee| packages::provider_of(resolver, callee)) {
         Provider::Package(name) => uses.borrow_mut().add(name, resolver.site(), sign.hides),
         Provider::Unknown if sign.needs_no_library => {
@@ -97,6 +100,12 @@ fn package_gap(name: &str, site: Site, hides: &[FactKind]) -> Finding {
 }
 
 impl Uses {
+    fn may_lack_rule(&mut self, resolver: &Resolver, callee: &Rc<Term>) -> bool {
+        let Some(import) = callee.chain().last().and_then(|root| root.imported()) else { return false };
+        let key = (import, callee.parent().is_none());
+        *self.may_lack_rule.entry(key).or_insert_with(|| packages::may_lack_rule(resolver, callee, import))
+    }
+
     fn add(&mut self, package: String, site: Site, hides: FactKind) {
         let (first, kinds) = self.packages.entry(package).or_insert((site, BTreeSet::new()));
         *first = site.min(*first);

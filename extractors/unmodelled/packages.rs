@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use cr_project::{Project, Unit};
-use cr_resolve::{Language, Resolver, Term};
+use cr_resolve::{Language, Name, Resolver, Term};
 
 use crate::packs::is_covered;
 
@@ -45,14 +45,31 @@ pub enum Provider {
 }
 
 pub fn provider_of(resolver: &Resolver, term: &Rc<Term>) -> Provider {
-    let Some((root, import)) = term.chain().last().and_then(|root| Some((root, root.imported()?))) else {
-        return Provider::Harmless;
-    };
     let is_hook = |name: &str| name.strip_prefix("use").is_some_and(|it| it.starts_with(char::is_uppercase));
     let is_carried =
         term.chain().any(|it| it.is_call() && (CARRIERS.contains(&it.name().as_str()) || is_hook(&it.name())));
+    provider_by_import(resolver, term, is_carried)
+}
+
+/// Whether any value that is reached from the term's import could be that of a package without a rule.
+pub fn may_lack_rule(resolver: &Resolver, term: &Rc<Term>, import: Name) -> bool {
+    match resolver.language() {
+        // The rest of a dotted name tells the package.
+        Language::Python => import != "global" && !among(PYTHON_MODULES, &import),
+        _ => matches!(provider_by_import(resolver, term, false), Provider::Package(_)),
+    }
+}
+
+fn among(modules: &str, name: &str) -> bool {
+    modules.split(' ').any(|it| it == name)
+}
+
+fn provider_by_import(resolver: &Resolver, term: &Rc<Term>, is_carried: bool) -> Provider {
+    let Some((root, import)) = term.chain().last().and_then(|root| Some((root, root.imported()?))) else {
+        return Provider::Harmless;
+    };
     let is_on_variable = term.chain().count() > 2 && !term.chain().any(|it| it.is_call());
-    let (unit, among) = (resolver.unit(), |modules: &str, name: &str| modules.split(' ').any(|it| it == name));
+    let unit = resolver.unit();
     let package = match resolver.language() {
         _ if DESCRIBERS.iter().any(|it| import.to_lowercase().contains(it)) => return Provider::Harmless,
         _ if import == "unread" || import == "generated code" || is_carried => return Provider::Unknown,

@@ -223,12 +223,19 @@ fn is_annotated_with(definition: &Definition, class: &Class) -> bool {
 fn supplies(argument: &Value, subject: &Value, depth: u32) -> bool {
     argument.alternatives().iter().any(|argument| match (argument, subject) {
         (Value::Text(given), Value::Text(name)) => {
-            let [given, name] = [given, name].map(|it| it.as_str().map_or_else(|| it.literal().into(), Cow::Borrowed));
-            let is_sentence_about = given.contains(' ') && given.contains(&*name);
-            !name.is_empty() && (is_sentence_about || given.len() >= 3 && name.contains(&*given) || given == name)
+            let name = name.as_str().map_or_else(|| name.literal().into(), Cow::Borrowed);
+            if given.known_length() < name.len().min(3) {
+                return false;
+            }
+            let given = given.as_str().map_or_else(|| given.literal().into(), Cow::Borrowed);
+            match given.len() > name.len() {
+                true => !name.is_empty() && given.contains(' ') && given.contains(&*name),
+                false => given.len() >= 3 && name.contains(&*given) || !name.is_empty() && given == name,
+            }
         }
         (Value::Object(object), _) if object.class().is_none() => {
-            depth < 2 && object.values().iter().take(32).any(|inner| supplies(inner, subject, depth + 1))
+            let mut left = 0..32;
+            depth < 2 && object.any_value(|inner| left.next().is_some() && supplies(inner, subject, depth + 1))
         }
         (Value::Term(_), Value::Term(_)) => argument.id() == subject.id(),
         _ => argument.class().zip(subject.class()).is_some_and(|(given, model)| given.id() == model.id()),

@@ -87,7 +87,7 @@ pub fn in_arguments(method: &str, given: &Arguments) -> Vec<Named> {
     let has_placeholders = given.at(0).is_some_and(|it| it.as_text().is_some()) && !names.is_empty();
     if !WITHOUT_COLUMNS.contains(method) && !has_placeholders {
         given.positional.iter().for_each(|it| in_keys(it, 0, &mut names));
-        given.named.iter().for_each(|(key, value)| in_entry(key, value, 1, &mut names));
+        given.named.iter().for_each(|(key, value)| in_entry(*key, value, 1, &mut names));
     }
     names
 }
@@ -103,7 +103,7 @@ pub fn in_value(value: &Value) -> Vec<Named> {
 fn in_texts(value: &Value, names: &mut Vec<Named>) {
     for text in value.flatten().iter().filter_map(Value::as_text) {
         match text.as_str() {
-            Some(word) if word.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') => in_key(word, names),
+            Some(word) if word.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') => in_key(word.into(), names),
             _ => {
                 let found = sql::references(&text.render(|_| sql::HOLE.into())).into_iter();
                 names.extend(found.map(|(qualifier, name)| (qualifier, before_lookup(&name).into())));
@@ -115,13 +115,13 @@ fn in_texts(value: &Value, names: &mut Vec<Named>) {
 fn in_keys(value: &Value, depth: u32, names: &mut Vec<Named>) {
     for value in value.alternatives().iter().filter(|_| depth < DEPTH) {
         match value {
-            Value::Object(list) if list.is_list() => list.items().iter().for_each(|it| in_keys(it, depth + 1, names)),
+            Value::Object(list) if list.is_list() => list.for_each(|_, item| in_keys(item, depth + 1, names)),
             Value::Object(object) if object.class().is_none() => {
-                object.entries().iter().for_each(|(key, value)| in_entry(key, value, depth, names));
+                object.for_each(|key, value| key.into_iter().for_each(|key| in_entry(key, value, depth, names)));
             }
             // A condition that is made by a class of its own, from keywords.
             Value::Term(made) if made.is_call() && made.name().starts_with(char::is_uppercase) => {
-                made.arguments().named.iter().for_each(|(key, value)| in_entry(key, value, depth + 1, names));
+                made.arguments().named.iter().for_each(|(key, value)| in_entry(*key, value, depth + 1, names));
                 made.arguments().positional.iter().for_each(|it| in_keys(it, depth + 1, names));
             }
             _ => {}
@@ -129,9 +129,9 @@ fn in_keys(value: &Value, depth: u32, names: &mut Vec<Named>) {
     }
 }
 
-fn in_entry(key: &str, value: &Value, depth: u32, names: &mut Vec<Named>) {
+fn in_entry(key: Name, value: &Value, depth: u32, names: &mut Vec<Named>) {
     let holds = |test: fn(&Value) -> bool| value.alternatives().iter().any(test);
-    let clause = holds(|it| it.as_object().is_some()).then(|| plain(key));
+    let clause = holds(|it| it.as_object().is_some()).then(|| plain(&key));
     let Some(clause) = clause.filter(|it| CLAUSES.contains(&**it)) else { return in_key(key, names) };
     in_keys(value, depth + 1, names);
     if holds(Value::is_list) && LISTING_CLAUSES.contains(&*clause) {
@@ -139,8 +139,13 @@ fn in_entry(key: &str, value: &Value, depth: u32, names: &mut Vec<Named>) {
     }
 }
 
-fn in_key(key: &str, names: &mut Vec<Named>) {
-    let (qualifier, name) = key.rsplit_once('.').map_or((None, key), |(qualifier, name)| (Some(qualifier), name));
+fn in_key(key: Name, names: &mut Vec<Named>) {
+    // Each row of a long list has the same keys.
+    if names.iter().any(|(qualifier, name)| *name == key && qualifier.is_none()) {
+        return;
+    }
+    let (qualifier, name) =
+        key.as_str().rsplit_once('.').map_or((None, key.as_str()), |(qualifier, name)| (Some(qualifier), name));
     let is_name = name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_alphanumeric() || it == '_');
     if is_name && !["asc", "desc"].iter().any(|it| name.eq_ignore_ascii_case(it)) {
         names.push((qualifier.map(str::to_owned), before_lookup(name).into()));

@@ -105,10 +105,12 @@ impl Session {
         library.on(any_type, move |resolver, call| {
             call.arguments().values().next()?;
             let known = |it: &Rc<Term>| state.borrow().queries.get(&it.id()).cloned();
-            let queries: Vec<_> = call.chain().skip(1).filter(|it| it.is_call()).filter_map(known).collect();
-            let names = queries.first().map(|_| column_names::in_call(call))?;
+            let mut queries: Vec<_> = call.chain().skip(1).filter(|it| it.is_call()).filter_map(known).collect();
+            let names = queries.first().map(|_| column_names::in_call(call)).filter(|it| !it.is_empty())?;
+            queries.dedup_by_key(|(rows, _)| rows.key());
+            let actor = here(resolver, call.site());
             for (rows, pack) in queries {
-                state.borrow_mut().note(resolver, &rows, &names, &here(resolver, call.site()), pack);
+                state.borrow_mut().note(resolver, &rows, &names, &actor, pack);
             }
             None
         });
@@ -129,11 +131,8 @@ impl Columns {
                 Rows::Table(aliased.unwrap_or_else(|| Table::named(Value::text(it))).into())
             });
             let rows = other.as_ref().unwrap_or(rows);
-            let (key, is_in_sql) = match rows {
-                Rows::Model(model) => (model.class().map(|it| it.id()).or(model.id()).map(RowsKey::Model), false),
-                Rows::Table(table) => (table.name.as_text().cloned().map(RowsKey::Table), table.is_in_sql),
-            };
-            let Some(key) = key else { continue };
+            let Some(key) = rows.key() else { continue };
+            let is_in_sql = matches!(rows, Rows::Table(table) if table.is_in_sql);
             for actor in [actor].into_iter().chain(&resolver.supplier_of(*name)) {
                 if self.seen.insert((key.clone(), actor.site, *name)) {
                     let used = ColumnFact::Used { name: *name, is_in_sql, by: actor.symbol.clone() };
@@ -145,6 +144,13 @@ impl Columns {
 }
 
 impl Rows {
+    fn key(&self) -> Option<RowsKey> {
+        match self {
+            Self::Model(model) => model.class().map(|it| it.id()).or(model.id()).map(RowsKey::Model),
+            Self::Table(table) => table.name.as_text().cloned().map(RowsKey::Table),
+        }
+    }
+
     /// Each that a value stands for: a model, a name as [`Table::written`] takes it, or a list of those.
     pub fn of(subject: &Value) -> Vec<Self> {
         let one = |it: Value| it.as_text().map_or(Self::Model(it.clone()), |it| Self::Table(Table::written(it).into()));

@@ -57,6 +57,8 @@ type Task = Box<dyn Fn(&Cx)>;
 pub struct Session {
     /// By the pack's prefix and the type's name.
     pub(crate) types: FxHashMap<(&'static str, &'static str), Type>,
+    /// The same by the addresses of the pack and of a name in its Rust, which are quicker to compare.
+    named_types: RefCell<FxHashMap<(usize, *const str), Option<Type>>>,
     pub(crate) tasks: RefCell<Vec<(Phase, &'static Pack, Task)>>,
     /// By the pack's prefix and the function's name.
     pub(crate) functions: RefCell<FxHashMap<(&'static str, &'static str), Supplied>>,
@@ -218,14 +220,16 @@ impl Cx<'_, '_> {
     }
 
     /// A type of this pack, or `other::Type` of another.
-    pub fn type_named(&self, name: &str) -> Type {
-        let found = self.session.find_type(self.pack, name);
+    pub fn type_named(&self, name: &'static str) -> Type {
+        let key = (std::ptr::from_ref(self.pack).addr(), std::ptr::from_ref(name));
+        let look_up = || self.session.find_type(self.pack, name);
+        let found = *self.session.named_types.borrow_mut().entry(key).or_insert_with(look_up);
         debug_assert!(found.is_some(), "{} has no type `{name}`", self.pack.id);
         found.unwrap_or_default()
     }
 
     /// The value as a library term, if it has the named type, also through inheritance.
-    pub fn typed(&self, value: &Value, name: &str) -> Option<Rc<Term>> {
+    pub fn typed(&self, value: &Value, name: &'static str) -> Option<Rc<Term>> {
         let wanted = self.type_named(name);
         value.alternatives().iter().find_map(|value| self.as_type(value, wanted))
     }

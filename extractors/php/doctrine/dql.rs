@@ -47,7 +47,7 @@ pub fn builder_from(cx: &Cx, root: &Value, alias: Option<&Value>) -> Value {
     handle(cx, &statement, "Builder")
 }
 
-fn handle(cx: &Cx, statement: &Rc<Statement>, kind: &str) -> Value {
+fn handle(cx: &Cx, statement: &Rc<Statement>, kind: &'static str) -> Value {
     let value = cx.wrap(Value::Null, cx.type_named(kind));
     cx.state::<Statements>().by_term.borrow_mut().extend(value.id().map(|id| (id, statement.clone())));
     value

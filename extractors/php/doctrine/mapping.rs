@@ -131,7 +131,7 @@ fn mapping_of(cx: &Cx, name: Name) -> Option<Rc<Mapping>> {
 
 fn of_attributes(cx: &Cx, class: &Rc<Class>) -> Mapping {
     let attributes = cx.class_decorators(class);
-    let first = |name: &str| cx.of_type(&attributes, cx.type_named(name)).into_iter().next();
+    let first = |name: &'static str| cx.of_type(&attributes, cx.type_named(name)).into_iter().next();
     let (entity, inheritance) = (first("Entity"), first("InheritanceType"));
     let strategy = inheritance.as_ref().and_then(|it| attribute_arguments(it).get(0, "value")?.as_str());
     let repository = entity.as_ref().and_then(|it| class_name(attribute_arguments(it).get(0, "repositoryClass")?));
@@ -167,7 +167,7 @@ fn association(
     annotation: Option<&Expr>,
     attributes: &[Value],
 ) -> Option<Association> {
-    let first = |name: &str| cx.of_type(attributes, cx.type_named(name)).into_iter().next();
+    let first = |name: &'static str| cx.of_type(attributes, cx.type_named(name)).into_iter().next();
     let attribute = first("Association")?;
     let given = attribute_arguments(&attribute);
     let annotated =

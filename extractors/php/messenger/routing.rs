@@ -94,7 +94,7 @@ fn dispatch(cx: &Cx, message: &Value, mut stamps: Vec<Value>) {
         let inner = given.last().and_then(|given| given.get(0, "message")).cloned().unwrap_or_default();
         return inner.flatten().iter().for_each(|inner| dispatch(cx, inner, stamps.clone()));
     }
-    let stamp = |kind: &str| {
+    let stamp = |kind: &'static str| {
         let stamp = cx.of_type(&stamps, cx.type_named(kind)).into_iter().next()?;
         stamp.arguments().values().next().filter(|it| !it.is_null()).cloned()
     };

@@ -37,7 +37,7 @@ impl Choice {
     /// What a job, a listener or a notification says of itself.
     pub fn of(cx: &Cx, job: &Value) -> Self {
         let Some(class) = job.class() else { return Self::default() };
-        let own = |methods: &[&str], field: &str, attribute: &str| {
+        let own = |methods: &[&str], field: &str, attribute: &'static str| {
             let method = methods.iter().find_map(|name| cx.find_method(class, name));
             let by_method = method.map(|it| cx.call(&Value::Function(it.bound_to(job.clone())), Arguments::unknown()));
             let by_attribute = || attribute_value(cx, class, attribute);

@@ -168,8 +168,8 @@ const MAX_DEPTH: u32 = 16;
 
 pub fn node_of(cx: &Cx, value: &Value, site: Site, depth: u32) -> Node {
     let text = |text: String| yaml::Value::Text(text.into());
-    let referred = |kind: &str| {
-        let calls = cx.typed(value, &format!("symfony::{kind}"))?;
+    let referred = |kind: &'static str| {
+        let calls = cx.typed(value, kind)?;
         class_name(calls.chain().filter(|step| step.is_call()).last()?.arguments().at(0)?)
     };
     let written = match value {
@@ -188,9 +188,9 @@ pub fn node_of(cx: &Cx, value: &Value, site: Site, depth: u32) -> Node {
                 false => yaml::Value::Map(inner.enumerate().map(|(at, (name, item))| (key(at, name), item)).collect()),
             }
         }
-        _ if let Some(name) = referred("EnvReference") => text(format!("%env({name})%")),
-        _ if let Some(name) = referred("ParameterReference") => text(format!("%{name}%")),
-        _ if let Some(name) = referred("ServiceReference") => text(format!("@{name}")),
+        _ if let Some(name) = referred("symfony::EnvReference") => text(format!("%env({name})%")),
+        _ if let Some(name) = referred("symfony::ParameterReference") => text(format!("%{name}%")),
+        _ if let Some(name) = referred("symfony::ServiceReference") => text(format!("@{name}")),
         Value::Term(class) if let Some(name) = class.imported() => text(name.to_string()),
         _ => text(with_placeholders(cx, &value.to_text("setting"), site)),
     };

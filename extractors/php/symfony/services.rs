@@ -1,12 +1,12 @@
 //! What Symfony's container gives to a service: its `arguments`, what `bind` and aliases say, and `#[Autowire]`.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use cr_formats::yaml::Node;
 use cr_resolve::Injection;
 use cr_syntax::Pattern as Binding;
 use heck::ToLowerCamelCase;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::config::{Section, resolve, sections, value_of};
 use crate::php::callables::{attribute_arguments, class_name, elements};
@@ -19,6 +19,10 @@ struct Services {
     /// What bundles register from their own configuration, by id and by the name of the parameter that receives it.
     provided: RefCell<FxHashMap<String, Value>>,
     made: RefCell<FxHashMap<String, Option<Value>>>,
+    /// How many are being made.
+    making: Cell<u32>,
+    /// The parameters that are simply given the service of their type: by the class's id, the name and the type.
+    autowired: RefCell<FxHashSet<(Option<u64>, Name, Option<Name>)>>,
 }
 
 #[derive(Default)]
@@ -32,7 +36,9 @@ struct Definitions {
 /// Registers a service of a bundle. `parameter` is the name by which it is autowired, in any spelling.
 pub fn provide(cx: &Cx, id: &str, parameter: &str, made: &Value) {
     let keys = [id.to_owned(), format!("${}", parameter.to_lower_camel_case())];
-    cx.state::<Services>().provided.borrow_mut().extend(keys.map(|key| (key, made.clone())));
+    let services = cx.state::<Services>();
+    services.autowired.take();
+    services.provided.borrow_mut().extend(keys.map(|key| (key, made.clone())));
 }
 
 /// The service with this id, where the configuration says more of it than its class does.
@@ -45,7 +51,9 @@ pub fn configured(cx: &Cx, id: &str) -> Option<Value> {
     let definition = definitions(cx, &services).by_id.get(id)?;
     // A service that needs itself finds this.
     services.made.borrow_mut().insert(id.to_owned(), None);
+    services.making.update(|it| it + 1);
     let made = cx.afresh(|| make(cx, id, definition));
+    services.making.update(|it| it - 1);
     services.made.borrow_mut().insert(id.to_owned(), made.clone());
     made
 }
@@ -59,21 +67,27 @@ pub fn class_of(cx: &Cx, id: &str) -> Value {
 
 /// What a parameter is given, if not simply the service of its type.
 pub fn argument(cx: &Cx, injection: &Injection) -> Option<Value> {
-    let name = format!("${}", injection.name.trim_start_matches('$'));
-    let wanted = injection.annotation.alternatives().iter().find_map(class_name).unwrap_or_default();
+    let wanted = injection.annotation.alternatives().iter().find_map(class_name);
+    let (services, key) = (cx.state::<Services>(), (injection.class.map(|it| it.id()), injection.name, wanted));
+    let marked = from_attribute(cx, injection);
+    if marked.is_some() || services.autowired.borrow().contains(&key) {
+        return marked;
+    }
+    let (name, wanted) = (format!("${}", injection.name.trim_start_matches('$')), wanted.unwrap_or_default());
     let by_name = || {
-        let provided = cx.state::<Services>().provided.borrow().get(&name).cloned();
+        let provided = services.provided.borrow().get(&name).cloned();
         provided.filter(|_| wanted.ends_with("ClientInterface") || wanted.ends_with("ProducerInterface"))
     };
-    from_attribute(cx, injection)
-        .or_else(|| from_definition(cx, injection, &name, &wanted))
+    let given = from_definition(cx, injection, &name, &wanted)
         .or_else(|| configured(cx, &format!("{wanted} {name}")))
         .or_else(by_name)
-        .or_else(|| configured(cx, &wanted))
+        .or_else(|| configured(cx, &wanted));
+    services.autowired.borrow_mut().extend((given.is_none() && services.making.get() == 0).then_some(key));
+    given
 }
 
 fn from_attribute(cx: &Cx, injection: &Injection) -> Option<Value> {
-    let first = |name: &str| cx.of_type(injection.decorators, cx.type_named(name)).into_iter().next();
+    let first = |name: &'static str| cx.of_type(injection.decorators, cx.type_named(name)).into_iter().next();
     if let Some(target) = first("symfony::Target") {
         let name = attribute_arguments(&target).get(0, "name")?.as_str()?;
         return configured(cx, &format!("${}", name.to_lower_camel_case()));

@@ -44,7 +44,7 @@ pub fn stub(cx: &Cx, service: &Value, address: Value) -> Value {
 }
 
 fn generated(cx: &Cx, name: Name) -> Value {
-    let carrying = |service: &str, kind: &str| cx.wrap(Value::text(service), cx.type_named(kind));
+    let carrying = |service: &str, kind: &'static str| cx.wrap(Value::text(service), cx.type_named(kind));
     let is_known = |service: &&str| cx.grpc_methods(service).is_some();
     if let Some(service) = name.strip_suffix("PromiseClient").or(name.strip_suffix("Client")) {
         return carrying(service, "Generated");

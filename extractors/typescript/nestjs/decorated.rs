@@ -9,7 +9,7 @@ pub struct Decorated {
 }
 
 /// Each use of a decorator of the named type on a method that one of the classes declares or inherits.
-pub fn decorated_methods(cx: &Cx, classes: &[Rc<Class>], decorator: &str) -> Vec<Decorated> {
+pub fn decorated_methods(cx: &Cx, classes: &[Rc<Class>], decorator: &'static str) -> Vec<Decorated> {
     let (wanted, mut found) = (cx.type_named(decorator), Vec::new());
     for class in classes {
         let has_decorators = |it: &Rc<Class>| it.syntax().methods.iter().any(|it| !it.decorators.is_empty());

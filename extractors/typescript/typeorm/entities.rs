@@ -186,6 +186,6 @@ fn define(cx: &Cx, entity: &Value, site: Site) {
     table.into_iter().for_each(|table| cx.defines_table(table, tree.site(), None));
 }
 
-pub fn decorator(cx: &Cx, class: &Rc<Class>, kind: &str) -> Option<Rc<Term>> {
+pub fn decorator(cx: &Cx, class: &Rc<Class>, kind: &'static str) -> Option<Rc<Term>> {
     cx.of_type(&cx.class_decorators(class), cx.type_named(kind)).pop()
 }

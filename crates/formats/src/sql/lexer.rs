@@ -49,36 +49,56 @@ impl Token<'_> {
     }
 }
 
-/// Keywords and symbols that many tokens are compared with. Most are ruled out by their first letter and their length.
-pub(super) struct Words {
-    /// Each is separated by spaces.
-    lists: &'static [&'static str],
-    /// For each first letter, a bit for each length.
-    lengths: [u32; 32],
-}
+/// Keywords and symbols that many tokens are compared with, as a hash table that the compiler builds.
+pub(super) struct Words([u128; Words::SLOTS]);
 
 impl Words {
-    pub const fn new(lists: &'static [&'static str]) -> Self {
-        let (mut lengths, mut list) = ([0; 32], 0);
+    const SLOTS: usize = 128;
+
+    /// The words of each list are separated by spaces.
+    pub const fn new(lists: &[&str]) -> Self {
+        let (mut words, mut list) = (Self([0; Self::SLOTS]), 0);
         while list < lists.len() {
             let (bytes, mut start, mut at) = (lists[list].as_bytes(), 0, 0);
             while at <= bytes.len() {
                 if at == bytes.len() || bytes[at] == b' ' {
-                    lengths[bytes[start] as usize % 32] |= 1 << (at - start);
+                    let word = packed(bytes.split_at(at).0.split_at(start).1).expect("a keyword is short");
+                    words.0[words.slot_of(word)] = word;
                     start = at + 1;
                 }
                 at += 1;
             }
             list += 1;
         }
-        Self { lists, lengths }
+        words
     }
 
     pub fn has(&self, token: &Token) -> bool {
-        let text = token.text.as_bytes();
-        text.first().is_some_and(|first| (self.lengths[usize::from(*first) % 32] >> (text.len() % 32)) & 1 == 1)
-            && self.lists.iter().any(|words| token.is_any(words))
+        matches!(token.kind, Kind::Word | Kind::Symbol)
+            && packed(token.text.as_bytes()).is_some_and(|word| self.0[self.slot_of(word)] != 0)
     }
+
+    /// Where the word is, or would be put.
+    const fn slot_of(&self, word: u128) -> usize {
+        let mut slot = ((word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % Self::SLOTS;
+        while self.0[slot] != 0 && self.0[slot] != word {
+            slot = (slot + 1) % Self::SLOTS;
+        }
+        slot
+    }
+}
+
+/// The letters of a short word in upper case.
+const fn packed(word: &[u8]) -> Option<u128> {
+    let (mut letters, mut at) = ([0; 16], 0);
+    if word.len() > letters.len() {
+        return None;
+    }
+    while at < word.len() {
+        letters[at] = word[at].to_ascii_uppercase();
+        at += 1;
+    }
+    Some(u128::from_le_bytes(letters))
 }
 
 pub(super) struct Lexer<'a> {

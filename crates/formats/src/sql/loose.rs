@@ -13,7 +13,7 @@ pub(super) const JOIN_WORDS: &str =
     "JOIN STRAIGHT_JOIN INNER LEFT RIGHT FULL CROSS OUTER NATURAL ARRAY ON USING FROM SELECT WITH";
 const MODIFIERS: &str = "LOW_PRIORITY HIGH_PRIORITY DELAYED QUICK IGNORE OR REPLACE ROLLBACK ABORT FAIL";
 /// Any other token is passed over, unless a table is due.
-const OF_NOTE: Words = Words::new(&["( . , INSERT REPLACE UPSERT MERGE UPDATE DELETE IS", JOIN_WORDS, CLAUSES, HOLE]);
+static OF_NOTE: Words = Words::new(&["( . , INSERT REPLACE UPSERT MERGE UPDATE DELETE IS", JOIN_WORDS, CLAUSES, HOLE]);
 
 pub(super) fn read(tokens: &[Token]) -> Option<Vec<Effect>> {
     let mut reader = Reader::default();

@@ -43,19 +43,19 @@ pub(super) fn is_worth_parsing(tokens: &[Token]) -> bool {
 }
 
 fn dialects(tokens: &[Token]) -> Vec<&'static dyn Dialect> {
-    const HINTS: [(Words, &dyn Dialect); 4] = [
+    const HINTS: &[(Words, &dyn Dialect)] = &[
         (Words::new(&["DUPLICATE STRAIGHT_JOIN FORCE SEPARATOR REGEXP"]), &MySqlDialect {}),
         (Words::new(&["GLOB INDEXED"]), &SQLiteDialect {}),
         (Words::new(&["FINAL PREWHERE SETTINGS FORMAT"]), &ClickHouseDialect {}),
         (Words::new(&["TOP NOLOCK OUTPUT APPLY"]), &MsSqlDialect {}),
     ];
-    let hinted = HINTS.into_iter().filter(|(words, _)| tokens.iter().any(|token| words.has(token)));
-    hinted.map(|(_, dialect)| dialect).chain([&PostgreSqlDialect {} as &dyn Dialect, &GenericDialect {}]).collect()
+    let hinted = HINTS.iter().filter(|(words, _)| tokens.iter().any(|token| words.has(token)));
+    hinted.map(|(_, dialect)| *dialect).chain([&PostgreSqlDialect {} as &dyn Dialect, &GenericDialect {}]).collect()
 }
 
 /// One way of quoting, no contents in strings, and no modifier that could be taken for a table.
 fn portable_text(tokens: &[Token]) -> String {
-    const MODIFIERS: Words = Words::new(&["ONLY IGNORE LOW_PRIORITY QUICK"]);
+    static MODIFIERS: Words = Words::new(&["ONLY IGNORE LOW_PRIORITY QUICK"]);
     let mut text = String::with_capacity(tokens.len() * 8);
     let mut previous: Option<&Token> = None;
     for token in tokens {

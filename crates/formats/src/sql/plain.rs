@@ -8,8 +8,8 @@ use super::loose::{CLAUSES, JOIN_WORDS};
 /// With one of these, a query may write or name a table in another way.
 const UNUSUAL: &str = "INSERT UPDATE DELETE MERGE UPSERT REPLACE INTO TABLE LATERAL APPLY ONLY IGNORE LOW_PRIORITY \
     QUICK STRAIGHT_JOIN EXCEPT INTERSECT MINUS RECURSIVE WITH |>";
-const OF_NOTE: Words = Words::new(&[UNUSUAL, "SELECT FROM JOIN WHERE HAVING GROUP ORDER UNION IS AS . , ( )"]);
-const NO_NAME: Words = Words::new(&[UNUSUAL, CLAUSES, JOIN_WORDS, "IS AS"]);
+static OF_NOTE: Words = Words::new(&[UNUSUAL, "SELECT FROM JOIN WHERE HAVING GROUP ORDER UNION IS AS . , ( )"]);
+static NO_NAME: Words = Words::new(&[UNUSUAL, CLAUSES, JOIN_WORDS, "IS AS"]);
 
 /// It recurses as deeply as the brackets nest.
 pub(super) fn is_plain(tokens: &[Token]) -> bool {

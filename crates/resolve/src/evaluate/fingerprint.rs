@@ -14,6 +14,8 @@ const ELEMENTS: usize = 32;
 
 /// Names may lie at any depth. After this many values, the deeper objects are known by their identity.
 const VALUES: usize = 64;
+/// After this many, all objects are.
+const MOST_VALUES: usize = 512;
 
 /// How alike two calls must be.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -93,6 +95,7 @@ impl Printer {
         self.values += 1;
         match (value, self.grain) {
             _ if value.is_vague() => self.identity(&Value::Unknown),
+            (Value::Object(_), _) if self.values > MOST_VALUES => self.identity(value),
             (Value::Either(values), Grain::Values) => {
                 self.group(|it| values.iter().for_each(|value| it.value(value, depth)))
             }

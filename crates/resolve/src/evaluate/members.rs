@@ -93,14 +93,14 @@ impl Resolver<'_> {
             (Value::Object(object), _)
                 if object.class().is_none() && (index.to_key().is_none() || object.is_list()) =>
             {
-                let values = object.values();
-                if values.len() > limits::ALTERNATIVES && index.as_str().is_none() && values.iter().all(cuts::is_name) {
+                let is_large = object.len() > limits::ALTERNATIVES;
+                if is_large && index.as_str().is_none() && !object.any_value(|it| !cuts::is_name(it)) {
                     cuts::result_lost(Limit::Alternatives);
                 }
-                if values.len() > limits::ALTERNATIVES || index.as_str().is_some() && !object.is_open() {
+                if is_large || index.as_str().is_some() && !object.is_open() {
                     return if index.as_str().is_some() { Value::Null } else { Value::Unknown };
                 }
-                Value::either(values)
+                Value::either(object.values())
             }
             (Value::Text(_), Value::Number(at)) => {
                 let end = if *at == -1.0 { Value::Null } else { Value::Number(at + 1.0) };

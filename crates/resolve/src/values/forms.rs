@@ -34,7 +34,8 @@ pub(crate) fn names_table(text: &Text) -> bool {
 }
 
 fn tables_in(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split_ascii_whitespace();
     let is_before_table = |word: &str| BEFORE_TABLE.iter().any(|it| word.eq_ignore_ascii_case(it));
-    words.clone().zip(words.skip(1)).filter(move |(word, _)| is_before_table(word)).map(|(_, table)| table)
+    let mut words = text.split_ascii_whitespace();
+    let mut follows = false;
+    std::iter::from_fn(move || words.find(|word| std::mem::replace(&mut follows, is_before_table(word))))
 }

@@ -176,9 +176,9 @@ impl Value {
 
     /// The value of `key` in a dictionary, or a field that an instance has been given. Null counts as absent.
     pub fn get(&self, key: &str) -> Option<Value> {
-        let mut objects = self.alternatives().iter().filter_map(Value::as_object).peekable();
-        let key = objects.peek().map(|_| intern(key))?;
-        let mut found = objects.filter_map(|object| object.get(key)).filter(|value| !value.is_null()).peekable();
+        let of = |value: &Value| value.as_object()?.slots.get_written(key).filter(|value| !value.is_null());
+        let Self::Either(values) = self else { return of(self) };
+        let mut found = values.iter().filter_map(of).peekable();
         found.peek()?;
         Some(Self::either(found))
     }
@@ -247,15 +247,22 @@ impl Value {
     }
 
     /// Whether knowing one is knowing the other.
+    #[inline]
     pub fn same(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Self::Term(a), Self::Term(b)) => a.id() == b.id() && a.states == b.states,
+            (Self::Object(a), Self::Object(b)) => Rc::ptr_eq(a, b),
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.same_of_its_kind(other),
+        }
+    }
+
+    fn same_of_its_kind(&self, other: &Value) -> bool {
         match (self, other) {
             (Self::Unknown, Self::Unknown) | (Self::Null, Self::Null) => true,
             (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Number(a), Self::Number(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::Either(a), Self::Either(b)) => Rc::ptr_eq(a, b),
-            (Self::Term(a), Self::Term(b)) => a.id() == b.id() && a.states == b.states,
-            (Self::Object(a), Self::Object(b)) => Rc::ptr_eq(a, b),
             (Self::Class(a), Self::Class(b)) => Rc::ptr_eq(a, b),
             (Self::Function(_), Self::Function(_)) | (Self::Module(_), Self::Module(_)) => self.id() == other.id(),
             _ => false,

@@ -78,6 +78,20 @@ impl Object {
         values
     }
 
+    pub fn len(&self) -> usize {
+        self.items.borrow().len() + self.slots.entries.borrow().len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Each element with its key, if it has one. `look` must not change the object.
+    pub fn for_each(&self, mut look: impl FnMut(Option<Name>, &Value)) {
+        self.items.borrow().iter().for_each(|item| look(None, item));
+        self.slots.entries.borrow().iter().for_each(|(key, value)| look(Some(*key), value));
+    }
+
     pub fn any_value(&self, is_wanted: impl FnMut(&Value) -> bool) -> bool {
         self.items.borrow().iter().chain(self.slots.entries.borrow().iter().map(|(_, it)| it)).any(is_wanted)
     }

@@ -41,6 +41,15 @@ impl Slots {
         self.position(name).map(|at| self.entries.borrow()[at].1.clone())
     }
 
+    /// Among few entries, comparing texts is quicker than interning one.
+    pub fn get_written(&self, name: &str) -> Option<Value> {
+        let entries = self.entries.borrow();
+        if entries.len() > FEW / 2 {
+            return self.get(name.into());
+        }
+        entries.iter().find(|(key, _)| key == name).map(|(_, value)| value.clone())
+    }
+
     pub fn has(&self, name: Name) -> bool {
         self.position(name).is_some()
     }

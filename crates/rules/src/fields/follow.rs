@@ -64,6 +64,7 @@ pub struct Follower<'c, 'a, 'p> {
     index: Option<Rc<Index>>,
     /// Of the calls that mean the same to every value.
     pub(super) known_callees: FxHashMap<CallId, Rc<[Meaning]>>,
+    known_callers: FxHashMap<FunctionId, Rc<[CallId]>>,
     /// The calls by which each component asks for its props.
     takers: FxHashMap<FileId, Rc<[CallId]>>,
 
@@ -111,7 +112,7 @@ impl Part {
 
 impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
     pub fn new(cx: &'c Cx<'a, 'p>, written: &'c Written, knowledge: &'c Knowledge) -> Self {
-        let (graph, tags, index, known_callees, takers) = Default::default();
+        let (graph, tags, index, known_callees, known_callers, takers) = Default::default();
         let (classes, besides, looks, seen, spread, paths, pending, followed) = Default::default();
         Self {
             cx,
@@ -121,6 +122,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
             tags,
             index,
             known_callees,
+            known_callers,
             takers,
             classes,
             besides,

@@ -276,12 +276,14 @@ fn argument_of(cx: &Cx, term: &Rc<Term>, argument: &Argument) -> Option<Value> {
 
 /// What `each` takes in turn: the items of a list, the values of a dictionary, or else the value itself.
 pub fn items_of(value: &Value) -> Vec<Value> {
-    let items = value.alternatives().iter().flat_map(|value| match value {
-        Value::Object(all) if all.class().is_none() => match all.values() {
-            none if none.is_empty() && all.is_open() => vec![Value::Unknown],
-            values => values,
-        },
-        single => vec![single.clone()],
-    });
-    items.flat_map(|item| item.alternatives().to_vec()).filter(|item| !item.is_null()).collect()
+    let mut items = Vec::new();
+    let mut add = |item: &Value| items.extend(item.alternatives().iter().filter(|it| !it.is_null()).cloned());
+    for value in value.alternatives() {
+        match value.as_object().filter(|it| it.class().is_none()) {
+            Some(none) if none.is_empty() && none.is_open() => add(&Value::Unknown),
+            Some(all) => all.for_each(|_, item| add(item)),
+            None => add(value),
+        }
+    }
+    items
 }

@@ -1,5 +1,7 @@
 //! A value at a call: as an argument, a receiver, the callee or the result.
 
+use std::rc::Rc;
+
 use cr_resolve::{Name, Site};
 
 use super::{CALLERS, Caller, Follower, Part};
@@ -264,7 +266,7 @@ impl Follower<'_, '_, '_> {
             Some((instance, name)) => self.arrive(instance, callable.inside(&[Layer::Member(name)])),
             None => self.arrive(node, callable),
         }
-        let callers = if is_closure { Vec::new() } else { self.callers_of(id) };
+        let callers = if is_closure { Rc::default() } else { self.callers_of(id) };
         callers.iter().for_each(|call| self.arrive(self.graph.calls[*call].result, part.clone()));
         // A framework calls it, or code that could not be followed.
         let is_named =

@@ -20,10 +20,14 @@ pub struct Index {
 
 impl Follower<'_, '_, '_> {
     /// The calls that the evaluation has seen.
-    pub(in crate::fields) fn callers_of(&mut self, function: FunctionId) -> Vec<CallId> {
+    pub(in crate::fields) fn callers_of(&mut self, function: FunctionId) -> Rc<[CallId]> {
+        if let Some(known) = self.known_callers.get(&function) {
+            return known.clone();
+        }
         let index = self.index();
         let callers = index.callers.get(&self.graph.functions[function].syntax).into_iter().flatten();
-        callers.filter_map(|(call, file)| self.position(*file, *call)).collect()
+        let callers = callers.filter_map(|(call, file)| self.position(*file, *call)).collect();
+        self.known_callers.entry(function).or_insert(callers).clone()
     }
 
     /// What stands at a top level, or in an instance, other files see too.

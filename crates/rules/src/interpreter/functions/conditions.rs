@@ -1,9 +1,12 @@
 //! Tests. Each gives the value that it tests if that passes, and otherwise nothing.
 
+use std::cell::LazyCell;
+
 use cr_resolve::{Part, Step, Text, Value};
 
 use super::text::{Masked, text_of};
 use super::{Call, Table};
+use crate::format::Node;
 
 pub const FUNCTIONS: Table = &[
     ("is(value, choice…)", |call| is(call, true)),
@@ -128,10 +131,17 @@ fn at_end(
 }
 
 fn is(call: &Call, wanted: bool) -> Option<Value> {
-    let choices = Value::flatten_all(&call.values_from(1));
+    let choices = LazyCell::new(|| Value::flatten_all(&call.values_from(1)));
+    let written = || call.arguments[1..].iter().map(|it| if let Node::Text(text) = it { Some(&**text) } else { None });
+    // Most choices are written out, and need not be made values. Any others are evaluated first.
+    let are_written = written().all(|it| it.is_some());
+    (!are_written).then(|| LazyCell::force(&choices));
     let known = |value: &Value| text_of(value).map(|it| it.by_default()).filter(|it| it.as_str().is_some());
     let is_open = |value: &Value| value.is_vague() || value.as_text().is_some() && known(value).is_none();
     test(call, |value| {
+        if let Some(text) = value.as_str().filter(|_| are_written) {
+            return Some(written().any(|choice| choice == Some(text)) == wanted);
+        }
         let text = known(value);
         let is_it = |choice: &Value| match (choice.as_str(), &text) {
             (Some(choice), Some(text)) => text.as_str() == Some(choice),

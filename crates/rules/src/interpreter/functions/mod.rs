@@ -135,7 +135,10 @@ impl<'c, 'a, 'p> Call<'_, 'c, 'a, 'p> {
     }
 
     fn regex(&self, position: usize) -> Option<&'static Regex> {
-        compiled(&self.string(position)?)
+        match self.arguments.get(position)? {
+            Node::Text(pattern) => compiled(pattern),
+            _ => compiled(&self.string(position)?),
+        }
     }
 
     /// The argument's value where `it` is `item`.
