@@ -12,7 +12,11 @@ functions:
   # What is neither ordinary nor plainly credentials may be either.
   carried(name): >-
     if(isOrdinary(name), unknown(), if(namesCredentials(name), lacking(), lacking(unknown())))
-  cookie(name): if(name.isText().isKnown(), carried(name), lacking())
+  cookie(name): >-
+    if(not(name.isText().isKnown()), lackingCookie(name),
+    if([namesCredentials(name), not(isOrdinary(name) | namesUser(name))], lackingCookie(name), carried(name)))
+  # What holds the user is the login itself, however few endpoints ask for it.
+  namesUser(name): name.shows('(?i)^_?(current.?)?(user(.?id|.?name)?|uid|(is.?)?(admin|logged.?in|authenticated))$')
   deny(): "[lacking(), raise(401)]"
   # For a step that answers with whether the request may go on.
   demand(test): branch(test, pass(), refuse())
@@ -46,7 +50,7 @@ guards:
     - call: ["Cookies.{get,has}", "Request.{cookie,hasCookie}"]
       gives: cookie($0) | $1
     - member: Session.*
-      gives: carried(name)
+      gives: cookie(name)
     - call: Session.{get,has}
       gives: cookie($0) | $1
     - member: Query.*

@@ -141,6 +141,9 @@ guards:
     formRequests(endpoint('handler'))]
   tries: >-
     if(it.kind, guards::demand(attemptMethod(it.use.instance(), 'authorize')), handle(it))
+  handler: >-
+    if(it.isFunction(), attemptWith(it, [],
+    parameters(it).where(it.type.isLibrary().name().is('Request')).map({name: it.name, value: guards::request()}) | []))
   types:
     guards::Request: [laravel::Request]
     guards::Session: [session(), Illuminate\Support\Facades\Session]

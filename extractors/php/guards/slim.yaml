@@ -11,6 +11,7 @@ functions:
 guards:
   covers: [slim]
   tries: run(it.use)
+  handler: if(it.isFunction(), attempt(it, given('Request'), given('guards::Response'), unknown()))
   types:
     Next: []
     Foreign: [Slim\Middleware\JwtAuthentication, Slim\Middleware\HttpBasicAuthentication, Slim\Middleware\TokenAuthentication, Foreign()]

@@ -106,7 +106,7 @@ guards:
     if(it.kind.is('permissions'), [authenticate(unknown()), demandAll(it.use, unknown())],
     if(it.kind.is('view'), [if(not(it.use.isInstance().method('__call__')), attempt(it.use, given('Request'))), pass()],
     attemptWith(decorated(it.use, guards::next()), [given('Request')])))))
-  handler: if([it.isFunction(), not(it.class())], attemptWith(it, [given('Request')]))
+  handler: if(it.isFunction(), attemptWith(if(it.class(), bound(it, it.class().instance()), it), [given('Request')]))
   types:
     Request: []
     guards::Request: [Request]

@@ -46,6 +46,14 @@ functions:
       if(pattern.is('') | endpoint('path').shows('^(/api)?(/v\d+)?/' + pattern + ending), 'surely',
       if(endpoint('path').shows('/' + pattern + ending), 'perhaps'))))
 
+  argumentOf(decorator):
+    let: {kind: decorator.isLibrary().name(), key: decorator.isCall().$0}
+    returns: >-
+      if(kind.is('Req', 'Request'), guards::request(),
+      if(kind.is('Res', 'Response'), given('guards::Response'),
+      if(kind.is('Session'), given('guards::Session'),
+      if(kind.is('Headers'), if(key, guards::carried(key), given('guards::Headers')), unknown()))))
+
   metadataOf(key, target):
     let:
       all: "[target, target.isClass().ancestors()].flat().map(it.decorators()).flat()"
@@ -84,6 +92,7 @@ guards:
     if(it.kind.is('guard'), guards::demand(attemptMethod(instanceOf(it.use), 'canActivate', given('Context'))),
     if(it.kind.is('interceptor'), attemptMethod(instanceOf(it.use), 'intercept', given('Context'), given('Handler')),
     if(it.kind.is('middleware'), express-guards::run(instanceOf(it.use).isInstance().method('use') | it.use), guards::doubtful())))
+  handler: "if(it.isFunction(), attemptWith(it, [], parameters(it).map({name: it.name, value: argumentOf(it.decorators.first())}) | []))"
   types:
     Context: []
     Handler: []

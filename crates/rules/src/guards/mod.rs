@@ -12,7 +12,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use cr_grounding::Basis;
-use cr_resolve::trial::Trials;
+use cr_resolve::trial::{Credentials, Trials};
 use cr_resolve::{Symbol, Value};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -105,13 +105,22 @@ pub(crate) struct CurrentChecker(pub RefCell<Option<Rc<Checker>>>);
 /// Gives each endpoint its middleware and its `auth`. Each approach comes with the position of its finding.
 pub(crate) fn decide(cx: &Cx, findings: &mut [Finding], approaches: Vec<(usize, Approach)>) {
     let mut verdicts: FxHashMap<(String, String), Auth> = FxHashMap::default();
+    let mut tried = Vec::new();
     for (position, approach) in &approaches {
         let Kind::Endpoint { method, path, .. } = &findings[*position].kind else { continue };
         let is_stated = findings[*position].certainty.basis == Basis::Stated;
-        let guarding = cx.afresh(|| guarding(cx, approach, method, path, is_stated)).unwrap_or_default();
+        let (guarding, missing) = cx.afresh(|| guarding(cx, approach, method, path, is_stated)).unwrap_or_default();
+        tried.push((*position, guarding, missing));
+    }
+    let logins = logins(tried.iter().filter(|it| it.1.auth == Auth::Required).map(|it| it.2));
+    for (position, mut guarding, missing) in tried {
+        let Kind::Endpoint { method, path, .. } = &findings[position].kind else { continue };
+        if guarding.auth == Auth::Required && !missing.each().any(|it| logins.contains(&it)) {
+            guarding.auth = Auth::Unknown;
+        }
         let verdict = verdicts.entry((method.clone(), path.clone())).or_insert(guarding.auth);
         *verdict = verdict.agreeing(guarding.auth);
-        findings[*position].guarding = Some(Box::new(guarding));
+        findings[position].guarding = Some(Box::new(guarding));
     }
     // Which of two routes with one path is served is not known.
     for (position, _) in approaches {
@@ -123,15 +132,31 @@ pub(crate) fn decide(cx: &Cx, findings: &mut [Finding], approaches: Vec<(usize, 
     cx.state::<CurrentChecker>().0.take();
 }
 
-fn guarding(cx: &Cx, approach: &Approach, method: &str, path: &str, is_path_known: bool) -> Option<Guarding> {
+/// Of the credentials that each refusal rests on, those that stand for a login. A cookie that few endpoints ask for may
+/// be one that anyone is given, as at the first step of a login or with a shopping cart.
+fn logins(refusals: impl Iterator<Item = Credentials>) -> Vec<Credentials> {
+    let mut counts: FxHashMap<Credentials, usize> = FxHashMap::default();
+    refusals.flat_map(Credentials::each).for_each(|it| *counts.entry(it).or_default() += 1);
+    let most = counts.values().copied().max().unwrap_or_default();
+    counts.into_iter().filter(|(_, count)| count * 2 >= most).map(|(it, _)| it).chain([Credentials::OTHER]).collect()
+}
+
+/// Also what its refusals rest on.
+fn guarding(
+    cx: &Cx,
+    approach: &Approach,
+    method: &str,
+    path: &str,
+    is_path_known: bool,
+) -> Option<(Guarding, Credentials)> {
     let pack = guards_of(cx, approach.pack)?;
     let current = cx.state::<CurrentChecker>();
     let checker = current.0.borrow_mut().get_or_insert_with(|| Rc::new(models::checker(cx))).clone();
     checker.endpoint.replace(Endpoint { is_path_known, handler: approach.handler.clone(), ..Endpoint::default() });
-    let guarding = verdict::of(&Cx { pack, ..*cx }, &checker, approach, method, path);
+    let (guarding, missing) = verdict::of(&Cx { pack, ..*cx }, &checker, approach, method, path);
     let is_understood = approach.is_whole && approach.mounted_by.iter().all(|it| guards_of(cx, it).is_some());
     let auth = if guarding.auth == Auth::None && !is_understood { Auth::Unknown } else { guarding.auth };
-    Some(Guarding { auth, ..guarding })
+    Some((Guarding { auth, ..guarding }, missing))
 }
 
 /// The pack whose `guards` cover this one.

@@ -1,7 +1,7 @@
 //! Takes requests without credentials through the steps of a chain.
 
 use cr_resolve::Value;
-use cr_resolve::trial::{Outcome, State};
+use cr_resolve::trial::{Credentials, Outcome, State};
 
 use super::chain::{self, Step};
 use super::{Approach, Asked, Auth, Checker, Guarding};
@@ -15,14 +15,16 @@ const PARAMETERS: [&str; 3] = ["7301946285", "en", "6f1c2b9e-4d3a-4b7c-9a58-0e2d
 struct Record {
     asked: Asked,
     refused_by: Vec<String>,
+    /// What the refusals rest on.
+    missing: Credentials,
     /// A step has been let pass without being told the path.
     was_blind: bool,
-    /// What the handler does with a request in the state of this shape, if it asks nothing else of it.
-    of_handler: Option<(u64, Auth)>,
+    /// What the handler does with a request in the state of this shape, and in doubt or not, if it asks nothing else.
+    of_handler: Option<((u64, bool), Auth)>,
 }
 
 /// Further methods and paths are tried only if something has asked for them.
-pub(super) fn of(cx: &Cx, checker: &Checker, approach: &Approach, method: &str, path: &str) -> Guarding {
+pub(super) fn of(cx: &Cx, checker: &Checker, approach: &Approach, method: &str, path: &str) -> (Guarding, Credentials) {
     let methods = if method == "*" { vec!["GET", "POST"] } else { vec![method] };
     let (mut record, mut verdict, mut of_chain) = (Record::default(), None, Asked::default());
     let (mut guarding, mut steps) = (Guarding::default(), Vec::new());
@@ -52,7 +54,7 @@ pub(super) fn of(cx: &Cx, checker: &Checker, approach: &Approach, method: &str, 
             verdict = Some(verdict.unwrap_or(auth).agreeing(auth));
         }
     }
-    Guarding { auth: verdict.unwrap_or_default(), refused_by: record.refused_by, ..guarding }
+    (Guarding { auth: verdict.unwrap_or_default(), refused_by: record.refused_by, ..guarding }, record.missing)
 }
 
 fn filled(path: &str, value: &str) -> String {
@@ -80,6 +82,7 @@ fn of_request(cx: &Cx, checker: &Checker, steps: &[Step], may_be_blind: bool, re
         }
         let rests_on_guess = (tried.asked.path || step.is_chosen_by_path()) && !checker.endpoint.borrow().is_path_known;
         if passed.is_none() && *is_turned_away && !step.is_optional() && !rests_on_guess {
+            record.missing = record.missing.with(tried.outcome.missing);
             return Auth::Required;
         }
         is_doubtful |= *is_turned_away || tried.outcome.is_doubtful || passed.is_none() && !step.is_optional();
@@ -93,26 +96,34 @@ fn of_request(cx: &Cx, checker: &Checker, steps: &[Step], may_be_blind: bool, re
             None => {}
         }
     }
+    // A handler seldom repeats the check of a guard that a setting can switch off, and trying it takes long.
+    if is_doubtful && !record.refused_by.is_empty() {
+        return Auth::Unknown;
+    }
     checker.asked.take();
-    let known = record.of_handler.filter(|(before, _)| *before == shape);
-    let auth = known.map_or_else(|| of_handler(cx, checker, &state), |(_, auth)| auth);
+    let known = record.of_handler.filter(|(before, _)| *before == (shape, is_doubtful));
+    let auth = known.map_or_else(|| of_handler(cx, checker, &state, !is_doubtful, record), |(_, auth)| auth);
     let asked = checker.asked.get();
-    record.of_handler = (!asked.method && !asked.path).then_some((shape, auth));
+    record.of_handler = (!asked.method && !asked.path).then_some(((shape, is_doubtful), auth));
     record.asked = record.asked.with(asked);
     if is_doubtful && auth == Auth::None { Auth::Unknown } else { auth }
 }
 
-/// A handler may be a wrapper, and may begin with a check of its own.
-fn of_handler(cx: &Cx, checker: &Checker, state: &State) -> Auth {
+/// A handler may be a wrapper, and may have a check of its own.
+fn of_handler(cx: &Cx, checker: &Checker, state: &State, is_thorough: bool, record: &mut Record) -> Auth {
     let Some(calls) = cx.pack.guards.as_ref().and_then(|it| it.handler.as_ref()) else { return Auth::None };
     let entry = cx.pack.guards.as_ref().and_then(|it| cx.evaluate_for(it.entry.as_ref()?, None));
     let handler = entry.unwrap_or_else(|| checker.endpoint.borrow().handler.clone());
     let call = || cx.evaluate_for(calls, Some(handler.clone())).unwrap_or(Value::Null);
-    let (outer, is_wrapper) = cx.trial(checker, |it| it.handler(state, &handler, call));
-    let own = |it: &Outcome| match (it.is_denied, &it.passed) {
-        (true, None) => Auth::Required,
-        (true, Some(_)) => Auth::Unknown,
-        (false, _) => Auth::None,
+    let (outer, is_wrapper) = cx.trial(checker, |it| it.handler(state, &handler, is_thorough, call));
+    let mut own = |it: &Outcome| {
+        record.missing = record.missing.with(it.missing);
+        match (it.is_denied, &it.passed) {
+            (true, None) => Auth::Required,
+            (false, None) if it.is_sent_away => Auth::Unknown,
+            (false, _) if !it.may_be_denied => Auth::None,
+            _ => Auth::Unknown,
+        }
     };
     let (Some(passed), true) = (&outer.passed, is_wrapper) else {
         return match own(&outer) {
@@ -121,10 +132,11 @@ fn of_handler(cx: &Cx, checker: &Checker, state: &State) -> Auth {
             auth => auth,
         };
     };
-    let inner = outer.entered.as_ref().map(|(function, given)| {
-        own(&cx.trial(checker, |it| it.handler(passed, function, || it.call(function, given.clone())).0))
-    });
     let is_doubtful = outer.is_turned_away || outer.is_doubtful;
+    let inner = outer.entered.as_ref().map(|(function, given)| {
+        let is_thorough = is_thorough && !is_doubtful;
+        own(&cx.trial(checker, |it| it.handler(passed, function, is_thorough, || it.call(function, given.clone())).0))
+    });
     match inner.unwrap_or(Auth::None) {
         Auth::None if is_doubtful => Auth::Unknown,
         auth => auth,

@@ -191,8 +191,14 @@ impl Trial<'_, '_> {
         })
     }
 
+    /// The request or the response themselves, or their headers.
+    fn is_request(&self, value: &Value) -> bool {
+        let is_given = |it: &Rc<Term>| self.trials.models.is_given(it);
+        value.as_term().is_some_and(|it| is_given(it) || it.name() == "headers")
+    }
+
     pub(super) fn has_looked(&self) -> bool {
-        self.trials.state.borrow().as_ref().is_some_and(|it| it.has_looked)
+        self.trials.state.borrow().as_ref().is_some_and(|it| it.has_looked())
     }
 
     fn run_function(&self, function: &Function, mut arguments: Arguments) -> Value {
@@ -303,6 +309,14 @@ impl Trial<'_, '_> {
         } else {
             callee.name()
         });
+        // A handler may ask a library who is there. One that is handed a password is what logs someone in.
+        let is_request =
+            |it: &Value| self.is_request(it) || it.as_object().is_some_and(|it| it.any_value(|it| self.is_request(it)));
+        let is_question = self.trials.is_handler.get() && !is_harmless && arguments.values().all(is_request);
+        if is_question && self.trials.models.names_credentials(callee.name()) {
+            self.change(|state| state.has_asked = true);
+            self.extend_deadline();
+        }
         // A library's wrapper calls what it wraps. So does a wrapper around that.
         let is_code = |it: &&Value| {
             it.as_function().is_some()

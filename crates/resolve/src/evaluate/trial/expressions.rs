@@ -45,7 +45,7 @@ impl Trial<'_, '_> {
             Expr::Not(_) => self.test(expression, env).into(),
             Expr::Binary(operator, operands) => self.binary(*operator, operands, env),
             Expr::Choice(choice) => {
-                let holds = self.test(&choice.condition.test, env);
+                let holds = self.decide(&choice.condition.test, env);
                 self.branch(holds, || self.evaluate(&choice.then, env), || self.evaluate(&choice.otherwise, env))
             }
             Expr::Cast { value, .. } => self.evaluate(value, env),
@@ -80,8 +80,17 @@ impl Trial<'_, '_> {
         }
     }
 
+    /// The same as [`Self::test`], and notes whether missing credentials have chosen the way.
+    pub(super) fn decide(&self, condition: &Expr, env: Env) -> Option<bool> {
+        let (looks, holds) = (self.trials.looks.get(), self.test(condition, env));
+        if holds.is_some() && self.trials.looks.get() != looks {
+            self.trials.decided_at.set(Some(self.trials.steps.get()));
+        }
+        holds
+    }
+
     /// Whether a condition holds, if that is certain.
-    pub(super) fn test(&self, condition: &Expr, env: Env) -> Option<bool> {
+    fn test(&self, condition: &Expr, env: Env) -> Option<bool> {
         let (decisive, [left, right]) = match condition {
             Expr::Not(operand) => return self.test(operand, env).map(|holds| !holds),
             Expr::Binary(Operator::And, operands) => (false, &**operands),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use cr_syntax::{FunctionKind, Name};
 use rustc_hash::FxBuildHasher;
 
-use super::Trial;
+use super::{Credentials, Trial};
 use crate::names::name;
 use crate::paths::Move;
 use crate::{Arguments, Object, Step, Term, Value};
@@ -79,8 +79,8 @@ impl Trial<'_, '_> {
     pub(super) fn assigned(&self, owner: u64, name: Name, older: impl FnOnce() -> Value) -> Value {
         let field = self.trials.state.borrow().as_ref().and_then(|it| it.get(owner, name).cloned());
         let Some(field) = field else { return older() };
-        if field.is_telling {
-            self.look();
+        if field.missing != Credentials::default() {
+            self.look(field.missing);
         }
         self.branch((!field.is_partial).then_some(true), || field.value, older)
     }

@@ -17,21 +17,23 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use cr_syntax::{Argument, Expr, Stmt};
+use cr_syntax::{Argument, Expr, Name, Stmt};
 use rustc_hash::FxHashSet;
 
 pub use self::models::Models;
-pub use self::state::State;
+pub use self::state::{Credentials, State};
 use self::state::{Exit, joined};
 use self::statuses::Statuses;
 use crate::{Arguments, Function, Object, Resolver, Term, Value};
 
 const STEPS: u32 = 20_000;
-/// For a call that is handed nothing of the request, and for a handler, until it looks for credentials.
+/// For a call that is handed nothing of the request, and for a handler that is in doubt anyway, until they look for
+/// credentials.
 const STEPS_OF_A_GLANCE: u32 = 250;
-
-/// For a handler that has looked.
+/// For such a handler that has looked.
 const STEPS_OF_A_CHECK: u32 = 2_000;
+/// From a test for credentials to the redirect or exception that is taken to follow from it.
+const STEPS_OF_A_REFUSAL: u32 = 30;
 
 /// What all the trials of a service share, and the one that is under way.
 #[derive(Default)]
@@ -57,8 +59,14 @@ pub struct Trials {
     depth: Cell<u32>,
     steps: Cell<u32>,
     deadline: Cell<u32>,
+    /// The deadline once credentials were looked for.
+    limit: Cell<u32>,
     /// How often credentials were looked for.
     looks: Cell<u32>,
+    /// The step at which their absence last decided a branch.
+    decided_at: Cell<Option<u32>>,
+    /// The cookies and the keys of a session that were asked for.
+    cookies: RefCell<Vec<Name>>,
     /// The ids of the objects and closures that trials have made.
     made: RefCell<FxHashSet<u64>>,
     /// The ids of what `new` has given.
@@ -73,10 +81,16 @@ pub struct Outcome {
     pub passed: Option<State>,
     /// Some way ends after it has found credentials missing.
     pub is_turned_away: bool,
+    /// What those ways have looked for.
+    pub missing: Credentials,
     /// Some way ends for a reason that could be the want of credentials, or was not followed.
     pub is_doubtful: bool,
     /// Some way has found credentials missing, and ends in 401 or 403.
     pub is_denied: bool,
+    /// Some way ends so after it has asked a library without a rule, or the steps were used up.
+    pub may_be_denied: bool,
+    /// Some way redirects or throws, right after a test has found them missing.
+    pub is_sent_away: bool,
     /// Some way ends in 401, whatever has led to that.
     pub asks_for_credentials: bool,
     /// The call with which a wrapper hands the request on.
@@ -100,12 +114,19 @@ impl Trial<'_, '_> {
     }
 
     /// Tries a handler, as far as the function that it wraps if there is one. Only a way that fails refuses the request.
-    pub fn handler(&self, before: &State, handler: &Value, work: impl FnOnce() -> Value) -> (Outcome, bool) {
+    /// Unless it `is_thorough`, only a check at the handler's start is found.
+    pub fn handler(
+        &self,
+        before: &State,
+        handler: &Value,
+        is_thorough: bool,
+        work: impl FnOnce() -> Value,
+    ) -> (Outcome, bool) {
         let goals = wrapped_by(handler, 0);
         let is_wrapper = !goals.is_empty();
         self.trials.goals.replace(goals);
         self.trials.is_handler.set(true);
-        let mut outcome = self.run(before, if is_wrapper { STEPS } else { STEPS_OF_A_GLANCE }, work);
+        let mut outcome = self.run(before, if is_wrapper || is_thorough { STEPS } else { STEPS_OF_A_GLANCE }, work);
         // It may wrap nothing, and then a redirect is its own work.
         let may_be_plain = outcome.passed.is_none() && handler.as_function().is_some_and(|it| it.is_registered());
         outcome.is_turned_away &= !may_be_plain || outcome.is_denied;
@@ -120,6 +141,8 @@ impl Trial<'_, '_> {
         trials.may_swallow.set(false);
         trials.steps.set(0);
         trials.deadline.set(steps);
+        trials.limit.set(steps.max(STEPS_OF_A_CHECK));
+        trials.decided_at.take();
         let result = self.resolver.detached(work);
         if let Some(state) = trials.state.take() {
             let (statuses, is_failure) = Statuses::of(self, &result);
@@ -134,6 +157,7 @@ impl Trial<'_, '_> {
         }
         if self.is_cut() {
             self.doubt();
+            trials.outcome.borrow_mut().may_be_denied = true;
             self.record_pass(before.blurred());
         }
         trials.outcome.take()
@@ -156,6 +180,7 @@ impl Trial<'_, '_> {
     pub fn raise(&self, value: Value) {
         let statuses = Statuses::of(self, &value).0;
         self.note_denial(|| statuses);
+        self.note_refusal(statuses.could_deny());
         self.change(|state| state.statuses = state.statuses.with(statuses));
         let goes_on = self.trials.state.borrow().clone().filter(|_| self.trials.may_swallow.get());
         if let Some(state) = self.trials.state.replace(goes_on) {
@@ -178,14 +203,27 @@ impl Trial<'_, '_> {
     }
 
     /// The code has asked for credentials. False if code that was not followed may have supplied some.
-    pub fn look(&self) -> bool {
+    pub fn look(&self, wanted: Credentials) -> bool {
+        self.extend_deadline();
+        self.change(|state| state.missing = state.missing.with(wanted));
+        self.trials.state.borrow().as_ref().is_some_and(|state| !state.is_blurred)
+    }
+
+    /// The credentials that a cookie, or a key of a session, holds.
+    pub fn cookie(&self, name: Name) -> Credentials {
+        let mut cookies = self.trials.cookies.borrow_mut();
+        let position = cookies.iter().position(|it| *it == name).unwrap_or_else(|| {
+            cookies.push(name);
+            cookies.len() - 1
+        });
+        Credentials::numbered(position + 1)
+    }
+
+    fn extend_deadline(&self) {
         self.trials.looks.set(self.trials.looks.get() + 1);
         if !self.is_cut() {
-            let is_check = self.trials.is_handler.get() && self.trials.goals.borrow().is_empty();
-            self.trials.deadline.set(if is_check { STEPS_OF_A_CHECK } else { STEPS });
+            self.trials.deadline.set(self.trials.limit.get());
         }
-        self.change(|state| state.has_looked = true);
-        self.trials.state.borrow().as_ref().is_some_and(|state| !state.is_blurred)
     }
 
     /// The response is given this status.
@@ -197,9 +235,21 @@ impl Trial<'_, '_> {
 
     /// A handler's ways meet again before they end, and it may not be followed to its end.
     fn note_denial(&self, statuses: impl FnOnce() -> Statuses) {
-        if self.trials.is_handler.get() && self.has_looked() && statuses().denies() {
-            self.trials.outcome.borrow_mut().is_denied = true;
+        let asked = self.trials.state.borrow().as_ref().map(|it| (it.has_looked(), it.has_asked));
+        let Some((has_looked, has_asked)) = asked.filter(|_| self.trials.is_handler.get()) else { return };
+        if has_looked || has_asked {
+            let statuses = statuses();
+            self.note_refusal(statuses.redirects());
+            let mut outcome = self.trials.outcome.borrow_mut();
+            outcome.is_denied |= has_looked && statuses.denies();
+            outcome.may_be_denied |= has_asked && statuses.denies();
         }
+    }
+
+    /// A handler also redirects and throws as a part of its work, so only what follows a test for credentials counts.
+    fn note_refusal(&self, could_be_one: bool) {
+        let follows = self.trials.decided_at.get().is_some_and(|it| self.trials.steps.get() - it <= STEPS_OF_A_REFUSAL);
+        self.trials.outcome.borrow_mut().is_sent_away |= could_be_one && follows && self.is_alive();
     }
 
     /// Takes the way that `holds` says, or both.
@@ -250,8 +300,9 @@ impl Trial<'_, '_> {
 
     fn record_refusal(&self, state: &State, statuses: Statuses) {
         let (statuses, mut outcome) = (statuses.with(state.statuses), self.trials.outcome.borrow_mut());
-        outcome.is_turned_away |= state.has_looked;
-        outcome.is_denied |= state.has_looked && statuses.denies();
+        outcome.is_turned_away |= state.has_looked();
+        outcome.missing = outcome.missing.with(state.missing);
+        outcome.is_denied |= state.has_looked() && statuses.denies();
         outcome.asks_for_credentials |= statuses.asks_for_credentials();
         outcome.is_doubtful |= statuses.asks_for_credentials() || state.may_have_looked && statuses.could_deny();
     }
@@ -280,7 +331,7 @@ impl Trial<'_, '_> {
 
 impl Function {
     /// The name of the function that made this closure.
-    pub fn maker_name(&self) -> Option<crate::Name> {
+    pub fn maker_name(&self) -> Option<Name> {
         let maker = &self.definition.frame.definition.as_ref()?.syntax;
         maker.name.filter(|_| maker.kind != cr_syntax::FunctionKind::Constructor)
     }

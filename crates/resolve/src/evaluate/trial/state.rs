@@ -15,10 +15,12 @@ use crate::Value;
 pub struct State {
     /// What has been assigned, by the id of the object, library value or scope.
     records: FxHashMap<u64, Rc<Vec<Field>>>,
-    /// It has asked for credentials, or for something that was worked out from their absence.
-    pub(super) has_looked: bool,
+    /// What it has asked for, itself or through something that was worked out from their absence.
+    pub(super) missing: Credentials,
     /// It has used something unknown that is named like credentials.
     pub(super) may_have_looked: bool,
+    /// It has asked a library without a rule for something that is named like them.
+    pub(super) has_asked: bool,
     /// The request has been through code that was not followed.
     pub(super) is_blurred: bool,
     pub(super) statuses: Statuses,
@@ -26,12 +28,32 @@ pub struct State {
     pub(super) has_failed: bool,
 }
 
+/// A set of credentials. Each cookie and each key of a session has a number, and all else has 0.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Credentials(u64);
+
+impl Credentials {
+    pub const OTHER: Self = Self(1);
+
+    pub(super) fn numbered(number: usize) -> Self {
+        if number < 64 { Self(1 << number) } else { Self::OTHER }
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn each(self) -> impl Iterator<Item = Self> {
+        (0..64).map(Self::numbered).filter(move |it| self.0 & it.0 != 0)
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Field {
     name: Name,
     pub value: Value,
-    /// It was assigned after a look for credentials.
-    pub is_telling: bool,
+    /// What had been looked for when it was assigned.
+    pub missing: Credentials,
     /// Some ways have not assigned it.
     pub is_partial: bool,
 }
@@ -70,12 +92,17 @@ impl State {
         }
         State {
             records: self.records,
-            has_looked: self.has_looked || other.has_looked,
+            missing: self.missing.with(other.missing),
             may_have_looked: self.may_have_looked || other.may_have_looked,
+            has_asked: self.has_asked || other.has_asked,
             is_blurred: self.is_blurred || other.is_blurred,
             statuses: self.statuses.with(other.statuses),
             has_failed: self.has_failed && other.has_failed,
         }
+    }
+
+    pub(super) fn has_looked(&self) -> bool {
+        self.missing != Credentials::default()
     }
 
     pub(super) fn for_next_step(&self) -> State {
@@ -95,7 +122,7 @@ impl State {
     }
 
     pub(super) fn set(&mut self, owner: u64, name: Name, value: Value) {
-        let field = Field { name, value, is_telling: self.has_looked, is_partial: false };
+        let field = Field { name, value, missing: self.missing, is_partial: false };
         let fields = Rc::make_mut(self.records.entry(owner).or_default());
         match fields.iter_mut().find(|it| it.name == name) {
             Some(known) => *known = field,
@@ -126,10 +153,10 @@ fn join_record(ours: &mut Rc<Vec<Field>>, theirs: &Rc<Vec<Field>>) {
         in_both += 1;
         let is_held = |value: &Value| field.value.alternatives().iter().any(|it| it.same(value));
         let adds_value = !field.value.same(&other.value) && !other.value.alternatives().iter().all(is_held);
-        if adds_value || other.is_telling && !field.is_telling || other.is_partial && !field.is_partial {
+        if adds_value || field.missing.with(other.missing) != field.missing || other.is_partial && !field.is_partial {
             let field = &mut Rc::make_mut(ours)[at];
             field.value = std::mem::take(&mut field.value).or_else(other.value.clone());
-            field.is_telling |= other.is_telling;
+            field.missing = field.missing.with(other.missing);
             field.is_partial |= other.is_partial;
         }
     }
@@ -158,7 +185,7 @@ impl Trial<'_, '_> {
     fn hash_record(&self, state: &State, id: u64, levels: u32, hasher: &mut impl Hasher) {
         state.fields(id).count().hash(hasher);
         for (name, field) in state.fields(id) {
-            (name.as_str(), field.is_telling, field.is_partial).hash(hasher);
+            (name.as_str(), field.missing, field.is_partial).hash(hasher);
             self.hash_value(state, &field.value, levels, hasher);
         }
     }

@@ -67,7 +67,7 @@ impl Trial<'_, '_> {
             Stmt::Break => drop(trials.broken.replace(joined(trials.broken.take(), trials.state.take()))),
             Stmt::Continue => drop(trials.continued.replace(joined(trials.continued.take(), trials.state.take()))),
             Stmt::If(branch) => {
-                let holds = self.test(&branch.condition.test, env);
+                let holds = self.decide(&branch.condition.test, env);
                 self.branch(holds, || self.run_block(&branch.then, env), || self.run_block(&branch.otherwise, env));
             }
             Stmt::ForEach(each) => self.run_for_each(each, env),

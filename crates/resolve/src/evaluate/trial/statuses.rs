@@ -24,6 +24,10 @@ impl Statuses {
         self.0 & UNAUTHORIZED.with(FORBIDDEN).0 != 0
     }
 
+    pub fn redirects(self) -> bool {
+        self.0 & REDIRECT.0 != 0
+    }
+
     pub fn could_deny(self) -> bool {
         self != OTHER_FAILURE
     }
@@ -55,6 +59,10 @@ impl Statuses {
         };
         let all = |found: Vec<Self>| found.into_iter().fold(Self::default(), Self::with);
         match value {
+            // Python raises a class as well as an instance.
+            Value::Term(class) if !class.is_call() && class.name().starts_with(char::is_uppercase) => {
+                Self::named(&class.name())
+            }
             Value::Term(term) => {
                 let calls = term.chain().filter(|it| it.is_call());
                 all(calls.flat_map(|it| it.arguments().values().map(stated).chain([Self::named(&it.name())])).collect())

@@ -1,6 +1,6 @@
 //! Functions for middleware: those that make a chain, and those that take a request through it.
 
-use cr_resolve::trial::Trial;
+use cr_resolve::trial::{Credentials, Trial};
 use cr_resolve::{Arguments, Value};
 
 use super::{Call, Table, compiled};
@@ -77,7 +77,13 @@ pub const FUNCTIONS: Table = &[
     }),
     ("lacking(value?)", |call| {
         let value = call.value(0);
-        in_trial(call, |it| if it.look() { value } else { Some(Value::Unknown) })
+        in_trial(call, |it| if it.look(Credentials::OTHER) { value } else { Some(Value::Unknown) })
+    }),
+    ("lackingCookie(name)", |call| {
+        let name = call.value(0).and_then(|it| it.as_text()?.by_default().as_str().map(Into::into));
+        in_trial(call, |it| {
+            (!it.look(name.map_or(Credentials::OTHER, |name| it.cookie(name)))).then_some(Value::Unknown)
+        })
     }),
     ("namesCredentials(text)", |call| {
         let name = call.value(0)?.as_text()?.by_default().as_str()?.into();
