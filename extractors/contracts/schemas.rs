@@ -20,7 +20,7 @@ pub fn contract(document: &Node, operation: &Node, method: &str, path: &str) -> 
         body.and_then(|it| schema_of(resolve(document, it))).map(|it| fields(document, it)).unwrap_or_default()
     });
     let contract =
-        Contract { method: method.to_owned(), path: path.to_owned(), takes, requires, returns, selects: Vec::new() };
+        Contract { method: method.to_owned(), path: path.to_owned(), takes, requires, returns, outline: Vec::new() };
     (!contract.takes.is_empty() || !contract.returns.is_empty()).then_some(contract)
 }
 

@@ -103,14 +103,16 @@ impl<'f> Consumption<'f> {
         if known.is_empty() { vec![Body::default()] } else { known }
     }
 
-    /// Each is stored as `path file:line`.
     fn reads(&self) -> impl Iterator<Item = (&'f str, Place)> {
-        texts(self.properties.get("reads")).filter_map(|text| {
-            let (path, place) = text.split_once(' ')?;
-            let (file, line) = place.rsplit_once(':')?;
-            Some((path, Place { file: Some(file.to_owned()), line: line.parse().ok(), ..self.place.clone() }))
-        })
+        texts(self.properties.get("reads")).filter_map(|text| placed(text, &self.place.repo))
     }
+}
+
+/// The use of a field is stored as `path file:line`.
+pub fn placed<'t>(stored: &'t str, repo: &str) -> Option<(&'t str, Place)> {
+    let (path, place) = stored.split_once(' ')?;
+    let (file, line) = place.rsplit_once(':')?;
+    Some((path, Place { repo: repo.to_owned(), file: Some(file.to_owned()), line: line.parse().ok() }))
 }
 
 /// The step as it bears on a consumer of one field of `body`, or on none. An empty field is the whole.
@@ -156,18 +158,17 @@ pub fn reader(step: Step, body: &Body, field: &str) -> Option<Step> {
     Some(Step { places, effect: effect.max(step.effect), quality: step.quality.min(tier), note: Some(note), ..step })
 }
 
-/// The step, if it reads some field of this name or loses the value, where it is not known how deep the field lies.
-pub fn reader_by_name(step: &Step, name: &str) -> Option<Step> {
-    let places = reads_where(step, |path| last(path) == last(name) || path == "*");
-    let note = Some("may read what a query no longer selects");
-    (!places.is_empty()).then(|| Step { places, effect: Effect::MayBreak, note, ..step.clone() })
-}
-
 /// The places at which a step's consumer reads a path that is wanted.
 pub fn reads_where(step: &Step, is_wanted: impl Fn(&str) -> bool) -> Vec<Place> {
     let consumptions = Consumption::all_of(&step.link);
     let reads = consumptions.iter().flatten().flat_map(Consumption::reads);
     reads.filter(|(path, _)| is_wanted(path)).map(|(_, at)| at).collect()
+}
+
+/// Whether all that a step's consumer does with what it receives is known.
+pub fn is_followed(step: &Step) -> bool {
+    let consumptions = Consumption::all_of(&step.link);
+    !consumptions.is_empty() && consumptions.iter().all(|it| it.as_ref().is_some_and(Consumption::is_followed))
 }
 
 /// What the calls of a step may send. A body of which nothing is known has no fields.

@@ -8,7 +8,7 @@ use cr_insight::{Checkouts, Direction};
 use heck::ToSnakeCase;
 
 use crate::{
-    Effect, Error, GraphView, Place,
+    Effect, Error, GraphView, Place, columns,
     consumers::{self, Body, Consumption},
     graph::{in_same_service, texts, urn},
     mentions,
@@ -27,6 +27,9 @@ pub struct Field {
 
 /// Keeps the consumers that use the field, at the lines where they do, and those of which that is not known.
 pub fn narrow(graph: &GraphView, holder: &Arc<Fact>, field: &str, consumers: Vec<Step>) -> Result<Vec<Step>, Error> {
+    if holder.label() == Some(Label::DataContainer) {
+        return columns::narrow(graph, holder, field, consumers);
+    }
     if holder.label() == Some(Label::DataStructure) {
         let mut kept = Vec::new();
         for Step { link, .. } in consumers {
@@ -57,7 +60,7 @@ pub fn narrow(graph: &GraphView, holder: &Arc<Fact>, field: &str, consumers: Vec
         if edge.properties().contains_key("uses") && uses(edge).all(|(used, _)| used != WHOLE) {
             continue;
         }
-        let mentioned = mentions::of(graph, &mut checkouts, &step.link, &spellings(holder, field))?;
+        let mentioned = mentions::of(graph, &mut checkouts, &step.link, &[consumers::last(field).to_owned()])?;
         // A class knows the lines that use its fields, and the text tells which of those are this consumer's.
         let own_shapes = shapes.iter().filter(|shape| in_same_service(urn(shape), urn(actor)));
         let typed: Vec<_> = own_shapes.flat_map(|it| places_of(it)).filter(|it| mentioned.contains(it)).collect();
@@ -111,20 +114,6 @@ pub fn overlap(holder: &Fact, a: &str, b: &str) -> bool {
     a.split('.').zip(b.split('.')).all(|(a, b)| a == b || is_table && a.to_snake_case() == b.to_snake_case())
 }
 
-fn spellings(holder: &Fact, field: &str) -> Vec<String> {
-    let word = field.rsplit('.').next().unwrap_or(field);
-    let mut spellings = vec![word.to_owned()];
-    if holder.label() == Some(Label::DataContainer) {
-        spellings.extend([word.to_snake_case(), heck::AsLowerCamelCase(word).to_string()]);
-    }
-    spellings
-}
-
-/// Each is stored as `field file:line`.
 fn uses(fact: &Fact) -> impl Iterator<Item = (&str, Place)> {
-    texts(fact, "uses").filter_map(|text| {
-        let (field, place) = text.split_once(' ')?;
-        let (file, line) = place.rsplit_once(':')?;
-        Some((field, Place { repo: urn(fact).repo().into(), file: Some(file.to_owned()), line: line.parse().ok() }))
-    })
+    texts(fact, "uses").filter_map(|text| consumers::placed(text, &urn(fact).repo()))
 }

@@ -65,9 +65,6 @@ pub fn impact_of(
 ) -> Result<Impact, Error> {
     let first = steps::from_subject(graph, subject)?;
     let first = match field {
-        Some(column) if subject.label() == Some(Label::DataContainer) => {
-            columns::narrow(graph, subject, column, first)?
-        }
         Some(field) => fields::narrow(graph, subject, field, first)?,
         None => first,
     };

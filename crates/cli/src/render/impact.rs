@@ -317,6 +317,8 @@ fn loss_title(Loss { kind, impact }: &Loss) -> Vec<Span> {
         LossKind::Required => vec![Span::plain(" is now required")],
         LossKind::AuthRemoved => vec![Span::plain(" no longer requires authentication")],
         LossKind::AuthUnknown => vec![Span::plain(" may no longer require authentication")],
+        LossKind::MayDiffer if impact.field.is_some() => vec![Span::plain(" may be gone or different")],
+        LossKind::MayDiffer => vec![Span::plain(" may return other fields")],
         LossKind::ShapeUnknown => vec![Span::plain(" has fields that are no longer known")],
     });
     title

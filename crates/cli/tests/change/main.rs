@@ -7,6 +7,7 @@ mod by_name;
 mod dashboard;
 mod migrations;
 mod orphans;
+mod outlines;
 mod shop;
 mod trace;
 mod working_tree;

@@ -6,7 +6,7 @@ use cr_rules::fields::{Consumption, Contract};
 pub fn describe_contract(contract: &Contract) -> String {
     let marked = |field: &String| if contract.requires.contains(field) { format!("{field}!") } else { field.clone() };
     let takes: Vec<_> = contract.takes.iter().map(marked).collect();
-    format!("body{}{}{}", part("takes", &takes), part("returns", &contract.returns), part("selects", &contract.selects))
+    format!("body{}{}", part("takes", &takes), part("returns", &contract.returns))
 }
 
 pub fn describe_consumption(consumption: &Consumption) -> String {

@@ -19,7 +19,7 @@ pub fn add_changes(versions: &Versions, removals: &mut Vec<Removal>) -> Result<(
     for old in versions.before.repository(versions.repo)?.iter() {
         if steps::is_served(old) {
             let is_changed = |new: &Arc<Fact>| {
-                ["returns", "takes", "requires", "selects"]
+                ["returns", "takes", "requires"]
                     .iter()
                     .any(|key| old.properties().get(*key) != new.properties().get(*key))
             };
@@ -36,18 +36,11 @@ pub fn add_changes(versions: &Versions, removals: &mut Vec<Removal>) -> Result<(
 }
 
 fn of_response(old: &Fact, new: &Arc<Fact>, callers: &[Step]) -> Vec<Removal> {
-    let (before, after, selects) = (Body::of(old, "returns"), Body::of(new, "returns"), Body::of(new, "selects"));
+    let (before, after) = (Body::of(old, "returns"), Body::of(new, "returns"));
     let mut removals = Vec::new();
     for (field, kind) in differences(&before, &after) {
         let users = readers(callers, &before, &after, &field, &kind);
         removals.push(Removal { subject: new.clone(), field: named(field), kind, users });
-    }
-    for field in Body::of(old, "selects").fields().filter(|it| !selects.has(it) && !after.has(it) && !before.has(it)) {
-        let users = callers.iter().filter_map(|it| consumers::reader_by_name(it, field)).collect();
-        add(
-            &mut removals,
-            Removal { subject: new.clone(), field: Some(field.to_owned()), kind: LossKind::ShapeUnknown, users },
-        );
     }
     removals
 }

@@ -6,6 +6,7 @@ mod compared;
 mod facts;
 mod jobs;
 mod losses;
+mod outlines;
 mod rerouted;
 mod returned_rows;
 mod schema;
@@ -114,6 +115,8 @@ pub enum LossKind {
     Required,
     /// The fields were known before, and are not now.
     ShapeUnknown,
+    /// A response without a known shape is made in another way.
+    MayDiffer,
     /// An endpoint no longer refuses anonymous requests.
     AuthRemoved,
     /// It may no longer refuse them.
@@ -132,6 +135,7 @@ pub fn compare(versions: &Versions, filter: &Filter, depth: usize) -> Result<Cha
     removals.extend(auth::losses(versions)?);
     removals.extend(shapes::changes(versions)?);
     bodies::add_changes(versions, &mut removals)?;
+    let uncompared = outlines::add_changes(versions, &mut removals)?;
     for Removal { subject, field, kind, users } in removals {
         // Who calls an endpoint that is opened notices nothing.
         let is_opened = matches!(kind, LossKind::AuthRemoved | LossKind::AuthUnknown);
@@ -149,6 +153,7 @@ pub fn compare(versions: &Versions, filter: &Filter, depth: usize) -> Result<Cha
     }
 
     let mut gaps = gaps::in_changed_files(versions)?;
+    gaps.extend(uncompared);
     if !losses.is_empty() && scope != Path::new("") && !versions.is_stored {
         let reason = format!("Only {} was analysed, and no stored graph has the rest", scope.display());
         gaps.push(Gap { kind: GapKind::Unexamined, name: repo.to_owned(), reason, place: None });

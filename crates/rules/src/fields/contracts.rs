@@ -1,5 +1,9 @@
 //! What each endpoint takes and returns. The packs' `requestOf` and `responseOf` know where a framework declares that.
 
+mod locals;
+mod outline;
+mod words;
+
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -8,6 +12,7 @@ use cr_resolve::{Function, Site, Symbol, SyntaxId, Value, Written};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use self::outline::Outlines;
 use super::shapes::{Direction, Shapes};
 use crate::findings::{Finding, Kind};
 use crate::kit::Cx;
@@ -23,8 +28,8 @@ pub struct Contract {
     pub takes: Vec<String>,
     pub requires: Vec<String>,
     pub returns: Vec<String>,
-    /// Where it may return more than is known: the fields that its queries ask for.
-    pub selects: Vec<String>,
+    /// Where it may return more than is known: the keys that go into the response, each with its digests.
+    pub outline: Vec<String>,
 }
 
 /// What was given as the handler of each route.
@@ -38,7 +43,6 @@ struct Seen {
     /// The library calls that each function makes or hands on, and those at each line.
     by_function: FxHashMap<SyntaxId, Vec<(Site, Value)>>,
     by_site: FxHashMap<Site, Vec<Value>>,
-    callees: FxHashMap<SyntaxId, Vec<SyntaxId>>,
     /// Positions among the watched calls.
     replies: FxHashMap<SyntaxId, Vec<usize>>,
 }
@@ -58,7 +62,9 @@ pub fn has_routes(cx: &Cx) -> bool {
 
 pub fn findings(cx: &Cx, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding> {
     let (handlers, mut findings) = (cx.state::<RefCell<Handlers>>().take(), Vec::new());
-    let (seen, mut selections) = (cx.state::<RefCell<Seen>>(), FxHashMap::default());
+    let state = cx.state::<RefCell<Seen>>();
+    let seen = state.borrow();
+    let mut outlines = Outlines::new(cx, &seen);
     let mut methods: FxHashMap<_, BTreeSet<&str>> = FxHashMap::default();
     for finding in found {
         if let Kind::Endpoint { method, handler: Some(handler), .. } = &finding.kind {
@@ -71,7 +77,7 @@ pub fn findings(cx: &Cx, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding>
         let is_shared = handler.as_ref().and_then(|it| methods.get(it)).is_some_and(|it| it.len() > 1);
         let handler = innermost(given, 0).unwrap_or_default();
         let is_its = |call: &&Value| holds(call, &handler, 0);
-        let calls = seen.borrow().by_site.get(&finding.site).cloned().unwrap_or_default();
+        let calls = seen.by_site.get(&finding.site).cloned().unwrap_or_default();
         let registration = calls.iter().find(is_its).cloned();
         let route = cx.dictionary([
             ("handler".into(), handler.clone()),
@@ -88,15 +94,16 @@ pub fn findings(cx: &Cx, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding>
         };
         let taken = describe("requestOf", Direction::Request);
         let mut returns = describe("responseOf", Direction::Response).fields;
+        let is_declared = !returns.is_empty();
         if let Some(function) = handler.as_function().filter(|_| returns.is_empty()) {
             returns = cx.afresh(|| returned_by(cx, function, method, shapes));
         }
-        let is_open = returns.is_empty() || returns.iter().any(|it| it.ends_with('*'));
-        let selects = handler.as_function().filter(|_| is_open).map(|it| selected_by(cx, it, shapes, &mut selections));
-        let selects = selects.unwrap_or_default();
-        if !returns.is_empty() || !taken.fields.is_empty() || !selects.is_empty() {
+        // Only a framework holds a handler to a shape. A literal or a type may have rows inside, of which nothing is known.
+        let is_known = is_declared && !returns.iter().any(|it| it.ends_with('*'));
+        let outline = if is_known { Vec::new() } else { cx.afresh(|| outlines.of(&handler, method)) };
+        if !returns.is_empty() || !taken.fields.is_empty() || !outline.is_empty() {
             let (method, path) = (method.clone(), path.clone());
-            let contract = Contract { method, path, takes: taken.fields, requires: taken.required, returns, selects };
+            let contract = Contract { method, path, takes: taken.fields, requires: taken.required, returns, outline };
             findings.push(Finding::new(Kind::Contract(Box::new(contract)), &super::ID, finding.site));
         }
     }
@@ -113,39 +120,12 @@ pub fn returned_by(cx: &Cx, function: &Function, method: &str, shapes: &mut Shap
     }
 }
 
-/// The packs' `selectionOf` is asked about the library calls of the handler, of its callees, and of theirs.
-fn selected_by(
-    cx: &Cx,
-    handler: &Function,
-    shapes: &mut Shapes,
-    known: &mut FxHashMap<SyntaxId, Vec<String>>,
-) -> Vec<String> {
-    let (state, mut functions) = (cx.state::<RefCell<Seen>>(), BTreeSet::from([SyntaxId::of(handler.syntax())]));
-    let seen = state.borrow();
-    for _ in 0..2 {
-        functions.extend(Vec::from_iter(functions.iter().filter_map(|it| seen.callees.get(it)).flatten().copied()));
-    }
-    let mut all = BTreeSet::new();
-    for function in functions {
-        let own = known.entry(function).or_insert_with(|| {
-            let calls = seen.by_function.get(&function).into_iter().flatten().map(|(_, call)| call);
-            let has_options = |it: &&Value| it.as_term().and_then(|it| it.arguments().at(0)?.as_object()).is_some();
-            let selections = calls.filter(has_options).filter_map(|it| cx.ask("selectionOf", std::slice::from_ref(it)));
-            selections.flat_map(|it| shapes.describe(&it, Direction::Response).fields).collect()
-        });
-        all.extend(own.iter().filter(|it| !it.contains('*')).cloned());
-    }
-    Vec::from_iter(all)
-}
-
 impl Seen {
     fn new(written: &Rc<Written>) -> Self {
         let mut seen = Self { written: written.clone(), ..Self::default() };
         for call in written.calls.values() {
             let made = call.targets.iter().filter(|it| it.as_term().is_some()).cloned();
             seen.by_site.entry(call.site).or_default().extend(made.clone());
-            let callees = call.targets.iter().filter_map(|it| Some(SyntaxId::of(it.as_function()?.syntax())));
-            seen.callees.entry(call.within).or_default().extend(callees);
             let all = made.chain(call.handed.clone().map(Value::Term)).map(|it| (call.site, it));
             seen.by_function.entry(call.within).or_default().extend(all);
         }

@@ -22,7 +22,7 @@ impl Observer<'_> {
                             ("takes", &it.takes),
                             ("requires", &it.requires),
                             ("returns", &it.returns),
-                            ("selects", &it.selects),
+                            ("outline", &it.outline),
                         ];
                         let urn = Urn::endpoint(self.scope(*unit), &it.method, &it.path);
                         let properties = added.entry(urn).or_default();
