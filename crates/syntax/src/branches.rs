@@ -1,5 +1,7 @@
 //! `switch`, `match` and `elif`, as chains of conditions.
 
+use std::sync::Arc;
+
 use crate::kind::{Kind as K, Role as F};
 use crate::lowering::{Lower, assign, binary, fold, one_line, unbracketed};
 use crate::summary::*;
@@ -7,6 +9,9 @@ use crate::tree::Node;
 
 /// Each arm nests inside the one before, so more than these start a new chain.
 pub(crate) const MAX_ARMS: usize = 400;
+
+/// A subject with more nodes is kept in a variable, rather than evaluated again for each label.
+pub(crate) const MAX_PLAIN_SUBJECT: usize = 12;
 
 pub(crate) type Arm = (Condition, Vec<Stmt>);
 
@@ -22,7 +27,7 @@ pub(crate) fn if_statement(lower: &mut impl Lower, node: Node, body: F, out: &mu
     push_chain(arms, otherwise, out);
 }
 
-/// A `switch` of JavaScript or PHP. Labels that share a body share an arm.
+/// A `switch` of PHP. Labels that share a body share an arm.
 pub(crate) fn switch(lower: &mut impl Lower, subject: Node, cases: Node, out: &mut Vec<Stmt>) {
     let (subject, binding) = Subject::new(lower, subject);
     out.extend(binding.map(Stmt::Expr));
@@ -70,7 +75,7 @@ pub(crate) fn push_chain(mut arms: Vec<Arm>, mut otherwise: Vec<Stmt>, out: &mut
 /// What a `switch` or `match` compares its labels with.
 pub(crate) struct Subject<'t> {
     node: Node<'t>,
-    /// Holds a subject that must be evaluated only once. No source can spell its name.
+    /// Holds a subject that must be evaluated only once.
     variable: Option<Name>,
 }
 
@@ -79,10 +84,12 @@ impl<'t> Subject<'t> {
     pub fn new(lower: &mut impl Lower, node: Node<'t>) -> (Self, Option<Expr>) {
         let node = unbracketed(node);
         let is_plain = |node: Node| !matches!(node.kind(), K::Arguments | K::ArgumentList | K::Token);
-        if node.kind() == K::Boolean || node.descendants().len() <= 12 && node.descendants().all(is_plain) {
+        if node.kind() == K::Boolean
+            || node.descendants().len() <= MAX_PLAIN_SUBJECT && node.descendants().all(is_plain)
+        {
             return (Subject { node, variable: None }, None);
         }
-        let name = Name::from(&format!("subject@{}", node.line()));
+        let name = subject_variable(node.line());
         (Subject { node, variable: Some(name) }, Some(assign(Pattern::Name(name), lower.expr(node))))
     }
 
@@ -96,7 +103,15 @@ impl<'t> Subject<'t> {
     }
 
     pub fn condition(&self, test: Expr, labels: &[Node]) -> Condition {
-        let pieces = labels.iter().flat_map(|label| [" || ", self.node.text(), " == ", label.text()]);
-        Condition { test, text: one_line(pieces.skip(1)) }
+        Condition { test, text: case_text(self.node.text(), labels.iter().map(|label| label.text())) }
     }
+}
+
+/// No source can spell this name.
+pub(crate) fn subject_variable(line: Line) -> Name {
+    Name::from(&format!("subject@{line}"))
+}
+
+pub(crate) fn case_text<'t>(subject: &'t str, labels: impl Iterator<Item = &'t str>) -> Arc<str> {
+    one_line(labels.flat_map(|label| [" || ", subject, " == ", label]).skip(1))
 }

@@ -37,16 +37,6 @@ impl Grammar {
             Grammar::Python => Language::Python,
         }
     }
-
-    pub(crate) fn tree_sitter(self) -> tree_sitter::Language {
-        match self {
-            Grammar::TypeScript | Grammar::Vue | Grammar::Svelte => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-            Grammar::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
-            Grammar::Php => tree_sitter_php::LANGUAGE_PHP,
-            Grammar::Python => tree_sitter_python::LANGUAGE,
-        }
-        .into()
-    }
 }
 
 fn is_named_for_its_folder(path: &str) -> bool {

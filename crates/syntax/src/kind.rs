@@ -27,48 +27,33 @@ grammar_names! {
         /// A token that says nothing, and is left out of the tree.
         Punctuation
         Error;
-        AbstractClassDeclaration AbstractMethodSignature AbstractModifier AccessibilityModifier AmbientDeclaration
-        AnonymousClass AnonymousFunction AnonymousFunctionUseClause ArgumentList Arguments Array
-        ArrayCreationExpression ArrayElementInitializer ArrayPattern ArrayType ArrowFunction AsExpression AsPattern
-        Assignment AssignmentExpression AssignmentPattern Attribute AugmentedAssignment
-        AugmentedAssignmentExpression Await AwaitExpression BaseClause BinaryExpression BinaryOperator Block Boolean
-        BooleanOperator BottomType BreakStatement ByRef Call CallExpression CaseClause CasePattern CastExpression
-        CatchClause Class ClassConstantAccessExpression ClassDeclaration ClassDefinition ClassHeritage
-        ClassInterfaceClause ClassStaticBlock CloneExpression ColonBlock Comment ComparisonOperator
-        CompoundStatement ComputedPropertyName ConcatenatedString ConditionalExpression ConstDeclaration
-        ConstElement ContinueStatement DeclareStatement DecoratedDefinition Decorator DefaultParameter Dictionary
-        DictionaryComprehension DictionarySplat DictionarySplatPattern DoStatement DottedName DynamicVariableName
-        Ellipsis ElseClause EncapsedString EnumCase EnumDeclaration ErrorSuppressionExpression EscapeSequence
-        ExceptClause ExitStatement ExportClause ExportSpecifier ExportStatement ExpressionList ExpressionStatement
-        ExtendsClause ExtendsTypeClause False FinallyClause Float ForInClause ForInStatement ForStatement
-        ForeachStatement FormatSpecifier FunctionCallExpression FunctionDeclaration FunctionDefinition
-        FunctionExpression FunctionSignature FunctionStaticDeclaration FutureImportStatement GeneratorExpression
-        GeneratorFunction GeneratorFunctionDeclaration GenericType GlobalDeclaration GlobalStatement Heredoc
-        HtmlComment Identifier IfClause IfStatement ImplementsClause Import ImportAlias ImportClause
-        ImportFromStatement ImportRequireClause ImportSpecifier ImportStatement IncludeExpression
-        IncludeOnceExpression InstantiationExpression Integer InterfaceDeclaration InternalModule Interpolation
-        IntersectionType JsxClosingElement JsxOpeningElement JsxSelfClosingElement JsxText KeywordArgument
-        KeywordPattern KeywordSeparator LabeledStatement Lambda LexicalDeclaration LineContinuation List
-        ListComprehension ListLiteral ListPattern ListSplat ListSplatPattern LiteralType LookupType
-        MatchConditionalExpression MatchDefaultExpression MatchExpression MatchStatement MemberAccessExpression
-        MemberCallExpression MemberExpression MemberType MetaProperty MethodDeclaration MethodDefinition
-        MethodSignature Module Name NamedExpression NamedType NamespaceDefinition NamespaceExport NamespaceImport
-        NamespaceName NamespaceUseClause NamespaceUseDeclaration NestedIdentifier NestedTypeIdentifier NewExpression
-        NonNullExpression None NonlocalStatement NotOperator Nowdoc Null NullsafeMemberAccessExpression
-        NullsafeMemberCallExpression Number Object ObjectAssignmentPattern ObjectCreationExpression ObjectPattern
-        ObjectType OverrideModifier Pair PairPattern ParenthesizedExpression ParenthesizedType PassStatement
-        PatternList PredefinedType PrimitiveType PropertyDeclaration PropertyElement PropertyHookList
-        PropertyIdentifier PropertyPromotionParameter PropertySignature PublicFieldDefinition QualifiedName
-        RaiseStatement ReadonlyModifier ReadonlyType ReferenceAssignmentExpression Regex RelativeImport RelativeName
-        RelativeScope RequireExpression RequireOnceExpression RestPattern ReturnStatement SatisfiesExpression
-        ScopedCallExpression ScopedPropertyAccessExpression SequenceExpression Set SetComprehension
-        ShorthandPropertyIdentifier ShorthandPropertyIdentifierPattern Slice SplatPattern SpreadElement
-        StatementBlock StaticModifier StaticVariableDeclaration String StringContent Subscript SubscriptExpression
-        Super SwitchStatement TemplateString TemplateSubstitution TernaryExpression TextInterpolation This
-        ThrowExpression ThrowStatement TraitDeclaration True TryStatement Tuple TuplePattern Type
-        TypeAliasDeclaration TypeAliasStatement TypeAnnotation TypeAssertion TypeIdentifier TypeParameter TypeQuery
-        TypedDefaultParameter TypedParameter UnaryExpression UnaryOpExpression UnaryOperator Undefined UnionPattern
-        UnionType UpdateExpression UseDeclaration VariableDeclaration VariableDeclarator VariableName
+        AbstractModifier AnonymousClass AnonymousFunction AnonymousFunctionUseClause ArgumentList Arguments
+        ArrayCreationExpression ArrayElementInitializer ArrowFunction AsPattern Assignment AssignmentExpression
+        Attribute AugmentedAssignment AugmentedAssignmentExpression Await BaseClause BinaryExpression BinaryOperator
+        Block Boolean BooleanOperator BottomType BreakStatement ByRef Call CaseClause CasePattern CastExpression
+        CatchClause ClassConstantAccessExpression ClassDeclaration ClassDefinition ClassInterfaceClause
+        CloneExpression ColonBlock Comment ComparisonOperator CompoundStatement ConcatenatedString
+        ConditionalExpression ConstDeclaration ConstElement ContinueStatement DeclareStatement DecoratedDefinition
+        Decorator DefaultParameter Dictionary DictionaryComprehension DictionarySplat DictionarySplatPattern
+        DoStatement DottedName DynamicVariableName Ellipsis ElseClause EncapsedString EnumCase EnumDeclaration
+        ErrorSuppressionExpression EscapeSequence ExceptClause ExitStatement ExpressionList ExpressionStatement
+        False FinallyClause Float ForInClause ForStatement ForeachStatement FormatSpecifier FunctionCallExpression
+        FunctionDefinition FunctionStaticDeclaration FutureImportStatement GeneratorExpression GenericType
+        GlobalDeclaration GlobalStatement Heredoc Identifier IfClause IfStatement ImportFromStatement
+        ImportStatement IncludeExpression IncludeOnceExpression Integer InterfaceDeclaration Interpolation
+        KeywordArgument KeywordPattern KeywordSeparator Lambda LineContinuation List ListComprehension ListLiteral
+        ListPattern ListSplat ListSplatPattern MatchConditionalExpression MatchDefaultExpression MatchExpression
+        MatchStatement MemberAccessExpression MemberCallExpression MemberType MethodDeclaration Name NamedExpression
+        NamedType NamespaceDefinition NamespaceName NamespaceUseClause NamespaceUseDeclaration None
+        NonlocalStatement NotOperator Nowdoc Null NullsafeMemberAccessExpression NullsafeMemberCallExpression
+        ObjectCreationExpression Pair ParenthesizedExpression PassStatement PatternList PrimitiveType
+        PropertyDeclaration PropertyElement PropertyHookList PropertyPromotionParameter QualifiedName RaiseStatement
+        ReadonlyModifier ReferenceAssignmentExpression RelativeImport RelativeName RelativeScope RequireExpression
+        RequireOnceExpression ReturnStatement ScopedCallExpression ScopedPropertyAccessExpression SequenceExpression
+        Set SetComprehension Slice SplatPattern StaticModifier StaticVariableDeclaration String StringContent
+        Subscript SubscriptExpression SwitchStatement TextInterpolation ThrowExpression TraitDeclaration True
+        TryStatement Tuple TuplePattern Type TypeAliasStatement TypeParameter TypedDefaultParameter TypedParameter
+        UnaryOpExpression UnaryOperator UnionPattern UnionType UpdateExpression UseDeclaration VariableName
         VariadicParameter VariadicPlaceholder VariadicUnpacking VisibilityModifier WhileStatement WildcardImport
         WithClause WithStatement Yield YieldExpression
     }
@@ -77,10 +62,9 @@ grammar_names! {
 grammar_names! {
     Role {
         Other;
-        Alias Alternative Arguments Attribute Attributes Body Condition Consequence Constructor Declaration
-        DefaultValue Definition Expression Function Guard Increment Index Initialize Initializer Key Left ModuleName
-        Name Object Parameter Parameters Pattern Property ReturnType Right Source Subject Subscript Superclasses
-        Type TypeArguments TypeParameters Update Value
+        Alias Alternative Arguments Attribute Attributes Body Condition Consequence DefaultValue Definition
+        Expression Guard Initialize Left ModuleName Name Parameters ReturnType Right Subject Subscript Superclasses
+        Type TypeParameters Update Value
     }
 }
 

@@ -1,8 +1,10 @@
 //! Language front ends, and the language-neutral summary that they produce.
 //!
-//! `parse` turns source into a flat `tree`, working around the grammars' faults. One front end for each language then
-//! lowers that tree, with the help of `lowering`, `branches` and `literal`.
+//! `script` parses TypeScript and JavaScript with oxc. For the other languages, `parse` turns source into a flat `tree`
+//! with tree-sitter. One front end for each language then lowers its tree, with the help of `lowering`, `branches` and
+//! `literal`.
 
+mod brackets;
 mod branches;
 mod encoding;
 mod grammar;
@@ -14,6 +16,7 @@ mod name;
 mod parse;
 mod php;
 mod python;
+mod script;
 mod summary;
 mod tree;
 mod type_text;
@@ -22,8 +25,11 @@ mod typescript;
 pub use grammar::Grammar;
 pub use markup::{Dialect, component_name, summarize_markup};
 pub use name::{Name, intern};
-pub use parse::parse_only;
+pub use script::component_scripts;
 pub use summary::*;
+
+/// A file up to this size is parsed, whatever it holds.
+const MAX_GARBLED_BYTES: usize = 64 << 10;
 
 /// Why a file has no summary. A syntax error is no reason: see [`Summary::broken`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,13 +46,23 @@ pub enum Refusal {
 
 /// Parses a file and lowers it. The calling thread needs a stack of 8 MB.
 pub fn summarize(grammar: Grammar, source: &str) -> Result<Summary, Refusal> {
-    let tree = parse::parse(grammar, source)?;
-    let language = grammar.language();
-    let mut state = lowering::State::new(&tree);
-    let body = match language {
-        Language::TypeScript => typescript::lower(tree.root(), &mut state),
-        Language::Php => php::lower(tree.root(), &mut state),
-        Language::Python => python::lower(tree.root(), &mut state),
-    };
-    state.finish(language, body, tree.broken_lines())
+    if source.len() > i32::MAX as usize {
+        return Err(Refusal::TooLarge);
+    }
+    match grammar.language() {
+        Language::TypeScript => script::summarize(grammar, source),
+        Language::Php => lower(parse::Syntax::Php, source, php::lower),
+        Language::Python => lower(parse::Syntax::Python, source, python::lower),
+    }
+}
+
+fn lower(
+    syntax: parse::Syntax,
+    source: &str,
+    front_end: fn(tree::Node, &mut lowering::State) -> Vec<Stmt>,
+) -> Result<Summary, Refusal> {
+    let tree = parse::parse(syntax, source)?;
+    let mut state = lowering::State::new(tree.size());
+    let body = front_end(tree.root(), &mut state);
+    state.finish(syntax.language(), body, tree.broken_lines())
 }

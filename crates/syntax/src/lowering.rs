@@ -8,12 +8,12 @@ use crate::Refusal;
 use crate::kind::{Kind as K, Role as F};
 use crate::name::intern;
 use crate::summary::*;
-use crate::tree::{Node, Tree};
+use crate::tree::Node;
 
 /// Bounds the depth of a summary, and with it the stack. A chain of 500 calls is 1,000 deep.
 const MAX_DEPTH: usize = 1_100;
 /// A longer chain of one operator becomes a balanced tree.
-const MAX_LEANING_CHAIN: usize = 16;
+pub(crate) const MAX_LEANING_CHAIN: usize = 16;
 
 pub(crate) struct State {
     depth: usize,
@@ -42,9 +42,33 @@ impl Names {
 }
 
 impl State {
-    pub fn new(tree: &Tree) -> Self {
+    /// `nodes` is about the size of the tree.
+    pub fn new(nodes: usize) -> Self {
         let (dependencies, called) = Default::default();
-        State { depth: 0, steps_left: tree.size() * 32, too_deep: false, in_switch: false, dependencies, called }
+        State {
+            depth: 0,
+            steps_left: nodes.saturating_mul(32),
+            too_deep: false,
+            in_switch: false,
+            dependencies,
+            called,
+        }
+    }
+
+    /// Goes `levels` deeper in the summary, unless that is too deep.
+    #[inline]
+    pub fn descend(&mut self, levels: usize) -> bool {
+        self.too_deep |= self.depth + levels > MAX_DEPTH || self.steps_left == 0;
+        if !self.too_deep {
+            self.steps_left -= 1;
+            self.depth += levels;
+        }
+        !self.too_deep
+    }
+
+    #[inline]
+    pub fn ascend(&mut self, levels: usize) {
+        self.depth -= levels;
     }
 
     pub fn finish(self, language: Language, body: Vec<Stmt>, broken: Vec<Line>) -> Result<Summary, Refusal> {
@@ -65,7 +89,8 @@ impl State {
     }
 }
 
-/// A front end gives the first three methods. It recurses only through the others, which bound the depth.
+/// A front end for a tree of tree-sitter gives the first three methods. It recurses only through the others, which
+/// bound the depth.
 pub(crate) trait Lower: Sized {
     fn state(&mut self) -> &mut State;
     fn lower_expr(&mut self, node: Node) -> Expr;
@@ -73,15 +98,11 @@ pub(crate) trait Lower: Sized {
 
     /// Lowers something that stands `levels` deeper in the summary, unless that is too deep.
     fn nested<T>(&mut self, levels: usize, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let state = self.state();
-        state.too_deep |= state.depth + levels > MAX_DEPTH || state.steps_left == 0;
-        if state.too_deep {
+        if !self.state().descend(levels) {
             return None;
         }
-        state.steps_left -= 1;
-        state.depth += levels;
         let lowered = lower(self);
-        self.state().depth -= levels;
+        self.state().ascend(levels);
         Some(lowered)
     }
 
@@ -92,7 +113,6 @@ pub(crate) trait Lower: Sized {
             K::BinaryExpression
             | K::BinaryOperator
             | K::ParenthesizedExpression
-            | K::TemplateString
             | K::String
             | K::ConcatenatedString
             | K::EncapsedString
@@ -134,7 +154,7 @@ pub(crate) trait Lower: Sized {
     fn block(&mut self, node: Node) -> Vec<Stmt> {
         let mut out = Vec::new();
         match node.kind() {
-            K::StatementBlock | K::CompoundStatement | K::ColonBlock | K::Block => self.statements(node, &mut out),
+            K::CompoundStatement | K::ColonBlock | K::Block => self.statements(node, &mut out),
             _ => self.statement(node, &mut out),
         }
         exact(out)
@@ -155,9 +175,8 @@ pub(crate) trait Lower: Sized {
         Stmt::Loop(out)
     }
 
-    /// An expression as a statement, if it can do anything.
     fn effect(&mut self, node: Node, out: &mut Vec<Stmt>) {
-        out.extend(Some(self.expr(node)).filter(|expr| !is_inert(expr)).map(Stmt::Expr));
+        out.extend(effect(self.expr(node)));
     }
 
     fn operands(&mut self, node: Node) -> Expr {
@@ -227,14 +246,22 @@ pub(crate) fn union(mut types: Vec<Expr>) -> Expr {
 
 pub(crate) fn opaque(operands: impl IntoIterator<Item = Expr>) -> Expr {
     let mut kept = Vec::new();
-    for operand in operands {
-        match operand {
-            Expr::Opaque(inner) => kept.extend(inner),
-            _ if is_inert(&operand) => {}
-            _ => kept.push(operand),
-        }
-    }
+    operands.into_iter().for_each(|operand| keep_operand(operand, &mut kept));
     Expr::Opaque(exact(kept).into())
+}
+
+/// Adds to the operands of an [`Expr::Opaque`].
+pub(crate) fn keep_operand(operand: Expr, kept: &mut Vec<Expr>) {
+    match operand {
+        Expr::Opaque(inner) => kept.extend(inner),
+        _ if is_inert(&operand) => {}
+        _ => kept.push(operand),
+    }
+}
+
+/// An expression as a statement, if it can do anything.
+pub(crate) fn effect(expr: Expr) -> Option<Stmt> {
+    (!is_inert(&expr)).then_some(Stmt::Expr(expr))
 }
 
 fn is_inert(expr: &Expr) -> bool {
@@ -338,18 +365,22 @@ pub(crate) fn call_line(callee: &Expr, node: Node) -> Line {
     }
 }
 
-/// In a list of arguments with an error, any text may be a fragment of the one that is meant.
 pub(crate) fn distrust(list: Node, mut arguments: Vec<Argument>) -> Vec<Argument> {
     if list.is_damaged() {
-        for argument in &mut arguments {
-            if let Argument::Positional(value) | Argument::Named(_, value) = argument
-                && matches!(value, Expr::Text(_) | Expr::Concat(_) | Expr::Binary(..))
-            {
-                *value = opaque([std::mem::replace(value, Expr::Unknown)]);
-            }
-        }
+        distrust_texts(&mut arguments);
     }
     arguments
+}
+
+/// In a list of arguments with an error, any text may be a fragment of the one that is meant.
+pub(crate) fn distrust_texts(arguments: &mut [Argument]) {
+    for argument in arguments {
+        if let Argument::Positional(value) | Argument::Named(_, value) = argument
+            && matches!(value, Expr::Text(_) | Expr::Concat(_) | Expr::Binary(..))
+        {
+            *value = opaque([std::mem::replace(value, Expr::Unknown)]);
+        }
+    }
 }
 
 pub(crate) fn unbracketed(mut node: Node) -> Node {
@@ -402,7 +433,14 @@ impl Function {
 impl Class {
     pub(crate) fn shared(self) -> Arc<Self> {
         let (bases, decorators) = (exact(self.bases), exact(self.decorators));
-        Arc::new(Class { bases, decorators, fields: exact(self.fields), methods: exact(self.methods), ..self })
+        Arc::new(Class {
+            bases,
+            decorators,
+            fields: exact(self.fields),
+            methods: exact(self.methods),
+            setup: exact(self.setup),
+            ..self
+        })
     }
 
     pub(crate) fn empty(name: Option<Name>, kind: ClassKind, line: Line) -> Self {

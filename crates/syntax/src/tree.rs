@@ -18,8 +18,6 @@ pub(crate) struct Tree<'s> {
     docs: Vec<(usize, Range<usize>)>,
     /// The text that could not be parsed. A missing token is an empty range.
     pub errors: Vec<Range<usize>>,
-    /// The first lines of parts of the file that are not in `source`, as they could not be parsed.
-    pub left_out: Vec<Line>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +44,6 @@ impl<'s> Tree<'s> {
 
     pub fn broken_lines(&self) -> Vec<Line> {
         let mut lines: Vec<_> = self.errors.iter().map(|error| self.line_at(error.start)).collect();
-        lines.extend(&self.left_out);
         lines.sort_unstable();
         lines.dedup();
         lines

@@ -1,23 +1,20 @@
 //! Tells text that is no program from a program with a mistake. Recovering from an error at every token takes the
 //! parser a hundred times as long as reading code does.
 
-use super::run_parser;
-use crate::Grammar;
+use super::{Syntax, run_parser};
 
-/// A smaller file is parsed, whatever it holds.
-pub(super) const MIN_BYTES: usize = 64 << 10;
 const SAMPLES: usize = 8;
 const SAMPLE_BYTES: usize = 2 << 10;
 /// A piece cut out of code has errors at its ends, and few between them.
 const BYTES_PER_ERROR: usize = 64;
 
 /// Whether half of some evenly spread samples are full of errors.
-pub(super) fn is_garbage(grammar: Grammar, text: &[u8]) -> bool {
+pub(super) fn is_garbage(syntax: Syntax, text: &[u8]) -> bool {
     let is_dense = |sample: usize| {
         let start = text.len() / SAMPLES * sample;
-        let opening: &[u8] = if grammar == Grammar::Php { b"<?php " } else { b"" };
+        let opening: &[u8] = if syntax == Syntax::Php { b"<?php " } else { b"" };
         let sample = [opening, &text[start..text.len().min(start + SAMPLE_BYTES)]].concat();
-        run_parser(grammar, &sample, false)
+        run_parser(syntax, &sample, false)
             .map_or(true, |it| it.is_some_and(|it| errors_in(&it) * BYTES_PER_ERROR > sample.len()))
     };
     (0..SAMPLES).filter(|sample| is_dense(*sample)).count() * 2 >= SAMPLES

@@ -4,27 +4,20 @@ use std::borrow::Cow;
 
 use memchr::memmem;
 
-use super::brackets::{closer_of, code_only, is_word};
-use crate::{Grammar, Language};
+use super::Syntax;
+use crate::Language;
+use crate::brackets::{closer_of, code_only, is_word};
 
 /// How far to look for the other end of a construct, so that no input takes quadratic time.
 const REACH: usize = 2_000;
 
 /// Masks what is misread without an error. It runs on every file.
-pub(super) fn misread(grammar: Grammar, text: &str) -> Cow<'_, [u8]> {
+pub(super) fn misread(syntax: Syntax, text: &str) -> Cow<'_, [u8]> {
     let source = text.as_bytes();
     let mut mask = Cow::Borrowed(source);
-    match grammar.language() {
-        // sql<number>`…` would be two comparisons.
-        Language::TypeScript => {
-            for end in memmem::find_iter(source, b">`") {
-                if let Some(start) = type_arguments_start(source, end) {
-                    mask.to_mut()[start..=end].fill(b' ');
-                }
-            }
-        }
+    match syntax {
         // `type(x).a = 1` would be a type alias.
-        Language::Python => {
+        Syntax::Python => {
             if has_long_comment(text) {
                 blank_comment_lines(text, mask.to_mut());
             }
@@ -35,7 +28,7 @@ pub(super) fn misread(grammar: Grammar, text: &str) -> Cow<'_, [u8]> {
                 }
             }
         }
-        Language::Php => {}
+        Syntax::Php => {}
     }
     mask
 }
@@ -61,92 +54,14 @@ fn blank_comment_lines(source: &str, mask: &mut [u8]) {
     }
 }
 
-fn type_arguments_start(source: &[u8], end: usize) -> Option<usize> {
-    let (mut angles, mut braces) = (0, 0);
-    for at in (end.saturating_sub(REACH).max(1)..=end).rev() {
-        match (source[at - 1], source[at]) {
-            (b'=', b'>') if at == end => return None,
-            (b'=', b'>') => {}
-            (_, b'`') | (b'$', b'{') | (b'<', b'/') | (b'/', b'>') => return None,
-            (_, b'>') => angles += 1,
-            (before, b'<') if angles == 1 => return ((is_word(before) || before == b')') && braces == 0).then_some(at),
-            (_, b'<') => angles -= 1,
-            (_, b'}') => braces += 1,
-            (_, b'{') => braces -= 1,
-            (_, b'/') if braces == 0 => return None,
-            _ => {}
-        }
-    }
-    None
-}
-
 /// Adds to a mask what is rejected with an error. It runs only on files that have one.
-pub(super) fn rejected(grammar: Grammar, source: &str, mask: &[u8]) -> Vec<u8> {
+pub(super) fn rejected(syntax: Syntax, source: &str, mask: &[u8]) -> Vec<u8> {
     let mut mask = mask.to_vec();
-    match grammar.language() {
-        Language::TypeScript => typescript(source.as_bytes(), &mut mask),
-        Language::Php => php(&code_only(Language::Php, source), &mut mask),
-        Language::Python => python(&code_only(Language::Python, source), &mut mask),
-    }
-    if grammar == Grammar::Tsx {
-        // JSX rejects a bare `&`. Wherever code has one, the grammar takes `|` as well.
-        mask.iter_mut().filter(|byte| **byte == b'&').for_each(|byte| *byte = b'|');
+    match syntax {
+        Syntax::Php => php(&code_only(Language::Php, source), &mut mask),
+        Syntax::Python => python(&code_only(Language::Python, source), &mut mask),
     }
     mask
-}
-
-fn typescript(source: &[u8], mask: &mut [u8]) {
-    for Word { at, text, before, after } in words(source) {
-        let next = after.trim_ascii_start();
-        let blanked = match text {
-            b"type" if before.ends_with(b"export") && next.starts_with(b"*") => text.len(),
-            b"defer" if before.ends_with(b"import") && next.starts_with(b"*") => text.len(),
-            b"override" if before.ends_with(b"abstract") => text.len(),
-            b"accessor" if after.starts_with(b" ") && starts_word(next) && !before.ends_with(b".") => {
-                let modifiers: [&[u8]; 3] = [b"static", b"override", b"abstract"];
-                if modifiers.iter().any(|it| before.ends_with(it)) { text.len() } else { 0 }
-            }
-            b"with" | b"assert" if matches!(before.last(), Some(b'"' | b'\'')) && next.starts_with(b"{") => {
-                let on_same_line = !source[before.len()..at].contains(&b'\n');
-                group_length(next).filter(|_| on_same_line).map_or(0, |it| source.len() - next.len() + it - at)
-            }
-            b"in" | b"out" if starts_word(next) => {
-                let follows_in = text == b"out" && before.ends_with(b"in");
-                if follows_in || matches!(before.last(), Some(b'<' | b',')) && !is_operator_word(next) {
-                    text.len()
-                } else {
-                    0
-                }
-            }
-            b"using" if starts_word(next) => {
-                let head = before.strip_suffix(b"await").map_or(before, <[u8]>::trim_ascii_end);
-                if head.ends_with(b"(") {
-                    mask[head.len()..at].fill(b' ');
-                    mask[at..at + text.len()].copy_from_slice(b"const");
-                }
-                0
-            }
-            b"import" if after.starts_with(b"(") => {
-                if let Some(length) = group_length(after).filter(|&length| is_qualified_type(&after[length..])) {
-                    mask[at..at + text.len() + length].fill(b'_');
-                }
-                0
-            }
-            _ => 0,
-        };
-        mask[at..at + blanked].fill(b' ');
-    }
-}
-
-/// Whether a word before this text is a variable.
-fn is_operator_word(text: &[u8]) -> bool {
-    [&b"as "[..], b"in ", b"of ", b"instanceof ", b"satisfies "].iter().any(|word| text.starts_with(word))
-}
-
-/// Whether the text after `import("a")` goes on like `.B[]` or `.B<C>`.
-fn is_qualified_type(text: &[u8]) -> bool {
-    let path = text.iter().take_while(|&&byte| is_word(byte) || byte == b'.').count();
-    path > 1 && !text.starts_with(b".then") && (text[path..].starts_with(b"[") || text[path..].starts_with(b"<"))
 }
 
 fn php(code: &[u8], mask: &mut [u8]) {

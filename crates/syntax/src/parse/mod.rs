@@ -1,13 +1,10 @@
-//! Runs tree-sitter, again if need be, until the tree is as sound as it can get.
+//! Runs tree-sitter on PHP and Python, again if need be, until the tree is as sound as it can get.
 //!
 //! The parser reads a *mask* of the source: a copy of the same length in which what the grammar gets wrong is
 //! overwritten. Text and lines always come from the source, so a mask that strikes inside a string does no harm.
 
-mod brackets;
-mod component;
 mod garbage;
 mod masks;
-mod template;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -16,13 +13,11 @@ use std::sync::OnceLock;
 
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
-use self::component::Component;
 use crate::kind::Vocabulary;
 use crate::tree::{Node, Tree};
-use crate::{Grammar, Refusal};
+use crate::{Language, MAX_GARBLED_BYTES, Refusal, brackets};
 
-const GRAMMARS: usize = Grammar::Python as usize + 1;
-const MAX_OPEN_BRACKETS: usize = 5_000;
+const GRAMMARS: usize = Syntax::Python as usize + 1;
 const CHUNK: usize = 4_096;
 /// How many times the lexer may read each chunk, on average.
 const MAX_READINGS: usize = 200;
@@ -31,45 +26,54 @@ thread_local! {
     static PARSERS: RefCell<[Option<Parser>; GRAMMARS]> = const { RefCell::new([const { None }; GRAMMARS]) };
 }
 
-pub(crate) fn parse(grammar: Grammar, source: &str) -> Result<Tree<'_>, Refusal> {
-    if source.len() > i32::MAX as usize {
-        return Err(Refusal::TooLarge);
-    }
-    let Some(component) = Component::read(grammar, source) else { return parse_code(grammar, Cow::Borrowed(source)) };
-    let scripts = || parse_code(component.grammar, Cow::Owned(component.scripts()));
-    let Some(whole) = component.scripts_and_template() else { return scripts() };
-    let whole = parse_code(component.grammar, Cow::Owned(whole))?;
-    let Some(fault) = whole.broken_lines().first().copied() else { return Ok(whole) };
-    // A fault in the template must not cost the scripts.
-    let mut scripts = scripts()?;
-    scripts.left_out.extend(scripts.errors.is_empty().then_some(fault));
-    Ok(scripts)
+/// A language that tree-sitter reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Php,
+    Python,
 }
 
-fn parse_code(grammar: Grammar, source: Cow<'_, str>) -> Result<Tree<'_>, Refusal> {
-    if brackets::nest_deeper_than(MAX_OPEN_BRACKETS, &source) {
+impl Syntax {
+    pub fn language(self) -> Language {
+        match self {
+            Syntax::Php => Language::Php,
+            Syntax::Python => Language::Python,
+        }
+    }
+
+    fn tree_sitter(self) -> tree_sitter::Language {
+        match self {
+            Syntax::Php => tree_sitter_php::LANGUAGE_PHP,
+            Syntax::Python => tree_sitter_python::LANGUAGE,
+        }
+        .into()
+    }
+}
+
+pub(crate) fn parse(syntax: Syntax, source: &str) -> Result<Tree<'_>, Refusal> {
+    if brackets::nest_too_deeply(source) {
         return Err(Refusal::TooDeep);
     }
-    let mask = masks::misread(grammar, &source);
-    let mut best = attempt(grammar, &mask, source.clone())?;
+    let mask = masks::misread(syntax, source);
+    let mut best = attempt(syntax, &mask, Cow::Borrowed(source))?;
     if best.errors.is_empty() {
         return Ok(best);
     }
 
-    if mask.len() > garbage::MIN_BYTES && damage(&best) * 2 > mask.len() && garbage::is_garbage(grammar, &mask) {
+    if mask.len() > MAX_GARBLED_BYTES && damage(&best) * 2 > mask.len() && garbage::is_garbage(syntax, &mask) {
         return Err(Refusal::Garbled);
     }
 
     // The second candidate serves where the mask itself is the fault.
-    let candidates = [masks::rejected(grammar, &source, &mask), masks::rejected(grammar, &source, source.as_bytes())];
+    let candidates = [masks::rejected(syntax, source, &mask), masks::rejected(syntax, source, source.as_bytes())];
     let mut tried = &*mask;
     for candidate in &candidates {
         if candidate != tried {
             tried = candidate;
-            if keeps_errors(grammar, candidate, &best) {
+            if keeps_errors(syntax, candidate, &best) {
                 continue;
             }
-            let tree = attempt(grammar, candidate, source.clone())?;
+            let tree = attempt(syntax, candidate, Cow::Borrowed(source))?;
             if tree.errors.is_empty() {
                 return Ok(tree);
             }
@@ -79,12 +83,12 @@ fn parse_code(grammar: Grammar, source: Cow<'_, str>) -> Result<Tree<'_>, Refusa
         }
     }
 
-    if let Some((closed, openers)) = brackets::close(grammar.language(), &source) {
-        let mask = masks::rejected(grammar, &closed, &masks::misread(grammar, &closed));
-        if keeps_errors(grammar, &mask, &best) {
+    if let Some((closed, openers)) = brackets::close(syntax.language(), source) {
+        let mask = masks::rejected(syntax, &closed, &masks::misread(syntax, &closed));
+        if keeps_errors(syntax, &mask, &best) {
             return Ok(best);
         }
-        let mut tree = attempt(grammar, &mask, Cow::Owned(closed))?;
+        let mut tree = attempt(syntax, &mask, Cow::Owned(closed))?;
         if damage(&tree) < damage(&best) {
             tree.errors.extend(openers.into_iter().map(|at| at..at));
             return Ok(tree);
@@ -94,51 +98,43 @@ fn parse_code(grammar: Grammar, source: Cow<'_, str>) -> Result<Tree<'_>, Refusa
 }
 
 /// Whether the start of a long text shows all the errors of `best` again, so that parsing the rest would gain nothing.
-fn keeps_errors(grammar: Grammar, mask: &[u8], best: &Tree) -> bool {
-    if mask.len() <= garbage::MIN_BYTES {
+fn keeps_errors(syntax: Syntax, mask: &[u8], best: &Tree) -> bool {
+    if mask.len() <= MAX_GARBLED_BYTES {
         return false;
     }
     // Between two statements, a cut is no error. The parser must not see it while it recovers from the last one.
     let earliest = best.errors.last().map_or(0, |last| last.end) + CHUNK;
     let cut = best.root().children().map(Node::start).find(|start| *start > earliest);
-    let start = cut.filter(|cut| *cut < mask.len() / 2).map(|cut| attempt(grammar, &mask[..cut], Cow::Borrowed("")));
+    let start = cut.filter(|cut| *cut < mask.len() / 2).map(|cut| attempt(syntax, &mask[..cut], Cow::Borrowed("")));
     matches!(start, Some(Ok(start)) if start.errors.starts_with(&best.errors))
 }
 
-/// Parses a file and drops the tree: the baseline for benchmarks.
-pub fn parse_only(grammar: Grammar, source: &str) {
-    match Component::read(grammar, source) {
-        Some(component) => drop(run_parser(component.grammar, component.scripts().as_bytes(), false)),
-        None => drop(run_parser(grammar, source.as_bytes(), false)),
-    }
-}
-
-fn attempt<'s>(grammar: Grammar, mask: &[u8], source: Cow<'s, str>) -> Result<Tree<'s>, Refusal> {
+fn attempt<'s>(syntax: Syntax, mask: &[u8], source: Cow<'s, str>) -> Result<Tree<'s>, Refusal> {
     static VOCABULARIES: [OnceLock<Vocabulary>; GRAMMARS] = [const { OnceLock::new() }; GRAMMARS];
-    let vocabulary = VOCABULARIES[grammar as usize].get_or_init(|| Vocabulary::of(&grammar.tree_sitter()));
-    let parsed = match run_parser(grammar, mask, mask.len() > garbage::MIN_BYTES)? {
+    let vocabulary = VOCABULARIES[syntax as usize].get_or_init(|| Vocabulary::of(&syntax.tree_sitter()));
+    let parsed = match run_parser(syntax, mask, mask.len() > MAX_GARBLED_BYTES)? {
         Some(parsed) => parsed,
-        None if garbage::is_garbage(grammar, mask) => return Err(Refusal::Garbled),
-        None => run_parser(grammar, mask, false)?.ok_or(Refusal::NoParser)?,
+        None if garbage::is_garbage(syntax, mask) => return Err(Refusal::Garbled),
+        None => run_parser(syntax, mask, false)?.ok_or(Refusal::NoParser)?,
     };
-    Tree::copy(&parsed, mask, source, grammar.language(), vocabulary)
+    Tree::copy(&parsed, mask, source, syntax.language(), vocabulary)
 }
 
 /// Some garbage makes the lexer read the rest of the file again for each token. The text is handed over in chunks,
 /// so that this can be counted and stopped at the same point on every machine.
 ///
 /// With `stops_at_error`, text that has one gives no tree.
-fn run_parser(grammar: Grammar, text: &[u8], stops_at_error: bool) -> Result<Option<tree_sitter::Tree>, Refusal> {
+fn run_parser(syntax: Syntax, text: &[u8], stops_at_error: bool) -> Result<Option<tree_sitter::Tree>, Refusal> {
     let mut chunks_left = (text.len() / CHUNK + 16) * MAX_READINGS;
     let mut read = |at: usize, _| {
         chunks_left = chunks_left.saturating_sub(1);
         text.get(at..text.len().min(at + CHUNK)).filter(|_| chunks_left > 0).unwrap_or_default()
     };
     let parsed = PARSERS.with_borrow_mut(|parsers| {
-        let slot = &mut parsers[grammar as usize];
+        let slot = &mut parsers[syntax as usize];
         if slot.is_none() {
             let mut parser = Parser::new();
-            parser.set_language(&grammar.tree_sitter()).ok()?;
+            parser.set_language(&syntax.tree_sitter()).ok()?;
             *slot = Some(parser);
         }
         let mut progress = |state: &ParseState| {

@@ -56,7 +56,7 @@ impl<'s> Tree<'s> {
                     }
                 }
                 K::Punctuation => doc = None,
-                K::Comment | K::HtmlComment | K::LineContinuation | K::TextInterpolation | K::JsxText => {}
+                K::Comment | K::LineContinuation | K::TextInterpolation => {}
                 _ => {
                     let start = node.start_byte();
                     docs.extend(doc.take().map(|doc| (start, doc)));
@@ -102,7 +102,7 @@ impl<'s> Tree<'s> {
             errors.push(hidden_error(parsed.root_node()));
         }
         let line_ends = memchr::memchr_iter(b'\n', source.as_bytes()).collect();
-        Ok(Tree { source, slots, line_ends, docs, errors, left_out: Vec::new() })
+        Ok(Tree { source, slots, line_ends, docs, errors })
     }
 }
 
@@ -114,29 +114,27 @@ fn leaf(kind: K, role: F, range: Range<usize>, index: usize) -> Slot {
 fn is_read_as_text(kind: K, language: Language, first: Option<&u8>) -> bool {
     match kind {
         K::String => language != Language::Python || matches!(first, Some(b'"' | b'\'')),
-        K::Token | K::Identifier | K::PropertyIdentifier | K::TypeIdentifier | K::PredefinedType | K::Regex => true,
+        K::Token | K::Identifier => true,
         K::VariableName | K::QualifiedName | K::RelativeName | K::NamespaceName | K::NamedType | K::Nowdoc => true,
-        K::VisibilityModifier | K::DottedName | K::RelativeImport | K::StringContent | K::JsxClosingElement => true,
+        K::VisibilityModifier | K::DottedName | K::RelativeImport | K::StringContent => true,
         _ => false,
     }
 }
 
 /// Whether any grammar may name a child of such a node.
 fn has_fields(kind: K) -> bool {
-    !(is_plain_list(kind) || matches!(kind, K::ExpressionStatement | K::ReturnStatement | K::TypeAnnotation))
+    !(is_plain_list(kind) || matches!(kind, K::ExpressionStatement | K::ReturnStatement))
 }
 
 fn is_plain_list(kind: K) -> bool {
-    matches!(
-        kind,
-        K::Arguments | K::ArgumentList | K::StatementBlock | K::CompoundStatement | K::Object | K::ObjectType
-    ) || matches!(kind, K::Array | K::ArrayCreationExpression | K::List | K::Tuple | K::Dictionary | K::ObjectPattern)
+    matches!(kind, K::Arguments | K::ArgumentList | K::CompoundStatement)
+        || matches!(kind, K::ArrayCreationExpression | K::List | K::Tuple | K::Dictionary)
 }
 
 /// Whether the one child that is left, whose text is `rest`, is punctuation.
 fn is_closed_by<'t>(kind: K, rest: impl Fn() -> &'t [u8]) -> bool {
     match kind {
-        K::ExpressionStatement | K::ReturnStatement | K::LexicalDeclaration | K::ImportStatement => rest() == b";",
+        K::ExpressionStatement | K::ReturnStatement | K::ImportStatement => rest() == b";",
         K::ParenthesizedExpression | K::SubscriptExpression | K::Subscript => matches!(rest(), b")" | b"]"),
         _ => is_plain_list(kind) && matches!(rest(), b")" | b"]" | b"}"),
     }
@@ -145,7 +143,6 @@ fn is_closed_by<'t>(kind: K, rest: impl Fn() -> &'t [u8]) -> bool {
 /// The kind, role and length of the name, if the two children that are left are as in `.name` or `->name`.
 fn member_name<'t>(kind: K, language: Language, rest: impl Fn() -> &'t [u8]) -> Option<(K, F, usize)> {
     let (name, kind, role) = match (language, kind) {
-        (Language::TypeScript, K::MemberExpression) => (rest().strip_prefix(b".")?, K::PropertyIdentifier, F::Property),
         (Language::Python, K::Attribute) => (rest().strip_prefix(b".")?, K::Identifier, F::Attribute),
         (Language::Php, K::MemberAccessExpression) => (rest().strip_prefix(b"->")?, K::Name, F::Name),
         _ => return None,

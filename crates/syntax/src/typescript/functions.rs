@@ -1,109 +1,73 @@
-//! Functions, their parameters, and patterns.
+//! Functions and their parameters.
 
 use std::sync::Arc;
 
+use oxc_ast::ast as js;
+
 use super::TypeScript;
-use super::expressions::written_name;
-use crate::kind::{Kind as K, Role as F};
-use crate::lowering::{Lower, place};
+use crate::intern;
 use crate::summary::*;
-use crate::tree::Node;
 
 impl TypeScript<'_> {
-    pub(super) fn function(&mut self, node: Node) -> Arc<Function> {
-        self.decorated_function(node, Vec::new())
+    pub(super) fn function(&mut self, it: &js::Function) -> Arc<Function> {
+        let line = self.line(it.id.as_ref().map_or(it.span, |id| id.span));
+        self.with_body(Function::empty(it.id.as_ref().map(|id| intern(&id.name)), FunctionKind::Plain, line), it)
     }
 
-    pub(super) fn decorated_function(&mut self, node: Node, decorators: Vec<Expr>) -> Arc<Function> {
-        let (name, body) = (node.field(F::Name), node.field(F::Body));
-        let kind = match node.kind() {
-            K::ArrowFunction => FunctionKind::Arrow,
-            _ if node.has_token("get") => FunctionKind::Getter,
-            _ if node.has_token("set") => FunctionKind::Setter,
-            K::MethodDefinition if name.text() == "constructor" => FunctionKind::Constructor,
-            _ => FunctionKind::Plain,
-        };
-        let mut function = Function::empty(name.present().map(written_name), kind, name.or(node).line());
+    pub(super) fn arrow(&mut self, it: &js::ArrowFunctionExpression) -> Arc<Function> {
+        let head = Function::empty(None, FunctionKind::Arrow, self.line(it.span));
+        self.complete(head, &it.params, it.return_type.as_deref(), |this| match &it.body {
+            js::ArrowFunctionBody::FunctionBody(body) => this.statements(&body.statements),
+            value => vec![Stmt::Return(Some(this.boxed(value.to_expression())))],
+        })
+    }
+
+    /// `head` has what a method's key and modifiers say.
+    pub(super) fn with_body(&mut self, mut head: Function, it: &js::Function) -> Arc<Function> {
+        (head.is_generator, head.is_abstract) = (it.generator, it.body.is_none());
+        let body = |this: &mut Self| it.body.as_ref().map(|body| this.statements(&body.statements)).unwrap_or_default();
+        self.complete(head, &it.params, it.return_type.as_deref(), body)
+    }
+
+    pub(super) fn complete(
+        &mut self,
+        mut function: Function,
+        parameters: &js::FormalParameters,
+        returns: Option<&js::TSTypeAnnotation>,
+        body: impl FnOnce(&mut Self) -> Vec<Stmt>,
+    ) -> Arc<Function> {
         let outer_yields = std::mem::take(&mut self.yields);
         self.nested(1, |this| {
-            let parameters = node.field(F::Parameters).children().chain(node.field(F::Parameter).present());
-            function.parameters = parameters.filter_map(|parameter| this.parameter(parameter)).collect();
-            function.returns = this.annotation(node.field(F::ReturnType));
-            function.body = match body.kind() {
-                K::StatementBlock | K::Absent => this.block(body),
-                _ => vec![Stmt::Return(Some(this.boxed(body)))],
-            };
+            function.parameters = this.parameters(parameters);
+            function.returns = this.annotation(returns);
+            function.body = body(this);
         });
-        function.is_generator = std::mem::replace(&mut self.yields, outer_yields) || node.has_token("*");
-        function.decorators = decorators;
-        function.is_static = node.has_token("static");
-        function.is_abstract = body.present().is_none();
-        function.is_hidden = matches!(node.child(K::AccessibilityModifier).text(), "private" | "protected")
-            || name.text().starts_with('#');
+        function.is_generator |= std::mem::replace(&mut self.yields, outer_yields);
         function.shared()
     }
 
-    /// `this: T` is a type, and no parameter.
-    fn parameter(&mut self, node: Node) -> Option<Parameter> {
-        let target = node.field(F::Pattern).or(node);
-        if matches!(target.kind(), K::This | K::Error) {
-            return None;
-        }
-        Some(Parameter {
-            pattern: self.pattern(target),
-            annotation: self.annotation(node.field(F::Type)),
-            default: self.optional(node.field(F::Value)),
-            decorators: self.decorators(node),
-            kind: if target.kind() == K::RestPattern { ParameterKind::Rest } else { ParameterKind::Plain },
-            promoted: node.has(K::AccessibilityModifier) || node.has(K::OverrideModifier) || node.has_token("readonly"),
-        })
+    fn parameters(&mut self, written: &js::FormalParameters) -> Vec<Parameter> {
+        let mut parameters = Vec::with_capacity(written.items.len() + usize::from(written.rest.is_some()));
+        parameters.extend(written.items.iter().map(|it| Parameter {
+            pattern: self.pattern(&it.pattern),
+            annotation: self.annotation(it.type_annotation.as_deref()),
+            default: self.optional(it.initializer.as_deref()),
+            decorators: self.decorators(&it.decorators),
+            kind: ParameterKind::Plain,
+            promoted: it.accessibility.is_some() || it.r#override || it.readonly,
+        }));
+        parameters.extend(written.rest.iter().map(|it| Parameter {
+            pattern: self.pattern(&it.rest.argument),
+            annotation: self.annotation(it.type_annotation.as_deref()),
+            default: None,
+            decorators: self.decorators(&it.decorators),
+            kind: ParameterKind::Rest,
+            promoted: false,
+        }));
+        parameters
     }
 
-    pub(super) fn decorators(&mut self, node: Node) -> Vec<Expr> {
-        node.all(K::Decorator).map(|decorator| self.expr(decorator)).collect()
-    }
-
-    pub(super) fn pattern(&mut self, node: Node) -> Pattern {
-        self.nested(1, |this| match node.kind() {
-            K::Identifier | K::ShorthandPropertyIdentifierPattern => Pattern::Name(node.name()),
-            K::RestPattern => this.pattern(node.first()),
-            K::AssignmentPattern | K::ObjectAssignmentPattern => {
-                Pattern::WithDefault(Box::new((this.pattern(node.field(F::Left)), this.expr(node.field(F::Right)))))
-            }
-            K::ArrayPattern => this.list_pattern(node),
-            K::ObjectPattern => this.object_pattern(node),
-            _ => place(this.expr(node)),
-        })
-        .unwrap_or(Pattern::Ignore)
-    }
-
-    fn list_pattern(&mut self, node: Node) -> Pattern {
-        let (mut items, mut rest, mut commas) = (Vec::new(), None, 0);
-        for child in node.children_and_tokens() {
-            match child.kind() {
-                K::Token => {
-                    commas += 1;
-                    items.resize_with(commas.max(items.len()), || Pattern::Ignore);
-                }
-                K::RestPattern => rest = Some(Box::new(self.pattern(child))),
-                _ => items.push(self.pattern(child)),
-            }
-        }
-        Pattern::List { items, rest }
-    }
-
-    fn object_pattern(&mut self, node: Node) -> Pattern {
-        let (mut entries, mut rest) = (Vec::new(), None);
-        for child in node.children() {
-            match child.kind() {
-                K::RestPattern => rest = Some(child.first().name()),
-                K::PairPattern => {
-                    entries.push((written_name(child.field(F::Key)), self.pattern(child.field(F::Value))))
-                }
-                K::Error => {}
-                _ => entries.push((child.field(F::Left).or(child).name(), self.pattern(child))),
-            }
-        }
-        Pattern::Object { entries, rest }
+    pub(super) fn decorators(&mut self, decorators: &[js::Decorator]) -> Vec<Expr> {
+        decorators.iter().map(|it| self.expr(&it.expression)).collect()
     }
 }

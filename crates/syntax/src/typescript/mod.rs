@@ -1,40 +1,85 @@
-//! The front end for TypeScript and JavaScript.
+//! The front end for TypeScript and JavaScript. It lowers oxc's tree.
 
 mod classes;
 mod expressions;
 mod functions;
+mod jsx;
 mod modules;
+mod patterns;
 mod statements;
+mod switch;
 mod types;
 
-use crate::lowering::{Lower, State};
-use crate::tree::Node;
-use crate::{Expr, Stmt};
+use oxc_ast::ast as js;
+use oxc_span::Span;
 
-pub(crate) fn lower(root: Node, state: &mut State) -> Vec<Stmt> {
-    let mut body = Vec::new();
-    TypeScript { state, yields: false, lifted_prefix: None }.statements(root, &mut body);
-    body
+use crate::lowering::State;
+use crate::script::BLANK;
+use crate::{Language, Line, Name, Refusal, Summary, intern};
+
+/// `broken` are the lines that had to be edited before the text would parse.
+pub(crate) fn lower(program: &js::Program, broken: Vec<Line>) -> Result<Summary, Refusal> {
+    let source = program.source_text;
+    let mut line_starts = Vec::with_capacity(source.len() / 24 + 2);
+    line_starts.push(0);
+    line_starts.extend(memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at as u32 + 1));
+    line_starts.push(u32::MAX);
+    let state = State::new(source.len() / 4 + 1);
+    let mut lowering =
+        TypeScript { state, source, line_starts, last_line: 1, is_repaired: !broken.is_empty(), yields: false };
+    let body = lowering.statements(&program.body);
+    lowering.state.finish(Language::TypeScript, body, broken)
 }
 
 struct TypeScript<'s> {
-    state: &'s mut State,
+    state: State,
+    source: &'s str,
+    /// One more follows the last line.
+    line_starts: Vec<u32>,
+    last_line: usize,
+    is_repaired: bool,
     /// Whether the function being lowered has a `yield` so far.
     yields: bool,
-    /// The offset of a prefix operator that is already taken out of the callee where the grammar put it.
-    lifted_prefix: Option<usize>,
 }
 
-impl Lower for TypeScript<'_> {
-    fn state(&mut self) -> &mut State {
-        self.state
+impl<'s> TypeScript<'s> {
+    /// Lowers something that stands `levels` deeper in the summary, unless that is too deep. All recursion goes
+    /// through here.
+    fn nested<T>(&mut self, levels: usize, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if !self.state.descend(levels) {
+            return None;
+        }
+        let lowered = lower(self);
+        self.state.ascend(levels);
+        Some(lowered)
     }
 
-    fn lower_expr(&mut self, node: Node) -> Expr {
-        self.any_expression(node)
+    /// The line on which it starts. That is mostly the last one asked for, or close after it.
+    fn line(&mut self, span: Span) -> Line {
+        let has_begun = |start: &u32| *start <= span.start;
+        let near = &self.line_starts[self.last_line - 1..self.line_starts.len().min(self.last_line + 4)];
+        self.last_line = match near.iter().position(|start| !has_begun(start)) {
+            Some(ahead @ 1..) => self.last_line - 1 + ahead,
+            _ => self.line_starts.partition_point(has_begun),
+        };
+        self.last_line as Line
     }
 
-    fn lower_statement(&mut self, node: Node, out: &mut Vec<Stmt>) {
-        self.any_statement(node, out);
+    fn text(&self, span: Span) -> &'s str {
+        self.source.get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
+    fn name(&self, span: Span) -> Name {
+        intern(self.text(span))
+    }
+
+    /// Whether nothing but white space and commas stands between it and an edit before it, and one after it.
+    fn edits_beside(&self, span: Span) -> (bool, bool) {
+        let is_gap = |it: &char| it.is_whitespace() || *it == ',';
+        let (before, after) = (&self.source[..span.start as usize], &self.source[span.end as usize..]);
+        (
+            before.chars().rev().take_while(is_gap).any(|it| it == BLANK),
+            after.chars().take_while(is_gap).any(|it| it == BLANK),
+        )
     }
 }

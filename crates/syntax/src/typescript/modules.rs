@@ -1,115 +1,138 @@
 //! Imports and exports.
 
+use oxc_ast::ast::{self as js, ExportDefaultDeclarationKind as Exported, ModuleDeclaration as M};
+use oxc_span::{GetSpan, Span};
+
 use super::TypeScript;
-use super::expressions::written_name;
-use crate::kind::{Kind as K, Role as F};
-use crate::lowering::{Lower, assign, declare, member, place};
+use super::expressions::identifier;
+use crate::intern;
+use crate::lowering::{assign, declare, member, place};
 use crate::summary::*;
-use crate::tree::Node;
 
 impl TypeScript<'_> {
-    pub(super) fn import(&mut self, node: Node, out: &mut Vec<Stmt>) {
-        let require = node.child(K::ImportRequireClause);
-        let Some(module) = self.module(require.or(node)) else { return };
-        let before = out.len();
-        let import = |binding, at: Node| Stmt::Import(Box::new(Import { module, binding, line: at.line() }));
-        for clause in node.child(K::ImportClause).children().chain(require.present()) {
-            match clause.kind() {
-                K::Identifier => {
-                    out.push(import(ImportBinding::Member { name: "default".into(), local: clause.name() }, clause));
-                }
-                K::NamespaceImport | K::ImportRequireClause => {
-                    out.push(import(ImportBinding::Module { local: clause.first().name() }, clause));
-                }
-                _ => out.extend(clause.all(K::ImportSpecifier).map(|specifier| {
-                    let (name, local) = name_and_alias(specifier);
-                    import(ImportBinding::Member { name, local }, specifier)
-                })),
+    pub(super) fn import_or_export(&mut self, statement: &M, out: &mut Vec<Stmt>) {
+        let line = self.line(statement.span());
+        match statement {
+            M::ImportDeclaration(it) => self.import(it, out),
+            M::ExportDeclaration(it) => {
+                let before = out.len();
+                self.declaration(&it.declaration, out);
+                let id = it.declaration.id().filter(|_| !it.declaration.declare());
+                export_declared(before, None, id.map_or(line, |id| self.line(id.span)), out);
             }
-        }
-        if out.len() == before {
-            out.push(import(ImportBinding::None, node));
+            M::ExportDefaultDeclaration(it) => self.export_default(&it.declaration, line, out),
+            M::ExportNamedDeclaration(it) => out.extend(it.specifiers.iter().map(|it| self.specifier(None, it))),
+            M::ExportFromDeclaration(it) => {
+                let module = self.module(&it.source);
+                out.extend(it.specifiers.iter().map(|it| self.specifier(Some(module), it)));
+            }
+            M::ExportAllDeclaration(it) => {
+                let module = self.module(&it.source);
+                out.push(export(match &it.exported {
+                    Some(exported) => Export::From { module, name: None, exported: intern(&exported.name()), line },
+                    None => Export::Star { module },
+                }));
+            }
+            M::TSExportAssignment(it) => {
+                let target = place(member(Expr::Name(intern("module")), intern("exports"), line));
+                out.push(Stmt::Expr(assign(target, self.expr(&it.expression))));
+            }
+            M::TSNamespaceExportDeclaration(_) => {}
         }
     }
 
-    /// `import A = B.C`.
-    pub(super) fn import_alias(&mut self, node: Node) -> Stmt {
-        declare(Pattern::Name(node.first().name()), None, Some(self.type_of(node.nth(1))), true)
-    }
-
-    pub(super) fn export(&mut self, node: Node, out: &mut Vec<Stmt>) {
-        let line = node.line();
-        let module = self.module(node);
-        let mut exports = Vec::new();
-        if let Some(clause) = node.child(K::ExportClause).present() {
-            exports.extend(clause.all(K::ExportSpecifier).map(|specifier| {
-                let ((name, exported), line) = (name_and_alias(specifier), specifier.line());
-                match module {
-                    Some(module) => Export::From { module, name: Some(name), exported, line },
-                    None => Export::Local { local: name, exported, line },
+    fn import(&mut self, it: &js::ImportDeclaration, out: &mut Vec<Stmt>) {
+        let module = self.module(&it.source);
+        let Some(specifiers) = it.specifiers.as_ref().filter(|it| !it.is_empty()) else {
+            return out.push(self.binding(module, ImportBinding::None, it.span));
+        };
+        out.extend(specifiers.iter().map(|specifier| {
+            let local = intern(&specifier.local().name);
+            let binding = match specifier {
+                js::ImportDeclarationSpecifier::ImportSpecifier(it) => {
+                    ImportBinding::Member { name: intern(&it.imported.name()), local }
                 }
-            }));
-        } else if let Some(module) = module {
-            exports.push(match node.child(K::NamespaceExport).present() {
-                Some(alias) => {
-                    let exported = alias.first().present().map_or("default".into(), written_name);
-                    Export::From { module, name: None, exported, line }
+                js::ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => {
+                    ImportBinding::Member { name: intern("default"), local }
                 }
-                None => Export::Star { module },
-            });
-        } else if node.has_token("=") {
-            let target = place(member(Expr::Name("module".into()), "exports".into(), line));
-            out.push(Stmt::Expr(assign(target, self.expr(node.last()))));
-        } else {
-            self.exported_declaration(node, out, &mut exports);
-        }
-        out.extend(exports.into_iter().map(|export| Stmt::Export(Box::new(export))));
-    }
-
-    fn exported_declaration(&mut self, node: Node, out: &mut Vec<Stmt>, exports: &mut Vec<Export>) {
-        let (declaration, value) = (node.field(F::Declaration), node.field(F::Value));
-        let (before, decorators) = (out.len(), self.decorators(node));
-        match declaration.kind() {
-            K::ClassDeclaration | K::AbstractClassDeclaration => {
-                out.push(Stmt::Class(self.class(declaration, decorators)))
-            }
-            _ if value.kind() == K::Class => {
-                exports.push(Export::Default { value: Expr::Class(self.class(value, decorators)), line: node.line() });
-            }
-            K::Absent => exports.extend(self.optional(value).map(|value| Export::Default { value, line: node.line() })),
-            _ => self.statement(declaration, out),
-        }
-        let mut names = Vec::new();
-        for statement in &out[before..] {
-            match statement {
-                Stmt::Declare(declare) => bound_names(&declare.pattern, &mut names),
-                Stmt::Function(function) => names.extend(function.name),
-                Stmt::Class(class) => names.extend(class.name),
-                Stmt::TypeAlias { name, .. } => names.push(*name),
-                _ => {}
-            }
-        }
-        let default = node.has_token("default").then(|| Name::from("default"));
-        let line = declaration.field(F::Name).or(node).line();
-        exports.extend(names.into_iter().map(|local| Export::Local {
-            local,
-            exported: default.unwrap_or(local),
-            line,
+                js::ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => ImportBinding::Module { local },
+            };
+            self.binding(module, binding, specifier.span())
         }));
     }
 
-    fn module(&mut self, node: Node) -> Option<Name> {
-        let module = written_name(node.field(F::Source).present()?);
+    /// `import A = require('a')` and `import A = B.C`.
+    pub(super) fn import_equals(&mut self, it: &js::TSImportEqualsDeclaration) -> Stmt {
+        let local = intern(&it.id.name);
+        let value = match &it.module_reference {
+            js::TSModuleReference::ExternalModuleReference(required) => {
+                let module = self.module(&required.expression);
+                return self.binding(module, ImportBinding::Module { local }, it.id.span);
+            }
+            js::TSModuleReference::IdentifierReference(it) => identifier(&it.name),
+            js::TSModuleReference::QualifiedName(it) => self.qualified_type(it),
+        };
+        declare(Pattern::Name(local), None, Some(value), true)
+    }
+
+    fn binding(&mut self, module: Name, binding: ImportBinding, span: Span) -> Stmt {
+        Stmt::Import(Box::new(Import { module, binding, line: self.line(span) }))
+    }
+
+    fn specifier(&mut self, module: Option<Name>, it: &js::ExportSpecifier) -> Stmt {
+        let (name, exported, line) = (intern(&it.local.name()), intern(&it.exported.name()), self.line(it.span));
+        export(match module {
+            Some(module) => Export::From { module, name: Some(name), exported, line },
+            None => Export::Local { local: name, exported, line },
+        })
+    }
+
+    fn export_default(&mut self, it: &Exported, line: Line, out: &mut Vec<Stmt>) {
+        let unnamed = |value| export(Export::Default { value, line });
+        let (statement, id) = match it {
+            Exported::FunctionDeclaration(it) if it.body.is_none() => return,
+            Exported::FunctionDeclaration(it) => match &it.id {
+                Some(id) => (Stmt::Function(self.function(it)), id),
+                None => return out.push(unnamed(Expr::Function(self.function(it)))),
+            },
+            Exported::ClassDeclaration(it) => match &it.id {
+                Some(id) => (Stmt::Class(self.class(it)), id),
+                None => return out.push(unnamed(Expr::Class(self.class(it)))),
+            },
+            Exported::TSInterfaceDeclaration(it) => (Stmt::Class(self.interface(it)), &it.id),
+            _ => return out.push(unnamed(self.expr(it.to_expression()))),
+        };
+        out.push(statement);
+        export_declared(out.len() - 1, Some(intern("default")), self.line(id.span), out);
+    }
+
+    fn module(&mut self, source: &js::StringLiteral) -> Name {
+        let module = intern(&source.value);
         self.state.dependencies.add(module);
-        Some(module)
+        module
     }
 }
 
-fn name_and_alias(specifier: Node) -> (Name, Name) {
-    // `default` can be a token here rather than a name.
-    let mut words = specifier.children_and_tokens().filter(|it| it.kind() != K::Token || it.text() == "default");
-    let name = words.next().map(written_name).unwrap_or_default();
-    (name, words.last().map_or(name, written_name))
+fn export(export: Export) -> Stmt {
+    Stmt::Export(Box::new(export))
+}
+
+/// Exports the names that the statements from `start` on declare.
+fn export_declared(start: usize, exported: Option<Name>, line: Line, out: &mut Vec<Stmt>) {
+    let mut names = Vec::new();
+    for statement in &out[start..] {
+        match statement {
+            Stmt::Declare(declare) => bound_names(&declare.pattern, &mut names),
+            Stmt::Function(function) => names.extend(function.name),
+            Stmt::Class(class) => names.extend(class.name),
+            Stmt::TypeAlias { name, .. } => names.push(*name),
+            Stmt::Import(import) if let ImportBinding::Module { local } = import.binding => names.push(local),
+            _ => {}
+        }
+    }
+    out.extend(
+        names.into_iter().map(|local| export(Export::Local { local, exported: exported.unwrap_or(local), line })),
+    );
 }
 
 fn bound_names(pattern: &Pattern, names: &mut Vec<Name>) {

@@ -18,6 +18,48 @@ fn an_error_in_typescript_costs_only_its_part() {
     );
 }
 
+/// The names that a text calls, and its broken lines.
+#[track_caller]
+fn keeps(source: &str, called: &[&str], broken: &[u32]) {
+    let summary = summarize(Grammar::Tsx, source).unwrap();
+    let found: Vec<_> = summary.called.iter().map(|name| name.as_str()).collect();
+    assert_eq!((&found[..], &summary.broken[..]), (called, broken), "{source}");
+}
+
+#[test]
+fn common_damage_costs_only_its_line() {
+    keeps("a();\nb('x, () => {\n  c();\n});\nd();", &["a", "c", "d"], &[2, 4]);
+    keeps("a({\n  b: c()\n  d: e(),\n});", &["c", "e", "a"], &[2]);
+    keeps("x = {\n  a: z\n    .b('c'\n    .d(),\n  e: f(),\n};", &["b", "d", "f"], &[3]);
+    keeps("a();\nb(() => {\n  c();\n  d(e.", &["a", "c", "d", "b"], &[2, 4]);
+    keeps("a({\n<<<<<<< HEAD\n  b: c(),\n=======\n  b: d(),\n>>>>>>> e\n});", &["c", "d", "a"], &[2, 4, 6]);
+    keeps("<<<<<<< HEAD\na(() => {\n=======\nb(() => {\n>>>>>>> e\n  c();\n});", &["c", "a"], &[1, 3, 5]);
+    keeps("x = (\n  <p>\n    <b>{a()}\n  </p>\n);\nc();", &["a", "c"], &[4]);
+    keeps("class A {\n    return 1;\n  }\n  b() { c() }\n}\nd();", &["c", "d"], &[2, 3]);
+}
+
+#[test]
+fn what_would_end_the_parse_in_silence_is_a_broken_line() {
+    for sign in ["¬", "\u{fffd}", "/* open", "'open", "`open", "\\", "#"] {
+        keeps(&format!("a();\n{sign}\nb();"), &["a", "b"], &[2]);
+    }
+}
+
+#[test]
+fn a_text_beside_an_error_is_not_trusted() {
+    check(
+        Grammar::TypeScript,
+        &[("const a = '/a' + ;", "let a = ?() broken[1]"), ("f('/a' '/b')", "f(?(), ?()) broken[1]")],
+    );
+}
+
+#[test]
+fn flow_costs_only_its_annotations() {
+    let source = "// @flow\ntype P = {| +a: ?string |};\nclass K extends L<*> {\n  +x: T;\n  m<T: O>(a: T) {\n    \
+                  return f((a: any), (g(): B));\n  }\n}\nh();";
+    keeps(source, &["g", "f", "h"], &[2, 3, 4, 5, 6]);
+}
+
 #[test]
 fn an_error_in_php_costs_only_its_part() {
     check(
@@ -69,13 +111,34 @@ fn deep_nesting_is_refused() {
         (Grammar::TypeScript, "f(() => {", "})"),
         (Grammar::TypeScript, "class A { a() {", "} }"),
         (Grammar::TypeScript, "a[", "] += 1"),
+        (Grammar::TypeScript, "switch (a) { case 1: ", "}"),
+        (Grammar::TypeScript, "try {} catch {", "}"),
+        (Grammar::TypeScript, "for (a of b) ", ""),
+        (Grammar::TypeScript, "export namespace a {", "}"),
+        (Grammar::TypeScript, "a ? b : ", ""),
+        (Grammar::TypeScript, "`${", "}`"),
         (Grammar::Tsx, "<a>", "</a>"),
+        (Grammar::Tsx, "<A b={", "}/>"),
         (Grammar::Php, "if ($a) {", ";}"),
         (Grammar::Php, "$a->b(function () {", ";})"),
         (Grammar::Python, "lambda: ", ""),
     ] {
         let source = format!("{}a{}", open.repeat(1_500), close.repeat(1_500));
         assert_eq!(outcome(grammar, source), Err(Refusal::TooDeep), "{open}");
+    }
+}
+
+#[test]
+fn no_nesting_overflows_the_stack() {
+    let unbracketed =
+        ["!", "new ", "a=", "a=>", "a?b:", "a**", "a:", "do ", "if(a);else ", "class extends ", "<a>", "<a b="];
+    // The closers in these strings hide the depth from a count of brackets.
+    let hidden = ["(')',", "[']',", "{a:'}',b:", "class{'}';a="];
+    let types = ["keyof ", "()=>", "[']',", "{'}';a:", "infer a extends ", "A<"];
+    let links = unbracketed.into_iter().chain(hidden).map(|it| ("x;", it)).chain(types.map(|it| ("let a:", it)));
+    for (head, link) in links.chain([("a", ".b"), ("a", "!"), ("namespace a", ".b"), ("let a:b", "[]")]) {
+        let outcome = outcome(Grammar::Tsx, format!("{head}{}", link.repeat(20_000)));
+        assert!(!outcome.is_ok_and(|broken| broken.is_empty()), "{link}");
     }
 }
 
@@ -110,7 +173,10 @@ fn a_file_may_end_anywhere() {
 
 #[test]
 fn garbage_that_takes_quadratic_time_is_refused() {
-    assert_eq!(outcome(Grammar::TypeScript, "/* ".repeat(10_000)), Err(Refusal::Garbled));
+    for piece in ["a<b,", "(a=", "a<{[", "a as ([b="] {
+        assert_eq!(outcome(Grammar::TypeScript, piece.repeat(1_000)), Err(Refusal::TooDeep), "{piece}");
+    }
+    assert_eq!(outcome(Grammar::TypeScript, "/* ".repeat(10_000)), Ok(vec![1]));
 }
 
 #[test]

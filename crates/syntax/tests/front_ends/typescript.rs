@@ -86,7 +86,7 @@ fn expressions_and_statements() {
 }
 
 #[test]
-fn what_the_grammar_misreads() {
+fn type_arguments_and_assertions_bind_tightly() {
     check(
         Grammar::TypeScript,
         &[
@@ -99,12 +99,15 @@ fn what_the_grammar_misreads() {
             ("db.$queryRaw<User[]>`a`", "Tagged db.$queryRaw('a')"),
             ("styled(A)<{ $b: C }>`d`", "Tagged styled(A)('d')"),
             ("f(`List<string>`)", "f('List<string>')"),
+            ("x = a.b !== c.d!.e", "x = not(Equal(a.b, c.d.e))"),
+            ("await a.patch<B, C>(f(d), { e })", "a.patch<B, C>(f(d), {e: e})"),
+            ("x = a as B.C.D.E", "x = (a as B.C.D.E)"),
         ],
     );
 }
 
 #[test]
-fn what_the_grammar_rejects() {
+fn recent_and_rare_syntax() {
     check(
         Grammar::TypeScript,
         &[
@@ -115,6 +118,20 @@ fn what_the_grammar_rejects() {
             ("interface A<in out T, out U> {}", "Interface A <T> <U> {}"),
             (r#"let a: import("a").B[]"#, "let a: [import('a').B]"),
             ("abstract class A { abstract override b: C; static accessor d = 1 }", "Abstract A {b: C; static d = 1}"),
+        ],
+    );
+}
+
+#[test]
+fn javascript_as_it_is_run() {
+    check(
+        Grammar::Tsx,
+        &[
+            ("#!/usr/bin/env node\nif (a) return; await f()", "if a {return }; f()@2"),
+            ("var yield = 010; with (a) await.f()\n<!-- old", "var yield = 8; await.f()"),
+            ("x = [, a]; [b, { c = 1 }] = d", "x = [null, a]; [b, {c: c = 1}] = d"),
+            ("function f(a: ?B): void { g() }", "fn f(a: B): void {g()}"),
+            ("const a = 1; const a = 2; const b", "let a = 1; let a = 2; let b"),
         ],
     );
 }

@@ -102,7 +102,7 @@ fn closing_brace(text: &str) -> Option<usize> {
             b'}' if depth == 0 => return Some(at),
             b'}' => depth -= 1,
             b'{' => depth += 1,
-            b'"' | b'\'' | b'`' => at += super::brackets::quoted(&bytes[at..], *byte == b'`') - 1,
+            b'"' | b'\'' | b'`' => at += crate::brackets::quoted(&bytes[at..], *byte == b'`') - 1,
             _ => {}
         }
         at += 1;

@@ -4,15 +4,17 @@ use memchr::memmem;
 
 use crate::Language;
 
-/// Whether more than `most` brackets are ever open at once, counting those in strings too.
-pub(super) fn nest_deeper_than(most: usize, source: &str) -> bool {
+const MAX_OPEN: usize = 5_000;
+
+/// Whether too many brackets are ever open at once, counting those in strings too.
+pub(crate) fn nest_too_deeply(source: &str) -> bool {
     let mut open = 0usize;
-    source.len() > most
-        && memchr::memchr3_iter(b'(', b'[', b'{', source.as_bytes()).nth(most).is_some()
+    source.len() > MAX_OPEN
+        && memchr::memchr3_iter(b'(', b'[', b'{', source.as_bytes()).nth(MAX_OPEN).is_some()
         && source.bytes().any(|byte| {
             open += usize::from(matches!(byte, b'(' | b'[' | b'{'));
             open = open.saturating_sub(usize::from(matches!(byte, b')' | b']' | b'}')));
-            open > most
+            open > MAX_OPEN
         })
 }
 
@@ -26,7 +28,7 @@ struct Open {
 
 /// Closes each bracket that the indentation shows to be left open, which would otherwise swallow the rest of the
 /// file. Gives the new text, with the same lines, and the offsets in it of those brackets.
-pub(super) fn close(language: Language, source: &str) -> Option<(String, Vec<usize>)> {
+pub(crate) fn close(language: Language, source: &str) -> Option<(String, Vec<usize>)> {
     let code = code_only(language, source);
     let mut repair = Repair { source: source.as_bytes(), text: Vec::new(), copied: 0, unclosed: Vec::new() };
     let mut stack: Vec<Open> = Vec::new();
@@ -85,7 +87,7 @@ impl Repair<'_> {
     }
 }
 
-pub(super) fn closer_of(byte: u8) -> Option<u8> {
+pub(crate) fn closer_of(byte: u8) -> Option<u8> {
     match byte {
         b'(' => Some(b')'),
         b'[' => Some(b']'),
@@ -96,7 +98,7 @@ pub(super) fn closer_of(byte: u8) -> Option<u8> {
 
 /// The source with spaces for its comments and quotation marks for its strings. It is a guess, which regular
 /// expressions and markup can mislead, so whatever is built on it must be checked by parsing.
-pub(super) fn code_only(language: Language, source: &str) -> Vec<u8> {
+pub(crate) fn code_only(language: Language, source: &str) -> Vec<u8> {
     let (source, mut code) = (source.as_bytes(), source.as_bytes().to_vec());
     let mut at = 0;
     while at < source.len() {
@@ -133,7 +135,7 @@ pub(super) fn code_only(language: Language, source: &str) -> Vec<u8> {
 }
 
 /// The length of the string that starts here, or 1 if it has no end.
-pub(super) fn quoted(text: &[u8], spans_lines: bool) -> usize {
+pub(crate) fn quoted(text: &[u8], spans_lines: bool) -> usize {
     let mut at = 1;
     while let Some(byte) = text.get(at) {
         match byte {
@@ -147,6 +149,6 @@ pub(super) fn quoted(text: &[u8], spans_lines: bool) -> usize {
     1
 }
 
-pub(super) fn is_word(byte: u8) -> bool {
+pub(crate) fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
