@@ -61,7 +61,7 @@ guards:
       when: [namesCredentials(name), not(isOrdinary(name))]
       gives: lacking()
     # A method that some library has added.
-    - call: Request.*!{session,getSession,hasSession,hasPreviousSession}
+    - call: ["Request.*!{session,getSession,hasSession,hasPreviousSession}", State.*]
       when: namesCredentials(name)
       gives: lacking(unsure())
     - call: Response.{status,sendStatus,code,writeHead}

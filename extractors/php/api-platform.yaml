@@ -197,6 +197,7 @@ functions:
           through: >-
             steps(['security', 'securityPostDenormalize', 'securityPostValidation']
             .map(operation.get(it) | resource.get(it) | configured('defaults.' + it.snake())), 'expression')
+            .map(merge(it, {controller: controller}))
         doubted: >-
           if(not(template), doubtOf(word) | if([isItem, not(variables)], identifierDoubt(class)))
       - at: class

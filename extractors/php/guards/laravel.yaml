@@ -151,16 +151,19 @@ guards:
     Container: [app(), laravel::Application]
     Route: [guards::Request.route()]
     Authenticate: [Illuminate\Auth\Middleware\Authenticate]
-    Gates: [Illuminate\Support\Facades\Gate, Gate, Illuminate\Contracts\Auth\Access\Gate()]
+    Gates: [Illuminate\Support\Facades\Gate, Gate, Illuminate\Contracts\Auth\Access\Gate(), Gates.forUser()]
     Jwt: [Tymon\JWTAuth\Facades\JWTAuth, Tymon\JWTAuth\JWTAuth(), JWTAuth]
     Refusing:
       - Illuminate\Auth\Middleware\AuthenticateWithBasicAuth
       - Illuminate\Auth\Middleware\EnsureEmailIsVerified
       - Laravel\Sanctum\Http\Middleware\CheckAbilities
       - Laravel\Sanctum\Http\Middleware\CheckForAnyAbility
+      - Laravel\Sanctum\Http\Middleware\CheckScopes
+      - Laravel\Sanctum\Http\Middleware\CheckForAnyScope
       - Laravel\Passport\Http\Middleware\CheckScopes
       - Laravel\Passport\Http\Middleware\CheckForAnyScope
       - Laravel\Passport\Http\Middleware\CheckClientCredentials
+      - Laravel\Passport\Http\Middleware\CheckClientCredentialsForAnyScope
       - Spatie\Permission\Middleware\RoleMiddleware
       - Spatie\Permission\Middleware\PermissionMiddleware
       - Spatie\Permission\Middleware\RoleOrPermissionMiddleware
@@ -181,6 +184,7 @@ guards:
     - Inertia
     - Laravel\Jetstream\Http\Middleware
     - Laravel\Passport\Http\Middleware\CreateFreshApiToken
+    - Laravel\Sanctum\Http\Middleware\AuthenticateSession
     - Laravel\Sanctum\Http\Middleware\EnsureFrontendRequestsAreStateful
     - Sentry
   rules:
@@ -192,9 +196,11 @@ guards:
     - call: [Refusing.handle, Authenticate.authenticate, "Guard.{authenticate,basic,onceBasic}", Jwt.parseToken]
       gives: guards::deny()
     # A gate or policy may admit guests.
-    - call: Gates.authorize
+    - call: ["Gates.{authorize,allowIf,denyIf}", Illuminate\Foundation\Auth\Access\AuthorizesRequests.authorize]
       gives: branch(lacking(unsure()), null, raise(403))
-    - call: Gates.{allows,denies,check,any,none}
+    - call: Illuminate\Auth\Middleware\Authorize.handle
+      gives: branch(lacking(unsure()), pass(), raise(403))
+    - call: Gates.{allows,denies,check,any,none,inspect,raw}
       gives: lacking(unsure())
     - call: ["Guard.{user,id}", "guards::Request.{user,bearerToken,getUser,getPassword}"]
       gives: lacking()

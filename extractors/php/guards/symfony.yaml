@@ -78,6 +78,10 @@ functions:
     returns: >-
       [class.decorators(), handler.isFunction().decorators(), inherited].flat().where(it.isA(Granted) | it.isA(Security))
       .map({use: it.$0 | it.$attribute | it.$value | it.$expression | unknown(), kind: if(it.isA(Security), 'expression', 'attribute'), name: it.name(), optional: it.$methods | it.is(inherited)})
+  # API Platform's own controller checks `security`. For any other only its listeners do, which are off since version 4.
+  lacksListeners():
+    unless: api-platform::configured('use_symfony_listeners').isKnown().is(true)
+    returns: api-platform::configured('event_listeners_backward_compatibility_layer').is(false) | atLeast(api-platform::package(), '4.0')
   listeners(): >-
     remembered('security', 'steps')
     | remember('security', 'steps', allRemembered('security', 'listeners').map({use: it, kind: 'listener', name: it.class().name()}))
@@ -103,7 +107,7 @@ guards:
     [if(dependsOn('api-platform/laravel'), {use: unknown(), kind: 'attribute', name: false}),
     if(rules().first(), accessControl(endpoint('used').find(it.kind.is('name')).use | '')),
     listeners(), remembered(endpoint('handler'), 'steps') | remember(endpoint('handler'), 'steps', attributesOf(endpoint('handler'))),
-    endpoint('used').where(it.kind.is('expression')).map(merge(it, {name: 'security'}))]
+    endpoint('used').where(it.kind.is('expression')).map(merge(it, {name: 'security', optional: if([it.controller, lacksListeners()], true)}))]
   tries: >-
     if(it.kind.is('firewall'), controlAccess(it),
     if(it.kind.is('listener'), [attempt(it.use, given('Event')), pass()],

@@ -137,7 +137,7 @@ guards:
     - django.contrib.messages
     - django.contrib.sessions
     - django.contrib.sites
-    - django.contrib.flatpages
+    - django.contrib.flatpages.middleware
     - django.contrib.syndication
     - django.db
     - django.http
@@ -194,7 +194,11 @@ guards:
       gives: if(isInFront(receiver), guards::deny(), guards::doubtful())
     - call: django.contrib.auth.mixins.UserPassesTestMixin.dispatch
       gives: if(isInFront(receiver), guards::demand(attemptMethod(receiver, 'test_func')), guards::doubtful())
-    - call: [rest_framework.authtoken.views.ObtainAuthToken.dispatch, rest_framework.authtoken.views.obtain_auth_token, rest_framework_simplejwt.views.*.dispatch]
+    - call:
+        - rest_framework.authtoken.views.ObtainAuthToken.dispatch
+        - rest_framework.authtoken.views.obtain_auth_token
+        - rest_framework_simplejwt.views.*.dispatch
+        - rest_framework_simplejwt.views.{token_obtain_pair,token_refresh,token_obtain_sliding,token_refresh_sliding,token_verify,token_blacklist}
       unless: ownPermissions(receiver)
       gives: pass()
     - call: drf_yasg.views.get_schema_view().{with_ui,without_ui,as_cached_view}()

@@ -111,7 +111,6 @@ guards:
     - fastapi_limiter
     - fastapi_pagination
     - prometheus_fastapi_instrumentator
-    - ratelimit
     - slowapi
     - uvicorn
   rules:

@@ -12,7 +12,9 @@ const OWN_METHODS: &str = "close,getChannel,waitForReady,makeUnaryRequest,on,toS
 pub const UNLISTED: &str = "which methods the service has, as no contract lists them";
 
 pub fn install(kit: &mut Kit) {
-    kit.on("unread.*!{PrismaClient,Prisma,gql,graphql}", |cx, member| Some(generated(cx, member.name())));
+    kit.on("unread.*!{PrismaClient,Prisma,gql,graphql,getRequestEvent}", |cx, member| {
+        Some(generated(cx, member.name()))
+    });
     kit.on("Grpc.{makeGenericClientConstructor,makeClientConstructor}()", |cx, call| {
         let service = service_of(cx, call.arguments().at(0)?).map(Value::text).or(call.arguments().at(1).cloned())?;
         Some(cx.wrap(service, cx.type_named("Constructor")))

@@ -21,7 +21,15 @@ functions:
     remember('passport', 'strategies', {name: name, strategy: strategy, isOwn: class.method('authenticate').isFunction()})
 data:
   refusing: [passport-jwt, passport-http-bearer, passport-http, passport-headerapikey, passport-firebase-jwt, passport-cookie]
-  usualNames: {jwt: passport-jwt, bearer: passport-http-bearer, basic: passport-http, headerapikey: passport-headerapikey, anonymous: passport-anonymous}
+  usualNames:
+    anonymous: passport-anonymous
+    basic: passport-http
+    bearer: passport-http-bearer
+    cookie: passport-cookie
+    digest: passport-http
+    firebase-jwt: passport-firebase-jwt
+    headerapikey: passport-headerapikey
+    jwt: passport-jwt
 rules:
   - call: passport.use
     run: register(if($1, $0), $1 | $0, ($1 | $0).isInstance().class())
@@ -38,6 +46,7 @@ guards:
     - url
     - util
     - zod
+    - better-auth/node.fromNodeHeaders
     - debug
     - pino
     - winston
@@ -60,7 +69,11 @@ guards:
       gives: attemptWith(this.arguments().find(it.isFunction() | it.fits('guards::Next') | it.fits('express-guards::Next')), [])
     - call: ["NextAuth.{getServerSession,unstable_getServerSession}", next-auth/jwt.getToken, next-auth/react.getSession]
       gives: lacking()
-    - call: [next-auth().auth, better-auth.betterAuth().api.getSession]
+    - call:
+        - next-auth().auth
+        - better-auth.betterAuth().api.getSession
+        - better-auth/minimal.betterAuth().api.getSession
+        - better-auth/cookies.{getSessionCookie,getCookieCache}
       unless: $0.isFunction()
       gives: lacking()
     - call: guards::Request.isAuthenticated

@@ -21,5 +21,8 @@ guards:
       gives: given('guards::State')
     - member: Event.url.pathname
       gives: endpoint('url')
+    # It comes from `$app/server`, which is neither a package nor a file.
+    - call: unread.getRequestEvent
+      gives: event()
     - call: "@sveltejs/kit.{error,redirect}"
       gives: raise($0)

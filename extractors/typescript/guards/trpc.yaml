@@ -5,12 +5,16 @@ functions:
   # With several adapters, which one makes the context is not known.
   makeContext(makers):
     let: {incoming: "{req: guards::request(), request: guards::request(), res: given('guards::Response'), headers: given('guards::Headers')}"}
-    returns: "[keep(given('Call'), 'ctx', if(makers.count().is(1), attempt(makers.first(), incoming), unknown())), pass()]"
-  # A middleware is a function, or what `middleware` or `unstable_pipe` has made of some.
-  functionsOf(middleware): middleware.isFunction() | middleware.isCall().chain().where(it.name().is('middleware', 'unstable_pipe')).map(it.$0).first().functionsOf() | middleware
+    returns: "[keep(given('Call'), 'ctx', if(makers.count().is(1), attempt(makers.first(), merge(incoming, unknown())), unknown())), pass()]"
+  # A middleware is a function, what `middleware` and `unstable_pipe` have made of some, or another procedure's.
+  functionsOf(middleware):
+    let: {parts: "middleware.isCall().chain().where(it.name().is('middleware', 'unstable_pipe', 'create', 'use', 'concat', 'unstable_concat'))"}
+    returns: >-
+      if(middleware.isLibrary().package().is('@trpc/server'), parts.map(it.$0).where(not(it.isDictionary())).map(functionsOf(it)).flat() | [], [middleware])
+  stepsOf(step): "functionsOf(step.use).map(merge(step, {use: it}))"
 guards:
   covers: [trpc]
-  chain: "[{use: 'context', kind: 'context', name: false}, endpoint('used').map(merge(it, {use: functionsOf(it.use)}))]"
+  chain: "[{use: 'context', kind: 'context', name: false}, endpoint('used').map(stepsOf(it))]"
   tries: >-
     if(it.kind, makeContext(trpc::contextMakers()),
     attempt(it.use, merge({ctx: context(), next: given('Next')}, unknown())))
