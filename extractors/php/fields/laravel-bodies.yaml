@@ -11,10 +11,17 @@ functions:
       inline: action(route).libraryCalls().where(it.libraryName().is('validate', 'validateWithBag')).map(it.arguments().find(it.isDictionary()))
       rules: form.instance().method('rules').callOpen() | inline.first()
     returns: rules.choices(if(it.isDictionary(), fieldsOf(it)))
-  # Of `tags.*.name`, only `tags` is kept.
-  fieldsOf(rules):
-    let: {own: "rules.entries().where(it.key.isText().shows('^[^.]+$'))"}
-    returns: merge(if(rules.isOpen(), unknown(), {}), own.map(shapes::entry(it.key, not(isRequired(it.value)), true)).dictionary())
+  fieldsOf(rules): merge(if(rules.isOpen(), unknown(), {}), levelOf(rules.entries().where(it.key.isText().isKnown())))
+  # `owner.name` is a field of `owner`, and `tags.*.name` one of each item of `tags`.
+  levelOf(rules): rules.map(it.key.match('^[^.*]+').0).distinct().map(entryOf(it, rules)).dictionary()
+  entryOf(field, rules):
+    let:
+      own: rules.find(it.key.is(field))
+      ofItems: below(field + '.*.', rules)
+      inner: below(field + '.', rules).where(not(it.key.startsWith('*')))
+      value: if(ofItems.first(), [levelOf(ofItems)], if(inner.first(), levelOf(inner), true))
+    returns: shapes::entry(field, not(if(own, isRequired(own.value), inner.find(isRequired(it.value)))), value)
+  below(start, rules): "rules.where(it.key.startsWith(start)).map({key: it.key.removePrefix(start), value: it.value})"
   isRequired(rule):
     let: {words: "rule.flat().map(it.isText())"}
     unless: words.find(it.shows('(^|\|)(sometimes|exclude_\w+)(\||:|$)'))
