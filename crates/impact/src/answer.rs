@@ -11,7 +11,7 @@ use crate::{
     graph::{name, urn},
 };
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Impact {
     pub subject: Thing,

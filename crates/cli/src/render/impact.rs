@@ -1,16 +1,18 @@
 //! What a change reaches, for the terminal and for a pull request. One wording serves both.
 
 mod document;
+mod groups;
 
 use std::collections::BTreeSet;
 
 use cr_graph::Label;
 use cr_grounding::Quality;
 use cr_impact::{
-    ChangeImpact, Compared, Dependent, Effect, FactChange, Gap, Impact, Loss, LossKind, Orphan, Orphans, Place, Verdict,
+    ChangeImpact, Compared, Dependent, Effect, FactChange, Gap, Impact, LossKind, Orphan, Orphans, Place, Verdict,
 };
 
 use self::document::{Document, Span};
+use self::groups::Group;
 use super::text::{Places, count, short_commit};
 use crate::args::Format;
 
@@ -23,6 +25,9 @@ const MAX_FILES_IN_ROW: usize = 12;
 /// These keep a comment on a pull request short enough to be read.
 const MAX_LOSSES: usize = 15;
 const MAX_HEADLINES: usize = 50;
+/// The same for the lines of what is not known to break, and for the tables where nothing does.
+const MAX_OTHER_HEADLINES: usize = 10;
+const MAX_UNKNOWN_LOSSES: usize = 5;
 const MAX_DIRECT_BREAKS: usize = 40;
 const MAX_OTHER_DEPENDENTS: usize = 8;
 const MAX_FACTS: usize = 40;
@@ -51,14 +56,18 @@ impl View {
         let mut page = Document::new(self.format);
         let against = Span::Plain(format!(" (merge base {})", short_commit(&change.merge_base)));
         page.heading(2, &[Span::plain("Impact of the change against "), Span::Code(change.base.clone()), against]);
-        page.paragraph(&change_verdict(change));
-        page.list(change.losses.iter().take(MAX_HEADLINES).map(|loss| self.headline(loss)).collect());
-        page.more(change.losses.len().saturating_sub(MAX_HEADLINES));
+        let groups = groups::of(&change.losses);
+        page.paragraph(&change_verdict(change, &groups));
+        let (breaking, others) = groups.split_at(groups.partition_point(|it| it.impact.verdict == Verdict::Breaks));
+        let listed = Vec::from_iter(breaking.iter().take(MAX_HEADLINES).chain(others.iter().take(MAX_OTHER_HEADLINES)));
+        page.list(listed.iter().map(|it| self.headline(it)).collect());
+        page.more(groups.len() - listed.len());
         if change.verdict != Verdict::Breaks {
             page.paragraph(&[Span::Plain(compared(&change.compared))]);
         }
-        let has_rows = |loss: &&Loss| !loss.impact.dependents.is_empty() || loss.impact.filtered_out > 0;
-        for loss in change.losses.iter().filter(has_rows).take(MAX_LOSSES) {
+        let has_rows = |loss: &&Group| !loss.impact.dependents.is_empty() || loss.impact.filtered_out > 0;
+        let (detailed, limit) = if breaking.is_empty() { (others, MAX_UNKNOWN_LOSSES) } else { (breaking, MAX_LOSSES) };
+        for loss in detailed.iter().filter(has_rows).take(limit) {
             page.heading(3, &loss_title(loss));
             page.paragraph(&verdict(&loss.impact));
             let (direct, mut others): (Vec<_>, Vec<_>) =
@@ -114,7 +123,7 @@ impl View {
     }
 
     /// One line for a loss: what it is, and the first place that breaks.
-    fn headline(&self, loss: &Loss) -> Vec<Span> {
+    fn headline(&self, loss: &Group) -> Vec<Span> {
         let (mut line, impact) = (loss_title(loss), &loss.impact);
         let direct: Vec<_> = impact.dependents.iter().filter(|it| is_direct_break(it)).collect();
         match (direct.first(), impact.verdict) {
@@ -280,8 +289,8 @@ fn sentence(verdict: Verdict, parts: &[String], quality: Option<Quality>) -> Vec
     spans
 }
 
-fn change_verdict(change: &ChangeImpact) -> Vec<Span> {
-    let having = |verdict| change.losses.iter().filter(|loss| loss.impact.verdict == verdict).count();
+fn change_verdict(change: &ChangeImpact, groups: &[Group]) -> Vec<Span> {
+    let having = |verdict| groups.iter().filter(|loss| loss.impact.verdict == verdict).count();
     let parts = [
         (having(Verdict::Breaks), "change", "with dependents that break"),
         (having(Verdict::Unknown), "change", "of unknown effect"),
@@ -295,7 +304,7 @@ fn change_verdict(change: &ChangeImpact) -> Vec<Span> {
     sentence(change.verdict, &parts, change.quality)
 }
 
-fn loss_title(Loss { kind, impact }: &Loss) -> Vec<Span> {
+fn loss_title(Group { kind, impact, endpoints }: &Group) -> Vec<Span> {
     let code = |text: &String| Span::Code(text.clone());
     let mut title = match &impact.field {
         // A path may have dots of its own.
@@ -304,6 +313,8 @@ fn loss_title(Loss { kind, impact }: &Loss) -> Vec<Span> {
         }
         _ => vec![Span::Code(subject(impact))],
     };
+    let others = endpoints.len().saturating_sub(1);
+    title.extend((others > 0).then(|| Span::Plain(format!(" and {}", count(others, "other endpoint")))));
     title.extend(match kind {
         LossKind::Removed => vec![Span::plain(" is removed")],
         LossKind::NoLongerPublished => vec![Span::plain(" is no longer published")],

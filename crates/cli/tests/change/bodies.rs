@@ -131,3 +131,19 @@ fn the_readers_of_a_field_are_known_without_their_files() {
     assert_eq!(of("POST /meals.grams"), ["breaks web/page.tsx:14"]);
     assert!(of("GET /fish.weight").is_empty());
 }
+
+#[test]
+fn a_field_that_leaves_several_endpoints_is_one_line() {
+    let pond = pond();
+    let more =
+        "@app.get('/oldest')\ndef oldest() -> Fish: ...\n@app.get('/newest')\ndef newest() -> Fish: ...\n@app.post";
+    pond.replace(MODELS, "@app.post", more);
+    pond.commit("pond");
+    pond.replace(MODELS, "    name: str\n", "");
+    let answer = pond.try_run(&["impact", "--base", "main", "--path", "pond"]).out;
+    assert!(answer.contains("1 change with dependents that break"), "{answer}");
+    assert_eq!(
+        Vec::from_iter(answer.lines().filter(|it| it.starts_with("- "))),
+        ["- `name` of `GET /fish` and 2 other endpoints is removed, which breaks `web/page.tsx:6,9` (web)"]
+    );
+}
