@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeSet,
     fs,
-    io::{self, BufRead, BufReader, BufWriter, Read, Write},
+    io::{self, BufRead, BufReader, BufWriter, Write},
     path::{Component, Path},
     process::Stdio,
 };
@@ -35,19 +35,26 @@ impl Git {
     /// The files of the working tree that differ from the commit's, that it lacks, or that are gone.
     pub fn changed_files(&self, commit: &str) -> Result<Vec<String>, GitError> {
         // Unlike `git diff`, this does not refresh the index. It may list a file that was only touched.
-        let tracked = self.run(&["diff-index", "--name-only", "-z", commit, "--"])?;
+        let listing = self.run(&["diff-index", "--raw", "-z", commit, "--"])?;
         let others = self.run(&["ls-files", "--others", "--exclude-standard", "-z"])?;
-        let is_changed = |file: &&str| {
-            let stored = self.command().args(["cat-file", "blob", &format!("{commit}:{file}")]).output();
+        // An entry is `:mode mode object object status`, and then the path.
+        let entries = Vec::from_iter(listing.split_terminator('\0'));
+        let touched = Vec::from_iter(
+            entries.as_chunks().0.iter().filter_map(|[about, file]| Some((about.split(' ').nth(2)?, *file))),
+        );
+        let mut files = Vec::new();
+        self.read_blobs(&touched, |file, stored| {
             // Git may give a checkout other line ends than it stores.
             let lines = |bytes: &[u8]| Vec::from_iter(bytes.iter().copied().filter(|byte| *byte != b'\r'));
             let path = self.root.join(file);
             let now =
                 fs::read_link(&path).map(|it| it.into_os_string().into_encoded_bytes()).or_else(|_| fs::read(path));
-            !stored.is_ok_and(|it| it.status.success() && now.is_ok_and(|now| lines(&now) == lines(&it.stdout)))
-        };
-        let files = tracked.split_terminator('\0').filter(is_changed).chain(others.split_terminator('\0'));
-        Ok(files.map(str::to_owned).collect())
+            let is_same = stored.is_some_and(|it| now.is_ok_and(|now| lines(&now) == lines(it)));
+            files.extend((!is_same).then(|| file.to_owned()));
+            Ok(())
+        })?;
+        files.extend(others.split_terminator('\0').map(str::to_owned));
+        Ok(files)
     }
 
     /// What a sparse checkout lacks. It has not been removed.
@@ -67,20 +74,35 @@ impl Git {
 
         let listing = self.run(&["ls-tree", "-r", "-z", commit])?;
         let files: Vec<_> = listing.split('\0').filter_map(regular_file).filter(|it| !absent.contains(it.1)).collect();
+        self.read_blobs(&files, |file, stored| {
+            let stored = stored.ok_or_else(|| GitError::Failed(format!("{file} cannot be read; run `git fsck`")))?;
+            let path = folder.path().join(file);
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            Ok(fs::write(path, stored)?)
+        })?;
+        Ok(folder)
+    }
+
+    /// Hands on the content of each object, with its path, from one process. It has none if it is missing, or is no file.
+    fn read_blobs(
+        &self,
+        files: &[(&str, &str)],
+        mut each: impl FnMut(&str, Option<&[u8]>) -> Result<(), GitError>,
+    ) -> Result<(), GitError> {
         let mut command = self.command();
         command.args(["cat-file", "--batch", "--buffer"]);
         let mut git = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(GitError::NoGit)?;
-        let written = git.stdin.take().zip(git.stdout.take()).map_or(Ok(()), |(requests, replies)| {
+        let read = git.stdin.take().zip(git.stdout.take()).map_or(Ok(()), |(requests, replies)| {
             std::thread::scope(|threads| {
                 // A request that fails shows as a missing reply.
-                let (files, mut requests) = (&files, BufWriter::new(requests));
+                let mut requests = BufWriter::new(requests);
                 threads.spawn(move || files.iter().try_for_each(|(id, _)| writeln!(requests, "{id}")));
-                let mut replies = BufReader::with_capacity(1 << 16, replies);
-                files.iter().try_for_each(|(_, file)| write_blob(&mut replies, &folder.path().join(file)))
+                let (mut replies, mut content) = (BufReader::with_capacity(1 << 16, replies), Vec::new());
+                files.iter().try_for_each(|(_, file)| each(file, read_blob(&mut replies, &mut content)?))
             })
         });
         git.wait()?;
-        written.map(|()| folder)
+        read
     }
 }
 
@@ -92,14 +114,12 @@ fn regular_file(entry: &str) -> Option<(&str, &str)> {
         .then_some((about.rsplit(' ').next()?, file))
 }
 
-/// A reply is `object blob size`, a line end, the content, and another line end.
-fn write_blob(replies: &mut impl BufRead, path: &Path) -> Result<(), GitError> {
+/// A reply is `object type size`, a line end, the content, and another line end; or only `object missing`.
+fn read_blob<'c>(replies: &mut impl BufRead, content: &'c mut Vec<u8>) -> io::Result<Option<&'c [u8]>> {
     let mut header = String::new();
     replies.read_line(&mut header)?;
-    let size = header.trim().split_once(" blob ").and_then(|(_, size)| size.parse().ok());
-    let size =
-        size.ok_or_else(|| GitError::Failed(format!("an object cannot be read ({}); run `git fsck`", header.trim())))?;
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    io::copy(&mut replies.by_ref().take(size), &mut fs::File::create(path)?)?;
-    Ok(replies.read_exact(&mut [0])?)
+    let Some(size) = header.split_whitespace().nth(2).and_then(|it| it.parse::<usize>().ok()) else { return Ok(None) };
+    content.resize(size + 1, 0);
+    replies.read_exact(content)?;
+    Ok(header.contains(" blob ").then_some(&content[..size]))
 }
