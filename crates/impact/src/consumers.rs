@@ -158,11 +158,9 @@ pub fn reader(step: Step, body: &Body, field: &str) -> Option<Step> {
     Some(Step { places, effect: effect.max(step.effect), quality: step.quality.min(tier), note: Some(note), ..step })
 }
 
-/// The places at which a step's consumer reads a path that is wanted.
-pub fn reads_where(step: &Step, is_wanted: impl Fn(&str) -> bool) -> Vec<Place> {
-    let consumptions = Consumption::all_of(&step.link);
-    let reads = consumptions.iter().flatten().flat_map(Consumption::reads);
-    reads.filter(|(path, _)| is_wanted(path)).map(|(_, at)| at).collect()
+/// The paths that a step's consumer reads, each with its place.
+pub fn reads(step: &Step) -> Vec<(&str, Place)> {
+    Consumption::all_of(&step.link).iter().flatten().flat_map(Consumption::reads).collect()
 }
 
 /// Whether all that a step's consumer does with what it receives is known.

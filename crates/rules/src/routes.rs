@@ -307,31 +307,35 @@ pub(crate) fn method_name(method: &Value, certainty: &mut Certainty) -> String {
     }
 }
 
-/// The innermost function, through any number of wrappers.
+/// That of the innermost function or class, which is given the label if it has no name.
 pub(crate) fn handler_of(handler: &Value, label: &str) -> Option<Symbol> {
-    let (mut pending, mut seen) = (handler.flatten(), FxHashSet::default());
-    while let Some(handler) = pending.pop() {
-        let symbol = match &handler {
-            Value::Function(function) if let Some(inner) = function.wrapped() => {
-                pending.push(inner);
-                None
-            }
-            Value::Function(function) => {
-                (!label.is_empty()).then(|| function.label(label));
-                Symbol::of_function(function)
-            }
-            Value::Term(wrapper) if seen.insert(Rc::as_ptr(wrapper)) => {
-                pending.extend(wrapper.owner().into_iter().flat_map(Value::flatten));
-                let given = &wrapper.arguments().positional;
-                let is_wrapper = |it: &Value| given.len() == 1 && matches!(it, Value::Term(inner) if inner.is_call());
-                pending.extend(given.iter().filter(|it| it.as_function().is_some() || is_wrapper(it)).cloned());
-                None
-            }
-            other => other.class().map(|class| Symbol::of_class(class)),
-        };
-        if symbol.is_some() {
-            return symbol;
+    unwrapped(handler).find_map(|inner| match inner.as_function() {
+        Some(function) => {
+            (!label.is_empty()).then(|| function.label(label));
+            Symbol::of_function(function)
         }
-    }
-    None
+        None => inner.class().map(|class| Symbol::of_class(class)),
+    })
+}
+
+/// The functions, classes and instances inside any number of wrappers. The likeliest handler comes first.
+pub(crate) fn unwrapped(handler: &Value) -> impl Iterator<Item = Value> {
+    let (mut pending, mut seen) = (handler.flatten(), FxHashSet::default());
+    std::iter::from_fn(move || {
+        loop {
+            let handler = pending.pop()?;
+            match &handler {
+                Value::Function(function) if let Some(inner) = function.wrapped() => pending.push(inner),
+                Value::Term(wrapper) if seen.insert(Rc::as_ptr(wrapper)) => {
+                    pending.extend(wrapper.owner().into_iter().flat_map(Value::flatten));
+                    let given = &wrapper.arguments().positional;
+                    let is_wrapper =
+                        |it: &Value| given.len() == 1 && matches!(it, Value::Term(inner) if inner.is_call());
+                    pending.extend(given.iter().filter(|it| it.as_function().is_some() || is_wrapper(it)).cloned());
+                }
+                _ if handler.as_function().is_some() || handler.class().is_some() => return Some(handler),
+                _ => {}
+            }
+        }
+    })
 }

@@ -87,8 +87,10 @@ fn keys(endpoint: &Fact) -> BTreeMap<&str, (Vec<&str>, Vec<&str>)> {
 
 /// The caller, if the changes may bear on it, with the first key that it reads by name.
 fn reader<'f>(caller: Step, changes: &[Changed<'f>], bodies: &[Body; 2]) -> Option<(Option<&'f str>, Step)> {
+    let mut uncompared = consumers::reads(&caller);
+    uncompared.retain(|(path, _)| !bodies.iter().any(|it| it.has(path)));
     let reads = |test: &dyn Fn(&Changed<'f>, &str) -> bool, change: &Changed<'f>| {
-        consumers::reads_where(&caller, |path| !bodies.iter().any(|it| it.has(path)) && test(change, path))
+        Vec::from_iter(uncompared.iter().filter(|it| test(change, it.0)).map(|it| it.1.clone()))
     };
     let by_name = changes.iter().map(|it| (it.name, reads(&Changed::is_named_in, it)));
     let (names, places): (Vec<_>, Vec<_>) = by_name.filter(|(_, places)| !places.is_empty()).unzip();

@@ -64,7 +64,8 @@ fn reader(caller: Step, table: &Fact, endpoint: &Fact, names: &[String]) -> Opti
             && !is_compared
             && holder.unwrap_or(text(endpoint, "path")).to_lowercase().contains(stem)
     };
-    let places: Vec<Place> = consumers::reads_where(&caller, is_of_row);
+    let places: Vec<Place> =
+        consumers::reads(&caller).into_iter().filter(|it| is_of_row(it.0)).map(|it| it.1).collect();
     let (quality, note) = (caller.quality.min(Quality::Medium), Some("reads that name, and may be given the row"));
     (!places.is_empty()).then_some(Step { places, quality, effect: Effect::MayBreak, note, ..caller })
 }

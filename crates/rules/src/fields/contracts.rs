@@ -16,7 +16,7 @@ use self::outline::Outlines;
 use super::shapes::{Direction, Shapes};
 use crate::findings::{Finding, Kind};
 use crate::kit::Cx;
-use crate::routes::Route;
+use crate::routes::{Route, unwrapped};
 
 const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
@@ -75,7 +75,7 @@ pub fn findings(cx: &Cx, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding>
         let Kind::Endpoint { method, path, handler } = &finding.kind else { continue };
         let Some(given) = handlers.0.get(&(finding.site, handler.clone())) else { continue };
         let is_shared = handler.as_ref().and_then(|it| methods.get(it)).is_some_and(|it| it.len() > 1);
-        let handler = innermost(given, 0).unwrap_or_default();
+        let handler = unwrapped(given).next().unwrap_or_default();
         let is_its = |call: &&Value| holds(call, &handler, 0);
         let calls = seen.by_site.get(&finding.site).cloned().unwrap_or_default();
         let registration = calls.iter().find(is_its).cloned();
@@ -177,19 +177,6 @@ fn admits(condition: &str, method: &str) -> bool {
     let named: Vec<_> = condition.split(['"', '\'']).filter(|it| METHODS.contains(it)).collect();
     let is_negated = condition.starts_with("not (") != condition.contains("!=");
     named.is_empty() || !METHODS.contains(&method) || condition.contains("&&") || named.contains(&method) != is_negated
-}
-
-/// The function or class inside any wrappers.
-fn innermost(handler: &Value, depth: u32) -> Option<Value> {
-    handler.flatten().iter().rev().filter(|_| depth < 8).find_map(|handler| match handler {
-        Value::Function(function) => {
-            function.wrapped().and_then(|it| innermost(&it, depth + 1)).or(Some(handler.clone()))
-        }
-        Value::Term(wrapper) => {
-            wrapper.arguments().positional.iter().rev().chain(wrapper.owner()).find_map(|it| innermost(it, depth + 1))
-        }
-        other => other.class().map(|_| other.clone()),
-    })
 }
 
 fn holds(value: &Value, handler: &Value, depth: u32) -> bool {

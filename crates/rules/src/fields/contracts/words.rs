@@ -143,7 +143,8 @@ pub fn selected(sql: &str) -> (Vec<&str>, bool) {
     for piece in sql.split_inclusive(|it| !is_part(it)) {
         let word = piece.trim_end_matches(|it| !is_part(it));
         match word {
-            "" => {}
+            // A literal may be a secret.
+            _ if word.is_empty() || piece.ends_with('\'') => {}
             _ if word.eq_ignore_ascii_case("select") || word.eq_ignore_ascii_case("returning") => current = Some(""),
             _ if word.eq_ignore_ascii_case("from") => names.extend(current.take()),
             _ => current = current.map(|_| word),
