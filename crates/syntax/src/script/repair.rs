@@ -19,6 +19,7 @@ const READINGS: usize = 16;
 const BROKEN_LINE_BYTES: usize = 100;
 /// So many count as nothing.
 const LINES_OF_ONE_ERROR: usize = 3;
+const MAX_CLOSERS: usize = 64;
 const MAX_EDITS_IN_A_LINE: usize = 6;
 
 /// A text that parses, and the lines that were edited or left out.
@@ -79,6 +80,8 @@ struct Repaired {
     worth: isize,
 }
 
+type Attempt<'a> = &'a dyn Fn(&mut Repair) -> Option<Draft>;
+
 /// What is taken out, and what is put in its place.
 type Edit = (Range<usize>, String);
 
@@ -133,7 +136,7 @@ impl Repair {
         let (text, line) = (draft.text.as_str(), draft.faulty_line());
         let without = |this: &mut Self, line: Option<Range<usize>>| this.furthest(draft, line_edits(text, line?));
         let has_open_quote = |line: &Range<usize>| text[line.clone()].matches('"').count() % 2 == 1;
-        let attempts: [&dyn Fn(&mut Self) -> Option<Draft>; 6] = [
+        let attempts: [Attempt; 7] = [
             &|this| this.closed(draft),
             &|this| without(this, stray_closer(text, line.end)),
             &|this| this.with_tokens_edited(draft, MAX_EDITS_IN_A_LINE),
@@ -141,8 +144,28 @@ impl Repair {
             &|this| without(this, lines_before(text, line.start).next()),
             // In JSX, a string goes on over the end of its line.
             &|this| without(this, lines_before(text, line.start).filter(has_open_quote).last()),
+            &|this| this.completed(draft),
         ];
         furthest(attempts.iter().filter_map(|attempt| attempt(self))).filter(is_further)
+    }
+
+    /// A text that was cut off, without its last line, and with the closers that the parser takes. Unlike the
+    /// indentation, the parser knows the open elements of JSX.
+    fn completed(&mut self, draft: &Draft) -> Option<Draft> {
+        let line = Some(draft.faulty_line()).filter(|line| draft.text[line.end..].trim_start().is_empty())?;
+        let mut next = self.edited(draft, (line, String::new()))?;
+        for _ in 0..MAX_CLOSERS {
+            if !next.is_cut_short() {
+                break;
+            }
+            let mut with = |closer: &str| self.parsed([&next.text, closer].concat(), next.broken.clone());
+            // The error for a wrong closing tag names the right one.
+            let opener = with("</>")?.fault.and_then(|fault| next.text.get(fault.opener?));
+            let tag = format!("</{}>", opener.unwrap_or_default());
+            let mut longer = [&*tag, "}", ")", "]", "/>", ":_"].into_iter().filter_map(with);
+            next = longer.find(|it| it.fault.is_none() || it.is_cut_short())?;
+        }
+        next.fault.is_none().then_some(next)
     }
 
     /// Without the least block that makes the text parse, or else the least that helps, or else its first statement.
@@ -202,6 +225,8 @@ impl Repair {
         let Some(&end) = starts[..count].last() else { return };
         self.lines_before += line_at(&draft.text, end) - 1;
         self.sound.extend(draft.text.drain(..end));
+        // After an edit, the draft may begin with a bracket, which would continue the statement before.
+        self.sound.push(';');
         let moved = |range: &Range<usize>| range.start.saturating_sub(end)..range.end.saturating_sub(end);
         draft.fault =
             draft.fault.as_ref().map(|it| Fault { token: moved(&it.token), opener: it.opener.as_ref().map(moved) });

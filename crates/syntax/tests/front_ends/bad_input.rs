@@ -35,6 +35,8 @@ fn common_damage_costs_only_its_line() {
     keeps("a({\n<<<<<<< HEAD\n  b: c(),\n=======\n  b: d(),\n>>>>>>> e\n});", &["c", "d", "a"], &[2, 4, 6]);
     keeps("<<<<<<< HEAD\na(() => {\n=======\nb(() => {\n>>>>>>> e\n  c();\n});", &["c", "a"], &[1, 3, 5]);
     keeps("x = (\n  <p>\n    <b>{a()}\n  </p>\n);\nc();", &["a", "c"], &[4]);
+    keeps("a()\n\nconst b = (c) d/=> (\n  <E f={g()} />\n)\n\nh()", &["a", "g", "h"], &[3]);
+    keeps("x = (\n  <A>\n    {a() ? (\n      <p>\n        {b()}\n        <i cl", &["a", "b"], &[6]);
     keeps("class A {\n    return 1;\n  }\n  b() { c() }\n}\nd();", &["c", "d"], &[2, 3]);
 }
 
