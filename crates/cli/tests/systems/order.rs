@@ -145,3 +145,23 @@ fn calls_that_differ_only_deep_in_their_options_are_told_apart() {
     let expected: Vec<_> = (10..40).map(|n| format!("f{n} -> t{n}: exact")).collect();
     assert_eq!(reads(&(helper + &(10..40).map(user).collect::<String>())), expected);
 }
+
+#[test]
+fn a_replacement_by_a_function_keeps_what_is_known_of_a_text_with_holes() {
+    let found = reads(
+        r"function raw(pool: Pool, sql) { pool.query(sql.replace(/\{\{(\w+)\}\}/g, () => '$1')); }
+export function count(pool: Pool, more) { raw(pool, `SELECT * FROM beds WHERE id = {{id}} ${more}`); }",
+    );
+    assert_eq!(found, ["count -> beds: exact"]);
+}
+
+#[test]
+fn what_an_empty_fallback_lacks_may_be_in_what_was_given() {
+    let found = reads(
+        "export function list(pool: Pool, given) {
+  const options = given || {};
+  if (options.isOld) pool.query('SELECT * FROM archive'); else pool.query('SELECT * FROM beds');
+}",
+    );
+    assert_eq!(found, ["list -> archive: exact", "list -> beds: exact"]);
+}

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use regex::{Regex, RegexBuilder};
 
-use crate::{Arguments, Resolver, Text, Value};
+use crate::{Arguments, Name, Part, Resolver, Text, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Ends {
@@ -37,7 +37,7 @@ impl Resolver<'_> {
                 let is_global = name == "replaceAll" || self.semantics.replaces_every_match;
                 match self.regex_source(&given(0)) {
                     Some(pattern) if given(1).as_function().is_some() => {
-                        self.replace_by_calls(text.as_str()?, pattern.as_str()?, &given(1))?
+                        self.replace_by_calls(text, pattern.as_str()?, &given(1))?
                     }
                     Some(pattern) => replace_matches(self, text, pattern.as_str()?, word(1)?)?,
                     None => self.replace(text, word(0)?, &given(1), is_global),
@@ -106,17 +106,26 @@ impl Resolver<'_> {
     }
 
     /// Each match gives way to what the function makes of it and its groups. A hole is named for the last group.
-    fn replace_by_calls(&self, text: &str, pattern: &str, function: &Value) -> Option<Value> {
-        let (mut parts, mut end) = (Vec::new(), 0);
-        for found in self.compiled(pattern, false)?.captures_iter(text) {
-            let groups = found.iter().map(|it| it.map_or(Value::Null, |it| Value::text(it.as_str())));
-            let (whole, last) = (found.get(0)?, found.iter().flatten().last()?.as_str());
-            let name = if last.chars().all(|it| it.is_alphanumeric() || it == '_') { last } else { "value" };
-            parts.push((Value::text(&text[end..whole.start()]), ""));
-            parts.push((self.call(function, Arguments::of(groups).and_unknown()), name));
-            end = whole.end();
+    /// A hole stays as it is.
+    fn replace_by_calls(&self, text: &Text, pattern: &str, function: &Value) -> Option<Value> {
+        let (regex, count, mut parts) = (self.compiled(pattern, false)?, text.parts().count(), Vec::new());
+        for (position, part) in text.parts().enumerate() {
+            let (Part::Literal(known), true) = (&part, applies(pattern, position == 0, position + 1 == count)) else {
+                parts.push((Text::from_parts([part]).into(), ""));
+                continue;
+            };
+            let mut end = 0;
+            for found in regex.captures_iter(known) {
+                let groups = found.iter().map(|it| it.map_or(Value::Null, |it| Value::text(it.as_str())));
+                let (whole, last) = (found.get(0)?, found.iter().flatten().last()?.as_str());
+                let name = if last.chars().all(|it| it.is_alphanumeric() || it == '_') { last } else { "value" };
+                parts.push((Value::text(&known[end..whole.start()]), ""));
+                parts.push((self.call(function, Arguments::of(groups).and_unknown()), Name::from(name).as_str()));
+                end = whole.end();
+            }
+            parts.push((Value::text(&known[end..]), ""));
         }
-        Some(self.concat(parts.into_iter().chain([(Value::text(&text[end..]), "")])))
+        Some(self.concat(parts))
     }
 }
 
@@ -138,7 +147,12 @@ pub(crate) fn trim(text: &Text, characters: &str, ends: Ends) -> Value {
     trimmed.into()
 }
 
-/// Replaces every match. An anchored pattern applies only to the part at that end.
+/// An anchored pattern applies only to the part at that end.
+fn applies(pattern: &str, is_first: bool, is_last: bool) -> bool {
+    (is_first || !pattern.starts_with('^')) && (is_last || !pattern.ends_with('$'))
+}
+
+/// Replaces every match.
 pub(crate) fn replace_matches(resolver: &Resolver, text: &Text, pattern: &str, replacement: &str) -> Option<Value> {
     let regex = resolver.compiled(pattern, false)?;
     // `$1_` would name a group called `1_`.
@@ -147,8 +161,7 @@ pub(crate) fn replace_matches(resolver: &Resolver, text: &Text, pattern: &str, r
             .replace(&format!("\\{group}"), &format!("${{{group}}}"))
     });
     let is_bounded = replacement.len() <= 64;
-    let applies = |first: bool, last: bool| (first || !pattern.starts_with('^')) && (last || !pattern.ends_with('$'));
-    let replaced = text.map_literals(&|it, first, last| match is_bounded && applies(first, last) {
+    let replaced = text.map_literals(&|it, first, last| match is_bounded && applies(pattern, first, last) {
         true => regex.replace_all(it, &replacement).into_owned(),
         false => it.to_owned(),
     });

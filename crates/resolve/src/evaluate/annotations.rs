@@ -10,6 +10,10 @@ use crate::{Arguments, Resolver, Shape, Step, Term, Value};
 impl Resolver<'_> {
     /// The value, or what the annotation promises if that says more.
     pub(crate) fn refine(&self, value: Value, annotation: &Expr, env: Env) -> Value {
+        if self.semantics.enforces_annotations && value.alternatives().iter().filter_map(Value::class).nth(1).is_some()
+        {
+            return self.narrowed(value, &self.evaluate(annotation, env));
+        }
         let is_vague = value.is_vague();
         let is_from_library = || value.alternatives().iter().all(|it| it.is_null() || it.as_term().is_some());
         if value.is_null() || self.is_probing() || !(is_vague || is_from_library()) {
@@ -19,6 +23,24 @@ impl Resolver<'_> {
         let is_class = |it: &Value| it.class().is_some_and(|class| class.syntax().kind == ClassKind::Concrete);
         let says_more = if is_vague { !promised.is_vague() } else { is_class(&promised) };
         if says_more { promised } else { value }
+    }
+
+    /// Without the instances that are of none of these classes, unless that is all of them.
+    fn narrowed(&self, value: Value, classes: &Value) -> Value {
+        let wanted = |it: &Value| if let Value::Class(class) = it { Some(class.id()) } else { None };
+        let Some(wanted) = classes.alternatives().iter().map(wanted).collect::<Option<Vec<_>>>() else { return value };
+        let fits = |it: &&Value| {
+            it.class().is_none_or(|class| {
+                let lineage = self.lineage(class);
+                let mut above = lineage.classes.iter().chain(lineage.interfaces.iter().filter_map(Value::class));
+                // What stands for a base class or an interface may be of any class below it.
+                let is_open = it.as_object().is_none_or(|it| it.is_assumed());
+                above.any(|it| wanted.contains(&it.id()))
+                    || is_open && self.descendants(class).iter().any(|it| wanted.contains(&it.id()))
+            })
+        };
+        let kept = Value::either(value.alternatives().iter().filter(fits).cloned());
+        if kept.alternatives().iter().any(|it| it.class().is_some()) { kept } else { value }
     }
 
     /// The dictionary, with what the annotation promises in the place of each entry that is not known.

@@ -68,13 +68,21 @@ impl Resolver<'_> {
         self.call(&method, arguments)
     }
 
-    /// Nothing is called on null, and an alternative that is unknown adds nothing to one that is known.
+    /// Nothing is called on null. An alternative that is unknown adds nothing to one that is known, but for what that
+    /// lacks: a member of `given || {}` is not absent.
     pub(crate) fn for_each_receiver(&self, value: &Value, work: impl FnMut(&Value) -> Value) -> Value {
         let is_handle = |value: &Value| value.id().is_some() && !value.is_vague();
         self.charge(value.alternatives().len() / 2);
         let has_handle = value.alternatives().iter().any(is_handle);
         let useful = value.alternatives().iter().filter(|it| !(it.is_null() || has_handle && it.is_vague()));
-        Value::either(useful.map(work))
+        let result = Value::either(useful.map(work));
+        let is_plain = |it: &Value| matches!(it, Value::Null | Value::Bool(_) | Value::Number(_));
+        let has_unknown = || value.alternatives().iter().any(Value::is_vague);
+        if has_handle && result.alternatives().iter().all(is_plain) && has_unknown() {
+            result.or_else(Value::Unknown)
+        } else {
+            result
+        }
     }
 
     pub(crate) fn call_unknown(&self, arguments: &Arguments) -> Value {

@@ -92,8 +92,13 @@ impl Resolver<'_> {
 
     /// The instances that the program has constructed and given a library object or another instance.
     pub(crate) fn wired_instances(&self, class: &Class) -> Vec<Value> {
-        let is_service =
-            class.lineage.borrow().iter().flat_map(|it| &it.classes).any(|it| it.own_constructor().is_some());
+        let lineage = class.lineage.borrow();
+        let mut classes = lineage.iter().flat_map(|it| &it.classes);
+        // Decorated fields are a framework's to fill, as those of a row are. The program's own instances are but examples.
+        let is_filled = |it: &Rc<Class>| it.syntax.fields.iter().any(|field| !field.decorators.is_empty());
+        let is_service = !class.instances.borrow().is_empty()
+            && classes.clone().any(|it| it.own_constructor().is_some())
+            && !classes.any(is_filled);
         class.instances.borrow().iter().filter(|it| is_service && is_wired(it)).cloned().collect()
     }
 

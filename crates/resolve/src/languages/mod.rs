@@ -26,6 +26,8 @@ pub(crate) struct Semantics {
     // Calls.
     pub receiver: Receiver,
     pub null_takes_default: bool,
+    /// A value of another class than its annotation names is an error when the program runs.
+    pub enforces_annotations: bool,
     /// A class is its name as a string, and a pair of an object and a name can be called.
     pub names_are_callables: bool,
     /// Rules may take a method of something unknown for theirs, by its name and arguments.

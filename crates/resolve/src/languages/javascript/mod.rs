@@ -20,6 +20,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     class_body_is_scope: false,
     receiver: Receiver::CallSite,
     null_takes_default: true,
+    enforces_annotations: false,
     names_are_callables: false,
     has_untyped_methods: false,
     constructors: &[],

@@ -20,6 +20,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     class_body_is_scope: false,
     receiver: Receiver::Bindable,
     null_takes_default: false,
+    enforces_annotations: true,
     names_are_callables: true,
     has_untyped_methods: false,
     constructors: &["__construct"],

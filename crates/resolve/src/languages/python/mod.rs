@@ -20,6 +20,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     class_body_is_scope: true,
     receiver: Receiver::FirstArgument,
     null_takes_default: false,
+    enforces_annotations: false,
     names_are_callables: false,
     has_untyped_methods: true,
     constructors: &["__init__"],
