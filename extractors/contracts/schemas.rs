@@ -16,11 +16,12 @@ pub fn contract(document: &Node, operation: &Node, method: &str, path: &str) -> 
     let in_body = parameters.find(|it| it.get("in").and_then(Node::as_str) == Some("body"));
     let mut responses = operation.get("responses").into_iter().flat_map(Node::entries);
     let success = responses.find(|(status, _)| status.starts_with('2')).map(|(_, it)| it);
-    let [(takes, requires), (returns, _)] = [operation.get("requestBody").or(in_body), success].map(|body| {
-        body.and_then(|it| schema_of(resolve(document, it))).map(|it| fields(document, it)).unwrap_or_default()
-    });
-    let contract =
-        Contract { method: method.to_owned(), path: path.to_owned(), takes, requires, returns, outline: Vec::new() };
+    let [(takes, requires, request_types), (returns, _, response_types)] =
+        [operation.get("requestBody").or(in_body), success].map(|body| {
+            body.and_then(|it| schema_of(resolve(document, it))).map(|it| fields(document, it)).unwrap_or_default()
+        });
+    let (method, path, outline) = (method.to_owned(), path.to_owned(), Vec::new());
+    let contract = Contract { method, path, takes, requires, returns, request_types, response_types, outline };
     (!contract.takes.is_empty() || !contract.returns.is_empty()).then_some(contract)
 }
 
@@ -30,9 +31,9 @@ fn schema_of(body: &Node) -> Option<&Node> {
     media.map_or(body, |(_, it)| it).get("schema")
 }
 
-/// All of them, and those that are required.
-fn fields(document: &Node, schema: &Node) -> (Vec<String>, Vec<String>) {
-    let (mut all, mut required) = (Vec::new(), Vec::new());
+/// All of them, those that are required, and the types of those that state one.
+fn fields(document: &Node, schema: &Node) -> (Vec<String>, Vec<String>, Vec<String>) {
+    let (mut all, mut required, mut types) = (Vec::new(), Vec::new(), Vec::new());
     let mut pending = VecDeque::from([(String::new(), schema, 0)]);
     while let Some((mut path, schema, depth)) = pending.pop_front() {
         let mut parts = Vec::new();
@@ -52,11 +53,13 @@ fn fields(document: &Node, schema: &Node) -> (Vec<String>, Vec<String>) {
                 let is_read_only = inner.get("readOnly").and_then(Node::scalar_text).is_some_and(|it| it == "true");
                 required.extend((is_listed && !is_read_only).then(|| below(name)));
                 all.push(below(name));
+                let stated = resolve(document, inner).get("type").and_then(Node::as_str);
+                types.extend(stated.map(|it| format!("{} {}", below(name), it.replace("integer", "number"))));
                 pending.push_back((below(name), inner, depth + 1));
             }
         }
     }
-    (all, required)
+    (all, required, types)
 }
 
 /// Adds the schemas that make up one level, each with whether it always applies. Returns whether the level is a list.

@@ -207,8 +207,15 @@ functions:
           - unless: processor | method.is('GET') | language::isOff(operation.write | resource.write)
             when: not(operation.messenger | resource.messenger)
             writes: {table: model}
+      - run: >-
+          api-platform-bodies::note({method: method, path: path,
+          input: bodyClass(input, class), output: bodyClass(operation.output | resource.output, class),
+          reading: operation.normalizationContext | resource.normalizationContext | configured('defaults.normalization_context'),
+          writing: operation.denormalizationContext | resource.denormalizationContext | configured('defaults.denormalization_context'),
+          validation: operation.validationContext | resource.validationContext})
       - unless: method.is('GET') | input
         run: invoke(service(processor, 'process').isFunction(), class.instance())
+  bodyClass(stated, resource): if(stated, language::ownClass(stated), resource)
   laravelPrefix(): if([isLaravel(), not(files('config/api-platform.php').first())], '/api')
   service(id, called):
     let: {class: "language::ownClass(id) | language::ownClass(symfony::serviceClass(id.isText()))"}
@@ -252,13 +259,14 @@ functions:
       word: options.shortName | class.name()
       prefix: (options.routePrefix | options.attributes.route_prefix | configured('defaults.route_prefix')).trim('/')
       security: options.security | options.attributes.security | options.attributes.access_control
+      reading: options.normalizationContext | options.attributes.normalization_context
       base: segment(word, true).prefix('/')
       item: base + '/{' + (identifier(class) | 'id') + '}'
       canPatch: configured('patch_formats').first() | configured('formats.jsonapi')
       changes: if(not(class.isAbstract()), ['put', if(canPatch, 'patch')])
       collection: options.collectionOperations | configured('defaults.collection_operations')
       items: options.itemOperations | configured('defaults.item_operations')
-      resource: {class: class, router: "group(root(), prefix.prefix('/'))", word: word, security: security}
+      resource: {class: class, router: "group(root(), prefix.prefix('/'))", word: word, security: security, reading: reading}
     at: place
     then:
       - run: serveLegacyOperations(resource, collection | ['get', if(not(class.isAbstract()), 'post')], base, false)
@@ -280,6 +288,9 @@ functions:
       handler: service(operation.controller, '__invoke') | resource.class
       through: steps([operation.security | operation.access_control | resource.security, operation.security_post_denormalize], 'expression')
     doubted: if(not(operation.path), doubtOf(resource.word))
+    run: >-
+      api-platform-bodies::note({method: method, path: operation.path.removeSuffix('.{_format}') | path,
+      output: bodyClass(operation.output, resource.class), reading: operation.normalization_context | resource.reading})
     then:
       at: resource.class
       then:

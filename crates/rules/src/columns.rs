@@ -66,8 +66,10 @@ struct Columns {
 #[derive(Default)]
 struct ByFile<'a> {
     findings: Vec<Finding>,
-    positions: FxHashMap<(Rc<TableName>, FileId, &'a ExtractorId, Discriminant<ColumnFact>), usize>,
+    positions: FxHashMap<Group<'a>, usize>,
 }
+
+type Group<'a> = (Rc<TableName>, FileId, &'a ExtractorId, Discriminant<ColumnFact>);
 
 impl<'a> ByFile<'a> {
     fn add(&mut self, table: &Rc<TableName>, extractor: &'a ExtractorId, site: Site, fact: ColumnFact) {

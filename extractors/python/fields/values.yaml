@@ -12,6 +12,14 @@ functions:
       | if(called.is('Optional', 'Annotated', 'Required', 'NotRequired'), first)
       | if(called.is('Union'), types.oneOf())
       | if([called.is('list', 'List', 'Sequence', 'set', 'Set', 'Iterable'), first], [first])
+  jsonTypeOf(value):
+    let: {called: value.libraryName(), types: value.typeArguments()}
+    returns: >-
+      if(called.is('str', 'UUID', 'UUID4', 'EmailStr', 'HttpUrl', 'AnyUrl', 'datetime', 'date'), 'string')
+      | if(called.is('int', 'float'), 'number') | if(called.is('bool'), 'boolean')
+      | if(called.is('list', 'List', 'Sequence', 'set', 'Set', 'tuple', 'Tuple'), 'array')
+      | if(called.is('dict', 'Dict', 'Mapping'), 'object')
+      | if(called.is('Optional', 'Annotated', 'Required', 'NotRequired'), types.first().isLibrary())
 flows:
   - pack: [requests-py, httpx-py]
     moves: [response -> result.json(), response -> result.text, response -> result.content]

@@ -12,6 +12,12 @@ functions:
       | if([called.is('Array', 'ReadonlyArray'), first], [first])
       | if([called.is('Pick'), first], shapes::pick(first, types.slice(1).map(it.isText())))
       | if([called.is('Omit'), first], shapes::omit(first, types.slice(1).map(it.isText())))
+  jsonTypeOf(value):
+    let: {called: value.libraryName()}
+    unless: value.isCall()
+    returns: >-
+      if(called.is('string', 'number', 'boolean'), called) | if(called.is('Date'), 'string')
+      | if(called.is('Array', 'ReadonlyArray'), 'array') | if(called.is('Record'), 'object')
 flows:
   - method: [then]
     moves: [receiver -> $0.<0>, $0() -> result, $1() -> result]

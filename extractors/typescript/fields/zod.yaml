@@ -22,6 +22,13 @@ functions:
       | if([called.is('transform', 'pipe'), way.is('response')], false)
       | inner
       | if(called.is('optional', 'nullable'), given)
+  jsonTypeOf(value):
+    let: {called: value.libraryName()}
+    when: [value.isCall(), isSchema(value)]
+    unless: called.is('transform', 'pipe', 'or', 'and') | value.libraryPath().shows('\.coerce\.')
+    returns: >-
+      if(called.is('string', 'number', 'boolean', 'array', 'object'), called) | if(called.is('record'), 'object')
+      | value.receiver().isCall() | if(called.is('uuid', 'email', 'url'), 'string')
   fieldsOf(fields): >-
     fields.isDictionary().entries().map(shapes::entry(it.key, isOptional(it.value), it.value)).dictionary() | fields
   # A schema that could not be followed may be optional.

@@ -117,6 +117,19 @@ fn only_a_required_field_breaks_those_who_do_not_send_it() {
 }
 
 #[test]
+fn a_field_of_another_type_may_break_its_readers_and_senders() {
+    assert_gate(gate(MODELS, "name: str", "name: list[str]"), 0, &["retyped name", "may-break web/page.tsx:6,9"]);
+    assert_gate(gate(MODELS, "grams: int", "grams: str"), 0, &["retyped grams", "may-break web/page.tsx:14"]);
+    assert_gate(gate(MODELS, "list[Fish]", "Fish"), 0, &["retyped *", "may-break web/page.tsx:6,9,11"]);
+}
+
+#[test]
+fn a_type_that_gives_the_same_json_or_takes_more_is_no_change() {
+    assert_gate(gate(MODELS, "weight: int", "weight: float"), 0, &[]);
+    assert_gate(gate(MODELS, "grams: int", "grams: int | str"), 0, &[]);
+}
+
+#[test]
 fn a_field_that_leaves_a_listeners_type_breaks_it_only_if_it_is_read() {
     assert_gate(gate(EVENT, "grams: number; ", ""), 1, &["removed grams", "breaks feeder/main.ts:3,4"]);
     assert_gate(gate(EVENT, "; at: string", ""), 0, &[]);

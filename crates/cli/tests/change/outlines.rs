@@ -79,7 +79,10 @@ fn pond() -> Workspace {
 
 /// The verdict, then each loss with the lines of its dependents, then each gap.
 fn gate(edits: &[(&str, &str, &str)]) -> String {
-    let pond = pond();
+    gate_of(&pond(), edits)
+}
+
+fn gate_of(pond: &Workspace, edits: &[(&str, &str, &str)]) -> String {
     edits.iter().for_each(|(file, old, new)| pond.replace(file, old, new));
     let answer = pond.json(&["impact", "--base", "main", "--path", "pond", "--depth", "1"]);
     let loss = |it: &Value| {
@@ -133,4 +136,39 @@ fn what_leaves_the_fields_that_are_read_alone_is_quiet() {
         (PHP, "->where('stocked', true)", "->orderBy('brand')"),
     ];
     assert_eq!(gate(&edits), "none-found");
+}
+
+#[test]
+fn a_property_that_leaves_a_group_of_api_platform_may_break_its_readers() {
+    const TRAY: &str = "pond/api/src/Entity/Tray.php";
+    let pond = Workspace::new(
+        r#"
+        --- pond/compose.yaml
+        services: {api: {build: ./api}, web: {build: ./web}}
+        --- pond/api/composer.json
+        {"require": {"api-platform/symfony": "^4.1"}}
+        --- pond/api/config/routes/api_platform.yaml
+        api_platform: {resource: ., type: api_platform}
+        --- pond/api/src/Entity/Tray.php
+        <?php
+        use ApiPlatform\Metadata\GetCollection;
+        use Symfony\Component\Serializer\Attribute\Groups;
+        #[GetCollection(normalizationContext: ['groups' => ['read']])]
+        class Tray {
+            #[Groups('read')] public int $id;
+            #[Groups('read')] public string $name;
+            #[Groups('read')] public int $depth;
+        }
+        --- pond/web/package.json
+        {"name": "web", "dependencies": {"axios": "1"}}
+        --- pond/web/page.ts
+        import axios from "axios";
+        export const named = async () => console.log((await axios.get("http://api/trays")).data.member[0].name);
+        "#,
+    );
+    pond.commit("pond");
+    pond.analyse("pond");
+    assert_eq!(gate_of(&pond, &[(TRAY, "#[Groups('read')] public int $depth", "public int $depth")]), "none-found");
+    let hidden = (TRAY, "#[Groups('read')] public string", "public string");
+    assert_eq!(gate_of(&pond, &[hidden]), "unknown; GET /trays name :2");
 }

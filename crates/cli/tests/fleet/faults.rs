@@ -44,7 +44,8 @@ fn a_file_survives_a_kill_or_a_full_disk_at_any_write() {
     let blocks = fs::metadata(workspace.path("graph.db")).unwrap().len() / 1024;
 
     let mut half_written = 0;
-    for (limit, is_killed) in seeded(10, blocks).zip([true, false].into_iter().cycle()) {
+    // The last two let the commit begin to grow the file.
+    for (limit, is_killed) in seeded(8, blocks).chain([blocks - 1; 2]).zip([true, false].into_iter().cycle()) {
         let size = reset();
         let script = format!(
             "{}ulimit -c 0 -f {limit}; exec \"$0\" analyze code next --db graph.db",

@@ -1,6 +1,7 @@
-//! The fields that a change takes from a response or a message, and those that it comes to
-//! require of a request.
+//! The fields that a change takes from a response or a message, those that it comes to
+//! require of a request, and those that it gives another type.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cr_graph::{EdgeType as E, Fact};
@@ -10,8 +11,8 @@ use cr_insight::Direction::Out;
 use super::{LossKind, Removal, Versions};
 use crate::{
     Effect, Error, Link,
-    consumers::{self, Body, Consumption, parent},
-    graph::{in_same_service, urn},
+    consumers::{self, Body, Consumption, parent, plain},
+    graph::{in_same_service, texts, urn},
     steps::{self, Flow, Step},
 };
 
@@ -19,7 +20,7 @@ pub fn add_changes(versions: &Versions, removals: &mut Vec<Removal>) -> Result<(
     for old in versions.before.repository(versions.repo)?.iter() {
         if steps::is_served(old) {
             let is_changed = |new: &Arc<Fact>| {
-                ["returns", "takes", "requires"]
+                ["returns", "takes", "requires", "requestTypes", "responseTypes"]
                     .iter()
                     .any(|key| old.properties().get(*key) != new.properties().get(*key))
             };
@@ -38,7 +39,8 @@ pub fn add_changes(versions: &Versions, removals: &mut Vec<Removal>) -> Result<(
 fn of_response(old: &Fact, new: &Arc<Fact>, callers: &[Step]) -> Vec<Removal> {
     let (before, after) = (Body::of(old, "returns"), Body::of(new, "returns"));
     let mut removals = Vec::new();
-    for (field, kind) in differences(&before, &after) {
+    let retyped = retyped(old, new, "responseTypes", |from, to| !includes(from, to));
+    for (field, kind) in differences(&before, &after).into_iter().chain(retyped) {
         let users = readers(callers, &before, &after, &field, &kind);
         removals.push(Removal { subject: new.clone(), field: named(field), kind, users });
     }
@@ -46,7 +48,8 @@ fn of_response(old: &Fact, new: &Arc<Fact>, callers: &[Step]) -> Vec<Removal> {
 }
 
 fn readers(consumers: &[Step], before: &Body, after: &Body, field: &str, kind: &LossKind) -> Vec<Step> {
-    let effect = if *kind == LossKind::ShapeUnknown { Effect::MayBreak } else { Effect::Breaks };
+    let is_gone = matches!(kind, LossKind::Removed | LossKind::Renamed { .. });
+    let effect = if is_gone { Effect::Breaks } else { Effect::MayBreak };
     // Beside fields that are not known, this one may still be there.
     let tier = if after.rest_of(parent(field)).is_some() { Quality::Medium } else { Quality::Exact };
     let readers = consumers.iter().filter_map(|it| consumers::reader(it.clone(), before, field));
@@ -78,6 +81,24 @@ fn differences(before: &Body, after: &Body) -> Vec<(String, LossKind)> {
     changes
 }
 
+/// The fields whose types are known on both sides, and differ in a way that `matters`.
+fn retyped(old: &Fact, new: &Fact, key: &str, matters: fn(&str, &str) -> bool) -> Vec<(String, LossKind)> {
+    let types = |fact| -> BTreeMap<String, &str> {
+        texts(fact, key).filter_map(|it| it.rsplit_once(' ')).map(|(path, types)| (plain(path), types)).collect()
+    };
+    let later = types(new);
+    let change = |(path, from): (String, &str)| {
+        let to = later.get(&path).filter(|to| matters(from, to))?;
+        Some((path, LossKind::Retyped { from: from.to_owned(), to: (*to).to_owned() }))
+    };
+    types(old).into_iter().filter_map(change).collect()
+}
+
+/// Of sets of types, such as `number|string`.
+fn includes(all: &str, some: &str) -> bool {
+    some.split('|').all(|one| all.split('|').any(|it| it == one))
+}
+
 fn of_request(versions: &Versions, old: &Fact, new: &Arc<Fact>, callers: &[Step]) -> Vec<Removal> {
     let (took, takes, required) = (Body::of(old, "takes"), Body::of(new, "takes"), Body::of(old, "requires"));
     let removal =
@@ -92,14 +113,18 @@ fn of_request(versions: &Versions, old: &Fact, new: &Arc<Fact>, callers: &[Step]
         }
     }
     // What is still sent is passed over, or refused.
-    for (field, kind) in differences(&took, &takes) {
-        let sends = |it: &&Step| field.is_empty() || consumers::sends(it, &field);
-        let users = callers.iter().filter(sends).map(|it| Step {
-            effect: Effect::MayBreak,
-            note: Some("sends the field"),
-            ..it.clone()
-        });
-        let users: Vec<_> = users.collect();
+    let retyped = retyped(old, new, "requestTypes", |from, to| !includes(to, from));
+    for (field, kind) in differences(&took, &takes).into_iter().chain(retyped) {
+        let sender = |step: &Step| {
+            let may_send = || consumers::bodies(step).iter().any(|it| consumers::is_sent(it, &field).is_none());
+            let note = match kind {
+                _ if field.is_empty() || consumers::sends(step, &field) => "sends the field",
+                LossKind::Retyped { .. } if may_send() => "what it sends is not known",
+                _ => return None,
+            };
+            Some(Step { effect: Effect::MayBreak, note: Some(note), ..step.clone() })
+        };
+        let users: Vec<_> = callers.iter().filter_map(sender).collect();
         if !users.is_empty() {
             removals.push(Removal { field: named(field), ..removal("", kind, users) });
         }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use self::outline::Outlines;
-use super::shapes::{Direction, Shapes};
+use super::shapes::{Described, Direction, Shapes};
 use crate::findings::{Finding, Kind};
 use crate::kit::Cx;
 use crate::routes::{Route, unwrapped};
@@ -28,6 +28,9 @@ pub struct Contract {
     pub takes: Vec<String>,
     pub requires: Vec<String>,
     pub returns: Vec<String>,
+    /// As `path number|string`.
+    pub request_types: Vec<String>,
+    pub response_types: Vec<String>,
     /// Where it may return more than is known: the keys that go into the response, each with its digests.
     pub outline: Vec<String>,
 }
@@ -93,17 +96,21 @@ pub fn findings(cx: &Cx, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding>
             cx.afresh(|| shapes.describe(&declared.unwrap_or_default(), direction))
         };
         let taken = describe("requestOf", Direction::Request);
-        let mut returns = describe("responseOf", Direction::Response).fields;
-        let is_declared = !returns.is_empty();
-        if let Some(function) = handler.as_function().filter(|_| returns.is_empty()) {
-            returns = cx.afresh(|| returned_by(cx, function, method, shapes));
+        let mut returned = describe("responseOf", Direction::Response);
+        let keys = describe("keysOf", Direction::Response).fields;
+        let is_declared = !returned.fields.is_empty();
+        if let Some(function) = handler.as_function().filter(|_| !is_declared) {
+            returned = cx.afresh(|| returned_by(cx, function, method, shapes));
         }
+        let Described { fields: returns, types: response_types, .. } = returned;
         // Only a framework holds a handler to a shape. A literal or a type may have rows inside, of which nothing is known.
         let is_known = is_declared && !returns.iter().any(|it| it.ends_with('*'));
-        let outline = if is_known { Vec::new() } else { cx.afresh(|| outlines.of(&handler, method)) };
+        let mut outline = if is_known { Vec::new() } else { cx.afresh(|| outlines.of(&handler, method)) };
+        outline.extend(keys.iter().map(|path| outline::entry_of(path)));
         if !returns.is_empty() || !taken.fields.is_empty() || !outline.is_empty() {
             let (method, path) = (method.clone(), path.clone());
-            let contract = Contract { method, path, takes: taken.fields, requires: taken.required, returns, outline };
+            let Described { fields: takes, required: requires, types: request_types } = taken;
+            let contract = Contract { method, path, takes, requires, returns, request_types, response_types, outline };
             findings.push(Finding::new(Kind::Contract(Box::new(contract)), &super::ID, finding.site));
         }
     }
@@ -111,10 +118,10 @@ pub fn findings(cx: &Cx, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding>
 }
 
 /// By its declared type, or else by what it was seen to give.
-pub fn returned_by(cx: &Cx, function: &Function, method: &str, shapes: &mut Shapes) -> Vec<String> {
-    let declared = shapes.describe(&cx.return_type(function), Direction::Response).fields;
-    if declared.is_empty() {
-        shapes.describe(&cx.results_of(function, method), Direction::Response).fields
+pub fn returned_by(cx: &Cx, function: &Function, method: &str, shapes: &mut Shapes) -> Described {
+    let declared = shapes.describe(&cx.return_type(function), Direction::Response);
+    if declared.fields.is_empty() {
+        shapes.describe(&cx.results_of(function, method), Direction::Response)
     } else {
         declared
     }

@@ -79,10 +79,9 @@ impl Session {
             contracts::having_seen(&cx, written, || {
                 findings = contracts::findings(&cx, &mut shapes, found);
                 let repliers = received.iter().filter_map(|(actor, it)| Some((actor.clone(), it.replier.as_ref()?)));
-                replies.extend(
-                    repliers
-                        .map(|(actor, it)| (actor, cx.afresh(|| contracts::returned_by(&cx, it, "*", &mut shapes)))),
-                );
+                replies.extend(repliers.map(|(actor, it)| {
+                    (actor, cx.afresh(|| contracts::returned_by(&cx, it, "*", &mut shapes).fields))
+                }));
             });
         }
         let (mut follower, mut lines) = (Follower::new(&cx, written, &knowledge), Lines::default());

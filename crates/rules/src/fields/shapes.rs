@@ -1,5 +1,7 @@
 //! The fields of a value, a class or a schema, at every level. The packs' `shapeOf` says what a library's stand for.
 
+mod types;
+
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -8,6 +10,7 @@ use cr_resolve::{Class, Language, Name, Shape, Step, Term, Value};
 use cr_syntax::{ClassKind, Expr};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use self::types::JsonTypes;
 use super::uses::is_field_name;
 use crate::kit::Cx;
 
@@ -30,6 +33,8 @@ pub enum Direction {
 pub struct Described {
     pub fields: Vec<String>,
     pub required: Vec<String>,
+    /// As `path number|string`, for those fields whose type is known. The path of the whole is empty.
+    pub types: Vec<String>,
 }
 
 #[derive(Clone, Default)]
@@ -51,17 +56,20 @@ pub struct Shapes<'c, 'a, 'p> {
     /// The value is kept, so that no other takes its address.
     levels: FxHashMap<(u64, usize, Direction), (Value, Rc<Level>)>,
     digests: FxHashMap<*const Level, (Rc<Level>, u64)>,
+    types: FxHashMap<*const Term, (Rc<Term>, Option<JsonTypes>)>,
 }
 
 impl<'c, 'a, 'p> Shapes<'c, 'a, 'p> {
     pub fn new(cx: &'c Cx<'a, 'p>) -> Self {
-        Self { cx, levels: FxHashMap::default(), digests: FxHashMap::default() }
+        Self { cx, levels: FxHashMap::default(), digests: FxHashMap::default(), types: FxHashMap::default() }
     }
 
     /// No fields if nothing is known of it.
     pub fn describe(&mut self, value: &Value, direction: Direction) -> Described {
         let mut described = Described::default();
-        let mut pending = VecDeque::from([(String::new(), self.level(value, direction, 0), Vec::<Rc<Level>>::new())]);
+        let whole = self.level(value, direction, 0);
+        described.types.extend(self.json_types(&Value::Unknown, &whole).map(|it| it.of_field("")));
+        let mut pending = VecDeque::from([(String::new(), whole, Vec::<Rc<Level>>::new())]);
         while let Some((path, level, mut outer)) = pending.pop_front() {
             let below = |name: &str| {
                 if path.is_empty() && !level.is_list {
@@ -82,6 +90,8 @@ impl<'c, 'a, 'p> Shapes<'c, 'a, 'p> {
                 described.fields.push(below(&field.name));
                 described.required.extend(field.is_required.then(|| below(&field.name)));
                 let inner = self.level(&field.value, direction, 0);
+                let types = self.json_types(&field.value, &inner);
+                described.types.extend(types.map(|it| it.of_field(&below(&field.name))));
                 if !inner.fields.is_empty() {
                     pending.push_back((below(&field.name), inner, outer.clone()));
                 }

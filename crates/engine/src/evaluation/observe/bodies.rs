@@ -22,6 +22,8 @@ impl Observer<'_> {
                             ("takes", &it.takes),
                             ("requires", &it.requires),
                             ("returns", &it.returns),
+                            ("requestTypes", &it.request_types),
+                            ("responseTypes", &it.response_types),
                             ("outline", &it.outline),
                         ];
                         let urn = Urn::endpoint(self.scope(*unit), &it.method, &it.path);

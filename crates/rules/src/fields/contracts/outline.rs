@@ -105,6 +105,11 @@ impl<'o, 'a, 'p> Outlines<'o, 'a, 'p> {
     }
 }
 
+/// The entry for a key that a pack knows of.
+pub fn entry_of(path: &str) -> String {
+    format!("{} {NOTHING:x}", path.replace("[]", ""))
+}
+
 impl At {
     /// Where it goes, if the whole goes to `outer`.
     fn within(self, outer: Self) -> Self {
