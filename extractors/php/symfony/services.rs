@@ -21,9 +21,12 @@ struct Services {
     made: RefCell<FxHashMap<String, Option<Value>>>,
     /// How many are being made.
     making: Cell<u32>,
-    /// The parameters that are simply given the service of their type: by the class's id, the name and the type.
-    autowired: RefCell<FxHashSet<(Option<u64>, Name, Option<Name>)>>,
+    /// The parameters that are simply given the service of their type.
+    autowired: RefCell<FxHashSet<ParameterKey>>,
 }
+
+/// The class's id, the parameter's name and its type.
+type ParameterKey = (Option<u64>, Name, Option<Name>);
 
 #[derive(Default)]
 struct Definitions {
