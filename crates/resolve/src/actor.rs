@@ -54,7 +54,8 @@ impl Resolver<'_> {
         }
         loop {
             let named = closure_given(&frame, subject).unwrap_or_else(|| enclosing_named(&frame));
-            let for_caller = match factory_given(&named, subject) {
+            let factory = factory_given(&named, subject);
+            let for_caller = match factory {
                 _ if self.project.is_generated_code(frame.module.file) => Self::caller_of_generated(&frame),
                 Some(factory) => named.caller.as_ref().or(factory.caller.as_ref()),
                 None => named.caller.as_ref().filter(|_| self.acts_for_caller(&named, subject)),
@@ -62,6 +63,8 @@ impl Resolver<'_> {
             let Some((caller, caller_line)) = for_caller else {
                 return self.actor_in(&named, Site { file: frame.module.file, line });
             };
+            let wrappers = [&named].into_iter().chain(factory).filter_map(|it| it.definition.as_ref());
+            wrappers.filter(|it| it.usage.active.get() == 0).for_each(|it| it.usage.acts_through_callback.set(true));
             for activation in frame.stack().take_while(|it| !Rc::ptr_eq(it, caller)).chain([&named]) {
                 let mut subjects = activation.subjects.borrow_mut();
                 let is_direct =

@@ -165,3 +165,16 @@ fn what_an_empty_fallback_lacks_may_be_in_what_was_given() {
     );
     assert_eq!(found, ["list -> archive: exact", "list -> beds: exact"]);
 }
+
+#[test]
+fn a_wrapper_that_acts_in_a_callback_does_so_for_each_caller() {
+    let workspace = Workspace::analysed(
+        "--- a.ts
+import { useQuery } from '@tanstack/react-query';
+function useRows(path) { useQuery({ queryFn: () => fetch('https://shed.example' + path) }); }
+export function First() { useRows('/beds'); }
+export function Second() { useRows('/beds'); }",
+    );
+    let callers: Vec<_> = workspace.edges("CALLS").iter().map(|it| it.split(' ').next().unwrap().to_owned()).collect();
+    assert_eq!(callers, ["First", "Second"]);
+}

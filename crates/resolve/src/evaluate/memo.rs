@@ -37,6 +37,9 @@ pub(super) enum Recalled {
 
 impl Resolver<'_> {
     pub(super) fn recall(&self, definition: &Definition, key: &Fingerprint) -> Recalled {
+        if definition.usage.acts_through_callback.get() {
+            return Recalled::Nothing;
+        }
         let (result, wrapped) = match self.memos.borrow().get(key) {
             Some(memo) if memo.renamings == self.renamings.get() && !self.is_outdated(definition, &memo.assumed) => {
                 (memo.result.clone(), memo.wrapped.clone())

@@ -53,6 +53,8 @@ pub(crate) struct Usage {
     pub has_led_to_fact: Cell<bool>,
     /// What it states may differ from one call to the next.
     pub depends_on_caller: Cell<bool>,
+    /// A closure of it has stated a fact for its caller after it had returned, which no memo can show.
+    pub acts_through_callback: Cell<bool>,
 
     pub is_listed: Cell<bool>,
     pub assigned: OnceCell<Box<Assigned>>,
