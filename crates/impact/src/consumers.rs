@@ -200,7 +200,7 @@ pub fn plain(stored: &str) -> String {
     stored.replace("[]", "").trim_start_matches('.').to_owned()
 }
 
-fn is_within(path: &str, outer: &str) -> bool {
+pub fn is_within(path: &str, outer: &str) -> bool {
     outer.is_empty() || path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 

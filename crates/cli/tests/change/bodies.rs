@@ -124,6 +124,15 @@ fn a_field_of_another_type_may_break_its_readers_and_senders() {
 }
 
 #[test]
+fn a_caller_that_reads_the_new_form_is_not_listed() {
+    let pond = pond();
+    pond.replace(MODELS, "class Meal", "class Shoal(BaseModel):\n    members: list[Fish]\nclass Meal");
+    pond.replace(MODELS, "-> list[Fish]", "-> Shoal");
+    pond.replace(PAGE, "setFish(it.data)", "setFish(it.data.members)");
+    assert_eq!(pond.json(&["impact", "--base", "main", "--path", "pond"])["verdict"], "none-found");
+}
+
+#[test]
 fn a_type_that_gives_the_same_json_or_takes_more_is_no_change() {
     assert_gate(gate(MODELS, "weight: int", "weight: float"), 0, &[]);
     assert_gate(gate(MODELS, "grams: int", "grams: int | str"), 0, &[]);

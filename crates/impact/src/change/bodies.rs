@@ -11,7 +11,7 @@ use cr_insight::Direction::Out;
 use super::{LossKind, Removal, Versions};
 use crate::{
     Effect, Error, Link,
-    consumers::{self, Body, Consumption, parent, plain},
+    consumers::{self, Body, Consumption, is_within, parent, plain},
     graph::{in_same_service, texts, urn},
     steps::{self, Flow, Step},
 };
@@ -52,7 +52,13 @@ fn readers(consumers: &[Step], before: &Body, after: &Body, field: &str, kind: &
     let effect = if is_gone { Effect::Breaks } else { Effect::MayBreak };
     // Beside fields that are not known, this one may still be there.
     let tier = if after.rest_of(parent(field)).is_some() { Quality::Medium } else { Quality::Exact };
-    let readers = consumers.iter().filter_map(|it| consumers::reader(it.clone(), before, field));
+    // One that reads a field which only the new type has was written for that type.
+    let is_new = |path: &str| after.fields().any(|it| parent(it) == field && !before.has(it) && is_within(path, it));
+    let is_adapted = |step: &Step| {
+        matches!(kind, LossKind::Retyped { .. }) && consumers::reads(step).iter().any(|(path, _)| is_new(path))
+    };
+    let readers = consumers.iter().filter(|it| !is_adapted(it));
+    let readers = readers.filter_map(|it| consumers::reader(it.clone(), before, field));
     readers.map(|it| Step { effect: it.effect.max(effect), quality: it.quality.min(tier), ..it }).collect()
 }
 
