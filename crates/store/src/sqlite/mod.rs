@@ -129,6 +129,8 @@ impl Store for SqliteStore {
 
     fn write(&mut self, write: &mut dyn FnMut(&dyn Transaction) -> Result<(), Error>) -> Result<(), Error> {
         let mut run = || {
+            // Only questions gain from the mapping, and it changes how SQLite grows the file in a commit.
+            self.connection.pragma_update(None, "mmap_size", 0)?;
             let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let store = Sql { db: &transaction, path: &self.path };
             match format::migrate(&transaction, sql::MIGRATIONS)? {
