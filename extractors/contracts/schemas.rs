@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use cr_formats::yaml::Node;
-use cr_rules::fields::{Contract, is_field_name};
+use cr_rules::fields::{Contract, Described, is_field_name};
 
 use super::resolve;
 
@@ -16,12 +16,10 @@ pub fn contract(document: &Node, operation: &Node, method: &str, path: &str) -> 
     let in_body = parameters.find(|it| it.get("in").and_then(Node::as_str) == Some("body"));
     let mut responses = operation.get("responses").into_iter().flat_map(Node::entries);
     let success = responses.find(|(status, _)| status.starts_with('2')).map(|(_, it)| it);
-    let [(takes, requires, request_types), (returns, _, response_types)] =
-        [operation.get("requestBody").or(in_body), success].map(|body| {
-            body.and_then(|it| schema_of(resolve(document, it))).map(|it| fields(document, it)).unwrap_or_default()
-        });
-    let (method, path, outline) = (method.to_owned(), path.to_owned(), Vec::new());
-    let contract = Contract { method, path, takes, requires, returns, request_types, response_types, outline };
+    let [request, response] = [operation.get("requestBody").or(in_body), success].map(|body| {
+        body.and_then(|it| schema_of(resolve(document, it))).map(|it| describe(document, it)).unwrap_or_default()
+    });
+    let contract = Contract::new(method, path, request, response);
     (!contract.takes.is_empty() || !contract.returns.is_empty()).then_some(contract)
 }
 
@@ -31,8 +29,7 @@ fn schema_of(body: &Node) -> Option<&Node> {
     media.map_or(body, |(_, it)| it).get("schema")
 }
 
-/// All of them, those that are required, and the types of those that state one.
-fn fields(document: &Node, schema: &Node) -> (Vec<String>, Vec<String>, Vec<String>) {
+fn describe(document: &Node, schema: &Node) -> Described {
     let (mut all, mut required, mut types) = (Vec::new(), Vec::new(), Vec::new());
     let mut pending = VecDeque::from([(String::new(), schema, 0)]);
     while let Some((mut path, schema, depth)) = pending.pop_front() {
@@ -59,7 +56,7 @@ fn fields(document: &Node, schema: &Node) -> (Vec<String>, Vec<String>, Vec<Stri
             }
         }
     }
-    (all, required, types)
+    Described { fields: all, required, types }
 }
 
 /// Adds the schemas that make up one level, each with whether it always applies. Returns whether the level is a list.

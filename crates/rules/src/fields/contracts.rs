@@ -35,6 +35,21 @@ pub struct Contract {
     pub outline: Vec<String>,
 }
 
+impl Contract {
+    pub fn new(method: &str, path: &str, request: Described, response: Described) -> Self {
+        Self {
+            method: method.to_owned(),
+            path: path.to_owned(),
+            takes: request.fields,
+            requires: request.required,
+            returns: response.fields,
+            request_types: request.types,
+            response_types: response.types,
+            outline: Vec::new(),
+        }
+    }
+}
+
 /// What was given as the handler of each route.
 #[derive(Default)]
 struct Handlers(FxHashMap<(Site, Option<Symbol>), Value>);
@@ -102,15 +117,12 @@ pub fn findings(cx: &Cx, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding>
         if let Some(function) = handler.as_function().filter(|_| !is_declared) {
             returned = cx.afresh(|| returned_by(cx, function, method, shapes));
         }
-        let Described { fields: returns, types: response_types, .. } = returned;
         // Only a framework holds a handler to a shape. A literal or a type may have rows inside, of which nothing is known.
-        let is_known = is_declared && !returns.iter().any(|it| it.ends_with('*'));
+        let is_known = is_declared && !returned.fields.iter().any(|it| it.ends_with('*'));
         let mut outline = if is_known { Vec::new() } else { cx.afresh(|| outlines.of(&handler, method)) };
         outline.extend(keys.iter().map(|path| outline::entry_of(path)));
-        if !returns.is_empty() || !taken.fields.is_empty() || !outline.is_empty() {
-            let (method, path) = (method.clone(), path.clone());
-            let Described { fields: takes, required: requires, types: request_types } = taken;
-            let contract = Contract { method, path, takes, requires, returns, request_types, response_types, outline };
+        if !returned.fields.is_empty() || !taken.fields.is_empty() || !outline.is_empty() {
+            let contract = Contract { outline, ..Contract::new(method, path, taken, returned) };
             findings.push(Finding::new(Kind::Contract(Box::new(contract)), &super::ID, finding.site));
         }
     }

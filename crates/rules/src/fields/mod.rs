@@ -29,6 +29,7 @@ use serde::{Deserialize, Serialize};
 pub use self::contracts::Contract;
 use self::follow::Follower;
 use self::knowledge::Knowledge;
+pub use self::shapes::Described;
 use self::shapes::{Direction, Shapes};
 use self::sources::{Received, Sources};
 pub use self::uses::is_field_name;
