@@ -13,6 +13,7 @@ mod types;
 use oxc_ast::ast as js;
 use oxc_span::Span;
 
+use crate::lines::Lines;
 use crate::lowering::State;
 use crate::script::BLANK;
 use crate::{Language, Line, Name, Refusal, Summary, intern};
@@ -20,13 +21,9 @@ use crate::{Language, Line, Name, Refusal, Summary, intern};
 /// `broken` are the lines that had to be edited before the text would parse.
 pub(crate) fn lower(program: &js::Program, broken: Vec<Line>) -> Result<Summary, Refusal> {
     let source = program.source_text;
-    let mut line_starts = Vec::with_capacity(source.len() / 24 + 2);
-    line_starts.push(0);
-    line_starts.extend(memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at as u32 + 1));
-    line_starts.push(u32::MAX);
     let state = State::new(source.len() / 4 + 1);
     let mut lowering =
-        TypeScript { state, source, line_starts, last_line: 1, is_repaired: !broken.is_empty(), yields: false };
+        TypeScript { state, source, lines: Lines::new(source), is_repaired: !broken.is_empty(), yields: false };
     let body = lowering.statements(&program.body);
     lowering.state.finish(Language::TypeScript, body, broken)
 }
@@ -34,9 +31,7 @@ pub(crate) fn lower(program: &js::Program, broken: Vec<Line>) -> Result<Summary,
 struct TypeScript<'s> {
     state: State,
     source: &'s str,
-    /// One more follows the last line.
-    line_starts: Vec<u32>,
-    last_line: usize,
+    lines: Lines,
     is_repaired: bool,
     /// Whether the function being lowered has a `yield` so far.
     yields: bool,
@@ -54,15 +49,9 @@ impl<'s> TypeScript<'s> {
         Some(lowered)
     }
 
-    /// The line on which it starts. That is mostly the last one asked for, or close after it.
-    fn line(&mut self, span: Span) -> Line {
-        let has_begun = |start: &u32| *start <= span.start;
-        let near = &self.line_starts[self.last_line - 1..self.line_starts.len().min(self.last_line + 4)];
-        self.last_line = match near.iter().position(|start| !has_begun(start)) {
-            Some(ahead @ 1..) => self.last_line - 1 + ahead,
-            _ => self.line_starts.partition_point(has_begun),
-        };
-        self.last_line as Line
+    /// The line on which it starts.
+    fn line(&self, span: Span) -> Line {
+        self.lines.at(span.start)
     }
 
     fn text(&self, span: Span) -> &'s str {
