@@ -54,7 +54,7 @@ pub fn summarize(grammar: Grammar, source: &str) -> Result<Summary, Refusal> {
     match grammar.language() {
         Language::TypeScript => script::summarize(grammar, source),
         Language::Php => lower(parse::Syntax::Php, source, php::lower),
-        Language::Python => lower(parse::Syntax::Python, source, python::lower),
+        Language::Python => python::summarize(source),
     }
 }
 

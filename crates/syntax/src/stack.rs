@@ -10,14 +10,23 @@ const BASE_STACK_BYTES: usize = 7 << 20;
 
 /// Runs a parse of `text` on a stack that it cannot overflow.
 pub(crate) fn guarded<T: Send>(text: &str, parse: impl FnOnce() -> T + Send) -> Result<T, Refusal> {
+    guarded_times(1, text, parse)
+}
+
+/// The same for a parser that takes `factor` times as much stack.
+pub(crate) fn guarded_times<T: Send>(
+    factor: usize,
+    text: &str,
+    parse: impl FnOnce() -> T + Send,
+) -> Result<T, Refusal> {
     if brackets::nest_too_deeply(text) {
         return Err(Refusal::TooDeep);
     }
     let left = stacker::remaining_stack().unwrap_or(0).saturating_sub(1 << 20);
-    if text.len().saturating_mul(BRACKET_STACK_BYTES) < left {
+    if text.len().saturating_mul(BRACKET_STACK_BYTES * factor) < left {
         return Ok(parse());
     }
-    let needed = most_stack(text.as_bytes());
+    let needed = most_stack(text.as_bytes()).saturating_mul(factor);
     if needed < left {
         return Ok(parse());
     }

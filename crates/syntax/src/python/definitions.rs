@@ -2,79 +2,77 @@
 
 use std::sync::Arc;
 
+use ruff_python_ast::{self as py, Expr as E, Stmt as S};
+
 use super::Python;
-use crate::kind::{Kind as K, Role as F};
-use crate::lowering::{Lower, named};
+use crate::lowering::named;
 use crate::summary::*;
-use crate::tree::Node;
 
 impl Python<'_> {
-    /// A definition with or without decorators, or a lambda.
-    pub(super) fn function(&mut self, decorated: Node) -> Function {
-        let node = decorated.field(F::Definition).or(decorated);
-        let (name, body) = (node.field(F::Name), node.field(F::Body));
-        let kind = if node.kind() == K::Lambda { FunctionKind::Arrow } else { FunctionKind::Plain };
-        let mut function = Function::empty(name.present().map(Node::name), kind, name.or(node).line());
-        for decorator in decorated.all(K::Decorator).map(Node::first) {
-            match decorator.text() {
+    pub(super) fn function(&mut self, node: &py::StmtFunctionDef) -> Arc<Function> {
+        let name = self.text(&node.name);
+        let mut function =
+            Function::empty((!name.is_empty()).then(|| name.into()), FunctionKind::Plain, self.line(&node.name));
+        for decorator in node.decorator_list.iter().map(|it| &it.expression) {
+            match self.text(decorator) {
                 "staticmethod" => function.is_static = true,
                 "classmethod" => function.kind = FunctionKind::ClassMethod,
                 "property" | "cached_property" | "functools.cached_property" => function.kind = FunctionKind::Getter,
-                "abstractmethod" | "abc.abstractmethod" => function.is_abstract = is_placeholder(body),
-                text if text.strip_suffix(".setter") == Some(name.text()) => function.kind = FunctionKind::Setter,
-                text if text.strip_suffix(".deleter") == Some(name.text()) => function.kind = FunctionKind::Setter,
+                "abstractmethod" | "abc.abstractmethod" => function.is_abstract = is_placeholder(&node.body),
+                text if text.strip_suffix(".setter") == Some(name) => function.kind = FunctionKind::Setter,
+                text if text.strip_suffix(".deleter") == Some(name) => function.kind = FunctionKind::Setter,
                 _ => function.decorators.push(self.expr(decorator)),
             }
         }
+        self.in_frame(function, |this, function| {
+            function.parameters = this.parameters(&node.parameters);
+            function.returns = this.annotation(node.returns.as_deref());
+            function.body = this.block(&node.body);
+        })
+    }
+
+    pub(super) fn lambda(&mut self, node: &py::ExprLambda) -> Arc<Function> {
+        self.in_frame(Function::empty(None, FunctionKind::Arrow, self.line(node)), |this, function| {
+            function.parameters = node.parameters.as_ref().map(|it| this.parameters(it)).unwrap_or_default();
+            function.body = vec![Stmt::Return(Some(Box::new(this.expr(&node.body))))];
+        })
+    }
+
+    fn in_frame(&mut self, mut function: Function, lower: impl FnOnce(&mut Self, &mut Function)) -> Arc<Function> {
         let outer = std::mem::take(&mut self.frame);
-        self.nested(1, |this| {
-            function.parameters = this.parameters(node.field(F::Parameters));
-            function.returns = this.annotation(node.field(F::ReturnType));
-            function.body = match kind {
-                FunctionKind::Arrow => vec![Stmt::Return(Some(this.boxed(body)))],
-                _ => this.block(body),
-            };
-        });
+        self.nested(1, |this| lower(this, &mut function));
         let frame = std::mem::replace(&mut self.frame, outer);
-        Function { outer_names: frame.outer_names, is_generator: frame.yields, ..function }
+        Function { outer_names: frame.outer_names, is_generator: frame.yields, ..function }.shared()
     }
 
-    fn parameters(&mut self, list: Node) -> Vec<Parameter> {
-        let (mut parameters, mut usual) = (Vec::new(), ParameterKind::Plain);
-        for node in list.children() {
-            let target = match node.kind() {
-                K::TypedParameter | K::DefaultParameter | K::TypedDefaultParameter => node.first(),
-                _ => node,
-            };
-            let (name, kind) = match target.kind() {
-                K::ListSplatPattern => (target.first(), ParameterKind::Rest),
-                K::DictionarySplatPattern => (target.first(), ParameterKind::RestNamed),
-                _ => (target, usual),
-            };
-            if matches!(target.kind(), K::ListSplatPattern | K::KeywordSeparator) {
-                usual = ParameterKind::NamedOnly;
-            }
-            if name.kind() == K::Identifier {
-                parameters.push(Parameter {
-                    pattern: Pattern::Name(name.name()),
-                    annotation: self.annotation(node.field(F::Type)),
-                    default: self.optional(node.field(F::Value)),
-                    decorators: Vec::new(),
-                    kind,
-                    promoted: false,
-                });
-            }
-        }
-        parameters
+    fn parameters(&mut self, list: &py::Parameters) -> Vec<Parameter> {
+        let plain = list.posonlyargs.iter().chain(&list.args);
+        let all = plain
+            .map(|it| (&it.parameter, it.default(), ParameterKind::Plain))
+            .chain(list.vararg.as_deref().map(|it| (it, None, ParameterKind::Rest)))
+            .chain(list.kwonlyargs.iter().map(|it| (&it.parameter, it.default(), ParameterKind::NamedOnly)))
+            .chain(list.kwarg.as_deref().map(|it| (it, None, ParameterKind::RestNamed)));
+        all.map(|(parameter, default, kind)| Parameter {
+            pattern: match self.text(&parameter.name) {
+                // Python 2's tuple.
+                "(" => Pattern::Ignore,
+                name => Pattern::Name(name.into()),
+            },
+            annotation: self.annotation(parameter.annotation()),
+            default: default.map(|it| self.value(it)),
+            decorators: Vec::new(),
+            kind,
+            promoted: false,
+        })
+        .collect()
     }
 
-    pub(super) fn class(&mut self, decorated: Node) -> Arc<Class> {
-        let node = decorated.field(F::Definition).or(decorated);
-        let name = node.field(F::Name);
-        let mut class = Class::empty(Some(name.name()), ClassKind::Concrete, name.or(node).line());
-        class.decorators = decorated.all(K::Decorator).map(|decorator| self.expr(decorator.first())).collect();
-        class.type_parameters = node.field(F::TypeParameters).children().map(type_parameter).collect();
-        for argument in self.arguments(node.field(F::Superclasses)) {
+    pub(super) fn class(&mut self, node: &py::StmtClassDef) -> Arc<Class> {
+        let mut class = Class::empty(Some(self.name(&node.name)), ClassKind::Concrete, self.line(&node.name));
+        class.decorators = node.decorator_list.iter().map(|it| self.expr(&it.expression)).collect();
+        class.type_parameters =
+            node.type_params.iter().flat_map(|list| list.iter()).map(|it| self.name(it.name())).collect();
+        for argument in node.arguments.as_ref().map(|list| self.arguments(list)).unwrap_or_default() {
             match argument {
                 Argument::Positional(base) => class.bases.push(base),
                 Argument::Named(name, value) => class.keywords.push((name, value)),
@@ -82,18 +80,20 @@ impl Python<'_> {
                 Argument::SpreadNamed(more) => class.keywords.push((Name::default(), more)),
             }
         }
-        self.nested(1, |this| this.members(node.field(F::Body), &mut class));
+        self.nested(1, |this| this.members(&node.body, &mut class));
         class.shared()
     }
 
-    fn members(&mut self, body: Node, class: &mut Class) {
+    fn members(&mut self, body: &[S], class: &mut Class) {
         let mut lowered = Vec::new();
-        for node in body.children() {
-            if node.all(K::Decorator).any(|it| matches!(it.first().text(), "overload" | "typing.overload")) {
+        for node in body {
+            let is_overload = |it: &py::Decorator| matches!(self.text(&it.expression), "overload" | "typing.overload");
+            if matches!(node, S::FunctionDef(method) if method.decorator_list.iter().any(is_overload)) {
                 continue;
             }
+            let line = self.line(node);
             self.statement(node, &mut lowered);
-            lowered.drain(..).for_each(|statement| add_member(class, statement, node.line()));
+            lowered.drain(..).for_each(|statement| add_member(class, statement, line));
         }
     }
 }
@@ -133,14 +133,10 @@ fn add_member(class: &mut Class, statement: Stmt, line: Line) {
     }
 }
 
-fn type_parameter(node: Node) -> Name {
-    node.text().split(':').next().unwrap_or_default().trim_matches(['*', ' ']).into()
-}
-
 /// Whether a body holds no more than a docstring, `pass`, `...` or `raise`.
-fn is_placeholder(body: Node) -> bool {
-    body.children().all(|it| {
-        matches!(it.kind(), K::PassStatement | K::RaiseStatement)
-            || it.kind() == K::ExpressionStatement && matches!(it.first().kind(), K::String | K::Ellipsis)
+fn is_placeholder(body: &[S]) -> bool {
+    body.iter().all(|statement| match statement {
+        S::Expr(it) => matches!(*it.value, E::StringLiteral(_) | E::EllipsisLiteral(_)),
+        other => matches!(other, S::Pass(_) | S::Raise(_)),
     })
 }

@@ -1,46 +1,53 @@
 //! Imports.
 
+use ruff_python_ast as py;
+use ruff_text_size::Ranged;
+
 use super::Python;
-use crate::kind::{Kind as K, Role as F};
+use crate::intern;
 use crate::summary::*;
-use crate::tree::Node;
 
 impl Python<'_> {
-    pub(super) fn import(&mut self, node: Node, out: &mut Vec<Stmt>) {
-        for item in node.fields(F::Name) {
-            let module = dotted(item.field(F::Name).or(item));
+    pub(super) fn import(&mut self, node: &py::StmtImport, out: &mut Vec<Stmt>) {
+        for item in &node.names {
+            let module = self.dotted(&item.name);
             self.state.dependencies.add(module);
-            match (item.field(F::Alias).present(), module.split_once('.')) {
+            match (&item.asname, module.split_once('.')) {
                 (None, Some((package, _))) => {
-                    out.push(import(module, ImportBinding::None, item));
-                    out.push(import(package.into(), ImportBinding::Module { local: package.into() }, item));
+                    out.push(self.imported(module, ImportBinding::None, item));
+                    out.push(self.imported(package.into(), ImportBinding::Module { local: package.into() }, item));
                 }
                 (alias, _) => {
-                    out.push(import(module, ImportBinding::Module { local: alias.map_or(module, Node::name) }, item))
+                    let local = alias.as_ref().map_or(module, |alias| self.name(alias));
+                    out.push(self.imported(module, ImportBinding::Module { local }, item));
                 }
             }
         }
     }
 
-    pub(super) fn import_from(&mut self, node: Node, out: &mut Vec<Stmt>) {
-        let module = dotted(node.field(F::ModuleName));
-        self.state.dependencies.add(module);
-        if node.has(K::WildcardImport) {
-            out.push(import(module, ImportBinding::Star, node));
+    pub(super) fn import_from(&mut self, node: &py::StmtImportFrom, out: &mut Vec<Stmt>) {
+        let path = node.module.as_ref().map_or_else(Name::default, |path| self.dotted(path));
+        let module = if node.level == 0 { path } else { intern(&(".".repeat(node.level as usize) + path.as_str())) };
+        if matches!(module.as_str(), "" | "__future__") {
+            return;
         }
-        for item in node.fields(F::Name) {
-            let name = item.field(F::Name).or(item).name();
-            let local = item.field(F::Alias).present().map_or(name, Node::name);
-            out.push(import(module, ImportBinding::Member { name, local }, item));
+        self.state.dependencies.add(module);
+        for item in &node.names {
+            let name = self.name(&item.name);
+            let local = item.asname.as_ref().map_or(name, |alias| self.name(alias));
+            out.push(match name.as_str() {
+                "*" => self.imported(module, ImportBinding::Star, node),
+                _ => self.imported(module, ImportBinding::Member { name, local }, item),
+            });
         }
     }
-}
 
-fn import(module: Name, binding: ImportBinding, at: Node) -> Stmt {
-    Stmt::Import(Box::new(Import { module, binding, line: at.line() }))
-}
+    fn imported(&self, module: Name, binding: ImportBinding, at: impl Ranged) -> Stmt {
+        Stmt::Import(Box::new(Import { module, binding, line: self.line(at) }))
+    }
 
-fn dotted(node: Node) -> Name {
-    let is_gap = |it: char| it.is_whitespace() || it == '\\';
-    if node.text().contains(is_gap) { Name::from(&node.text().replace(is_gap, "")) } else { node.name() }
+    fn dotted(&self, path: &py::Identifier) -> Name {
+        let (text, is_gap) = (self.text(path), |it: char| it.is_whitespace() || it == '\\');
+        if text.contains(is_gap) { intern(&text.replace(is_gap, "")) } else { intern(text) }
+    }
 }

@@ -1,70 +1,100 @@
 //! The `match` statement.
 
+use ruff_python_ast::{self as py, Expr as E, Pattern as P};
+
 use super::Python;
-use super::types::dotted_path;
-use crate::branches::{MAX_ARMS, Subject, push_chain};
-use crate::kind::{Kind as K, Role as F};
-use crate::lowering::{Lower, assign, binary, fold, signed};
+use crate::branches::{MAX_ARMS, MAX_PLAIN_SUBJECT, case_text, push_chain, subject_variable};
+use crate::lowering::{assign, binary, exact, fold};
 use crate::summary::*;
-use crate::tree::Node;
+
+/// What the cases are compared with.
+#[derive(Clone, Copy)]
+struct Subject<'t> {
+    node: &'t E,
+    /// Holds a subject that must be evaluated only once.
+    variable: Option<Name>,
+}
 
 impl Python<'_> {
-    pub(super) fn match_statement(&mut self, node: Node, out: &mut Vec<Stmt>) {
-        let is_tuple = node.has_token(",");
-        node.fields(F::Subject).skip(1).for_each(|other| self.effect(other, out));
-        let (subject, binding) = Subject::new(self, node.field(F::Subject));
-        out.extend(binding.map(Stmt::Expr));
+    pub(super) fn match_statement(&mut self, node: &py::StmtMatch, out: &mut Vec<Stmt>) {
+        let variable =
+            (!is_plain(&node.subject, MAX_PLAIN_SUBJECT / 2)).then(|| subject_variable(self.line(&*node.subject)));
+        out.extend(variable.map(|name| Stmt::Expr(assign(Pattern::Name(name), self.expr(&node.subject)))));
+        let subject = Subject { node: &node.subject, variable };
         let (mut arms, mut otherwise) = (Vec::new(), Vec::new());
-        for case in node.field(F::Body).all(K::CaseClause) {
+        for case in &node.cases {
             self.nested(arms.len().min(MAX_ARMS), |this| {
-                let (pattern, is_tuple) = (case.first(), is_tuple || case.has_token(","));
-                let takes_all = !case.has_token(",") && (pattern.text() == "_" || is_capture(pattern.first()));
+                let takes_all = matches!(&case.pattern, P::MatchAs(it) if it.pattern.is_none());
                 let mut body = Vec::new();
-                for name in case.all(K::CasePattern).flat_map(captures) {
-                    let value = if takes_all && !is_tuple { subject.value(this) } else { Expr::Unknown };
-                    body.push(Stmt::Expr(assign(Pattern::Name(name), value)));
+                for name in captures(&case.pattern) {
+                    let value = if takes_all { this.subject(subject) } else { Expr::Unknown };
+                    body.push(Stmt::Expr(assign(Pattern::Name(this.name(name)), value)));
                 }
-                let test = if is_tuple { Expr::Unknown } else { this.test(&subject, pattern) };
-                let guard = this.optional(case.field(F::Guard).first());
-                this.statements(case.field(F::Consequence), &mut body);
+                let test = this.test(subject, &case.pattern);
+                let guard = case.guard.as_ref().map(|it| this.expr(it));
+                this.statements(&case.body, &mut body);
+                let text = case_text(this.text(subject.node), [this.text(&case.pattern)].into_iter());
                 match guard {
-                    None if takes_all => otherwise = body,
-                    None => arms.push((subject.condition(test, &[pattern]), body)),
-                    Some(guard) => arms.push((subject.condition(binary(Operator::And, test, guard), &[pattern]), body)),
+                    None if takes_all => otherwise = exact(body),
+                    None => arms.push((Condition { test, text }, exact(body))),
+                    Some(guard) => {
+                        arms.push((Condition { test: binary(Operator::And, test, guard), text }, exact(body)))
+                    }
                 }
             });
         }
         push_chain(arms, otherwise, out);
     }
 
-    fn test(&mut self, subject: &Subject, pattern: Node) -> Expr {
-        let holder = pattern.child(K::UnionPattern).or(pattern);
-        let tests = holder.children().map(|option| {
-            let value = match option.kind() {
-                K::DottedName if !is_capture(option) => dotted_path(option.text(), option.line()),
-                K::Integer | K::Float if option.tree.text(0..option.start()).trim_end().ends_with('-') => {
-                    signed("-", self.expr(option))
-                }
-                K::String | K::ConcatenatedString | K::Integer | K::Float | K::True | K::False | K::None => {
-                    self.expr(option)
-                }
+    fn subject(&mut self, subject: Subject) -> Expr {
+        subject.variable.map_or_else(|| self.expr(subject.node), Expr::Name)
+    }
+
+    fn test(&mut self, subject: Subject, pattern: &P) -> Expr {
+        let options = pattern.as_match_or().map_or(std::slice::from_ref(pattern), |it| &it.patterns);
+        let tests = options.iter().map(|option| {
+            let value = match option {
+                P::MatchValue(it) if !it.value.is_bin_op_expr() => self.expr(&it.value),
+                P::MatchSingleton(it) if it.value == py::Singleton::None => Expr::Null,
+                P::MatchSingleton(it) => Expr::Bool(it.value == py::Singleton::True),
                 _ => return Expr::Unknown,
             };
-            binary(Operator::Equal, subject.value(self), value)
+            binary(Operator::Equal, self.subject(subject), value)
         });
         fold(Operator::Or, tests.collect())
     }
 }
 
-fn is_capture(node: Node) -> bool {
-    node.kind() == K::DottedName && !node.text().contains('.')
+/// Whether it may be evaluated again for each case: a name or a literal, with at most so many members.
+fn is_plain(subject: &E, members: usize) -> bool {
+    match subject {
+        E::Attribute(it) => members > 0 && is_plain(&it.value, members - 1),
+        E::Subscript(it) => members > 0 && is_plain(&it.value, members - 1) && is_plain(&it.slice, members / 2),
+        _ => subject.is_name_expr() || subject.is_literal_expr(),
+    }
 }
 
-fn captures(pattern: Node) -> impl Iterator<Item = Name> {
-    let bound = std::iter::once(pattern).chain(pattern.descendants()).filter_map(|node| match node.kind() {
-        K::CasePattern | K::KeywordPattern => Some(node.last()).filter(|last| is_capture(*last)),
-        K::AsPattern | K::SplatPattern => node.last().present(),
-        _ => None,
-    });
-    bound.map(Node::name)
+/// The names that a pattern binds.
+fn captures(pattern: &P) -> Vec<&py::Identifier> {
+    let (mut names, mut pending) = (Vec::new(), vec![pattern]);
+    while let Some(pattern) = pending.pop() {
+        match pattern {
+            P::MatchValue(_) | P::MatchSingleton(_) => {}
+            P::MatchStar(it) => names.extend(&it.name),
+            P::MatchAs(it) => {
+                names.extend(&it.name);
+                pending.extend(it.pattern.as_deref());
+            }
+            P::MatchMapping(it) => {
+                names.extend(&it.rest);
+                pending.extend(it.patterns.iter().rev());
+            }
+            P::MatchClass(py::PatternMatchClass { arguments, .. }) => {
+                pending.extend(arguments.patterns.iter().chain(arguments.keywords.iter().map(|it| &it.pattern)).rev());
+            }
+            P::MatchSequence(it) => pending.extend(it.patterns.iter().rev()),
+            P::MatchOr(it) => pending.extend(it.patterns.iter().rev()),
+        }
+    }
+    names
 }

@@ -1,67 +1,59 @@
 //! Annotations.
 
+use ruff_python_ast::{self as py, Expr as E};
+
 use super::Python;
-use crate::kind::{Kind as K, Role as F};
-use crate::lowering::{Lower, index, list, member, union};
+use super::expressions::chain;
+use crate::lowering::{index, list, member, union};
 use crate::summary::*;
-use crate::tree::Node;
 use crate::type_text;
 
 /// The most names in a dotted path that is read from text.
 const MAX_PATH: usize = 32;
 
 impl Python<'_> {
-    pub(super) fn annotation(&mut self, node: Node) -> Option<Expr> {
-        node.present().map(|node| self.type_of(node))
+    pub(super) fn annotation(&mut self, node: Option<&E>) -> Option<Expr> {
+        node.map(|node| self.type_of(node))
     }
 
-    pub(super) fn type_of(&mut self, node: Node) -> Expr {
+    pub(super) fn type_of(&mut self, node: &E) -> Expr {
         self.nested(1, |this| this.any_type(node)).unwrap_or(Expr::Unknown)
     }
 
-    fn any_type(&mut self, node: Node) -> Expr {
-        match node.kind() {
-            K::Type | K::ParenthesizedExpression => self.type_of(node.first()),
-            K::GenericType => self.applied(node.first(), node.child(K::TypeParameter).children()),
-            K::Subscript => self.applied(node.first(), node.fields(F::Subscript)),
-            K::MemberType => member(self.type_of(node.first()), node.last().name(), node.line()),
-            K::UnionType | K::BinaryOperator if node.operator() == "|" => {
-                let (mut pending, mut types) = (vec![node], Vec::new());
-                while let Some(node) = pending.pop() {
-                    match node.kind() {
-                        K::Type | K::UnionType | K::BinaryOperator => pending.extend(node.children()),
-                        _ => types.push(self.type_of(node)),
-                    }
-                }
-                types.reverse();
-                union(types)
+    fn any_type(&mut self, node: &E) -> Expr {
+        match node {
+            E::Subscript(it) => self.applied(it),
+            E::BinOp(it) if it.op == py::Operator::BitOr => {
+                union(chain(it).into_iter().map(|it| self.type_of(it)).collect())
             }
-            K::List => list(node.children().map(|it| self.type_of(it))),
-            K::String | K::ConcatenatedString => match self.expr(node) {
-                Expr::Text(text) => quoted(&text, node.line()),
+            E::List(it) => list(it.iter().map(|it| self.type_of(it))),
+            E::StringLiteral(_) | E::BytesLiteral(_) | E::FString(_) => match self.expr(node) {
+                Expr::Text(text) => quoted(&text, self.line(node)),
                 _ => Expr::Unknown,
             },
-            K::Identifier | K::Attribute | K::None | K::Call | K::Integer | K::True | K::False => self.expr(node),
+            E::Name(_) | E::Attribute(_) | E::Call(_) | E::NoneLiteral(_) | E::BooleanLiteral(_) => self.expr(node),
+            E::NumberLiteral(it) if it.value.is_int() => self.expr(node),
             _ => Expr::Unknown,
         }
     }
 
     /// The arguments of `Literal` are values, and so are those of `Annotated` after the first.
-    fn applied<'t>(&mut self, base: Node, arguments: impl Iterator<Item = Node<'t>>) -> Expr {
-        let types = match base.text().rsplit('.').next() {
+    fn applied(&mut self, node: &py::ExprSubscript) -> Expr {
+        let types = match self.text(&*node.value).rsplit('.').next() {
             Some("Literal") => 0,
             Some("Annotated") => 1,
             _ => usize::MAX,
         };
-        let arguments = list(arguments.enumerate().map(|(position, argument)| match argument.kind() {
+        let arguments = match &*node.slice {
+            E::Tuple(tuple) if !tuple.parenthesized => &tuple.elts,
+            only => std::slice::from_ref(only),
+        };
+        let arguments = list(arguments.iter().enumerate().map(|(position, argument)| match argument {
             _ if position < types => self.type_of(argument),
-            K::Type if !matches!(argument.first().kind(), K::GenericType | K::MemberType | K::UnionType) => {
-                self.expr(argument.first())
-            }
-            K::Type => self.type_of(argument),
+            E::Subscript(it) if it.value.is_name_expr() => self.type_of(argument),
             _ => self.expr(argument),
         }));
-        index(self.type_of(base), arguments, base.line())
+        index(self.type_of(&node.value), arguments, self.line(node))
     }
 }
 
@@ -72,7 +64,7 @@ fn quoted(text: &str, line: Line) -> Expr {
     }
 }
 
-pub(super) fn dotted_path(path: &str, line: Line) -> Expr {
+fn dotted_path(path: &str, line: Line) -> Expr {
     let mut names = path.split('.').map(str::trim);
     match names.next() {
         Some("None") => Expr::Null,

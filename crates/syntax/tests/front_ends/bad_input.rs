@@ -85,7 +85,7 @@ fn an_error_in_python_costs_only_its_part() {
                 "def f():\n    g(1, [\n\n@app.get('/a')\ndef h(): pass",
                 "fn f() {g(1, [])@2}; @app.get('/a')@4 fn h@5() {} broken[2]",
             ),
-            ("def f():\n    a = = 1\ndef h(): pass", "fn f() {a = ?()}; fn h@3() {} broken[2]"),
+            ("def f():\n    a = = 1\ndef h(): pass", "fn f() {a = _ = ?()}; fn h@3() {} broken[2]"),
         ],
     );
 }
