@@ -1,5 +1,5 @@
 //! Parses every source file that `cr` would read with tree-sitter, in parallel, and does nothing else: the unit of
-//! `scripts/benchmark`. `cr` itself reads TypeScript with another parser, which must not change the unit.
+//! `scripts/benchmark`. `cr` itself has other parsers, which must not change the unit.
 //!
 //! `bare_parse list PATH` prints those files, and `bare_parse parse LIST` parses them.
 
@@ -19,7 +19,7 @@ use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// As `cr` hands text to tree-sitter.
+/// The parser is handed this much text at a time.
 const CHUNK: usize = 4_096;
 
 thread_local!(static PARSERS: RefCell<HashMap<Grammar, Parser>> = RefCell::default());

@@ -1,4 +1,4 @@
-//! Parsing and evaluation mostly allocate. mimalloc also takes the place of `malloc`, which tree-sitter uses.
+//! Parsing and evaluation mostly allocate. mimalloc also takes the place of `malloc`, which SQLite uses.
 #![expect(unsafe_code, reason = "the crate has no safe way to set an option")]
 
 use std::ffi::{c_int, c_long};

@@ -1,26 +1,22 @@
 //! Language front ends, and the language-neutral summary that they produce.
 //!
-//! `script` parses TypeScript and JavaScript with oxc. For the other languages, `parse` turns source into a flat `tree`
-//! with tree-sitter. One front end for each language then lowers its tree, with the help of `lowering`, `branches` and
-//! `literal`.
+//! `script` parses TypeScript and JavaScript with oxc, and `typescript` lowers its tree. `php` and `python` each run a
+//! parser of their own, and lower its tree. All do so with the help of `lowering`, `branches` and `literal`.
 
 mod brackets;
 mod branches;
 mod encoding;
 mod grammar;
-mod kind;
 mod lines;
 mod literal;
 mod lowering;
 mod markup;
 mod name;
-mod parse;
 mod php;
 mod python;
 mod script;
 mod stack;
 mod summary;
-mod tree;
 mod type_text;
 mod typescript;
 
@@ -40,6 +36,8 @@ pub enum Refusal {
     TooDeep,
     #[error("it has so many syntax errors that parsing it would not end in time")]
     Garbled,
+    #[error("its lists, names or conditions are so long that parsing it would not end in time")]
+    TooSlow,
     #[error("it is larger than 2 GB")]
     TooLarge,
     #[error("the parser for its language does not run")]
@@ -53,18 +51,7 @@ pub fn summarize(grammar: Grammar, source: &str) -> Result<Summary, Refusal> {
     }
     match grammar.language() {
         Language::TypeScript => script::summarize(grammar, source),
-        Language::Php => lower(parse::Syntax::Php, source, php::lower),
+        Language::Php => php::summarize(source),
         Language::Python => python::summarize(source),
     }
-}
-
-fn lower(
-    syntax: parse::Syntax,
-    source: &str,
-    front_end: fn(tree::Node, &mut lowering::State) -> Vec<Stmt>,
-) -> Result<Summary, Refusal> {
-    let tree = parse::parse(syntax, source)?;
-    let mut state = lowering::State::new(tree.size());
-    let body = front_end(tree.root(), &mut state);
-    state.finish(syntax.language(), body, tree.broken_lines())
 }

@@ -5,10 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::Refusal;
-use crate::kind::{Kind as K, Role as F};
 use crate::name::intern;
 use crate::summary::*;
-use crate::tree::Node;
 
 /// Bounds the depth of a summary, and with it the stack. A chain of 500 calls is 1,000 deep.
 const MAX_DEPTH: usize = 1_100;
@@ -86,122 +84,6 @@ impl State {
             _ => {}
         }
         Box::new(Call { callee, arguments: exact(arguments).into(), type_arguments: Box::default(), kind, line })
-    }
-}
-
-/// A front end for a tree of tree-sitter gives the first three methods. It recurses only through the others, which
-/// bound the depth.
-pub(crate) trait Lower: Sized {
-    fn state(&mut self) -> &mut State;
-    fn lower_expr(&mut self, node: Node) -> Expr;
-    fn lower_statement(&mut self, node: Node, out: &mut Vec<Stmt>);
-
-    /// Lowers something that stands `levels` deeper in the summary, unless that is too deep.
-    fn nested<T>(&mut self, levels: usize, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if !self.state().descend(levels) {
-            return None;
-        }
-        let lowered = lower(self);
-        self.state().ascend(levels);
-        Some(lowered)
-    }
-
-    fn expr(&mut self, node: Node) -> Expr {
-        self.nested(1, |this| match node.kind() {
-            K::Absent => Expr::Unknown,
-            // With a part of it lost, what remains of a text or a sum would be a wrong value.
-            K::BinaryExpression
-            | K::BinaryOperator
-            | K::ParenthesizedExpression
-            | K::String
-            | K::ConcatenatedString
-            | K::EncapsedString
-                if node.is_damaged() =>
-            {
-                this.operands(node)
-            }
-            _ => this.lower_expr(node),
-        })
-        .unwrap_or(Expr::Unknown)
-    }
-
-    fn optional(&mut self, node: Node) -> Option<Expr> {
-        node.present().map(|node| self.expr(node))
-    }
-
-    fn boxed(&mut self, node: Node) -> Box<Expr> {
-        Box::new(self.expr(node))
-    }
-
-    fn statement(&mut self, node: Node, out: &mut Vec<Stmt>) {
-        self.nested(1, |this| match node.kind() {
-            K::Absent => {}
-            K::Error => this.statements(node, out),
-            K::BreakStatement if this.state().in_switch && node.first().present().is_none() => {}
-            K::BreakStatement => out.push(Stmt::Break),
-            K::ContinueStatement => out.push(Stmt::Continue),
-            _ => this.lower_statement(node, out),
-        });
-    }
-
-    fn statements(&mut self, parent: Node, out: &mut Vec<Stmt>) {
-        for child in parent.children() {
-            self.statement(child, out);
-        }
-    }
-
-    /// A block, or a single statement in the place of one.
-    fn block(&mut self, node: Node) -> Vec<Stmt> {
-        let mut out = Vec::new();
-        match node.kind() {
-            K::CompoundStatement | K::ColonBlock | K::Block => self.statements(node, &mut out),
-            _ => self.statement(node, &mut out),
-        }
-        exact(out)
-    }
-
-    fn loop_body(&mut self, node: Node) -> Vec<Stmt> {
-        let outer = std::mem::replace(&mut self.state().in_switch, false);
-        let body = self.block(node);
-        self.state().in_switch = outer;
-        body
-    }
-
-    fn repeat<'t>(&mut self, condition: Node, body: impl Iterator<Item = Node<'t>>, update: Node) -> Stmt {
-        let mut out = Vec::new();
-        self.effect(condition, &mut out);
-        body.for_each(|node| out.extend(self.loop_body(node)));
-        self.effect(update, &mut out);
-        Stmt::Loop(out)
-    }
-
-    fn effect(&mut self, node: Node, out: &mut Vec<Stmt>) {
-        out.extend(effect(self.expr(node)));
-    }
-
-    fn operands(&mut self, node: Node) -> Expr {
-        opaque(node.children().map(|child| self.expr(child)))
-    }
-
-    fn condition(&mut self, node: Node) -> Condition {
-        Condition { test: self.expr(node), text: one_line([unbracketed(node).text()]) }
-    }
-
-    fn choice(&mut self, condition: Node, then: Node, otherwise: Node) -> Expr {
-        let condition = self.condition(condition);
-        Expr::Choice(Box::new(Choice { condition, then: self.expr(then), otherwise: self.expr(otherwise) }))
-    }
-
-    /// The operands of `a + b + c`, without recursing along it.
-    fn chain(&mut self, node: Node) -> Vec<Expr> {
-        let (mut link, mut nodes) = (node, Vec::with_capacity(2));
-        while link.kind() == node.kind() && link.operator() == node.operator() && !link.is_damaged() {
-            nodes.push(link.field(F::Right));
-            link = link.field(F::Left);
-        }
-        nodes.push(link);
-        let levels = (nodes.len() - 1).min(MAX_LEANING_CHAIN).saturating_sub(1);
-        self.nested(levels, |this| nodes.iter().rev().map(|node| this.expr(*node)).collect()).unwrap_or_default()
     }
 }
 
@@ -357,21 +239,6 @@ pub(crate) fn named(name: Name, mut value: Expr) -> Expr {
     value
 }
 
-/// The line of a call: that of its method's name, if it has one.
-pub(crate) fn call_line(callee: &Expr, node: Node) -> Line {
-    match callee {
-        Expr::Member { line, .. } => *line,
-        _ => node.line(),
-    }
-}
-
-pub(crate) fn distrust(list: Node, mut arguments: Vec<Argument>) -> Vec<Argument> {
-    if list.is_damaged() {
-        distrust_texts(&mut arguments);
-    }
-    arguments
-}
-
 /// In a list of arguments with an error, any text may be a fragment of the one that is meant.
 pub(crate) fn distrust_texts(arguments: &mut [Argument]) {
     for argument in arguments {
@@ -381,13 +248,6 @@ pub(crate) fn distrust_texts(arguments: &mut [Argument]) {
             *value = opaque([std::mem::replace(value, Expr::Unknown)]);
         }
     }
-}
-
-pub(crate) fn unbracketed(mut node: Node) -> Node {
-    while node.kind() == K::ParenthesizedExpression && !node.is_damaged() {
-        node = node.first();
-    }
-    node
 }
 
 /// The text of a [`Condition`].

@@ -8,13 +8,12 @@ use super::names::Scope;
 use crate::literal;
 use crate::lowering::{entry, member};
 use crate::summary::*;
-use crate::tree::Tree;
 
 const MAX_DEPTH: usize = 32;
 
 impl Php<'_> {
-    pub(super) fn annotations(&mut self, tree: &Tree, doc: Range<usize>) -> Vec<Expr> {
-        let mut reader = Reader { php: self, tree, end: doc.end, rest: tree.text(doc) };
+    pub(super) fn annotations(&mut self, doc: Range<usize>) -> Vec<Expr> {
+        let mut reader = Reader { end: doc.end, rest: self.slice(doc), php: self };
         let mut found = Vec::new();
         while let Some((before, rest)) = reader.rest.split_once('@') {
             reader.rest = rest;
@@ -28,7 +27,6 @@ impl Php<'_> {
 
 struct Reader<'a, 's> {
     php: &'a mut Php<'s>,
-    tree: &'a Tree<'a>,
     /// The offset in the file at which `rest` ends.
     end: usize,
     rest: &'a str,
@@ -141,6 +139,6 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn line(&self) -> Line {
-        self.tree.line_at(self.end - self.rest.len())
+        self.php.lines.at((self.end - self.rest.len()) as u32)
     }
 }

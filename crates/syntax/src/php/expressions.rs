@@ -1,68 +1,112 @@
 //! Expressions.
 
+use std::slice;
+
+use php_ast::{self as php, AssignOp, BinaryOp, ExprKind as E, IncludeKind, Span, UnaryPrefixOp as Prefix};
+
 use super::Php;
-use super::names::variable;
-use crate::branches::{MAX_ARMS, Subject};
-use crate::kind::{Kind as K, Role as F};
+use super::calls::Callee;
+use super::strings::holes;
 use crate::literal::{self, Interpolation};
 use crate::lowering::*;
+use crate::name::intern;
 use crate::summary::*;
-use crate::tree::Node;
 
 impl Php<'_> {
-    pub(super) fn any_expression(&mut self, node: Node) -> Expr {
-        match node.kind() {
-            K::VariableName if node.text() == "$this" => Expr::This,
-            K::VariableName => Expr::Name(variable(node)),
-            K::Name | K::QualifiedName | K::RelativeName | K::Boolean | K::Null => self.constant(node.text()),
-            K::Integer | K::Float => literal::number(node.text(), Language::Php),
-            K::String | K::EncapsedString | K::Heredoc | K::Nowdoc => self.string(node),
-            K::ArrayCreationExpression => self.array(node),
-            K::MemberAccessExpression
-            | K::NullsafeMemberAccessExpression
-            | K::ScopedPropertyAccessExpression
-            | K::ClassConstantAccessExpression => self.access(node, node.last()),
-            K::SubscriptExpression => index(self.expr(node.first()), self.expr(node.nth(1)), node.last().line()),
-            K::MemberCallExpression
-            | K::NullsafeMemberCallExpression
-            | K::ScopedCallExpression
-            | K::FunctionCallExpression => self.call(node),
-            K::ObjectCreationExpression | K::Attribute => self.instantiation(node),
-            K::AnonymousFunction | K::ArrowFunction | K::MethodDeclaration => {
-                Expr::Function(self.function(node).shared())
+    pub(super) fn expr(&mut self, node: &php::Expr) -> Expr {
+        let lowered = self.nested(1, |this| this.any_expression(node)).unwrap_or(Expr::Unknown);
+        // With a part of it lost, what remains of a text or a sum would be a wrong value.
+        let is_partial = matches!(lowered, Expr::Text(_) | Expr::Concat(_) | Expr::Binary(..));
+        if is_partial && self.is_damaged(node.span) { opaque([lowered]) } else { lowered }
+    }
+
+    pub(super) fn optional(&mut self, node: Option<&php::Expr>) -> Option<Expr> {
+        node.map(|node| self.expr(node))
+    }
+
+    pub(super) fn boxed(&mut self, node: &php::Expr) -> Box<Expr> {
+        Box::new(self.expr(node))
+    }
+
+    pub(super) fn operands<'n>(&mut self, nodes: impl IntoIterator<Item = &'n php::Expr<'n, 'n>>) -> Expr {
+        opaque(nodes.into_iter().map(|node| self.expr(node)))
+    }
+
+    pub(super) fn sequence(&mut self, nodes: &[php::Expr]) -> Expr {
+        match nodes {
+            [] => Expr::Unknown,
+            [only] => self.expr(only),
+            _ => Expr::Sequence(nodes.iter().map(|node| self.expr(node)).collect()),
+        }
+    }
+
+    pub(super) fn condition(&mut self, node: &php::Expr) -> Condition {
+        Condition { test: self.expr(node), text: one_line([self.text(unbracketed(node).span)]) }
+    }
+
+    /// What long chains are made of. The rest is apart, so that it takes no stack for each link.
+    fn any_expression(&mut self, node: &php::Expr) -> Expr {
+        let (callee, arguments) = match &node.kind {
+            E::FunctionCall(it) => (Callee::Function(it.name), &it.args),
+            E::MethodCall(it) | E::NullsafeMethodCall(it) => (Callee::Method(it.object, it.method), &it.args),
+            E::StaticMethodCall(it) => (Callee::Static(it.class, it.method), &it.args),
+            E::StaticMethodCallDynamic(it) => (Callee::Static(it.class, it.method), &it.args),
+            _ => return self.other_expression(node),
+        };
+        self.call(CallKind::Plain, callee, arguments, node.span)
+    }
+
+    fn other_expression(&mut self, node: &php::Expr) -> Expr {
+        let span = node.span;
+        match &node.kind {
+            E::Variable(name) if name.as_str() == "this" => Expr::This,
+            E::Variable(name) => Expr::Name(intern(name)),
+            E::Name(_) | E::MagicConst(_) => self.constant(self.text(span)),
+            E::Bool(value) => Expr::Bool(*value),
+            E::Null => Expr::Null,
+            E::Int(_) | E::Float(_) => literal::number(self.text(span), Language::Php),
+            E::String(_) | E::Nowdoc { .. } => self.string(span, &[]),
+            E::InterpolatedString(parts) | E::Heredoc { parts, .. } => self.string(span, parts),
+            E::Array(elements) => self.array(elements, span),
+            E::PropertyAccess(it) | E::NullsafePropertyAccess(it) => self.property_access(it.object, it.property),
+            E::StaticPropertyAccess(php::StaticAccessExpr { class, member, .. })
+            | E::StaticPropertyAccessDynamic { class, member }
+            | E::ClassConstAccessDynamic { class, member } => self.static_access(class, member),
+            E::ClassConstAccess(access) => self.class_constant_access(access),
+            E::ArrayAccess(it) => {
+                let (array, key) = (self.expr(it.array), self.optional(it.index).unwrap_or(Expr::Unknown));
+                index(array, key, self.line(it.index.unwrap_or(node).span))
             }
-            K::CloneExpression if node.has(K::Arguments) => self.expr(node.first().first().last()),
-            K::ParenthesizedExpression | K::ErrorSuppressionExpression | K::CloneExpression | K::ByRef => {
-                self.expr(node.first())
+            E::CallableCreate(it) => self.reference(&it.kind, span),
+            E::Isset(values) => self.keyword_call(values, span),
+            E::Empty(value) | E::Eval(value) | E::Exit(Some(value)) => self.keyword_call(slice::from_ref(value), span),
+            E::Exit(None) => self.keyword_call(&[], span),
+            E::New(it) => self.instantiation(it, span),
+            E::Closure(closure) => self.closure(closure, span),
+            E::ArrowFunction(function) => self.arrow_function(function, span),
+            E::Parenthesized(it) | E::ErrorSuppress(it) | E::Clone(it) | E::CloneWith(it, _) | E::Cast(_, it) => {
+                self.expr(it)
             }
-            K::CastExpression => self.expr(node.field(F::Value)),
-            K::AssignmentExpression
-            | K::ReferenceAssignmentExpression
-            | K::AugmentedAssignmentExpression
-            | K::UpdateExpression => self.assignment(node),
-            K::UnaryOpExpression if node.operator() == "!" => not(self.expr(node.first())),
-            K::UnaryOpExpression => signed(node.operator(), self.expr(node.first())),
-            K::BinaryExpression if node.operator() == "|>" => self.pipe(node),
-            K::BinaryExpression if node.operator() == "instanceof" => {
-                let class = node.field(F::Right);
-                let is_name = matches!(class.kind(), K::Name | K::QualifiedName);
-                let class = if is_name { self.scope.class(class.text()) } else { Expr::Unknown };
-                let given = vec![Argument::Positional(self.expr(node.field(F::Left))), Argument::Positional(class)];
-                Expr::Call(self.state.call(CallKind::Plain, Expr::Name("instanceof".into()), given, node.line()))
+            E::Assign(assignment) => self.assignment(assignment),
+            E::UnaryPostfix(it) => assign(self.pattern(it.operand), Expr::Unknown),
+            E::UnaryPrefix(it) => self.prefixed(it),
+            E::Binary(it) if it.op == BinaryOp::Pipe => self.pipe(it),
+            E::Binary(it) if it.op == BinaryOp::Instanceof => self.instance_test(it),
+            E::Binary(it) => operation(it.op, self.chain(node, it.op)),
+            E::NullCoalesce(it) => binary(Operator::Coalesce, self.expr(it.left), self.expr(it.right)),
+            E::Ternary(ternary) => self.ternary(ternary),
+            E::Match(it) => self.match_expression(it),
+            E::Yield(it) => {
+                self.frame.yields = true;
+                Expr::Yield { value: Box::new(self.optional(it.value).unwrap_or(Expr::Null)), spread: it.is_from }
             }
-            K::BinaryExpression => operation(node.operator(), self.chain(node)),
-            K::ConditionalExpression => match node.field(F::Body).present() {
-                Some(then) => self.choice(node.field(F::Condition), then, node.field(F::Alternative)),
-                None => binary(Operator::Or, self.expr(node.first()), self.expr(node.field(F::Alternative))),
-            },
-            K::MatchExpression => self.match_expression(node),
-            K::SequenceExpression => Expr::Sequence(node.children().map(|child| self.expr(child)).collect()),
-            K::YieldExpression => self.yielded(node),
-            K::IncludeExpression | K::RequireExpression | K::IncludeOnceExpression | K::RequireOnceExpression => {
-                let once = matches!(node.kind(), K::IncludeOnceExpression | K::RequireOnceExpression);
-                Expr::Include { path: self.boxed(node.first()), once, line: node.line() }
+            E::Include(kind, path) => {
+                let once = matches!(kind, IncludeKind::IncludeOnce | IncludeKind::RequireOnce);
+                Expr::Include { path: self.boxed(path), once, line: self.line(span) }
             }
-            _ => self.operands(node),
+            E::VariableVariable(it) | E::Print(it) | E::Throw(it) => self.operands([*it]),
+            E::ShellExec(parts) => self.operands(holes(parts)),
+            _ => Expr::Unknown,
         }
     }
 
@@ -83,160 +127,80 @@ impl Php<'_> {
         }
     }
 
-    /// An expression in a place where a bare name is a class.
-    pub(super) fn class_operand(&mut self, node: Node) -> Expr {
-        if is_name(node) { self.scope.class(node.text()) } else { self.expr(node) }
-    }
-
-    fn access(&mut self, node: Node, key: Node) -> Expr {
-        let object = match node.kind() {
-            K::ScopedCallExpression | K::ScopedPropertyAccessExpression | K::ClassConstantAccessExpression => {
-                self.class_operand(node.first())
-            }
-            _ => self.expr(node.first()),
-        };
-        let line = key.or(node).line();
-        let is_braced = node.tree.text(key.start().saturating_sub(1)..key.start() + 1).contains('{');
-        match (node.kind(), key.kind()) {
-            (K::ClassConstantAccessExpression, _)
-                if is_name(node.first()) && key.text().eq_ignore_ascii_case("class") =>
-            {
-                object
-            }
-            (K::ScopedPropertyAccessExpression, K::VariableName) => member(object, variable(key), line),
-            (_, K::Name) if !is_braced => member(object, key.name(), line),
-            (K::ClassConstantAccessExpression, _) => index(object, self.operands(key), line),
-            _ => index(object, self.expr(key), line),
-        }
-    }
-
-    fn call(&mut self, node: Node) -> Expr {
-        let callee = match (node.kind(), node.first()) {
-            (K::FunctionCallExpression, name) if is_name(name) && name.text() == "get_called_class" => {
-                return Expr::CalledClass;
-            }
-            (K::FunctionCallExpression, name) if is_name(name) => self.function_name(name.text()),
-            (K::FunctionCallExpression, callee) => self.expr(callee),
-            _ => self.nested(1, |this| this.access(node, node.field(F::Name))).unwrap_or(Expr::Unknown),
-        };
-        let (list, line) = (node.field(F::Arguments), call_line(&callee, node));
-        let kind = if list.has(K::VariadicPlaceholder) { CallKind::Reference } else { CallKind::Plain };
-        let arguments = self.arguments(list);
-        Expr::Call(self.state.call(kind, callee, arguments, line))
-    }
-
-    fn function_name(&self, written: &str) -> Expr {
-        // These are keywords, which no namespace can hide.
-        match ["isset", "empty", "exit", "die", "eval"].into_iter().find(|word| written.eq_ignore_ascii_case(word)) {
-            Some(word) => Expr::Global(Global { kind: GlobalKind::Function, name: word.into(), fallback: None }),
-            None => self.scope.global(GlobalKind::Function, written),
-        }
-    }
-
-    fn instantiation(&mut self, node: Node) -> Expr {
-        let (class, list) = match node.first() {
-            class if class.kind() == K::AnonymousClass => (Expr::Class(self.class(class)), class.child(K::Arguments)),
-            class => (self.class_operand(class), node.child(K::Arguments)),
-        };
-        let arguments = self.arguments(list);
-        Expr::Call(self.state.call(CallKind::New, class, arguments, node.line()))
-    }
-
-    fn arguments(&mut self, list: Node) -> Vec<Argument> {
-        let arguments = list.children().filter(|child| child.kind() != K::VariadicPlaceholder).map(|argument| {
-            let (name, value) = (argument.field(F::Name), argument.last());
-            match value.kind() {
-                _ if argument.is_damaged() || argument.kind() == K::Error => {
-                    Argument::Positional(self.operands(argument))
-                }
-                K::VariadicUnpacking => Argument::Spread(self.expr(value.first())),
-                _ if name.present().is_some() => Argument::Named(name.name(), self.expr(value)),
-                _ => Argument::Positional(self.expr(value)),
-            }
+    fn array(&mut self, elements: &[php::ArrayElement], span: Span) -> Expr {
+        let entries = elements.iter().map(|element| match &element.key {
+            Some(key) => entry(self.expr(key), self.expr(element.value())),
+            None if element.is_spread() => Entry::Spread(self.expr(element.value())),
+            None => Entry::Positional(self.expr(element.value())),
         });
-        distrust(list, arguments.collect())
+        let mut entries: Vec<_> = entries.collect();
+        if self.is_list_damaged(span, elements.iter().map(|element| element.span)) {
+            // Elements may have been lost.
+            entries.push(Entry::Spread(opaque([])));
+        }
+        array_of(entries)
     }
 
-    fn array(&mut self, node: Node) -> Expr {
-        let entries = node.children().map(|element| match (element.first(), element.nth(1).present()) {
-            _ if element.is_damaged() || element.kind() == K::Error => Entry::Spread(self.operands(element)),
-            (key, Some(value)) => entry(self.expr(key), self.expr(value)),
-            (value, None) if value.kind() == K::VariadicUnpacking => Entry::Spread(self.expr(value.first())),
-            (value, None) => Entry::Positional(self.expr(value)),
-        });
-        array_of(entries.collect())
-    }
-
-    fn assignment(&mut self, node: Node) -> Expr {
-        let (pattern, right) = (self.pattern(node.first()), node.field(F::Right));
-        let value = match node.kind() {
-            K::UpdateExpression => Expr::Unknown,
-            K::AugmentedAssignmentExpression => {
-                operation(node.operator().trim_end_matches('='), vec![self.expr(node.first()), self.expr(right)])
-            }
-            _ => self.expr(right),
+    fn assignment(&mut self, node: &php::AssignExpr) -> Expr {
+        let pattern = self.pattern(node.target);
+        if node.op == AssignOp::Assign {
+            return assign(pattern, self.expr(node.value));
+        }
+        let operands = vec![self.expr(node.target), self.expr(node.value)];
+        let value = match node.op {
+            AssignOp::Concat => operation(BinaryOp::Concat, operands),
+            AssignOp::Plus => fold(Operator::Add, operands),
+            AssignOp::Coalesce => fold(Operator::Coalesce, operands),
+            _ => opaque(operands),
         };
         assign(pattern, value)
     }
 
-    /// `$a |> f(...)` is `f($a)`.
-    fn pipe(&mut self, node: Node) -> Expr {
-        let argument = Argument::Positional(self.expr(node.field(F::Left)));
-        Expr::Call(match self.expr(node.field(F::Right)) {
-            Expr::Call(call) if call.kind == CallKind::Reference => {
-                Box::new(Call { kind: CallKind::Plain, arguments: [argument].into(), ..*call })
-            }
-            callee => self.state.call(CallKind::Plain, callee, vec![argument], node.last().line()),
-        })
-    }
-
-    fn match_expression(&mut self, node: Node) -> Expr {
-        let (subject, binding) = Subject::new(self, node.field(F::Condition));
-        let (mut arms, mut otherwise) = (Vec::new(), Expr::Unknown);
-        for arm in node.field(F::Body).children() {
-            self.nested(arms.len().min(MAX_ARMS), |this| match arm.kind() {
-                K::MatchConditionalExpression => {
-                    let labels: Vec<_> = arm.first().children().collect();
-                    arms.push((subject.equals_any(this, &labels), this.expr(arm.last())));
-                }
-                K::MatchDefaultExpression => otherwise = this.expr(arm.last()),
-                _ => {}
-            });
-        }
-        if arms.len() > MAX_ARMS {
-            otherwise = opaque(arms.drain(MAX_ARMS..).map(|(_, value)| value).chain([otherwise]));
-        }
-        let choose = |otherwise, (condition, then)| Expr::Choice(Box::new(Choice { condition, then, otherwise }));
-        let chain = arms.into_iter().rfold(otherwise, choose);
-        match binding {
-            Some(binding) => Expr::Sequence([binding, chain].into()),
-            None => chain,
+    fn prefixed(&mut self, node: &php::UnaryPrefixExpr) -> Expr {
+        match node.op {
+            Prefix::PreIncrement | Prefix::PreDecrement => assign(self.pattern(node.operand), Expr::Unknown),
+            Prefix::BooleanNot => not(self.expr(node.operand)),
+            Prefix::Negate => signed("-", self.expr(node.operand)),
+            Prefix::Plus => signed("+", self.expr(node.operand)),
+            _ => self.operands([node.operand]),
         }
     }
 
-    fn yielded(&mut self, node: Node) -> Expr {
-        self.frame.yields = true;
-        let operand = node.first();
-        let spread = !matches!(operand.kind(), K::ArrayElementInitializer | K::Absent);
-        let value = self.optional(if spread { operand } else { operand.last() }).unwrap_or(Expr::Null);
-        Expr::Yield { value: Box::new(value), spread }
+    fn ternary(&mut self, node: &php::TernaryExpr) -> Expr {
+        let Some(then) = node.then_expr else {
+            return binary(Operator::Or, self.expr(node.condition), self.expr(node.else_expr));
+        };
+        let condition = self.condition(node.condition);
+        Expr::Choice(Box::new(Choice { condition, then: self.expr(then), otherwise: self.expr(node.else_expr) }))
+    }
+
+    /// The operands of `a + b + c`, without recursing along it.
+    fn chain(&mut self, mut link: &php::Expr, operator: BinaryOp) -> Vec<Expr> {
+        let mut nodes = Vec::with_capacity(2);
+        while let E::Binary(binary) = &link.kind
+            && binary.op == operator
+        {
+            nodes.push(binary.right);
+            link = binary.left;
+        }
+        nodes.push(link);
+        let levels = (nodes.len() - 1).min(MAX_LEANING_CHAIN).saturating_sub(1);
+        self.nested(levels, |this| nodes.iter().rev().map(|node| this.expr(node)).collect()).unwrap_or_default()
     }
 }
 
-fn operation(operator: &str, operands: Vec<Expr>) -> Expr {
+fn operation(operator: BinaryOp, operands: Vec<Expr>) -> Expr {
     match operator {
-        // The tree leaves out `.`, as punctuation.
-        "" | "." => {
+        BinaryOp::Concat => {
             let mut string = Interpolation::default();
             operands.into_iter().for_each(|operand| string.value(operand));
             string.finish()
         }
-        "+" => fold(Operator::Add, operands),
-        "??" => fold(Operator::Coalesce, operands),
-        "==" | "===" => fold(Operator::Equal, operands),
-        "!=" | "!==" | "<>" if operands.len() == 2 => not(fold(Operator::Equal, operands)),
-        _ if operator == "&&" || operator.eq_ignore_ascii_case("and") => fold(Operator::And, operands),
-        _ if operator == "||" || operator.eq_ignore_ascii_case("or") => fold(Operator::Or, operands),
+        BinaryOp::Add => fold(Operator::Add, operands),
+        BinaryOp::Equal | BinaryOp::Identical => fold(Operator::Equal, operands),
+        BinaryOp::NotEqual | BinaryOp::NotIdentical if operands.len() == 2 => not(fold(Operator::Equal, operands)),
+        BinaryOp::BooleanAnd | BinaryOp::LogicalAnd => fold(Operator::And, operands),
+        BinaryOp::BooleanOr | BinaryOp::LogicalOr => fold(Operator::Or, operands),
         _ => opaque(operands),
     }
 }
@@ -253,6 +217,9 @@ pub(super) fn array_of(entries: Vec<Entry>) -> Expr {
     Expr::List(items.collect())
 }
 
-fn is_name(node: Node) -> bool {
-    matches!(node.kind(), K::Name | K::QualifiedName | K::RelativeName | K::RelativeScope)
+pub(super) fn unbracketed<'n>(mut node: &'n php::Expr<'n, 'n>) -> &'n php::Expr<'n, 'n> {
+    while let E::Parenthesized(inner) = node.kind {
+        node = inner;
+    }
+    node
 }

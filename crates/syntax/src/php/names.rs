@@ -1,12 +1,11 @@
 //! Namespaces and `use` declarations, which qualify names.
 
+use php_ast as php;
 use rustc_hash::FxHashMap;
 
 use super::Php;
-use crate::kind::{Kind as K, Role as F};
 use crate::name::intern;
 use crate::summary::*;
-use crate::tree::Node;
 
 #[derive(Default)]
 pub(super) struct Scope {
@@ -61,25 +60,22 @@ fn key(kind: GlobalKind, alias: &str) -> (GlobalKind, String) {
 }
 
 impl Php<'_> {
-    pub(super) fn use_declaration(&mut self, node: Node) {
-        let prefix = node.child(K::NamespaceName).text();
-        for clause in node.field(F::Body).or(node).all(K::NamespaceUseClause) {
-            // In `use function a, b;` the keyword belongs to the first clause.
-            let has = |word| [clause, node, node.first()].iter().any(|it| it.operator().eq_ignore_ascii_case(word));
-            let kind = match (has("function"), has("const")) {
-                (true, _) => GlobalKind::Function,
-                (_, true) => GlobalKind::Constant,
+    pub(super) fn use_declaration(&mut self, node: &php::UseDecl) {
+        for item in node.uses.iter() {
+            let Some(last) = item.name.parts_slice().last().copied() else { continue };
+            let kind = match item.kind.unwrap_or(node.kind) {
+                php::UseKind::Function => GlobalKind::Function,
+                php::UseKind::Const => GlobalKind::Constant,
                 _ => GlobalKind::Class,
             };
-            let name = intern([prefix, "\\", clause.first().text()].concat().trim_start_matches('\\'));
-            let alias = clause.field(F::Alias).present().map(Node::text).or_else(|| name.rsplit('\\').next());
-            self.scope.aliases.insert(key(kind, alias.unwrap_or_default()), name);
+            let name = intern(&item.name.join_parts_in(&self.file.code));
+            self.scope.aliases.insert(key(kind, item.alias.and_then(|it| it.as_str()).unwrap_or(last)), name);
             self.state.dependencies.add(name);
         }
     }
 }
 
 /// The name of a variable, without its `$`.
-pub(super) fn variable(node: Node) -> Name {
-    intern(node.text().trim_start_matches(['&', ' ', '$']))
+pub(super) fn identifier(node: php::Ident) -> Name {
+    intern(node.as_str().unwrap_or_default())
 }

@@ -1,12 +1,11 @@
 //! Declared types, and those of doc comments.
 
+use php_ast::{self as php, Span, TypeHintKind};
 use rustc_hash::FxHashMap;
 
 use super::Php;
-use crate::kind::Kind as K;
 use crate::lowering::union;
 use crate::summary::*;
-use crate::tree::Node;
 use crate::type_text;
 
 const PRIMITIVES: [&str; 20] = [
@@ -16,15 +15,11 @@ const PRIMITIVES: [&str; 20] = [
 
 impl Php<'_> {
     /// The declared type, unless the doc comment's says more.
-    pub(super) fn best_type(&self, node: Node, documented: Option<Expr>) -> Option<Expr> {
-        let Some(node) = node.present() else { return documented };
-        let declared = match node.kind() {
-            K::NamedType | K::PrimitiveType | K::BottomType => self.type_name(node.text()),
-            _ => {
-                let names = node.descendants().filter(|it| matches!(it.kind(), K::NamedType | K::PrimitiveType));
-                union(names.map(|name| self.type_name(name.text())).collect())
-            }
-        };
+    pub(super) fn best_type(&self, node: Option<&php::TypeHint>, documented: Option<Expr>) -> Option<Expr> {
+        let Some(node) = node else { return documented };
+        let mut names = Vec::new();
+        self.type_names(node, &mut names);
+        let declared = union(names);
         let says_more = match (&declared, &documented) {
             (Expr::Name(name), Some(_)) => matches!(name.as_str(), "array" | "iterable" | "mixed" | "object"),
             (Expr::Global(class), Some(Expr::Index { object, .. })) => {
@@ -33,6 +28,17 @@ impl Php<'_> {
             _ => false,
         };
         if says_more { documented } else { Some(declared) }
+    }
+
+    /// The parser lets types nest only a few levels.
+    fn type_names(&self, node: &php::TypeHint, names: &mut Vec<Expr>) {
+        match &node.kind {
+            TypeHintKind::Nullable(inner) => self.type_names(inner, names),
+            TypeHintKind::Union(all) | TypeHintKind::Intersection(all) => {
+                all.iter().for_each(|member| self.type_names(member, names));
+            }
+            _ => names.push(self.type_name(self.text(node.span))),
+        }
     }
 
     fn type_name(&self, written: &str) -> Expr {
@@ -57,8 +63,8 @@ impl Php<'_> {
         tags.filter_map(|(annotation, name)| Some((name?, annotation))).collect()
     }
 
-    pub(super) fn documented_variable(&self, statement: Node) -> Option<(Expr, Option<Name>)> {
-        self.documented(statement.tree.text(statement.doc(statement)?), "@var", statement.line())
+    pub(super) fn documented_variable(&self, statement: Span) -> Option<(Expr, Option<Name>)> {
+        self.documented(self.slice(self.doc(statement.start, statement)?), "@var", self.line(statement))
     }
 
     fn typed_variable(&self, text: &str, line: Line) -> Option<(Expr, Option<Name>)> {
@@ -68,10 +74,6 @@ impl Php<'_> {
         let (annotation, rest) = type_text::parse(text, line, &|name| self.type_name(name))?;
         Some((annotation, leading.or_else(|| Some(variable_at(rest)?.0))))
     }
-}
-
-pub(super) fn doc_text<'t>(node: Node<'t>, name: Node<'t>) -> &'t str {
-    node.doc(name).map_or("", |doc| node.tree.text(doc))
 }
 
 /// The text after each use of a tag, up to the next tag.

@@ -93,7 +93,7 @@ fn an_error_in_python_costs_only_its_part() {
 const GRAMMARS: [Grammar; 4] = [Grammar::TypeScript, Grammar::Tsx, Grammar::Php, Grammar::Python];
 
 /// The broken lines of a source, or its refusal, on the stack that callers must give.
-fn outcome(grammar: Grammar, source: String) -> Result<Vec<u32>, Refusal> {
+pub fn outcome(grammar: Grammar, source: String) -> Result<Vec<u32>, Refusal> {
     let source = if grammar == Grammar::Php { format!("<?php {source};") } else { source };
     let thread = std::thread::Builder::new().stack_size(8 << 20);
     thread.spawn(move || summarize(grammar, &source).map(|it| it.broken)).unwrap().join().unwrap()

@@ -1,5 +1,6 @@
-use cr_syntax::Grammar;
+use cr_syntax::{Grammar, Refusal};
 
+use crate::bad_input::outcome;
 use crate::check;
 
 #[test]
@@ -120,11 +121,14 @@ fn annotations() {
 }
 
 #[test]
-fn what_the_grammar_rejects() {
+fn old_and_new_syntax() {
     check(
         Grammar::Php,
         &[
             (r#"f("$a->class");"#, r"\f(concat(a.class))"),
+            (r#"f("$a?->b ${c['d']} \{$e}");"#, r"\f(concat(a.b, ' ', c['d'], ' \{', e, '}'))"),
+            ("$a =& new B($c{0}, &$d); class Match { var $e; }", r"a = New \B(c[0], d); Concrete Match {e}"),
+            (r"use function A\{b, never as c,}; b(c());", r"\A\b(\A\never())"),
             ("(void) f('(void)');", r"\f('(void)')"),
             (
                 "class A { function __construct(final public B $b, final C $c) {} }",
@@ -132,4 +136,90 @@ fn what_the_grammar_rejects() {
             ),
         ],
     );
+}
+
+#[test]
+fn tags_and_what_is_no_code() {
+    check(
+        Grammar::Php,
+        &[
+            ("?><?xml a?><? f(); ?> /* <?= g() ?><?php/**/h() // ?> <?PHP i();", r"\f(); \g(); \h(); \i()"),
+            ("/** @var A $a */ ?> <p> <?= $a->b() ?>", r"var a: \A = a; a.b()"),
+            ("f('\0');\x0c __halt_compiler(); g(((", "\\f('\0')"),
+            ("class A { /** @var B */ public $a, /* c */ $b; public $c; }", r"Concrete A {a: \B; b: \B; c}"),
+            (r"/** @A\B */ final class C {}", r"@New \A\B() Concrete C {}"),
+        ],
+    );
+}
+
+#[test]
+fn what_only_the_compiler_minds_is_no_syntax_error() {
+    let source = format!("class A {{ {} }} break; self::f(a: 1, 2)", "function f() {} ".repeat(500));
+    assert_eq!(outcome(Grammar::Php, source.clone()), Ok(vec![]));
+    assert_eq!(outcome(Grammar::Php, source + ";\nf(1 2)"), Ok(vec![2]));
+}
+
+#[test]
+fn common_damage_costs_only_its_line() {
+    check(
+        Grammar::Php,
+        &[
+            ("$a = new A()\n$a->b('c');", r"a = New \A(); a.b('c')@2 broken[1]"),
+            ("f('a);\ng('b');\nh();", r"\g('b')@2; \h()@3 broken[1]"),
+            ("f('/a', function () {\n  g(1 2);\n});", r"\f('/a', Arrow () {\g(1, 2, *?())@2}) broken[2]"),
+            (
+                "class A {\n  function f() {\n    $this->\n  }\n  function g() {}\n}",
+                "Concrete A {fn f@2() {}; fn g@5() {}} broken[3]",
+            ),
+            ("if ($a): ?> <p> <?php f(; ?> <?php endif; g();", r"if a {\f(*?())}; \g() broken[1]"),
+        ],
+    );
+}
+
+#[test]
+fn a_text_beside_an_error_is_not_trusted() {
+    check(
+        Grammar::Php,
+        &[
+            ("f('/a' '/b');", r"\f(?(), ?(), *?()) broken[1]"),
+            ("$a = '/a' . ;", "a = ?() broken[1]"),
+            ("f(['a' => 'b' 'c'], 'd');", r"\f({a: ?(), 'c', *?()}, 'd') broken[1]"),
+            ("f('open", r"\f(?(), *?()) broken[1]"),
+        ],
+    );
+}
+
+#[test]
+fn what_the_parser_checks_in_quadratic_time_is_refused() {
+    for (head, piece, count, tail) in [
+        ("function f(", "$a,", 40_000, ") {}"),
+        ("function f(", "A|", 40_000, "B $a) {}"),
+        ("enum A: int {", "case A = 1;", 40_000, "}"),
+        ("", "static $a;", 40_000, ""),
+        ("", "a: ", 40_000, ""),
+        ("", "f(strlen($a)[0]);", 40_000, ""),
+        ("", "function f() {} g();", 40_000, ""),
+        ("$a", "?->b(...)", 40_000, ""),
+        ("", "!", 2_000, "1 && 1"),
+        ("\"", "$a[", 40_000, "\""),
+    ] {
+        let source = format!("{head}{}{tail}", piece.repeat(count));
+        assert_eq!(outcome(Grammar::Php, source), Err(Refusal::TooSlow), "{piece}");
+    }
+    assert_eq!(outcome(Grammar::Php, "some words ".repeat(10_000)), Err(Refusal::Garbled));
+}
+
+#[test]
+fn long_files_are_read_on_a_stack_that_holds() {
+    for (head, piece, tail) in [
+        ("", "/* a */ f($a, $b && !$c);", ""),
+        ("f(array(", "'a' => [1],", "))"),
+        ("$a[] = A", " OR A", ""),
+        ("const A = 1", " + 1", ""),
+    ] {
+        assert_eq!(outcome(Grammar::Php, format!("{head}{}{tail}", piece.repeat(60_000))), Ok(vec![]), "{piece}");
+    }
+    for piece in ["PRINT ", "$", "(int)", "fn() => ", "\"{$a[", "\x01 "] {
+        assert_ne!(outcome(Grammar::Php, piece.repeat(60_000)), Ok(vec![]), "{piece}");
+    }
 }
