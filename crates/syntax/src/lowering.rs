@@ -87,6 +87,22 @@ impl State {
     }
 }
 
+/// A front end.
+pub(crate) trait Lower: Sized {
+    fn state(&mut self) -> &mut State;
+
+    /// Lowers something that stands `levels` deeper in the summary, unless that is too deep. All recursion goes
+    /// through here.
+    fn nested<T>(&mut self, levels: usize, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if !self.state().descend(levels) {
+            return None;
+        }
+        let lowered = lower(self);
+        self.state().ascend(levels);
+        Some(lowered)
+    }
+}
+
 /// Without spare capacity, which would be a third of a summary. `shrink_to_fit` lets the allocator keep up to half.
 pub(crate) fn exact<T>(mut items: Vec<T>) -> Vec<T> {
     if items.len() == items.capacity() {

@@ -3,7 +3,7 @@
 use php_ast::{self as php, ArgKind, CallableCreateKind as Callable, ExprKind as E, Span};
 
 use super::Php;
-use crate::lowering::{distrust_texts, index, member, opaque};
+use crate::lowering::{Lower, distrust_texts, index, member, opaque};
 use crate::summary::*;
 
 /// What a call, or a reference such as `f(...)`, names.

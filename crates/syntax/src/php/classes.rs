@@ -6,6 +6,7 @@ use php_ast::{self as php, ClassMemberKind as Member, EnumMemberKind as EnumMemb
 
 use super::Php;
 use super::names::identifier;
+use crate::lowering::Lower;
 use crate::summary::*;
 
 /// What properties, constants and the cases of an enum have in common.

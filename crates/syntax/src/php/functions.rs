@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Php;
 use super::names::identifier;
+use crate::lowering::Lower;
 use crate::summary::*;
 
 /// What every kind of function has.

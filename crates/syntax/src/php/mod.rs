@@ -26,7 +26,7 @@ use self::cost::Budget;
 use self::parse::Faults;
 use self::scan::Scanned;
 use crate::lines::Lines;
-use crate::lowering::State;
+use crate::lowering::{Lower, State};
 use crate::{Language, Line, Name, Refusal, Summary};
 
 pub(crate) fn summarize(source: &str) -> Result<Summary, Refusal> {
@@ -71,18 +71,13 @@ struct Frame {
     outer_names: Vec<Name>,
 }
 
-impl<'s> Php<'s> {
-    /// Lowers something that stands `levels` deeper in the summary, unless that is too deep. All recursion goes
-    /// through here.
-    fn nested<T>(&mut self, levels: usize, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if !self.state.descend(levels) {
-            return None;
-        }
-        let lowered = lower(self);
-        self.state.ascend(levels);
-        Some(lowered)
+impl Lower for Php<'_> {
+    fn state(&mut self) -> &mut State {
+        &mut self.state
     }
+}
 
+impl<'s> Php<'s> {
     /// The line on which it starts.
     fn line(&self, span: Span) -> Line {
         self.lines.at(span.start)

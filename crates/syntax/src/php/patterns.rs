@@ -3,7 +3,7 @@
 use php_ast::{self as php, ExprKind as E};
 
 use super::Php;
-use crate::lowering::{key_name, place};
+use crate::lowering::{Lower, key_name, place};
 use crate::summary::*;
 
 impl Php<'_> {

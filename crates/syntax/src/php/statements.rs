@@ -6,7 +6,7 @@ use super::Php;
 use super::expressions::unbracketed;
 use super::names::{Scope, identifier};
 use crate::branches::{MAX_ARMS, push_chain};
-use crate::lowering::{assign, caught_classes, declare, effect, exact, opaque};
+use crate::lowering::{Lower, assign, caught_classes, declare, effect, exact, opaque};
 use crate::name::intern;
 use crate::summary::*;
 

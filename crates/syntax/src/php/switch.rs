@@ -5,7 +5,7 @@ use php_ast::{self as php, BinaryOp, ExprKind as E, StmtKind as S};
 use super::Php;
 use super::expressions::unbracketed;
 use crate::branches::{MAX_ARMS, MAX_PLAIN_SUBJECT, case_text, push_chain, subject_variable};
-use crate::lowering::{assign, binary, fold, opaque};
+use crate::lowering::{Lower, assign, binary, fold, opaque};
 use crate::summary::*;
 
 /// What the labels are compared with.

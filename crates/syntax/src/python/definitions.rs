@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ruff_python_ast::{self as py, Expr as E, Stmt as S};
 
 use super::Python;
-use crate::lowering::named;
+use crate::lowering::{Lower, named};
 use crate::summary::*;
 
 impl Python<'_> {

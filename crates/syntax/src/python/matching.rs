@@ -4,7 +4,7 @@ use ruff_python_ast::{self as py, Expr as E, Pattern as P};
 
 use super::Python;
 use crate::branches::{MAX_ARMS, MAX_PLAIN_SUBJECT, case_text, push_chain, subject_variable};
-use crate::lowering::{assign, binary, exact, fold};
+use crate::lowering::{Lower, assign, binary, exact, fold};
 use crate::summary::*;
 
 /// What the cases are compared with.

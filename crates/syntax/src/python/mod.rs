@@ -13,7 +13,7 @@ use ruff_text_size::Ranged;
 
 use self::parse::Damage;
 use crate::lines::Lines;
-use crate::lowering::State;
+use crate::lowering::{Lower, State};
 use crate::{Language, Line, Name, Refusal, Summary, intern, stack};
 
 /// Ruff's parser takes more stack for a token than the others.
@@ -48,18 +48,13 @@ struct Frame {
     outer_names: Vec<Name>,
 }
 
-impl<'s> Python<'s> {
-    /// Lowers something that stands `levels` deeper in the summary, unless that is too deep. All recursion goes
-    /// through here.
-    fn nested<T>(&mut self, levels: usize, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if !self.state.descend(levels) {
-            return None;
-        }
-        let lowered = lower(self);
-        self.state.ascend(levels);
-        Some(lowered)
+impl Lower for Python<'_> {
+    fn state(&mut self) -> &mut State {
+        &mut self.state
     }
+}
 
+impl<'s> Python<'s> {
     /// The line on which it starts.
     fn line(&self, node: impl Ranged) -> Line {
         self.lines.at(node.start().to_u32())

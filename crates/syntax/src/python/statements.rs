@@ -4,7 +4,7 @@ use ruff_python_ast::{self as py, Expr as E, Stmt as S};
 
 use super::Python;
 use crate::branches::{MAX_ARMS, push_chain};
-use crate::lowering::{assign, caught_classes, declare, effect, exact, opaque, place};
+use crate::lowering::{Lower, assign, caught_classes, declare, effect, exact, opaque, place};
 use crate::summary::*;
 
 impl Python<'_> {

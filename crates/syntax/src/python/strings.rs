@@ -5,7 +5,7 @@ use ruff_text_size::Ranged;
 
 use super::Python;
 use crate::literal::{Escapes, Interpolation, decode};
-use crate::lowering::opaque;
+use crate::lowering::{Lower, opaque};
 use crate::summary::*;
 
 impl Python<'_> {

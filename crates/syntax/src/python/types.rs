@@ -4,7 +4,7 @@ use ruff_python_ast::{self as py, Expr as E};
 
 use super::Python;
 use super::expressions::chain;
-use crate::lowering::{index, list, member, union};
+use crate::lowering::{Lower, index, list, member, union};
 use crate::summary::*;
 use crate::type_text;
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::TypeScript;
 use crate::intern;
 use crate::literal::unquoted;
-use crate::lowering::{declare, named};
+use crate::lowering::{Lower, declare, named};
 use crate::summary::*;
 
 impl TypeScript<'_> {

@@ -6,6 +6,7 @@ use oxc_ast::ast as js;
 
 use super::TypeScript;
 use crate::intern;
+use crate::lowering::Lower;
 use crate::summary::*;
 
 impl TypeScript<'_> {

@@ -6,7 +6,7 @@ use oxc_span::GetSpan;
 use super::TypeScript;
 use super::expressions::identifier;
 use crate::intern;
-use crate::lowering::{exact, keep_operand, member};
+use crate::lowering::{Lower, exact, keep_operand, member};
 use crate::summary::*;
 
 impl TypeScript<'_> {

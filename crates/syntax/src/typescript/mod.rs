@@ -14,7 +14,7 @@ use oxc_ast::ast as js;
 use oxc_span::Span;
 
 use crate::lines::Lines;
-use crate::lowering::State;
+use crate::lowering::{Lower, State};
 use crate::script::BLANK;
 use crate::{Language, Line, Name, Refusal, Summary, intern};
 
@@ -37,18 +37,13 @@ struct TypeScript<'s> {
     yields: bool,
 }
 
-impl<'s> TypeScript<'s> {
-    /// Lowers something that stands `levels` deeper in the summary, unless that is too deep. All recursion goes
-    /// through here.
-    fn nested<T>(&mut self, levels: usize, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if !self.state.descend(levels) {
-            return None;
-        }
-        let lowered = lower(self);
-        self.state.ascend(levels);
-        Some(lowered)
+impl Lower for TypeScript<'_> {
+    fn state(&mut self) -> &mut State {
+        &mut self.state
     }
+}
 
+impl<'s> TypeScript<'s> {
     /// The line on which it starts.
     fn line(&self, span: Span) -> Line {
         self.lines.at(span.start)

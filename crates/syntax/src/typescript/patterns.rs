@@ -5,7 +5,7 @@ use oxc_span::GetSpan;
 
 use super::TypeScript;
 use crate::intern;
-use crate::lowering::place;
+use crate::lowering::{Lower, place};
 use crate::summary::*;
 
 impl TypeScript<'_> {

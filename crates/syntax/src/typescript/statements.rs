@@ -4,7 +4,7 @@ use oxc_ast::ast::{self as js, Declaration as D, Statement as S};
 
 use super::TypeScript;
 use crate::intern;
-use crate::lowering::{declare, effect, exact};
+use crate::lowering::{Lower, declare, effect, exact};
 use crate::summary::*;
 
 impl TypeScript<'_> {

@@ -5,7 +5,7 @@ use oxc_span::GetSpan;
 
 use super::TypeScript;
 use crate::branches::{MAX_ARMS, MAX_PLAIN_SUBJECT, case_text, push_chain, subject_variable};
-use crate::lowering::{assign, binary, exact, fold};
+use crate::lowering::{Lower, assign, binary, exact, fold};
 use crate::summary::*;
 
 impl TypeScript<'_> {

@@ -5,7 +5,7 @@ use oxc_span::GetSpan;
 
 use super::TypeScript;
 use super::expressions::identifier;
-use crate::lowering::{MAX_LEANING_CHAIN, index, list, member, union};
+use crate::lowering::{Lower, MAX_LEANING_CHAIN, index, list, member, union};
 use crate::summary::*;
 use crate::{intern, literal};
 
