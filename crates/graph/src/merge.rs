@@ -17,9 +17,11 @@ const NEVER_CLASH: [&str; 4] = [CONDITIONS, JOBS, DIRECTION, "path"];
 /// Each property takes its value from the first of the supporting observations that has it.
 pub(crate) fn properties(support: &[&Observation]) -> Properties {
     let all = || support.iter().filter_map(|observation| observation.subject.properties());
-    let mut merged = Properties::new();
-    for (key, value) in all().flatten() {
-        merged.entry(key.clone()).or_insert_with(|| value.clone());
+    let mut merged = all().next().cloned().unwrap_or_default();
+    for (key, value) in all().skip(1).flatten() {
+        if !merged.contains_key(key) {
+            merged.insert(key.clone(), value.clone());
+        }
     }
 
     // These narrow a fact, so one observation without them lifts them.

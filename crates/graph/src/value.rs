@@ -1,11 +1,11 @@
-//! The properties of nodes and edges.
+//! The value of a property.
 
-use std::{borrow::Cow, collections::BTreeMap, fmt};
+use std::{fmt, sync::Arc};
 
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-pub type Properties = BTreeMap<Cow<'static, str>, Value>;
+use crate::Properties;
 
 /// JSON without floats and null, so that values have a total order and merging them is deterministic.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -14,7 +14,8 @@ pub enum Value {
     Text(String),
     Bool(bool),
     Integer(i64),
-    List(Vec<Value>),
+    /// Shared, as an endpoint's fields are many and each fold copies them into its fact.
+    List(Arc<[Value]>),
     Map(Properties),
 }
 
@@ -68,7 +69,7 @@ impl<'de> de::Visitor<'de> for Visitor {
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Value, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Value::List)
+        Arc::deserialize(SeqAccessDeserializer::new(items)).map(Value::List)
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, entries: A) -> Result<Value, A::Error> {

@@ -77,7 +77,9 @@ fn renamed(observation: &Observation, old: &Urn, name: &str, grounding: &Groundi
         Subject::Node(node) => {
             (node.urn, new.grounding) = (urn, grounding.clone());
             node.name = method.map_or(name.to_owned(), |method| format!("{method} {name}"));
-            node.properties.entry("path".into()).and_modify(|path| *path = name.into());
+            if let Some(path) = node.properties.get_mut("path") {
+                *path = name.into();
+            }
         }
         Subject::Edge(edge) => *if edge.from == *old { &mut edge.from } else { &mut edge.to } = urn,
         Subject::Claim(claim) => {

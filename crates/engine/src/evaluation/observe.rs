@@ -24,9 +24,10 @@ const STRUCTURE: ExtractorId = ExtractorId::new("structure@v2");
 pub fn observations(
     project: &Project,
     origin: &Origin,
-    units: &[UnitFindings],
+    found: &mut [UnitFindings],
     deployment: &Deployment,
 ) -> (Vec<Observation>, Vec<Urn>) {
+    let units = &*found;
     let mut observer = Observer::new(project, origin, units);
     let repository = Urn::repository(&origin.repo);
     observer.observations.push(origin.node(repository.clone(), Label::Repository, &origin.repo, stated()));
@@ -47,8 +48,8 @@ pub fn observations(
         }
     }
     observer.columns(units, &places);
-    observer.add_bodies(units);
-    let read: FxHashSet<&str> = units.iter().flat_map(|unit| &unit.findings).flat_map(Finding::variables).collect();
+    observer.add_bodies(found);
+    let read: FxHashSet<&str> = found.iter().flat_map(|unit| &unit.findings).flat_map(Finding::variables).collect();
     for statement in deployment.statements(project, &|name| read.contains(name)) {
         let holder = statement.unit.map_or(repository.clone(), |unit| observer.unit_urn(unit));
         let grounding = Grounding::observed(statement.extractor, Basis::Stated, &[]);
@@ -83,8 +84,9 @@ impl<'a> Observer<'a> {
         let workspace_roots: Vec<_> = found.iter().map(|unit| is_workspace_root(project, unit)).collect();
         let tables_of_services =
             if workspace_roots.contains(&true) { tables_of_services(project, found) } else { FxHashMap::default() };
+        // Room that is not used takes no memory, and growing would copy the list.
         let (observations, files) =
-            (Vec::with_capacity(2 * (findings + project.file_count())), vec![None; project.file_count()]);
+            (Vec::with_capacity(4 * (findings + project.file_count())), vec![None; project.file_count()]);
         let (known, said, claimed, units, actors, for_collections) = Default::default();
         let mut observer = Self {
             project,

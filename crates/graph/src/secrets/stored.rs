@@ -1,6 +1,7 @@
 //! The last check of an observation before it is stored, and the purge of one that an earlier release stored.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::{
     is_generated, is_naming_word, is_secret_name, mask_credentials, masked_condition, without_credentials, words_of,
@@ -16,7 +17,7 @@ pub fn purge_observation(observation: &mut Observation) {
     if let Subject::Node(Node { properties, .. }) | Subject::Edge(Edge { properties, .. }) = &mut observation.subject
         && let Some(Value::List(all)) = properties.get_mut(CONDITIONS)
     {
-        for condition in all {
+        for condition in Arc::make_mut(all) {
             if let Value::Text(text) = condition {
                 *text = masked_condition(text, observation.file.as_deref());
             }
