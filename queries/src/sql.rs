@@ -29,6 +29,7 @@ queries! {
     DELETE_REPOSITORY = "steps/delete-repository.sql",
     EDGES_AT = "steps/edges-at.sql",
     EDGES_FROM = "steps/edges-from.sql",
+    HAS_FACTS = "steps/has-facts.sql",
     HISTORY = "steps/history.sql",
     INSERT_FACTS = "steps/insert-facts.sql",
     INSERT_HISTORY = "steps/insert-history.sql",

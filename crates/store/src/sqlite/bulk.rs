@@ -23,21 +23,27 @@ impl Sql<'_> {
         let (statement, mut batches) = (statement.trim_end(), items.chunks(ITEMS_PER_BATCH));
         let row = statement.rsplit("VALUES").next().unwrap_or_default();
         let for_several = statement.to_owned() + &format!(",{row}").repeat(ROWS_PER_STATEMENT - 1);
-        let run = |statement: &str, rows: &[R]| {
-            let (mut statement, mut bound) = (self.db.prepare_cached(statement)?, 0);
-            let mut bind = |values: &[&dyn ToSql]| {
-                values.iter().try_for_each(|value| {
-                    bound += 1;
-                    statement.raw_bind_parameter(bound, value)
-                })
-            };
-            rows.iter().try_for_each(|row| values(row, &mut bind))?;
-            statement.raw_execute().map(drop)
+        let run = |statement: &str, rows: &[R], at_once: usize| {
+            if rows.is_empty() {
+                return Ok(());
+            }
+            let mut statement = self.db.prepare_cached(statement)?;
+            rows.chunks(at_once).try_for_each(|rows| {
+                let mut bound = 0;
+                let mut bind = |values: &[&dyn ToSql]| {
+                    values.iter().try_for_each(|value| {
+                        bound += 1;
+                        statement.raw_bind_parameter(bound, value)
+                    })
+                };
+                rows.iter().try_for_each(|row| values(row, &mut bind))?;
+                statement.raw_execute().map(drop)
+            })
         };
         let write = |rows: &[R]| {
-            let (whole, rest) = rows.as_chunks::<ROWS_PER_STATEMENT>();
-            whole.iter().try_for_each(|rows| run(&for_several, rows))?;
-            rest.chunks(1).try_for_each(|row| run(statement, row)).map_err(Fault::from)
+            let (whole, rest) = rows.split_at(rows.len() - rows.len() % ROWS_PER_STATEMENT);
+            run(&for_several, whole, ROWS_PER_STATEMENT)?;
+            run(statement, rest, 1).map_err(Fault::from)
         };
         let rows_of = |batch: &[T]| batch.iter().flat_map(&prepare).collect::<Vec<_>>();
         self.attempt(|| {

@@ -26,7 +26,7 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 const CACHE_KIB: i32 = 64 << 10;
 /// A first sync mostly appends, and nobody has anything to read yet.
 const FIRST_CACHE_KIB: i32 = 3 << 10;
-/// A question reads a few rows of many pages, and copying those pages would take most of its time.
+/// A question or a sync reads a little of many pages, and copying those pages would take most of its time.
 const MAPPED_BYTES: i32 = 256 << 20;
 
 #[derive(Debug)]
@@ -88,7 +88,7 @@ impl SqliteStore {
             connection.set_prepared_statement_cache_capacity(64);
             connection.execute_batch("PRAGMA page_size = 16384")?;
             connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
-            connection.pragma_update(None, "mmap_size", MAPPED_BYTES)?;
+            map(&connection, MAPPED_BYTES)?;
             Ok(connection)
         };
         let connection = connect().map_err(|fault: Fault| fault.at(path))?;
@@ -129,20 +129,28 @@ impl Store for SqliteStore {
 
     fn write(&mut self, write: &mut dyn FnMut(&dyn Transaction) -> Result<(), Error>) -> Result<(), Error> {
         let mut run = || {
-            // Only questions gain from the mapping, and it changes how SQLite grows the file in a commit.
-            self.connection.pragma_update(None, "mmap_size", 0)?;
             let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let store = Sql { db: &transaction, path: &self.path };
             match format::migrate(&transaction, sql::MIGRATIONS)? {
-                0 => transaction.execute_batch("DROP TABLE needs_vacuum")?,
+                0 => {
+                    map(&transaction, 0)?;
+                    transaction.execute_batch("DROP TABLE needs_vacuum")?;
+                }
                 1 => crate::upgrade::upgrade(&store)?,
                 _ => {}
             }
             write(&store)?;
+            map(&transaction, 0)?;
             Ok(transaction.commit()?)
         };
-        run().map_err(|fault: Fault| fault.at(&self.path))
+        let written: Result<(), Fault> = run();
+        written.and(map(&self.connection, MAPPED_BYTES)).map_err(|fault| fault.at(&self.path))
     }
+}
+
+/// Only reading gains from a mapping, and it changes how SQLite grows the file. So there is none while pages are written.
+fn map(db: &Connection, bytes: i32) -> Result<(), Fault> {
+    Ok(db.pragma_update(None, "mmap_size", bytes)?)
 }
 
 /// An open transaction.

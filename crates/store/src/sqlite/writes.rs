@@ -75,7 +75,9 @@ impl Transaction for Sql<'_> {
         let differs = |change: &Refolded| change.was.len() != change.is.len() || rows(&change.was) != rows(&change.is);
         let changed = changes.iter().zip(map_all(changes, differs)).filter(|(_, differs)| *differs);
         let changed: Vec<_> = changed.map(|(change, _)| change).collect();
-        self.run_for_each(sql::DELETE_FACTS, changed.iter().filter(|it| !it.was.is_empty()).map(|it| [it.anchor.0]))?;
+        if self.attempt(|| Ok(self.db.query_row(sql::HAS_FACTS, [], |row| row.get(0))?))? {
+            self.run_for_each(sql::DELETE_FACTS, changed.iter().map(|it| [it.anchor.0]))?;
+        }
         let prepare = |change: &&Refolded| {
             let row = |(position, row): (i64, FactRow)| {
                 let names = row.name.as_deref().map(|name| (index_name(name), search_name(name))).unzip();
