@@ -67,20 +67,21 @@ pub fn derived(first: Quality, second: Quality, footing: Footing) -> Grounding {
 
 #[derive(Default)]
 pub struct Output {
-    observations: FxHashSet<Observation>,
+    /// Boxed, so that a larger table and sorting move little.
+    observations: FxHashSet<Box<Observation>>,
     said: FxHashSet<(Subject, Quality, Option<String>)>,
 }
 
 impl Output {
     pub fn add(&mut self, observation: Observation, env: Option<&str>) {
-        self.observations.insert(in_env(observation, env));
+        self.observations.insert(in_env(observation, env).into());
     }
 
     /// For what many places imply, such as a broker: the first one at each tier is its witness.
     pub fn add_once(&mut self, observation: Observation, env: Option<&str>) {
         let observation = in_env(observation, env);
         if self.said.insert((observation.subject.clone(), observation.grounding.quality(), observation.env.clone())) {
-            self.observations.insert(observation);
+            self.observations.insert(observation.into());
         }
     }
 
@@ -96,10 +97,10 @@ impl Output {
         });
         let mut all: Vec<_> = general.into_iter().chain(particular).collect();
         all.sort_unstable();
-        all
+        all.into_iter().map(|it| *it).collect()
     }
 }
 
 fn in_env(observation: Observation, env: Option<&str>) -> Observation {
-    Observation { env: observation.env.clone().or(env.map(str::to_owned)), ..observation }
+    Observation { env: observation.env.or_else(|| env.map(str::to_owned)), ..observation }
 }

@@ -8,6 +8,7 @@ mod routing;
 use cr_graph::claim::{About, Call, Protocol};
 use cr_graph::{EdgeType, Label, Scope, Urn};
 use cr_grounding::{Basis, Grounding, Looseness, Quality, RegistryKind, ReviewCode};
+use rustc_hash::FxHashMap;
 
 use self::endpoints::Endpoint;
 pub use self::endpoints::take_notes;
@@ -23,23 +24,26 @@ pub fn observe(holder: &Holder, output: &mut Output) {
     let is_script = |it: &Stated| it.at.grounding.extractor().name().ends_with("-ts");
     let has_pages = holder.claims.iter().any(|it| matches!(it.claim.about, About::Serves { .. }))
         && !holder.claims.iter().any(|it| matches!(it.claim.about, About::Serves { .. }) && is_script(it));
+    // Many places call one URL.
+    let mut routed = FxHashMap::default();
     for &stated in &holder.claims {
         let About::Call(call) = &stated.claim.about else { continue };
-        let variants = holder.placements.iter().map(|placement| {
-            let request = Request {
-                is_from_page: has_pages && is_script(&stated),
-                ..Request::new(call, placement, holder.reader)
-            };
-            let destination = Router { holder, placement }.destination(&request);
-            (request, destination)
-        });
-        let rank = |(request, destination): &(Request, Option<Destination>)| {
-            u8::from(request.has_known_host() || destination.is_some())
-        };
-        for (request, destination) in best_variants(variants, rank) {
-            observe_call(holder, stated, call, &request, destination.as_ref(), output);
+        let is_from_page = has_pages && is_script(&stated);
+        let variants = routed.entry((call, is_from_page)).or_insert_with(|| route(holder, call, is_from_page));
+        for (request, destination) in &*variants {
+            observe_call(holder, stated, call, request, destination.as_ref(), output);
         }
     }
+}
+
+/// What a call becomes wherever the holder runs, each with where it leads.
+fn route(holder: &Holder, call: &Call, is_from_page: bool) -> Vec<(Request, Option<Destination>)> {
+    let variants = holder.placements.iter().map(|placement| {
+        let request = Request { is_from_page, ..Request::new(call, placement, holder.reader) };
+        let destination = Router { holder, placement }.destination(&request);
+        (request, destination)
+    });
+    best_variants(variants, |(request, destination)| u8::from(request.has_known_host() || destination.is_some()))
 }
 
 fn observe_call(
