@@ -101,6 +101,11 @@ impl Inputs {
         hasher.finalize()
     }
 
+    /// What `pick` makes of the path of each file that has been wanted so far.
+    pub fn paths<T>(&self, pick: impl Fn(&str) -> Option<T>) -> Vec<T> {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner).keys().filter_map(|it| pick(it.path())).collect()
+    }
+
     /// Each file that has been read, with its hash. One that was too large was not read.
     pub(crate) fn hashes(&self) -> Vec<(String, Hash)> {
         let read = self.read.lock().unwrap_or_else(PoisonError::into_inner);

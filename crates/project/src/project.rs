@@ -167,9 +167,10 @@ impl Project {
     }
 
     fn take_parsed(&mut self, earlier: Project) {
-        for ((_, path), parsed) in earlier.tree.all().zip(earlier.parsed) {
+        for ((there, path), parsed) in earlier.tree.all().zip(earlier.parsed) {
             if let Some(file) = self.tree.file(path).filter(|file| self.parsed[file.index()].get().is_none()) {
                 self.parsed[file.index()] = parsed;
+                self.tree.take_hash(file, &earlier.tree, there);
             }
         }
     }

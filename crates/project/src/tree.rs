@@ -196,6 +196,15 @@ impl Tree {
         (bytes, hash)
     }
 
+    /// For a file whose summary is taken from another tree, so that it is not read again.
+    pub fn take_hash(&self, file: FileId, other: &Self, there: FileId) {
+        if let Some((own, hash)) =
+            self.hashes.get(file.index()).zip(other.hashes.get(there.index()).and_then(OnceLock::get))
+        {
+            own.get_or_init(|| *hash);
+        }
+    }
+
     pub fn content_hash(&self, file: FileId) -> Hash {
         match self.hashes.get(file.index()) {
             Some(known) => known.get().copied().unwrap_or_else(|| self.bytes(file, limit_for(self.path(file))).1),

@@ -48,9 +48,10 @@ impl Project {
 
     /// The files that have been read so far and are no source, in order.
     pub fn data_files_read(&self) -> Vec<FileId> {
-        let read = self.digest().inputs.into_iter().filter_map(|input| self.file(input.path()));
-        let files: std::collections::BTreeSet<_> = read.filter(|file| !self.is_source(*file)).collect();
-        files.into_iter().collect()
+        let mut files = self.tree.inputs.paths(|path| self.file(path).filter(|file| !self.is_source(*file)));
+        files.sort_unstable();
+        files.dedup();
+        files
     }
 
     /// These are not in the index of names, so any edit to one may change where a name leads.
