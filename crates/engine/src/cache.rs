@@ -66,7 +66,7 @@ impl Cache {
     }
 
     pub fn save_evaluations(&self, renewed: RenewedCache) -> io::Result<()> {
-        self.write("evaluations", |out| out.write_all(&renewed.into_bytes()))
+        self.write("evaluations", |out| renewed.write(out))
     }
 
     pub fn save_run(&self, run: &LastRun) -> io::Result<()> {

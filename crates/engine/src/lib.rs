@@ -34,15 +34,39 @@ pub fn analyze(
     plan: &Plan,
     options: &Options,
     store: &mut dyn Store,
+    inference: Option<&mut dyn Inference>,
+    progress: &(dyn Fn(&str, Stage) + Sync),
+) -> Result<Analysis, Error> {
+    run(plan, options, store, inference, progress, &mut || ())
+}
+
+/// The same without a model. While a repository is evaluated and a core is free, it calls `meanwhile` on this thread,
+/// with no transaction open. It does not for one that has not changed.
+pub fn analyze_while(
+    plan: &Plan,
+    options: &Options,
+    store: &mut dyn Store,
+    meanwhile: &mut dyn FnMut(),
+) -> Result<Analysis, Error> {
+    run(plan, options, store, None, &|_, _| {}, meanwhile)
+}
+
+fn run(
+    plan: &Plan,
+    options: &Options,
+    store: &mut dyn Store,
     mut inference: Option<&mut dyn Inference>,
     progress: &(dyn Fn(&str, Stage) + Sync),
+    meanwhile: &mut dyn FnMut(),
 ) -> Result<Analysis, Error> {
     let mut analysis = Analysis::default();
     let mut unreported = Vec::new();
     for location in plan.locations() {
         let cache = Cache::of(options, location);
         let (inference, progress) = (inference.as_deref_mut(), &|stage| progress(&location.name, stage));
-        if !(Job { plan, location, options, cache, store, inference, progress, analysis: &mut analysis }).run()? {
+        let job =
+            Job { plan, location, options, cache, store, inference, progress, meanwhile, analysis: &mut analysis };
+        if !job.run()? {
             unreported.push(location.name.as_str());
         }
     }

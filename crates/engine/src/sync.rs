@@ -22,6 +22,7 @@ pub(crate) struct Job<'a, 'w> {
     pub store: &'a mut dyn Store,
     pub inference: Option<&'a mut (dyn Inference + 'w)>,
     pub progress: &'a (dyn Fn(Stage) + Sync),
+    pub meanwhile: &'a mut dyn FnMut(),
     pub analysis: &'a mut Analysis,
 }
 
@@ -43,14 +44,11 @@ impl Job<'_, '_> {
         (self.progress)(Stage::Extracting);
         let origin = Origin { repo: self.location.name.clone(), commit: self.location.commit.clone() };
         let cache = self.cache.as_ref().filter(|cache| !cache.is_borrowed());
-        // Evaluating one service takes one thread, so there is often a core to spare for this.
-        let extract = || {
-            let earlier = self.cache.as_ref().map(|cache| cache.evaluations(&project));
-            evaluation::extract(&project, &origin, earlier)
-        };
-        let (extraction, saved) = beside(extract, || Some(cache?.save_summaries(&project)));
-        let saved = saved.ok().flatten();
-        let Extraction { mut observations, unmodelled, warnings, cache: renewed } = extraction?;
+        let (open_cache, mut saved) = (|| self.cache.as_ref().map(|cache| cache.evaluations(&project)), None);
+        let save_summaries = || Some(cache?.save_summaries(&project));
+        let meanwhile = || saved = beside(&mut *self.meanwhile, save_summaries).1.ok().flatten();
+        let Extraction { mut observations, unmodelled, warnings, cache: renewed, findings } =
+            evaluation::extract(&project, &origin, open_cache, meanwhile)?;
         self.analysis.warnings.extend(warnings.clone());
         self.analysis.timings.lap("extract");
         observations.extend(misfits::observations(&project, &origin));
@@ -89,6 +87,7 @@ impl Job<'_, '_> {
         };
         let is_last = self.options.exits_after && self.plan.locations().last() == Some(self.location);
         let clean_up = || {
+            drop(findings);
             // Freeing the summaries takes as long as a small sync.
             if is_last {
                 std::mem::forget(project)

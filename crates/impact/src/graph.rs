@@ -2,10 +2,11 @@
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc, sync::Arc};
 
-use cr_graph::{EdgeType, Fact, Node, Urn, Value};
+use cr_graph::{EdgeType, Fact, Graph, Node, Urn, Value};
 use cr_grounding::FactKind;
 use cr_insight::Direction;
 use cr_store::{Selection, Store};
+use rustc_hash::FxHashMap;
 
 use crate::{Error, relevance::LoosePaths};
 
@@ -25,9 +26,9 @@ type ByLanguage<T> = HashMap<(String, usize), T>;
 #[derive(Default)]
 struct Read {
     /// Also under the URNs from before a weld.
-    nodes: HashMap<Urn, Arc<Fact>>,
+    nodes: FxHashMap<Urn, Arc<Fact>>,
     /// An entry has all of a node's edges of one type.
-    edges: HashMap<(Urn, EdgeType), Vec<Arc<Fact>>>,
+    edges: FxHashMap<(Urn, EdgeType), Vec<Arc<Fact>>>,
     repositories: HashMap<String, Rc<[Arc<Fact>]>>,
 }
 
@@ -48,6 +49,13 @@ impl<'a> GraphView<'a> {
     pub fn new(store: &'a dyn Store) -> Self {
         let (read, suspects, loose_paths) = Default::default();
         Self { store, read, is_whole: false, is_of_writes: false, suspects, loose_paths }
+    }
+
+    /// `facts` is what the store gives for [`Selection::Repository`], which has been asked already.
+    pub fn knowing(store: &'a dyn Store, repo: &str, facts: Graph) -> Self {
+        let mut view = Self::new(store);
+        view.read.get_mut().keep_repository(repo, facts);
+        view
     }
 
     /// A view in which nothing reads a table.
@@ -101,10 +109,7 @@ impl<'a> GraphView<'a> {
         if let Some(facts) = read.repositories.get(name) {
             return Ok(facts.clone());
         }
-        let facts = read.keep_nodes(self.store.facts(Selection::Repository(name))?.facts).into_iter();
-        let facts: Rc<[_]> = facts.filter(|fact| fact.witnesses.iter().any(|it| it.repo == name)).collect();
-        read.repositories.insert(name.to_owned(), facts.clone());
-        Ok(facts)
+        Ok(read.keep_repository(name, self.store.facts(Selection::Repository(name))?))
     }
 
     /// Reads the edges of several nodes in as many round trips as those of one.
@@ -119,7 +124,7 @@ impl<'a> GraphView<'a> {
         let facts = read.keep_nodes(self.store.facts(Selection::Edges { urns: &urns, kinds })?.facts);
         let asked =
             urns.iter().flat_map(|urn| kinds.iter().map(|&kind| ((read.survivor(urn).clone(), kind), Vec::new())));
-        let mut edges: HashMap<_, _> = asked.collect();
+        let mut edges: FxHashMap<_, _> = asked.collect();
         for fact in facts {
             ends(&fact).for_each(|end| edges.get_mut(&end).into_iter().for_each(|known| known.push(fact.clone())));
         }
@@ -133,6 +138,13 @@ fn ends(fact: &Fact) -> impl Iterator<Item = (Urn, EdgeType)> {
 }
 
 impl Read {
+    fn keep_repository(&mut self, name: &str, graph: Graph) -> Rc<[Arc<Fact>]> {
+        let facts = self.keep_nodes(graph.facts).into_iter();
+        let facts: Rc<[_]> = facts.filter(|fact| fact.witnesses.iter().any(|it| it.repo == name)).collect();
+        self.repositories.insert(name.to_owned(), facts.clone());
+        facts
+    }
+
     fn keep_nodes(&mut self, facts: Vec<Fact>) -> Vec<Arc<Fact>> {
         let facts: Vec<_> = facts.into_iter().map(Arc::new).collect();
         for fact in &facts {

@@ -1,19 +1,9 @@
-//! Findings as bytes, for the cache.
+//! How the parts of a finding that need it are written to the cache.
 
 use cr_formats::sql::Column;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    let bytes = postcard::to_stdvec(value);
-    debug_assert!(bytes.is_ok());
-    bytes.unwrap_or_default()
-}
-
-pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    postcard::from_bytes(bytes).ok()
-}
 
 /// For the graph's own types, whose stored form leaves out what is empty and so needs its keys.
 pub mod as_json {
@@ -37,21 +27,5 @@ pub mod as_columns {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Column>, D::Error> {
         Ok(Vec::deserialize(deserializer)?.into_iter().map(|(name, kind)| Column { name, kind }).collect())
-    }
-}
-
-/// Copied whole, where a `Vec<u8>` would go byte by byte.
-#[derive(Clone, Default)]
-pub struct Bytes(pub Vec<u8>);
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(<&[u8]>::deserialize(deserializer)?.to_vec()))
     }
 }

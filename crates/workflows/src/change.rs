@@ -1,12 +1,13 @@
 //! Lays a working tree or a revision over a stored graph.
 
 use std::path::{Path, PathBuf};
+use std::thread::ScopedJoinHandle;
 
 use cr_checkout::{Git, GitError};
 use cr_engine::{Options, Plan, Retention};
 use cr_impact::{ChangeImpact, DEFAULT_DEPTH, GraphView, Versions};
 use cr_insight::{Filter, repository_called};
-use cr_store::{Overlay, Store};
+use cr_store::{Overlay, Selection, Store};
 use tempfile::TempDir;
 
 use crate::{Error, library_users};
@@ -47,20 +48,22 @@ pub fn impact_of_change(store: &dyn Store, comparison: &Comparison) -> Result<Ch
     let (repo, scope) = (&location.name, Path::new(&location.scope));
     let (options, absent) = (&comparison.options, repository.absent_files()?);
     let of_base = Options { revision: Some(format!("{merge_base} without {absent:?}")), ..options.clone() };
-    let mut before = Overlay::over(store);
-    let is_recalled = cr_engine::recall(location, &of_base, &mut before)?;
 
     // Git works while the working tree is analysed. That comes first, as the merge base borrows its cache.
-    let ask_git = || {
-        let tree = (!is_recalled).then(|| repository.lay_out(&merge_base, scope, &absent)).transpose()?;
-        Ok::<_, GitError>((tree, repository.changed_files(&merge_base)?))
-    };
-    let (after, from_git) = std::thread::scope(|threads| {
-        let git = threads.spawn(ask_git);
-        (analysed(store, &comparison.path, repo, options), git.join())
-    });
-    let (tree, changed_files) = from_git.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-    let mut after = after?;
+    let (mut after, mut before, recalled_facts, tree, changed_files) = std::thread::scope(|threads| {
+        let changed_files = threads.spawn(|| repository.changed_files(&merge_base));
+        let recall = || {
+            let mut before = Overlay::over(store);
+            let is_recalled = cr_engine::recall(location, &of_base, &mut before)?;
+            let tree = (!is_recalled).then(|| threads.spawn(|| repository.lay_out(&merge_base, scope, &absent)));
+            let facts = is_recalled.then(|| before.facts(Selection::Repository(repo))).transpose()?;
+            Ok::<_, Error>((before, facts, tree))
+        };
+        let (mut after, mut recalled) = (Overlay::over(store), None);
+        analyse_while(&mut after, &comparison.path, repo, options, &mut || recalled = Some(recall()))?;
+        let (before, facts, tree) = recalled.unwrap_or_else(recall)?;
+        Ok::<_, Error>((after, before, facts, tree.map(joined).transpose()?, joined(changed_files)?))
+    })?;
     if let Some(tree) = &tree {
         before = analysed(store, &tree.path().join(scope), repo, &of_base)?;
     }
@@ -85,7 +88,11 @@ pub fn impact_of_change(store: &dyn Store, comparison: &Comparison) -> Result<Ch
     }
 
     let relinked = &[before.repositories_written(), after.repositories_written()].concat();
-    let (old, new, is_stored) = (GraphView::new(&before), GraphView::new(&after), store.repository(repo)?.is_some());
+    let old = match recalled_facts {
+        Some(facts) if users.is_empty() => GraphView::knowing(&before, repo, facts),
+        _ => GraphView::new(&before),
+    };
+    let (new, is_stored) = (GraphView::new(&after), store.repository(repo)?.is_some());
     let (base, merge_base, changed_files) = (&comparison.base, &merge_base, &changed_files);
     let versions =
         Versions { before: &old, after: &new, repo, base, merge_base, scope, is_stored, changed_files, relinked };
@@ -140,8 +147,22 @@ fn analysed<'a>(store: &'a dyn Store, path: &Path, repo: &str, options: &Options
 }
 
 fn analyse(overlay: &mut Overlay, path: &Path, repo: &str, options: &Options) -> Result<(), Error> {
+    analyse_while(overlay, path, repo, options, &mut || ())
+}
+
+fn analyse_while(
+    overlay: &mut Overlay,
+    path: &Path,
+    repo: &str,
+    options: &Options,
+    meanwhile: &mut dyn FnMut(),
+) -> Result<(), Error> {
     let mut plan = Plan::new(&[path.to_owned()], Some(repo))?;
     plan.keeping = Retention::WhileBorneOut;
-    cr_engine::analyze(&plan, &Options { omits_facts: true, ..options.clone() }, overlay, None, &|_, _| {})?;
+    cr_engine::analyze_while(&plan, &Options { omits_facts: true, ..options.clone() }, overlay, meanwhile)?;
     Ok(())
+}
+
+fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

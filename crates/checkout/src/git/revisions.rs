@@ -49,7 +49,7 @@ impl Git {
             let path = self.root.join(file);
             let now =
                 fs::read_link(&path).map(|it| it.into_os_string().into_encoded_bytes()).or_else(|_| fs::read(path));
-            let is_same = stored.is_some_and(|it| now.is_ok_and(|now| lines(&now) == lines(it)));
+            let is_same = stored.is_some_and(|it| now.is_ok_and(|now| now == it || lines(&now) == lines(it)));
             files.extend((!is_same).then(|| file.to_owned()));
             Ok(())
         })?;

@@ -4,8 +4,12 @@
 //! | --- | --- | --- |
 //! | everything | the list of files is the same, and so is each file that is no source and was read | the layout |
 //! | an evaluation's findings | each file that it looked into is the same | those files |
+//!
+//! The file holds the length of its sealed index, the index, and then the sealed parts of each evaluation's output.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::sync::Arc;
 
 use blake3::{Hash, Hasher};
 use cr_project::{FileId, Project, SkipReason, sealed};
@@ -14,7 +18,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::jobs::Output;
-use cr_rules::encoding::{self, Bytes};
+use cr_rules::findings::Finding;
+
+/// Parts are sealed and opened on every core.
+const FINDINGS_PER_PART: usize = 512;
 
 /// Tells a key from another, and nothing of either.
 type Tag = [u8; 32];
@@ -25,7 +32,7 @@ pub struct EvaluationCache {
     entries: BTreeMap<(usize, Language), Entry>,
 }
 
-/// What this run leaves. Turning it into bytes needs no project, and can be done on the side.
+/// What this run leaves. Writing it needs no project, and can be done on the side.
 pub struct RenewedCache {
     key: Hash,
     data: DataFiles,
@@ -39,10 +46,21 @@ struct DataFiles {
     tag: Tag,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Index {
+    data: DataFiles,
+    /// Each with the lengths of its parts.
+    entries: Vec<((usize, Language), Entry, Vec<usize>)>,
+    /// A hash of all the parts.
+    parts: Tag,
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Entry {
     files: Vec<FileId>,
-    output: Bytes,
+    /// Its migrations' steps, and then its findings.
+    #[serde(skip)]
+    parts: Vec<Arc<[u8]>>,
     /// Those that a reader gave up, each with its line and complaint. It is set as the run ends.
     malformed: Vec<(FileId, u32, String)>,
 }
@@ -51,9 +69,7 @@ impl EvaluationCache {
     /// `version` names the program that wrote `stored`. Whatever is damaged counts as absent.
     pub fn new(project: &Project, version: &str, stored: &[u8]) -> Self {
         let key = blake3::keyed_hash(project.layout_hash().as_bytes(), version.as_bytes());
-        let opened: Option<(DataFiles, Vec<_>)> = sealed::open(&key, stored);
-        let entries = opened.filter(|(data, _)| tag_of(project, &data.files) == data.tag).map(|(_, entries)| entries);
-        Self { key, entries: entries.into_iter().flatten().collect() }
+        Self { key, entries: entries_in(project, &key, stored).unwrap_or_default() }
     }
 
     pub(super) fn get(&self, job: (usize, Language)) -> Option<&Entry> {
@@ -84,27 +100,64 @@ impl EvaluationCache {
 }
 
 impl RenewedCache {
-    pub fn into_bytes(self) -> Vec<u8> {
-        sealed::seal(&self.key, &(self.data, self.entries)).unwrap_or_default()
+    pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
+        let (mut hasher, mut entries) = (Hasher::new(), Vec::new());
+        for (job, entry) in self.entries {
+            entry.parts.iter().for_each(|part| _ = hasher.update(part));
+            let lengths = entry.parts.iter().map(|part| part.len()).collect();
+            entries.push((job, entry, lengths));
+        }
+        let index = Index { data: self.data, entries, parts: hasher.finalize().into() };
+        let sealed = seal(&self.key, &index);
+        out.write_all(&sealed.len().to_le_bytes())?;
+        out.write_all(&sealed)?;
+        index.entries.iter().flat_map(|(_, entry, _)| &entry.parts).try_for_each(|part| out.write_all(part))
     }
 }
 
+fn entries_in(project: &Project, key: &Hash, stored: &[u8]) -> Option<BTreeMap<(usize, Language), Entry>> {
+    let (length, rest) = stored.split_first_chunk()?;
+    let (index, mut parts) = rest.split_at_checked(usize::from_le_bytes(*length))?;
+    let index: Index = sealed::open(key, index)?;
+    if blake3::hash(parts) != index.parts || tag_of(project, &index.data.files) != index.data.tag {
+        return None;
+    }
+    let with_parts = |(job, entry, lengths): (_, Entry, Vec<usize>)| {
+        let own = lengths.into_iter().map(|length| parts.split_off(..length).map(Arc::from));
+        Some((job, Entry { parts: own.collect::<Option<_>>()?, ..entry }))
+    };
+    index.entries.into_iter().map(with_parts).collect()
+}
+
 impl Entry {
-    pub fn new(project: &Project, files: Vec<FileId>, output: &Output) -> Self {
-        let output = sealed::seal(&key_of(project, &files), &Bytes(encoding::encode(output)));
-        Self { files, output: Bytes(output.unwrap_or_default()), malformed: Vec::new() }
+    pub fn new(project: &Project, files: Vec<FileId>, (steps, findings): &Output) -> Self {
+        let key = key_of(project, &files);
+        let mut parts = vec![seal(&key, steps)];
+        parts.par_extend(findings.par_chunks(FINDINGS_PER_PART).map(|part| seal(&key, &part)));
+        Self { files, parts, malformed: Vec::new() }
     }
 
     /// What the evaluation found, if nothing that it read has changed.
     pub fn output(&self, project: &Project) -> Option<Output> {
-        let output = encoding::decode(&sealed::open::<Bytes>(&key_of(project, &self.files), &self.output.0)?.0)?;
+        let key = key_of(project, &self.files);
+        let (steps, parts) = self.parts.split_first()?;
+        let (steps, parts) = (sealed::open(&key, steps)?, parts.par_iter().map(|part| sealed::open(&key, part)));
+        let parts: Vec<Vec<Finding>> = parts.collect::<Option<_>>()?;
+        let mut findings = Vec::with_capacity(parts.len() * FINDINGS_PER_PART);
+        parts.into_iter().for_each(|part| findings.extend(part));
         // The project must come to know of the files that could not be read, as it would by evaluating.
         for file in self.files.iter().filter(|file| project.summary(**file).is_none() && !project.is_source(**file)) {
             project.read(*file);
         }
         self.malformed.iter().for_each(|(file, line, complaint)| project.note_malformed(*file, *line, complaint));
-        Some(output)
+        Some((steps, findings))
     }
+}
+
+fn seal(key: &Hash, value: &impl Serialize) -> Arc<[u8]> {
+    let bytes = sealed::seal(key, value);
+    debug_assert!(bytes.is_some());
+    bytes.unwrap_or_default().into()
 }
 
 fn key_of(project: &Project, files: &[FileId]) -> Hash {

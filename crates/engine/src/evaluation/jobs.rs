@@ -35,9 +35,11 @@ pub fn of(project: &Project) -> Vec<(usize, Job)> {
 
 /// Runs the largest first, so that no thread starts a long job when the others are done. `then` is given the results in
 /// the order of the jobs. Beside its result a job gives its heap, which is freed while `then` runs.
+/// `meanwhile` starts once a thread is out of jobs, as before that it would slow the longest one.
 pub fn run<T: Send, Heap, R>(
     jobs: &[(usize, Job)],
     work: impl Fn(&(usize, Job)) -> (T, Heap) + Sync,
+    meanwhile: impl FnOnce(),
     then: impl FnOnce(Vec<T>) -> R,
 ) -> io::Result<R> {
     let mut order: Vec<usize> = (0..jobs.len()).collect();
@@ -56,7 +58,10 @@ pub fn run<T: Send, Heap, R>(
             thread::Builder::new().stack_size(stack).spawn_scoped(scope, || take_jobs(sender))?;
         }
         // With one thread, nothing may run beside the freeing.
-        let mut done: Vec<_> = results.iter().take(jobs.len() + usize::from(threads == 1)).collect();
+        let until_idle = if threads == 1 { usize::MAX } else { (jobs.len() + 1).saturating_sub(threads) };
+        let mut done: Vec<_> = results.iter().take(until_idle).collect();
+        meanwhile();
+        done.extend(results.iter().take(jobs.len() - done.len()));
         done.sort_by_key(|(at, _)| *at);
         Ok(then(done.into_iter().map(|(_, result)| result).collect()))
     })

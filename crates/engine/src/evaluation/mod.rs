@@ -35,6 +35,8 @@ pub struct Extraction {
     /// Manifests and contracts that could not be read.
     pub warnings: Vec<String>,
     pub cache: Option<RenewedCache>,
+    /// What the observations were made from. Freeing it takes long enough to be left to another thread.
+    pub findings: Vec<UnitFindings>,
 }
 
 /// What was found in a project.
@@ -52,35 +54,45 @@ struct Documents {
     contracts: Contracts,
 }
 
-/// Evaluates only what the cache does not hold.
-pub fn extract(project: &Project, origin: &Origin, cache: Option<EvaluationCache>) -> Result<Extraction, Error> {
-    find(project, &Packs::read(project.config())?, cache.as_ref(), |found| observed(project, origin, found))
+/// Evaluates only what the cache does not hold. `meanwhile` runs on this thread when a core is free.
+pub fn extract(
+    project: &Project,
+    origin: &Origin,
+    open_cache: impl FnOnce() -> Option<EvaluationCache> + Send,
+    meanwhile: impl FnOnce(),
+) -> Result<Extraction, Error> {
+    find(project, &Packs::read(project.config())?, open_cache, meanwhile, |found| observed(project, origin, found))
 }
 
-fn observed(project: &Project, origin: &Origin, found: Found) -> Extraction {
-    let (mut observations, holders) = observe::observations(project, origin, &found.units, &found.documents.deployment);
+fn observed(project: &Project, origin: &Origin, mut found: Found) -> Extraction {
+    let (mut observations, holders) =
+        observe::observations(project, origin, &mut found.units, &found.documents.deployment);
     let structure = structure::Structure::read(project, origin, &holders);
     observations.extend(structure.observations);
     observations.extend(declarations::observations(project, origin, &observations));
     let warnings = [project.warnings().to_vec(), found.warnings, structure.warnings].concat();
     observations.extend(gaps::of_unread_files(project, origin, &holders));
     let unmodelled = found.units.iter().flat_map(|unit| unmodelled::libraries_in(&unit.findings)).collect();
-    Extraction { observations, unmodelled, warnings, cache: found.cache }
+    Extraction { observations, unmodelled, warnings, cache: found.cache, findings: found.units }
 }
 
 /// `then` runs while the last evaluations are freed.
 pub fn find<T>(
     project: &Project,
     packs: &Packs,
-    cache: Option<&EvaluationCache>,
+    open_cache: impl FnOnce() -> Option<EvaluationCache> + Send,
+    meanwhile: impl FnOnce(),
     then: impl FnOnce(Found) -> T,
 ) -> Result<T, Error> {
     let jobs = jobs::of(project);
-    read_packs_ahead(&jobs);
+    if rayon::current_num_threads() > 1 {
+        read_packs_ahead(&jobs);
+    }
     let no_threads = |error: &dyn ToString| cr_project::Error::Threads(error.to_string());
-    let (deployment, contracts) = cr_project::with_pool(cr_resolve::STACK_SIZE, |pool| {
-        pool.join(|| Deployment::read(project), || Contracts::read(project))
+    let (deployment, (cache, contracts)) = cr_project::with_pool(cr_resolve::STACK_SIZE, |pool| {
+        pool.join(|| Deployment::read(project), || rayon::join(open_cache, || Contracts::read(project)))
     })?;
+    let cache = cache.as_ref();
     let (documents, scripts) = (Arc::new(Documents { deployment, contracts }), Arc::default());
     let run = |(unit, job): &(usize, Job)| -> Result<_, Error> {
         let language = match *job {
@@ -100,7 +112,7 @@ pub fn find<T>(
         Ok(((output, entry), Some(heap)))
     };
     let work = |job: &(usize, Job)| run(job).map_or_else(|error| (Err(error), None), |(done, heap)| (Ok(done), heap));
-    let found = jobs::run(&jobs, work, |results| {
+    let found = jobs::run(&jobs, work, meanwhile, |results| {
         let (outputs, entries): (Vec<Output>, Vec<_>) = results.into_iter().collect::<Result<_, Error>>()?;
         let (units, of_declarations) =
             units::by_unit(project, &documents.contracts, jobs.iter().map(|(unit, _)| *unit).zip(outputs));

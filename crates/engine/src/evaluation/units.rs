@@ -17,6 +17,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::gaps;
 use super::jobs::Output;
 
+const FEW_FINDINGS: usize = 16;
+
 /// Joins the jobs' outputs, and completes them. Also gives the warnings about declarations.
 pub fn by_unit(
     project: &Project,
@@ -229,8 +231,18 @@ fn tidy(findings: &mut Vec<Finding>) {
             table.clone_from(spellings.entry(table.folded()).or_insert_with(|| table.clone()));
         }
     }
-    let mut seen = FxHashSet::default();
-    let mut are_first =
-        Vec::from_iter(findings.iter().map(|it| seen.insert((it.site, &it.kind, &it.certainty)))).into_iter();
+    let mut are_first = Vec::with_capacity(findings.len());
+    for here in findings.chunk_by(|a, b| a.site == b.site) {
+        let statements = here.iter().map(|it| (&it.kind, &it.certainty));
+        // Two findings mostly differ in their first bytes, whereas a hash reads all their fields.
+        if here.len() <= FEW_FINDINGS {
+            let is_first = |(at, it)| !statements.clone().take(at).any(|earlier| earlier == it);
+            are_first.extend(statements.clone().enumerate().map(is_first));
+        } else {
+            let mut seen = FxHashSet::default();
+            are_first.extend(statements.map(|it| seen.insert(it)));
+        }
+    }
+    let mut are_first = are_first.into_iter();
     findings.retain(|_| are_first.next() == Some(true));
 }

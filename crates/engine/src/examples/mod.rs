@@ -112,7 +112,7 @@ impl Example {
         evaluation::check_rules(&config)?;
         let mut packs = Packs::read(&config)?;
         packs.is_reversed = using == Using::BuiltInReversed;
-        let found = evaluation::find(&project, &packs, None, |found| found.units)?;
+        let found = evaluation::find(&project, &packs, || None, || (), |found| found.units)?;
 
         let (mut mismatches, mut met) = (BTreeSet::new(), BTreeSet::new());
         let is_marked = |start: &str| self.marks.iter().any(|(_, mark)| mark.starts_with(start));

@@ -1,6 +1,6 @@
 //! The facts that a change adds, removes, or moves to another tier.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use cr_graph::{EdgeType as E, Fact, Family, Label, Urn};
 use cr_grounding::Quality;
@@ -52,62 +52,64 @@ struct Key {
     via: String,
 }
 
-struct Stated {
-    name: String,
-    quality: Quality,
-    place: Option<Place>,
+/// The best fact under a key, on one side.
+struct Stated<'a> {
+    graph: &'a GraphView<'a>,
+    fact: Arc<Fact>,
 }
 
 pub fn changes(versions: &Versions) -> Result<Vec<FactChange>, Error> {
     let mut pairs: BTreeMap<Key, [Option<Stated>; 2]> = BTreeMap::new();
     for (side, graph) in [versions.before, versions.after].into_iter().enumerate() {
         for fact in graph.repository(versions.repo)?.iter() {
-            let Some((key, stated)) = stated(graph, fact, versions.repo)? else { continue };
+            let Some(key) = key_of(graph, fact, versions.repo)? else { continue };
             let best = &mut pairs.entry(key).or_default()[side];
-            if best.as_ref().is_none_or(|best| best.quality < stated.quality) {
-                *best = Some(stated);
+            if best.as_ref().is_none_or(|best| best.fact.verdict.quality < fact.verdict.quality) {
+                *best = Some(Stated { graph, fact: fact.clone() });
             }
         }
     }
-    let change = |(key, [old, new]): (Key, [Option<Stated>; 2])| {
-        let (before, after) = (old.as_ref().map(|it| it.quality), new.as_ref().map(|it| it.quality));
-        let change = match (before, after) {
-            _ if before == after => return None,
-            (_, None) => Movement::Removed,
-            (None, _) => Movement::Added,
-            _ => Movement::TierChanged,
+    let mut changes = Vec::new();
+    for (key, [old, new]) in pairs {
+        let [before, after] = [&old, &new].map(|side| side.as_ref().map(|it| it.fact.verdict.quality));
+        let (change, Stated { graph, fact }) = match (old, new) {
+            (Some(old), None) => (Movement::Removed, old),
+            (None, Some(new)) => (Movement::Added, new),
+            (Some(_), Some(new)) if before != after => (Movement::TierChanged, new),
+            _ => continue,
         };
-        let Stated { name, place, .. } = new.or(old)?;
-        Some(FactChange { change, kind: key.kind, name, before, after, place })
-    };
-    let mut changes: Vec<_> = pairs.into_iter().filter_map(change).collect();
+        let name = name_of(graph, &fact, versions.repo)?;
+        let place = Place::all_of(&fact).into_iter().find(|place| place.repo == versions.repo);
+        changes.push(FactChange { change, kind: key.kind, name, before, after, place });
+    }
     changes.sort_by_key(|it| it.change);
     Ok(changes)
 }
 
-fn stated(graph: &GraphView, fact: &Fact, repo: &str) -> Result<Option<(Key, Stated)>, Error> {
+fn key_of(graph: &GraphView, fact: &Fact, repo: &str) -> Result<Option<Key>, Error> {
     // A weld can change which URN survives, and leaves the repository's own.
     let own_urn = |node: &Fact| node.urns().filter(|it| it.repo() == repo).min().unwrap_or_else(|| urn(node).clone());
     let via = text(fact, "via").to_owned();
-    let (key, name) = match (fact.label(), fact.edge()) {
+    Ok(match (fact.label(), fact.edge()) {
         (Some(label), _) if is_architecture(label) => {
-            (Key { kind: label.as_str(), service: None, target: own_urn(fact), via }, name(fact).to_owned())
+            Some(Key { kind: label.as_str(), service: None, target: own_urn(fact), via })
         }
         (_, Some(edge))
             if [E::Calls, E::Reads, E::Writes, E::PublishesTo, E::ListensTo, E::DependsOn].contains(&edge.kind) =>
         {
-            let Some(target) = graph.node(&edge.to)?.filter(|it| it.label().is_some_and(is_architecture)) else {
-                return Ok(None);
-            };
-            let (path, service) = (edge.from.service_path().into_owned(), graph.service_of(&edge.from)?);
-            let how = if via.is_empty() { String::new() } else { format!(" ({via})") };
-            let name = format!("{} → {}{how}", service.as_deref().map_or(repo, name), name(&target));
-            (Key { kind: edge.kind.as_str(), service: Some(path), target: own_urn(&target), via }, name)
+            let target = graph.node(&edge.to)?.filter(|it| it.label().is_some_and(is_architecture));
+            let service = || Some(edge.from.service_path().into_owned());
+            target.map(|target| Key { kind: edge.kind.as_str(), service: service(), target: own_urn(&target), via })
         }
-        _ => return Ok(None),
-    };
-    let place = Place::all_of(fact).into_iter().find(|place| place.repo == repo);
-    Ok(Some((key, Stated { name, quality: fact.verdict.quality, place })))
+        _ => None,
+    })
+}
+
+fn name_of(graph: &GraphView, fact: &Fact, repo: &str) -> Result<String, Error> {
+    let Some(edge) = fact.edge() else { return Ok(name(fact).to_owned()) };
+    let (service, target, via) = (graph.service_of(&edge.from)?, graph.node(&edge.to)?, text(fact, "via"));
+    let how = if via.is_empty() { String::new() } else { format!(" ({via})") };
+    Ok(format!("{} → {}{how}", service.as_deref().map_or(repo, name), target.as_deref().map_or("", name)))
 }
 
 /// Structures are compared field by field instead.
