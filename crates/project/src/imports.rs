@@ -170,7 +170,7 @@ impl<'a> Walk<'a> {
             Expr::List(items) => self.add(items.iter().map(|(Item::One(it) | Item::Spread(it))| it)),
             Expr::Object(entries) => entries.iter().for_each(|entry| match entry {
                 Entry::Named(_, it) | Entry::Positional(it) | Entry::Spread(it) => self.add([it]),
-                Entry::Computed(key, value) => self.add([key, value]),
+                Entry::Computed(key, value) => self.add([&**key, &**value]),
             }),
             Expr::Comprehension { body, .. } => self.block(body),
             Expr::Function(function) => self.function(function),

@@ -222,7 +222,7 @@ pub(crate) fn place(target: Expr) -> Pattern {
 pub(crate) fn entry(key: Expr, value: Expr) -> Entry {
     match key_name(&key) {
         Some(name) => Entry::Named(name, named(name, value)),
-        None => Entry::Computed(key, value),
+        None => Entry::Computed(key.into(), value.into()),
     }
 }
 

@@ -68,10 +68,10 @@ pub enum Stmt {
     ForEach(Box<ForEach>),
     /// `while`, `do` and the counting `for`, whose initialiser stands before it. The condition and the update are the
     /// first and last statements of the body.
-    Loop(Vec<Stmt>),
+    Loop(Box<[Stmt]>),
     Try(Box<Try>),
     /// A bare JavaScript block. Python's `with a as b:` is an assignment followed by its body, in line.
-    Block(Vec<Stmt>),
+    Block(Box<[Stmt]>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -357,10 +357,19 @@ pub enum Item {
 pub enum Entry {
     /// A key written as a name or a literal. Methods and shorthands are entries too.
     Named(Name, Expr),
-    Computed(Expr, Expr),
+    Computed(Box<Expr>, Box<Expr>),
     /// A PHP element without a key.
     Positional(Expr),
     Spread(Expr),
+}
+
+impl Entry {
+    pub fn value(&self) -> &Expr {
+        match self {
+            Self::Named(_, value) | Self::Positional(value) | Self::Spread(value) => value,
+            Self::Computed(_, value) => value,
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -470,4 +479,15 @@ pub struct Field {
     /// Also PHP constants, and every field of a Python class.
     pub is_static: bool,
     pub line: Line,
+}
+
+#[cfg(all(test, target_pointer_width = "64"))]
+mod tests {
+    use super::*;
+
+    /// A summary is mostly lists of these, so a large variant costs every item.
+    #[test]
+    fn the_items_of_lists_are_small() {
+        assert_eq!([size_of::<Expr>(), size_of::<Stmt>(), size_of::<Argument>(), size_of::<Entry>()], [24, 24, 32, 32]);
+    }
 }

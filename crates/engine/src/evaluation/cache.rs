@@ -175,3 +175,30 @@ fn tag_of(project: &Project, files: &[FileId]) -> Tag {
     });
     *blake3::keyed_hash(key_of(project, files).as_bytes(), b"data files").as_bytes()
 }
+
+#[cfg(test)]
+mod tests {
+    use cr_grounding::ReviewCode;
+    use cr_resolve::Site;
+    use cr_rules::findings::RESOLVER;
+
+    use super::*;
+
+    #[test]
+    fn findings_of_several_parts_come_back_in_order_or_not_at_all() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("app.js"), "start();").unwrap();
+        let location = cr_project::repositories(&[folder.path().to_owned()]).unwrap().remove(0);
+        let project = Project::load(&location, &|_, _| {}).unwrap();
+        let (file, job) = (project.file("app.js").unwrap(), (0, Language::TypeScript));
+        let finding = |line| Finding::blind_spot(&RESOLVER, Site { file, line }, ReviewCode::SYNTAX_ERROR, "");
+        let output = (Vec::new(), Vec::from_iter((0..=2 * FINDINGS_PER_PART as u32).map(finding)));
+
+        let (entry, mut stored) = (Entry::new(&project, vec![file], &output), Vec::new());
+        let renewed = EvaluationCache::new(&project, "1", &[]).renewed(&project, vec![(job, entry)]);
+        renewed.unwrap().write(&mut stored).unwrap();
+        let read = |stored: &[u8]| Some(EvaluationCache::new(&project, "1", stored).get(job)?.output(&project)?.1);
+        assert_eq!(read(&stored), Some(output.1));
+        assert_eq!(read(&stored[..stored.len() - 1]), None);
+    }
+}

@@ -208,13 +208,14 @@ fn operation(operator: BinaryOp, operands: Vec<Expr>) -> Expr {
 /// A list, unless an element has a key.
 pub(super) fn array_of(entries: Vec<Entry>) -> Expr {
     if entries.iter().any(|entry| matches!(entry, Entry::Named(..) | Entry::Computed(..))) {
-        return Expr::Object(entries.into());
+        return Expr::Object(exact(entries).into());
     }
     let items = entries.into_iter().map(|entry| match entry {
         Entry::Spread(value) => Item::Spread(value),
-        Entry::Positional(value) | Entry::Named(_, value) | Entry::Computed(_, value) => Item::One(value),
+        Entry::Positional(value) | Entry::Named(_, value) => Item::One(value),
+        Entry::Computed(_, value) => Item::One(*value),
     });
-    Expr::List(items.collect())
+    Expr::List(exact(items.collect()).into())
 }
 
 pub(super) fn unbracketed<'n>(mut node: &'n php::Expr<'n, 'n>) -> &'n php::Expr<'n, 'n> {

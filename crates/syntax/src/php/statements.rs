@@ -148,7 +148,7 @@ impl Php<'_> {
         let mut out = Vec::from_iter(effect(self.sequence(condition)));
         out.extend(self.loop_body(body));
         out.extend(effect(self.sequence(update)));
-        Stmt::Loop(out)
+        Stmt::Loop(exact(out).into())
     }
 
     fn loop_body(&mut self, body: &php::Stmt) -> Vec<Stmt> {

@@ -115,7 +115,7 @@ impl Python<'_> {
         let mut body = Vec::new();
         self.effect(&node.test, &mut body);
         self.statements(&node.body, &mut body);
-        out.push(Stmt::Loop(exact(body)));
+        out.push(Stmt::Loop(exact(body).into()));
         self.statements(&node.orelse, out);
     }
 

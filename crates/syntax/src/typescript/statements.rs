@@ -36,7 +36,7 @@ impl TypeScript<'_> {
             S::BreakStatement(it) if self.state.in_switch && it.label.is_none() => return,
             S::BreakStatement(_) => Stmt::Break,
             S::ContinueStatement(_) => Stmt::Continue,
-            S::BlockStatement(it) => Stmt::Block(self.statements(&it.body)),
+            S::BlockStatement(it) => Stmt::Block(self.statements(&it.body).into()),
             S::IfStatement(it) => self.if_statement(it),
             S::SwitchStatement(it) => return self.switch(it, out),
             S::ForInStatement(it) => self.for_each(&it.left, true, &it.right, &it.body),
@@ -76,7 +76,7 @@ impl TypeScript<'_> {
             D::TSNamespaceDeclaration(it) => {
                 declare(Pattern::Name(intern(&it.id.name)), None, Some(self.namespace(it)), false)
             }
-            D::TSGlobalDeclaration(it) => Stmt::Block(self.statements(&it.body.body)),
+            D::TSGlobalDeclaration(it) => Stmt::Block(self.statements(&it.body.body).into()),
             D::TSImportEqualsDeclaration(it) => self.import_equals(it),
             D::FunctionDeclaration(_) | D::TSExternalModuleDeclaration(_) => return,
         };
@@ -115,7 +115,7 @@ impl TypeScript<'_> {
         let mut out = Vec::from_iter(self.optional(test).and_then(effect));
         out.extend(self.loop_body(body));
         out.extend(self.optional(update).and_then(effect));
-        Stmt::Loop(exact(out))
+        Stmt::Loop(exact(out).into())
     }
 
     fn loop_body(&mut self, body: &S) -> Vec<Stmt> {

@@ -172,7 +172,7 @@ impl<'a> Flow<'a> {
                 || key.contains(['@', '?']) && key.contains("://")
                 || !is_plain(key) && !matches!(value, Expr::Function(_)))
         {
-            *entry = Entry::Computed(Expr::Unknown, std::mem::replace(value, Expr::Unknown));
+            *entry = Entry::Computed(Expr::Unknown.into(), std::mem::replace(value, Expr::Unknown).into());
         }
         match entry {
             Entry::Named(key, value) => match callee {

@@ -1,7 +1,7 @@
 //! What a function's text puts into each of its variables, and what it gives, in whichever order that happens.
 
 use cr_resolve::{Name, SyntaxId};
-use cr_syntax::{Argument, Call, Entry, Expr, Function, Item, ParameterKind, Pattern, Stmt};
+use cr_syntax::{Argument, Call, Expr, Function, Item, ParameterKind, Pattern, Stmt};
 use rustc_hash::FxHashMap;
 
 use super::words::{self, CHANGING, CHANGING_FIRST, ITERATING};
@@ -231,12 +231,7 @@ impl<'s> Locals<'s> {
             | Expr::Cast { value: inner, .. }
             | Expr::Not(inner) => self.expression(inner, scope),
             Expr::List(items) => items.iter().for_each(|(Item::One(it) | Item::Spread(it))| self.expression(it, scope)),
-            Expr::Object(entries) => {
-                for Entry::Named(_, it) | Entry::Computed(_, it) | Entry::Positional(it) | Entry::Spread(it) in entries
-                {
-                    self.expression(it, scope);
-                }
-            }
+            Expr::Object(entries) => entries.iter().for_each(|it| self.expression(it.value(), scope)),
             Expr::Binary(_, operands) => operands.iter().for_each(|it| self.expression(it, scope)),
             Expr::Sequence(operands) => operands.iter().for_each(|it| self.expression(it, scope)),
             Expr::Choice(it) => [&it.then, &it.otherwise].into_iter().for_each(|it| self.expression(it, scope)),

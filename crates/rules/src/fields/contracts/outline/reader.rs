@@ -140,7 +140,7 @@ impl<'r, 'o, 'a, 'p> Reader<'r, 'o, 'a, 'p> {
             Expr::Object(entries) => {
                 let entries = entries.iter().map(|entry| match entry {
                     Entry::Named(name, value) => self.entry(*name, value, scope, at),
-                    Entry::Computed(_, it) | Entry::Positional(it) | Entry::Spread(it) => self.field(it, scope, at),
+                    _ => self.field(entry.value(), scope, at),
                 });
                 hash(("dictionary", union(entries)))
             }
@@ -179,8 +179,8 @@ impl<'r, 'o, 'a, 'p> Reader<'r, 'o, 'a, 'p> {
                     match entry {
                         Entry::Named(_, Expr::Bool(false)) => {}
                         Entry::Named(name, value) => drop(self.entry(*name, value, scope, at)),
-                        Entry::Computed(_, it) | Entry::Positional(it) | Entry::Spread(it) => {
-                            self.field(it, scope, at);
+                        _ => {
+                            self.field(entry.value(), scope, at);
                         }
                     }
                 }
@@ -435,7 +435,7 @@ fn picked(whole: &Expr, key: Option<Name>) -> Vec<&Expr> {
     let (Expr::Object(entries), Some(key)) = (whole, key) else { return vec![whole] };
     let values = entries.iter().filter_map(|entry| match entry {
         Entry::Named(name, value) => (*name == key).then_some(value),
-        Entry::Computed(_, value) | Entry::Positional(value) | Entry::Spread(value) => Some(value),
+        _ => Some(entry.value()),
     });
     values.collect()
 }
