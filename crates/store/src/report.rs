@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use cr_graph::{EdgeType, Fact, FactKey, Folded, Observation, Ruling, fold, map_all};
+use cr_graph::{EdgeType, Fact, FactKey, Folded, Observation, Ruling, Subject, fold, map_all};
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -19,7 +19,14 @@ pub(crate) fn of_stored(tables: &dyn Tables, repos: &[&str]) -> Result<Vec<Fact>
         rows.extend(tables.observations(Lookup::NotableIn(repo))?);
     }
     let notable: Vec<_> = rows.iter().map(|row| &row.observation).collect();
-    of_notable(tables, &notable, rows.iter().map(|row| (row.id, &row.observation)).collect())
+    let known = rows.iter().map(|row| (row.id, &row.observation)).collect();
+    // Whatever is said of a summarised node is notable, so only another repository could have said more of one.
+    let is_whole_store = tables.repository_count()? == FxHashSet::from_iter(repos).len();
+    let is_complete =
+        |it: &&Observation| is_whole_store && matches!(&it.subject, Subject::Node(node) if is_summarised(node.label));
+    let (complete, others): (Vec<_>, Vec<_>) = notable.iter().copied().partition(is_complete);
+    let near = around(tables, &others, known)?;
+    Ok(within(&fold(near.observations().chain(complete)), &notable))
 }
 
 /// The facts that these stored observations bear on.
@@ -28,6 +35,11 @@ pub(crate) fn of_notable<'a>(
     notable: &[&Observation],
     known: Known<'a>,
 ) -> Result<Vec<Fact>, Error> {
+    Ok(within(&fold(around(tables, notable, known)?.observations()), notable))
+}
+
+/// All that is needed to fold those facts.
+fn around<'a>(tables: &'a dyn Tables, notable: &[&Observation], known: Known<'a>) -> Result<Neighbourhood<'a>, Error> {
     let (mut nodes, mut starts, mut kinds) = (FxHashSet::default(), FxHashSet::default(), BTreeSet::new());
     for Observation { subject, .. } in notable {
         kinds.extend(edge_type(subject));
@@ -36,10 +48,10 @@ pub(crate) fn of_notable<'a>(
     let mut near = Neighbourhood::knowing(tables, known);
     near.add_around(starts.into_iter().map(Anchor::of).collect(), &Vec::from_iter(kinds))?;
     near.add_nodes(nodes.into_iter().map(Anchor::of).collect())?;
-    Ok(within(&fold(near.observations()), notable))
+    Ok(near)
 }
 
-/// The same, from a fold that has all of them. Sorted by key.
+/// The facts that these observations bear on, from a fold that has all of them. Sorted by key.
 pub(crate) fn within(folded: &Folded, notable: &[&Observation]) -> Vec<Fact> {
     let repos: FxHashSet<&str> = notable.iter().map(|it| it.repo.as_str()).collect();
     let ruling =

@@ -9,9 +9,10 @@ use super::{Fault, Sql};
 use crate::{
     Error, HistoryRow, PublishedLibrary, Repository,
     tables::{Anchor, Body, Class, Index, Listed, Listing, Lookup, Note, Row, RowFilter, Tables, Tallies, as_limit},
+    threads::beside,
 };
 
-const PARSED_AT_ONCE: usize = 4096;
+const PARSED_AT_ONCE: usize = 512;
 
 type Decode<T> = fn(&rusqlite::Row) -> Result<T, Fault>;
 
@@ -37,7 +38,7 @@ impl Sql<'_> {
         })
     }
 
-    /// The wanted observations, parsed on every core, a batch at a time.
+    /// The wanted observations. Each batch is parsed on the other cores while the next is read.
     fn sift(
         &self,
         query: &str,
@@ -46,28 +47,41 @@ impl Sql<'_> {
     ) -> Result<Vec<Row>, Error> {
         self.attempt(|| {
             let (mut statement, mut found, mut unparsed) = (self.db.prepare_cached(query)?, Vec::new(), Vec::new());
-            let mut parse = |batch: Vec<(i64, bool, String)>| {
-                let parsed = map_all(&batch, |&(id, linked, ref body)| {
-                    serde_json::from_str(body).map(|observation| Row { id, linked, observation })
-                });
-                parsed.into_iter().try_for_each(|row| row.map(|row| found.push(row)))
-            };
             for parameters in each {
                 let mut rows = statement.query(parameters)?;
-                while let Some(row) = rows.next()? {
-                    let (id, body) = (row.get(0)?, text(row, 2)?);
-                    if is_wanted(id, Body::Text(body)) {
-                        unparsed.push((id, row.get(1)?, body.to_owned()));
+                // Says whether the batch is full, so that rows may be left.
+                let mut fill = |batch: &mut Vec<Unparsed>| {
+                    while batch.len() < PARSED_AT_ONCE {
+                        let Some(row) = rows.next()? else { return Ok(false) };
+                        let (id, body) = (row.get(0)?, text(row, 2)?);
+                        if is_wanted(id, Body::Text(body)) {
+                            batch.push((id, row.get(1)?, body.to_owned()));
+                        }
                     }
-                    if unparsed.len() == PARSED_AT_ONCE {
-                        parse(std::mem::take(&mut unparsed))?;
-                    }
+                    Ok::<_, Fault>(true)
+                };
+                let mut is_full = fill(&mut unparsed)?;
+                while is_full {
+                    let batch = std::mem::take(&mut unparsed);
+                    let (filled, rows) = beside(|| fill(&mut unparsed), || parsed(&batch));
+                    found.extend(rows?);
+                    is_full = filled?;
                 }
             }
-            parse(unparsed)?;
+            found.extend(parsed(&unparsed)?);
             Ok(found)
         })
     }
+}
+
+/// A row's id, whether it is linked, and its body.
+type Unparsed = (i64, bool, String);
+
+fn parsed(batch: &[Unparsed]) -> serde_json::Result<Vec<Row>> {
+    let parse = |&(id, linked, ref body): &Unparsed| {
+        serde_json::from_str(body).map(|observation| Row { id, linked, observation })
+    };
+    map_all(batch, parse).into_iter().collect()
 }
 
 impl Tables for Sql<'_> {
