@@ -288,7 +288,7 @@ structs! {
     Condition { test text }
     ForEach { key item iterable body }
     Try { body handlers finally }
-    Global { kind name fallback }
+    Global { kind name has_fallback }
     Choice { condition then otherwise }
     Call { callee arguments type_arguments kind line }
     Function {

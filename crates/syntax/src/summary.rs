@@ -279,8 +279,15 @@ pub struct Global {
     pub kind: GlobalKind,
     /// Fully qualified by the file's namespace and `use` declarations, without a leading backslash.
     pub name: Name,
-    /// The bare name that PHP tries next, for an unqualified function or constant inside a namespace.
-    pub fallback: Option<Name>,
+    /// It is an unqualified function or constant inside a namespace.
+    pub has_fallback: bool,
+}
+
+impl Global {
+    /// The bare name that PHP tries next.
+    pub fn fallback(&self) -> Option<Name> {
+        self.name.rsplit('\\').next().filter(|_| self.has_fallback).map(Name::from)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -87,7 +87,7 @@ impl Php<'_> {
     fn function_name(&self, written: &str) -> Expr {
         // These are keywords, which no namespace can hide.
         match ["isset", "empty", "exit", "die", "eval"].into_iter().find(|word| written.eq_ignore_ascii_case(word)) {
-            Some(word) => Expr::Global(Global { kind: GlobalKind::Function, name: word.into(), fallback: None }),
+            Some(word) => Expr::Global(Global { kind: GlobalKind::Function, name: word.into(), has_fallback: false }),
             None => self.scope.global(GlobalKind::Function, written),
         }
     }

@@ -33,7 +33,7 @@ impl Scope {
     }
 
     pub fn global(&self, kind: GlobalKind, written: &str) -> Expr {
-        let mut fallback = None;
+        let mut has_fallback = false;
         let name = match written.split_once('\\') {
             Some(("", rest)) => intern(rest),
             Some((first, rest)) if first.eq_ignore_ascii_case("namespace") => self.qualify(rest),
@@ -42,11 +42,11 @@ impl Scope {
                 None => self.qualify(written),
             },
             None => self.imported(kind, written).unwrap_or_else(|| {
-                fallback = (kind != GlobalKind::Class && !self.namespace.is_empty()).then(|| intern(written));
+                has_fallback = kind != GlobalKind::Class && !self.namespace.is_empty();
                 self.qualify(written)
             }),
         };
-        Expr::Global(Global { kind, name, fallback })
+        Expr::Global(Global { kind, name, has_fallback })
     }
 
     pub fn imported(&self, kind: GlobalKind, alias: &str) -> Option<Name> {

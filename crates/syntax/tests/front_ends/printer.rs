@@ -66,7 +66,7 @@ fn expr(it: &Expr) -> String {
         Expr::Regex(it) => format!("/{it}/"),
         Expr::Concat(parts) => format!("concat({})", exprs(parts)),
         Expr::Name(name) => name.to_string(),
-        Expr::Global(it) => format!("\\{}{}", it.name, join(it.fallback, "", |it| format!("|{it}"))),
+        Expr::Global(it) => format!("\\{}{}", it.name, join(it.fallback(), "", |it| format!("|{it}"))),
         Expr::This | Expr::Super | Expr::OwnClass | Expr::CalledClass => format!("{it:?}"),
         Expr::Member { object, name, .. } => format!("{}.{name}", expr(object)),
         Expr::Index { object, index, .. } => format!("{}[{}]", expr(object), expr(index)),

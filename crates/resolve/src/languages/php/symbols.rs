@@ -16,7 +16,8 @@ const VARIABLES: &str = "$GLOBALS";
 impl Resolver<'_> {
     /// The class with this qualified name: the program's, or else a library's.
     pub fn php_class(&self, name: &str) -> Value {
-        let global = Global { kind: GlobalKind::Class, name: name.trim_start_matches('\\').into(), fallback: None };
+        let global =
+            Global { kind: GlobalKind::Class, name: name.trim_start_matches('\\').into(), has_fallback: false };
         self.global(&global, self.site().file)
     }
 
@@ -149,9 +150,9 @@ impl Resolver<'_> {
         if let Some(known) = self.globals.borrow().get(&key) {
             return known.clone();
         }
-        let mut names = [global.name].into_iter().chain(global.fallback);
+        let mut names = [global.name].into_iter().chain(global.fallback());
         let value = names.find_map(|name| self.declared_php(global.kind, name, from)).unwrap_or_else(|| {
-            let library = self.import(global.fallback.unwrap_or(global.name));
+            let library = self.import(global.fallback().unwrap_or(global.name));
             self.php_constant(global.kind, library.name()).unwrap_or(Value::Term(library))
         });
         if global.kind != GlobalKind::Constant || !value.is_vague() {
