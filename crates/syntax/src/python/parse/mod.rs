@@ -20,6 +20,8 @@ use crate::{Language, Line, MAX_GARBLED_BYTES, Refusal, brackets};
 
 /// A long text with more errors than one in so many bytes is no program.
 const BYTES_PER_ERROR: usize = 64;
+/// No repair, of which each takes another parse, is tried on one with more than this.
+const BYTES_PER_ERROR_BEFORE_REPAIRS: usize = 8;
 
 pub(super) struct Module<'s> {
     /// The source or a repair of it, with the same lines.
@@ -74,6 +76,11 @@ fn with_brackets_closed(source: &str) -> Option<(String, Vec<Line>)> {
 impl<'s> Module<'s> {
     fn read(text: Cow<'s, str>) -> Result<Self, Refusal> {
         let mut module = Module { tree: run_parser(&text)?, text, repaired: Vec::new() };
+        if module.text.len() > MAX_GARBLED_BYTES
+            && module.error_count() * BYTES_PER_ERROR_BEFORE_REPAIRS > module.text.len()
+        {
+            return Err(Refusal::Garbled);
+        }
         if module.error_count() > 0 {
             let (text, repaired) = indentation::align(&module.text, module.tree.tokens());
             module = Module { tree: run_parser(&text)?, text: Cow::Owned(text), repaired };
