@@ -73,7 +73,10 @@ fn dependents(impact: &Value) -> Vec<String> {
 
 /// The exit code, and each loss as `change field`, followed by its dependents.
 fn gate(file: &str, old: &str, new: &str) -> (i32, Vec<String>) {
-    let pond = pond();
+    gate_in(&pond(), file, old, new)
+}
+
+fn gate_in(pond: &Workspace, file: &str, old: &str, new: &str) -> (i32, Vec<String>) {
     pond.replace(file, old, new);
     let output = pond.try_run(&["impact", "--base", "main", "--path", "pond", "--format", "json", "--depth", "1"]);
     let answer: Value = serde_json::from_str(&output.out).expect(&output.err);
@@ -99,6 +102,28 @@ fn a_field_that_nothing_reads_can_go() {
 #[test]
 fn a_field_of_a_value_that_is_lost_may_break() {
     assert_gate(gate(MODELS, "phone: str", "mail: str"), 0, &["renamed keeper.phone", "may-break web/page.tsx:6,11"]);
+}
+
+#[test]
+fn a_value_that_takes_too_many_steps_is_lost_and_keeps_only_its_near_reads() {
+    let copies = |from, to| (from..to).map(|n| format!("const v{} = v{n}; ", n + 1)).collect::<String>();
+    let (near, far) = (copies(0, 3_000), copies(3_000, 21_000));
+    let pond = pond();
+    pond.write(
+        PAGE,
+        format!(
+            "import axios from 'axios';
+export async function first() {{ const v0 = (await axios.get('http://api/fish')).data[0];
+console.log(v0.name);
+{near}
+console.log(v3000.weight);
+{far} }}"
+        ),
+    );
+    pond.commit("pond");
+    assert_gate(gate_in(&pond, MODELS, "    weight: int\n", ""), 0, &["removed weight", "may-break web/page.tsx:2"]);
+    let (code, lines) = gate_in(&pond, MODELS, "    name: str\n", "");
+    assert_eq!((code, &lines[..2]), (1, &["removed name".to_owned(), "breaks web/page.tsx:2,3".to_owned()][..]));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use cr_resolve::{Class, FileId, Name, Step, SyntaxId, Term, Value};
 use cr_syntax::{Dialect, Expr, FunctionKind};
 use rustc_hash::FxHashMap;
 
-use super::follow::{Caller, Follower};
+use super::follow::{Callers, Follower};
 use super::graph::{CallId, FunctionId, NodeId, Origin, Use};
 use super::knowledge::{Callable, text_option};
 
@@ -36,7 +36,7 @@ pub enum Tagged {
 }
 
 impl Follower<'_, '_, '_> {
-    pub(super) fn callees(&mut self, id: CallId, callers: &[Caller]) -> Rc<[Meaning]> {
+    pub(super) fn callees(&mut self, id: CallId, callers: Callers) -> Rc<[Meaning]> {
         if let Some(known) = self.known_callees.get(&id) {
             return known.clone();
         }
@@ -45,19 +45,21 @@ impl Follower<'_, '_, '_> {
         if has_several || self.handed_to(call.callee, 0).is_some() {
             return self.callees_for(id, callers).into();
         }
-        let callees: Rc<[Meaning]> = self.callees_for(id, &[]).into();
+        let callees: Rc<[Meaning]> = self.callees_for(id, self.whole().callers).into();
         self.known_callees.extend((self.looks <= LOOKS).then(|| (id, callees.clone())));
         callees
     }
 
     /// Of several methods that a call has led to, those of the classes that the value came through.
-    fn callees_for(&mut self, id: CallId, callers: &[Caller]) -> Vec<Meaning> {
+    fn callees_for(&mut self, id: CallId, callers: Callers) -> Vec<Meaning> {
         let (call, written) = (&self.graph.calls[id], self.written);
         let (callee, is_element) = (call.callee, call.is_element);
         let seen = call.syntax.and_then(|it| written.calls.get(&it)).map_or(&[][..], |it| &it.targets);
         let is_method = seen.iter().any(|it| it.as_function().is_some_and(|it| it.class().is_some()));
         let is_handed = !is_method
-            && self.handed_to(callee, 0).is_some_and(|to| callers.iter().any(|it| it.function == to && it.is_direct));
+            && self
+                .handed_to(callee, 0)
+                .is_some_and(|to| callers.backwards().any(|it| it.function == to && it.is_direct));
         let is_own = |target: &&Value| {
             let class = target.as_function().and_then(|it| it.class());
             class.is_some_and(|class| self.classes.iter().any(|it| it.id() == class.id()))
@@ -92,7 +94,7 @@ impl Follower<'_, '_, '_> {
         }
     }
 
-    pub(super) fn meanings(&mut self, node: NodeId, callers: &[Caller], depth: u32) -> Vec<Meaning> {
+    pub(super) fn meanings(&mut self, node: NodeId, callers: Callers, depth: u32) -> Vec<Meaning> {
         let of =
             |this: &mut Self, node| if depth < DEPTH { this.meanings(node, callers, depth + 1) } else { Vec::new() };
         self.looks += 1;
@@ -112,8 +114,8 @@ impl Follower<'_, '_, '_> {
                 of(self, list).into_iter().filter_map(|it| derived(&it, position.to_string().into())).collect()
             }
             Origin::Parameter(function, position) => match callers
-                .iter()
-                .rfind(|it| it.function == function && it.is_direct)
+                .backwards()
+                .find(|it| it.function == function && it.is_direct)
             {
                 Some(caller) => {
                     let given = self.graph.calls[caller.call].arguments.get(position).copied();
@@ -164,7 +166,7 @@ impl Follower<'_, '_, '_> {
     }
 
     /// The library functions that a call is of.
-    fn made_by(&mut self, call: CallId, callers: &[Caller], depth: u32) -> Vec<Meaning> {
+    fn made_by(&mut self, call: CallId, callers: Callers, depth: u32) -> Vec<Meaning> {
         let callee = Some(self.graph.calls[call].callee).filter(|_| depth < DEPTH);
         let made = |it| {
             if let Meaning::Library(callable, _) = it { Some(Meaning::Library(callable, Some(call))) } else { None }
@@ -177,7 +179,7 @@ impl Follower<'_, '_, '_> {
             .collect()
     }
 
-    pub(super) fn member(&mut self, holder: Meaning, name: Name, callers: &[Caller], depth: u32) -> Vec<Meaning> {
+    pub(super) fn member(&mut self, holder: Meaning, name: Name, callers: Callers, depth: u32) -> Vec<Meaning> {
         match holder {
             Meaning::Object(object) => {
                 let found = match &self.graph[object].origin {

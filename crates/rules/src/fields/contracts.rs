@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use cr_resolve::{Function, Site, Symbol, SyntaxId, Value, Written};
+use cr_resolve::{Function, Site, Symbol, SyntaxId, Value, Written, WrittenCall};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -58,9 +58,8 @@ struct Handlers(FxHashMap<(Site, Option<Symbol>), Value>);
 #[derive(Default)]
 struct Seen {
     written: Rc<Written>,
-    /// The library calls that each function makes or hands on, and those at each line.
-    by_function: FxHashMap<SyntaxId, Vec<(Site, Value)>>,
-    by_site: FxHashMap<Site, Vec<Value>>,
+    /// The calls that stand in each function's text, sorted by the function.
+    by_function: Vec<(SyntaxId, SyntaxId)>,
     /// Positions among the watched calls.
     replies: FxHashMap<SyntaxId, Vec<usize>>,
 }
@@ -83,6 +82,11 @@ pub fn findings(cx: &Cx, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding>
     let state = cx.state::<RefCell<Seen>>();
     let seen = state.borrow();
     let mut outlines = Outlines::new(cx, &seen);
+    let mut at_routes: FxHashMap<Site, Vec<Value>> = handlers.0.keys().map(|(site, _)| (*site, Vec::new())).collect();
+    for call in seen.written.calls.values() {
+        at_routes.entry(call.site).and_modify(|all| all.extend(library_calls(call)));
+    }
+    at_routes.values_mut().for_each(|all| all.sort_by_key(Value::id));
     let mut methods: FxHashMap<_, BTreeSet<&str>> = FxHashMap::default();
     for finding in found {
         if let Kind::Endpoint { method, handler: Some(handler), .. } = &finding.kind {
@@ -95,7 +99,7 @@ pub fn findings(cx: &Cx, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding>
         let is_shared = handler.as_ref().and_then(|it| methods.get(it)).is_some_and(|it| it.len() > 1);
         let handler = unwrapped(given).next().unwrap_or_default();
         let is_its = |call: &&Value| holds(call, &handler, 0);
-        let calls = seen.by_site.get(&finding.site).cloned().unwrap_or_default();
+        let calls = at_routes.get(&finding.site).cloned().unwrap_or_default();
         let registration = calls.iter().find(is_its).cloned();
         let route = cx.dictionary([
             ("handler".into(), handler.clone()),
@@ -106,7 +110,7 @@ pub fn findings(cx: &Cx, shapes: &mut Shapes, found: &[Finding]) -> Vec<Finding>
             ("pack".into(), Value::text(finding.extractor.name())),
             ("call".into(), registration.unwrap_or(Value::Null)),
         ]);
-        let mut describe = |function: &str, direction| {
+        let mut describe = |function, direction| {
             let declared = cx.afresh(|| cx.ask(function, std::slice::from_ref(&route)));
             cx.afresh(|| shapes.describe(&declared.unwrap_or_default(), direction))
         };
@@ -142,13 +146,8 @@ pub fn returned_by(cx: &Cx, function: &Function, method: &str, shapes: &mut Shap
 impl Seen {
     fn new(written: &Rc<Written>) -> Self {
         let mut seen = Self { written: written.clone(), ..Self::default() };
-        for call in written.calls.values() {
-            let made = call.targets.iter().filter(|it| it.as_term().is_some()).cloned();
-            seen.by_site.entry(call.site).or_default().extend(made.clone());
-            let all = made.chain(call.handed.clone().map(Value::Term)).map(|it| (call.site, it));
-            seen.by_function.entry(call.within).or_default().extend(all);
-        }
-        seen.by_site.values_mut().for_each(|all| all.sort_by_key(Value::id));
+        seen.by_function = written.calls.iter().map(|(id, call)| (call.within, *id)).collect();
+        seen.by_function.sort_unstable();
         for (position, call) in written.watched.iter().enumerate() {
             for function in &call.within {
                 seen.replies.entry(*function).or_default().push(position);
@@ -185,10 +184,18 @@ impl Cx<'_, '_> {
     /// The library calls that stand in its text, or whose results it hands to the program's other functions.
     pub(crate) fn library_calls_in(&self, function: &Function) -> Vec<Value> {
         let state = self.state::<RefCell<Seen>>();
-        let mut calls = state.borrow().by_function.get(&SyntaxId::of(function.syntax())).cloned().unwrap_or_default();
+        let (seen, id, mut calls) = (state.borrow(), SyntaxId::of(function.syntax()), Vec::new());
+        let own = &seen.by_function[seen.by_function.partition_point(|(within, _)| *within < id)..];
+        for call in own.iter().take_while(|(within, _)| *within == id).map(|(_, it)| &seen.written.calls[it]) {
+            calls.extend(library_calls(call).chain(call.handed.clone().map(Value::Term)).map(|it| (call.site, it)));
+        }
         calls.sort_by_key(|(site, call)| (*site, call.id()));
         calls.into_iter().map(|(_, call)| call).collect()
     }
+}
+
+fn library_calls(call: &WrittenCall) -> impl Iterator<Item = Value> {
+    call.targets.iter().filter(|it| it.as_term().is_some()).cloned()
 }
 
 /// Whether a request with this method gets past a condition. One handler may answer each method in its own branch.

@@ -1,6 +1,7 @@
 //! Follows one received value through the graph, to each field of it that is read and each place where it is lost.
 
 mod calls;
+mod part;
 mod sharing;
 
 use std::collections::VecDeque;
@@ -9,6 +10,8 @@ use std::rc::Rc;
 use cr_resolve::{Class, FileId, Name, Site, SyntaxId, Written};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::part::Key;
+pub use self::part::{Caller, Callers, Part, Parts};
 use self::sharing::Index;
 use super::callees::{Meaning, Tagged};
 use super::graph::{CallId, FunctionId, Graph, NodeId, Origin, Use};
@@ -28,29 +31,9 @@ const PATH: usize = 8;
 const PATHS_PER_READ: usize = 4;
 const CALLERS: usize = 12;
 
-type Path = Sequence<Name>;
-
-/// A part of the received value, inside whatever the program has put around it.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Part {
-    pub path: Path,
-    /// Outermost last.
-    pub layers: Sequence<Layer>,
-    /// The calls that it is inside of, innermost last. It returns to these, and to no other caller.
-    pub callers: Sequence<Caller>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Caller {
-    pub function: FunctionId,
-    pub call: CallId,
-    /// Otherwise the call is a library's, which was handed the function.
-    pub is_direct: bool,
-}
-
 #[derive(Default)]
 pub struct Followed {
-    pub uses: FxHashSet<FieldUse>,
+    pub uses: Vec<FieldUse>,
     /// The types that the whole value is declared to have.
     pub types: Vec<(FileId, Rc<[Name]>)>,
 }
@@ -59,6 +42,7 @@ pub struct Follower<'c, 'a, 'p> {
     pub(super) cx: &'c Cx<'a, 'p>,
     pub(super) written: &'c Written,
     pub(super) knowledge: &'c Knowledge,
+    parts: &'c Parts,
     pub(super) graph: Graph,
     pub(super) tags: Option<FxHashMap<String, Vec<Tagged>>>,
     index: Option<Rc<Index>>,
@@ -67,63 +51,39 @@ pub struct Follower<'c, 'a, 'p> {
     known_callers: FxHashMap<FunctionId, Rc<[CallId]>>,
     /// The calls by which each component asks for its props.
     takers: FxHashMap<FileId, Rc<[CallId]>>,
+    /// By the pack, the handler and the classes. Many listeners may share one handler.
+    pub(super) messages: FxHashMap<(&'static str, SyntaxId, Vec<u64>), Option<Rc<Followed>>>,
 
     /// Of the value under way: the classes that it came through, and what stands beside it in its envelope.
     pub(super) classes: Vec<Rc<Class>>,
     besides: &'static [String],
     pub(super) looks: usize,
-    seen: FxHashSet<(NodeId, Part)>,
+    seen: FxHashSet<(NodeId, Key)>,
     /// What has gone to all who import a value, by that value's id.
-    spread: FxHashSet<(u64, Part)>,
-    paths: FxHashMap<(Site, Name), Vec<Path>>,
-    pending: VecDeque<(NodeId, Part)>,
-    followed: Followed,
-}
-
-impl Part {
-    pub fn inside(&self, layers: &[Layer]) -> Self {
-        Self { layers: self.layers.with(layers.iter().rev().copied()), ..self.clone() }
-    }
-
-    fn outermost(&self) -> Option<Layer> {
-        self.layers.last().copied()
-    }
-
-    fn opened(&self) -> Self {
-        let mut part = self.clone();
-        part.layers.pop();
-        part
-    }
-
-    /// What lies inside these layers, and the member that stood for any.
-    fn within(&self, layers: &[Layer]) -> Option<(Self, Option<Layer>)> {
-        let (mut part, mut member) = (self.clone(), None);
-        for wanted in layers {
-            match (wanted, part.layers.pop()?) {
-                (Layer::AnyMember, found @ Layer::Member(_)) => member = Some(found),
-                (Layer::Member(name), Layer::Envelope(its)) if *name == its => {}
-                (wanted, found) if *wanted == found => {}
-                _ => return None,
-            }
-        }
-        Some((part, member))
-    }
+    spread: FxHashSet<(u64, Key)>,
+    paths: FxHashMap<(Site, Name), Vec<u32>>,
+    pending: VecDeque<(NodeId, Part<'c>)>,
+    /// In the order in which they were met, perhaps several times.
+    uses: Vec<(Sequence<'c, Name>, UseKind, Site)>,
+    types: Vec<(FileId, Rc<[Name]>)>,
 }
 
 impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
-    pub fn new(cx: &'c Cx<'a, 'p>, written: &'c Written, knowledge: &'c Knowledge) -> Self {
-        let (graph, tags, index, known_callees, known_callers, takers) = Default::default();
-        let (classes, besides, looks, seen, spread, paths, pending, followed) = Default::default();
+    pub fn new(cx: &'c Cx<'a, 'p>, written: &'c Written, knowledge: &'c Knowledge, parts: &'c Parts) -> Self {
+        let (graph, tags, index, known_callees, known_callers, takers, messages) = Default::default();
+        let (classes, besides, looks, seen, spread, paths, pending, uses, types) = Default::default();
         Self {
             cx,
             written,
             knowledge,
+            parts,
             graph,
             tags,
             index,
             known_callees,
             known_callers,
             takers,
+            messages,
             classes,
             besides,
             looks,
@@ -131,8 +91,14 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
             spread,
             paths,
             pending,
-            followed,
+            uses,
+            types,
         }
+    }
+
+    /// It lasts until the next value has been followed.
+    pub fn whole(&self) -> Part<'c> {
+        self.parts.whole()
     }
 
     /// `start` puts the value somewhere.
@@ -142,32 +108,43 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         classes: Vec<Rc<Class>>,
         besides: &'static [String],
         start: impl FnOnce(&mut Self) -> Option<()>,
-    ) -> Option<Followed> {
+    ) -> Option<Rc<Followed>> {
         (self.classes, self.besides) = (classes, besides);
         self.seen.clear();
-        (self.looks, self.spread, self.paths) = Default::default();
+        self.spread.clear();
+        self.paths.clear();
+        self.looks = 0;
         let is_started = start(self).is_some();
         let mut near = None;
         while let Some((node, part)) = self.pending.pop_front() {
             if near.is_none() && self.seen.len() > NEAR_STEPS {
-                near = Some(self.followed.uses.clone());
+                near = Some(self.uses.len());
             }
             if self.seen.len() > STEPS {
                 self.pending.clear();
-                self.followed.uses = near.take().unwrap_or_default();
-                self.lose(&Part::default(), site);
+                self.uses.truncate(near.unwrap_or_default());
+                self.lose(self.whole(), site);
                 break;
             }
             if part.layers.len() > LAYERS {
-                self.lose(&part, site);
+                self.lose(part, site);
                 continue;
             }
-            self.leave_file(node, &part);
+            self.leave_file(node, part);
             for position in 0..self.graph[node].uses.len() {
-                self.pass(node, self.graph[node].uses[position].clone(), &part);
+                self.pass(node, self.graph[node].uses[position].clone(), part);
             }
         }
-        Some(std::mem::take(&mut self.followed)).filter(|_| is_started)
+        let mut distinct = FxHashSet::default();
+        let uses = self.uses.drain(..).filter(|(path, kind, site)| distinct.insert((path.number, *kind, *site)));
+        let uses = uses.map(|(path, kind, site)| {
+            let mut path = Vec::from_iter(path.backwards());
+            path.reverse();
+            FieldUse { path, kind, site }
+        });
+        let followed = Followed { uses: uses.collect(), types: std::mem::take(&mut self.types) };
+        self.parts.clear();
+        is_started.then(|| followed.into())
     }
 
     pub fn add_file(&mut self, file: FileId) {
@@ -180,29 +157,29 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         self.graph.positions.get(&syntax).copied()
     }
 
-    pub fn arrive(&mut self, node: NodeId, part: Part) {
+    pub fn arrive(&mut self, node: NodeId, part: Part<'c>) {
         let is_end = self.graph[node].uses.is_empty()
             && matches!(
                 self.graph[node].origin,
                 Origin::Other | Origin::Member(..) | Origin::Item(..) | Origin::Call(_)
             );
-        if !is_end && self.seen.insert((node, part.clone())) {
+        if !is_end && self.seen.insert((node, part.key())) {
             self.pending.push_back((node, part));
         }
     }
 
-    fn note(&mut self, part: &Part, kind: UseKind, site: Site) {
-        self.followed.uses.insert(FieldUse { path: part.path.clone(), kind, site });
+    fn note(&mut self, part: Part<'c>, kind: UseKind, site: Site) {
+        self.uses.push((part.path, kind, site));
     }
 
-    fn lose(&mut self, part: &Part, site: Site) {
+    fn lose(&mut self, part: Part<'c>, site: Site) {
         self.note(part, UseKind::Lost, site);
     }
 
-    fn pass(&mut self, from: NodeId, used: Use, part: &Part) {
+    fn pass(&mut self, from: NodeId, used: Use, part: Part<'c>) {
         let is_instance = matches!(self.graph[from].origin, Origin::This(_) | Origin::Component(_));
         match used {
-            Use::Flows(to) => self.arrive(to, part.clone()),
+            Use::Flows(to) => self.arrive(to, part),
             Use::Read { name, to, site, is_exact } => {
                 let kind = if is_exact { UseKind::Read } else { UseKind::ReadFrom };
                 self.read(part, name, kind, site).into_iter().for_each(|it| self.arrive(to, it));
@@ -212,57 +189,55 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
                 (Some(Layer::Position(_)), _) | (Some(Layer::Member(_)), Some(_)) => self.arrive(to, part.opened()),
                 (outermost, _) => {
                     computed.filter(|_| outermost.is_none()).inspect(|site| self.note(part, UseKind::Computed, *site));
-                    self.arrive(to, part.clone());
+                    self.arrive(to, part);
                 }
             },
             Use::Rest(taken, _) if matches!(part.outermost(), Some(Layer::Member(it)) if taken.contains(&it)) => {}
-            Use::Rest(_, to) => self.arrive(to, part.clone()),
+            Use::Rest(_, to) => self.arrive(to, part),
             Use::Entry(name, to) => self.arrive(to, part.inside(&[Layer::Member(name)])),
             Use::Element(position, to) => self.arrive(to, part.inside(&[Layer::Position(position)])),
-            Use::Assigned(place, site) => self.assign(place, part.clone(), site),
+            Use::Assigned(place, site) => self.assign(place, part, site),
             // An instance is handed about for its methods' sake.
             Use::Argument(..) | Use::Returned(_) if is_instance => {}
             Use::Argument(call, position) => self.hand(call, position, part),
             Use::Callee(call) => self.call(call, part),
             Use::Receiver(call) => self.call_method(call, part),
             Use::Returned(function) => self.give_back(function, part),
-            Use::Typed(file, names) if part.path.is_empty() && part.layers.is_empty() => {
-                self.followed.types.push((file, names))
-            }
+            Use::Typed(file, names) if part.path.is_empty() && part.layers.is_empty() => self.types.push((file, names)),
             Use::Typed(..) => {}
             Use::Lost(site) => self.lose(part, site),
         }
     }
 
-    fn read(&mut self, part: &Part, name: Name, kind: UseKind, site: Site) -> Option<Part> {
+    fn read(&mut self, part: Part<'c>, name: Name, kind: UseKind, site: Site) -> Option<Part<'c>> {
         match part.outermost() {
             Some(Layer::Member(its) | Layer::Envelope(its)) if its == name => Some(part.opened()),
             Some(Layer::Cell) if name == CELL => Some(part.opened()),
             Some(Layer::Envelope(_)) if self.besides.iter().any(|it| name == **it) => None,
-            Some(Layer::Cell | Layer::Envelope(_)) => self.read(&part.opened(), name, kind, site),
+            Some(Layer::Cell | Layer::Envelope(_)) => self.read(part.opened(), name, kind, site),
             Some(_) => None,
             None if part.path.len() >= PATH || !is_field_name(&name) => {
                 self.note(part, UseKind::Computed, site);
                 None
             }
             None => {
-                let field = Part { path: part.path.with([name]), ..part.clone() };
-                self.note(&field, kind, site);
+                let field = Part { path: part.path.with([name]), ..part };
+                self.note(field, kind, site);
                 let paths = self.paths.entry((site, name)).or_default();
-                if !paths.contains(&field.path) {
+                if !paths.contains(&field.path.number) {
                     if paths.len() == PATHS_PER_READ {
-                        self.lose(&field, site);
+                        self.lose(field, site);
                         return None;
                     }
-                    paths.push(field.path.clone());
+                    paths.push(field.path.number);
                 }
                 // Only a tree has a name twice on a path, and its lower levels are like its upper ones.
-                (name != "length" && field.path.iter().filter(|it| **it == name).count() <= 2).then_some(field)
+                (name != "length" && field.path.backwards().filter(|it| *it == name).count() <= 2).then_some(field)
             }
         }
     }
 
-    fn assign(&mut self, place: NodeId, part: Part, site: Site) {
+    fn assign(&mut self, place: NodeId, part: Part<'c>, site: Site) {
         match self.graph[place].origin.clone() {
             Origin::Member(object, name) => {
                 let is_cell =
@@ -273,12 +248,12 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
             Origin::Variable(sources, _) => {
                 // Others may hold the same object.
                 if !sources.into_iter().all(|it| self.is_fresh(it)) {
-                    self.lose(&part, site);
+                    self.lose(part, site);
                 }
                 self.arrive(place, part);
             }
             Origin::This(_) | Origin::Component(_) | Origin::Outer(_, _, Some(_)) => self.arrive(place, part),
-            _ => self.lose(&part, site),
+            _ => self.lose(part, site),
         }
     }
 
@@ -286,7 +261,7 @@ impl<'c, 'a, 'p> Follower<'c, 'a, 'p> {
         match self.graph[source].origin {
             Origin::Other | Origin::Text(_) | Origin::Object(_) => true,
             Origin::Call(call) => {
-                let callees = self.callees(call, &[]);
+                let callees = self.callees(call, self.whole().callers);
                 !self.moves(&callees, None).is_empty()
             }
             _ => false,

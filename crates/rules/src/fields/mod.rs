@@ -27,7 +27,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::contracts::Contract;
-use self::follow::Follower;
+use self::follow::{Follower, Parts};
 use self::knowledge::Knowledge;
 pub use self::shapes::Described;
 use self::shapes::{Direction, Shapes};
@@ -85,7 +85,8 @@ impl Session {
                 }));
             });
         }
-        let (mut follower, mut lines) = (Follower::new(&cx, written, &knowledge), Lines::default());
+        let parts = Parts::default();
+        let (mut follower, mut lines) = (Follower::new(&cx, written, &knowledge, &parts), Lines::default());
         for (actor, received) in received {
             let consumption = cx.afresh(|| consumption(&actor, &received, &mut follower, &mut shapes, &mut lines));
             let consumption = Consumption { returns: replies.remove(&actor).unwrap_or_default(), ..consumption };

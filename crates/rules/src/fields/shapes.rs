@@ -2,6 +2,7 @@
 
 mod types;
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -12,6 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::types::JsonTypes;
 use super::uses::is_field_name;
+use crate::format::Pack;
 use crate::kit::Cx;
 
 /// What lies beyond these is stored as a digest, so that a change there is noticed.
@@ -271,13 +273,16 @@ impl Level {
     }
 }
 
+/// The packs that define a function, by its name.
+#[derive(Default)]
+struct Definers(RefCell<FxHashMap<&'static str, Rc<[&'static Pack]>>>);
+
 impl Cx<'_, '_> {
     /// The first answer of the packs that define this function.
-    pub(crate) fn ask(&self, function: &str, given: &[Value]) -> Option<Value> {
-        let packs = self.session.packs.iter().filter(|pack| pack.functions.contains_key(function));
-        packs
-            .into_iter()
-            .find_map(|pack| Cx { pack, ..*self }.apply(function, given.to_vec()).filter(|it| !it.is_null()))
+    pub(crate) fn ask(&self, function: &'static str, given: &[Value]) -> Option<Value> {
+        let defining = || self.session.packs.iter().copied().filter(|it| it.functions.contains_key(function)).collect();
+        let packs = self.state::<Definers>().0.borrow_mut().entry(function).or_insert_with(defining).clone();
+        packs.iter().find_map(|pack| Cx { pack, ..*self }.apply(function, given.to_vec()).filter(|it| !it.is_null()))
     }
 
     /// An annotation as a value. The resolver drops the argument of a program's generic class, and this keeps it.

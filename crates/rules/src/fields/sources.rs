@@ -131,10 +131,15 @@ impl Source {
     }
 
     /// Nothing if no pack says where the library puts what it receives.
-    pub fn follow(&self, follower: &mut Follower) -> Option<Followed> {
+    pub fn follow(&self, follower: &mut Follower) -> Option<Rc<Followed>> {
         let (call, site) = match &self.start {
             Start::Response(call, site) => (*call, *site),
-            Start::Message(handler) => return self.follow_message(handler, follower),
+            Start::Message(handler) => {
+                let key = (self.pack, SyntaxId::of(handler.syntax()), self.classes.iter().map(|it| it.id()).collect());
+                let followed = follower.messages.get(&key).cloned();
+                let followed = followed.unwrap_or_else(|| self.follow_message(handler, follower));
+                return follower.messages.entry(key).or_insert(followed).clone();
+            }
         };
         let (project, knowledge) = (follower.cx.project(), follower.knowledge);
         let mut callers = Vec::new();
@@ -150,7 +155,7 @@ impl Source {
             callers.retain(|it| Some(*it) != caller);
             callers.extend(caller);
         }
-        let part = Part { callers: callers.into_iter().collect(), ..Part::default() };
+        let part = Part { callers: follower.whole().callers.with(callers), ..follower.whole() };
         if let Some((call, site)) = own.and_then(|at| self.activations[at].call) {
             let besides = knowledge.of_source("generated", Root::Response, None).map_or(&[][..], |it| &it.besides);
             return follower.follow(site, self.classes.clone(), besides, |follower| {
@@ -174,24 +179,24 @@ impl Source {
         let flow = knowledge.of_source(self.pack, Root::Response, name_of(call))?;
         follower.follow(site, self.classes.clone(), &flow.besides, |follower| {
             let moves = flow.moves.0.iter().filter(|it| it.from.root == Root::Response);
-            moves.for_each(|it| follower.put(&it.to, None, part.clone(), (Some(call), None), site));
+            moves.for_each(|it| follower.put(&it.to, None, part, (Some(call), None), site));
             Some(())
         })
     }
 
-    fn follow_message(&self, handler: &Function, follower: &mut Follower) -> Option<Followed> {
+    fn follow_message(&self, handler: &Function, follower: &mut Follower) -> Option<Rc<Followed>> {
         let (flow, site) = (follower.knowledge.of_source(self.pack, Root::Message, None)?, handler.site());
         follower.follow(site, self.classes.clone(), &flow.besides, |follower| {
             let function = follower.position(site.file, SyntaxId::of(handler.syntax()))?;
             for to in flow.moves.0.iter().filter(|it| it.from.root == Root::Message).map(|it| &it.to) {
                 match &to.layers[..] {
                     [Layer::Parameter(position), layers @ ..] => {
-                        follower.enter(function, *position, None, Part::default().inside(layers), site)
+                        follower.enter(function, *position, None, follower.whole().inside(layers), site)
                     }
                     [Layer::Member(decorator), Layer::Parameter(position)] => {
                         let marked = marked_parameter(handler, *decorator);
                         let (position, key) = marked.unwrap_or((*position, None));
-                        let part = Part { path: key.into_iter().collect(), ..Part::default() };
+                        let part = Part { path: follower.whole().path.with(key), ..follower.whole() };
                         follower.enter(function, position, None, part, site);
                     }
                     _ => return None,

@@ -4,11 +4,8 @@ use cr_project::Project;
 use cr_resolve::{FileId, Name, Site};
 use rustc_hash::FxHashMap;
 
-use super::sequence::Sequence;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct FieldUse {
-    pub path: Sequence<Name>,
+    pub path: Vec<Name>,
     pub kind: UseKind,
     pub site: Site,
 }

@@ -18,7 +18,7 @@ pub struct Index {
     classes: FxHashMap<SyntaxId, Rc<Class>>,
 }
 
-impl Follower<'_, '_, '_> {
+impl<'c> Follower<'c, '_, '_> {
     /// The calls that the evaluation has seen.
     pub(in crate::fields) fn callers_of(&mut self, function: FunctionId) -> Rc<[CallId]> {
         if let Some(known) = self.known_callers.get(&function) {
@@ -31,16 +31,16 @@ impl Follower<'_, '_, '_> {
     }
 
     /// What stands at a top level, or in an instance, other files see too.
-    pub(super) fn leave_file(&mut self, node: NodeId, part: &Part) {
+    pub(super) fn leave_file(&mut self, node: NodeId, part: Part<'c>) {
         match self.graph[node].origin {
             Origin::Variable(_, Some((file, name))) | Origin::Outer(file, name, _) => {
                 let index = self.index();
-                let holders = index.ids.get(&(file, name)).filter(|id| self.spread.insert((**id, part.clone())));
+                let holders = index.ids.get(&(file, name)).filter(|id| self.spread.insert((**id, part.key())));
                 let holders = holders.and_then(|id| index.holders.get(id));
                 for (file, name) in holders.into_iter().flatten() {
                     self.add_file(*file);
                     let variable = self.graph.files.get(file).and_then(|it| it.variables.get(name)).copied();
-                    variable.inspect(|it| self.arrive(*it, part.clone()));
+                    variable.inspect(|it| self.arrive(*it, part));
                 }
                 if name == "default" {
                     let moves = self.knowledge.of_export(paths::extension(self.cx.project().path(file)));
@@ -51,7 +51,7 @@ impl Follower<'_, '_, '_> {
             Origin::This(Some(class)) => self.leave_class(class, part),
             Origin::Component(file) => {
                 for call in self.takers_in(file).iter() {
-                    let (callees, site) = (self.callees(*call, &[]), self.graph.calls[*call].site);
+                    let (callees, site) = (self.callees(*call, self.whole().callers), self.graph.calls[*call].site);
                     self.apply(&self.moves(&callees, None), Root::Component, Some(*call), part, site);
                 }
             }
@@ -71,7 +71,7 @@ impl Follower<'_, '_, '_> {
         self.takers.entry(file).or_insert(calls.into()).clone()
     }
 
-    fn leave_class(&mut self, id: ClassId, part: &Part) {
+    fn leave_class(&mut self, id: ClassId, part: Part<'c>) {
         let (index, Some(Layer::Member(name))) = (self.index(), part.outermost()) else { return };
         let is_method = self.graph.classes[id].members.get(&name).is_some_and(|it| {
             matches!(self.graph[*it].origin, Origin::Function(function) if !self.graph.functions[function].is_getter)
