@@ -45,7 +45,7 @@ fn pydantic_field(cx: &Cx, attribute: &Attribute) -> Option<Value> {
     {
         return None;
     }
-    let declares = |owner: &Rc<Class>| owner.own_field(&name).is_some() || cx.find_method(owner, &name).is_some();
+    let declares = |owner: &Rc<Class>| owner.field_named(name).is_some() || cx.find_method(owner, &name).is_some();
     let owner = cx.ancestry(class).into_iter().find(declares).filter(|_| !name.starts_with('_'))?;
     let annotation = owner.own_field(&name)?.annotation.as_ref().map(|it| cx.evaluate_in(&owner, it));
     let is_fixed = |it: &Value| it.class().is_some() || it.as_term().is_some_and(|it| it.name() == "ClassVar");

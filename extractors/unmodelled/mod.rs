@@ -17,7 +17,7 @@ use cr_project::Project;
 use cr_resolve::{Circumstances, Library, Name, Resolver, Site, Term, UnmodelledCall};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::packages::Provider;
+use self::packages::{Provider, Vendors};
 use cr_rules::doubts;
 use cr_rules::findings::{Finding, RESOLVER, UnitFindings};
 
@@ -30,6 +30,7 @@ pub struct Uses {
     receivers: Vec<(Site, Name, FactKind, Circumstances)>,
     /// By the import, and whether the callee is that itself.
     may_lack_rule: FxHashMap<(Name, bool), bool>,
+    vendors: Vendors,
 }
 
 pub fn install(library: &mut Library) -> Rc<RefCell<Uses>> {
@@ -42,7 +43,10 @@ pub fn install(library: &mut Library) -> Rc<RefCell<Uses>> {
 fn observe(resolver: &Resolver, call: &UnmodelledCall, uses: &RefCell<Uses>) {
     let may_lack_rule = || call.callee.is_some_and(|callee| uses.borrow_mut().may_lack_rule(resolver, callee));
     let Some(sign) = calls::sign_in(call, may_lack_rule).filter(|_| resolver.is_evaluating()) else { return };
-    match call.callee.map_or(Provider::Unknown, |callee| packages::provider_of(resolver, callee)) {
+    match call
+        .callee
+        .map_or(Provider::Unknown, |callee| packages::provider_of(resolver, &uses.borrow().vendors, callee))
+    {
         Provider::Package(name) => uses.borrow_mut().add(name, resolver.site(), sign.hides),
         Provider::Unknown if sign.needs_no_library => {
             uses.borrow_mut().receivers.push((resolver.site(), call.name, sign.hides, resolver.circumstances()));
@@ -60,7 +64,7 @@ pub fn gaps(resolver: &Resolver, uses: &RefCell<Uses>, found: &[Finding]) -> Vec
         found.iter().any(|it| it.site.file == site.file && doubts::kind_of(&it.kind) == Some(hides))
     };
     for (term, site, hides) in of_classes.into_iter().filter(|(_, site, hides)| !is_known(*site, *hides)) {
-        if let Provider::Package(name) = packages::provider_of(resolver, &term) {
+        if let Provider::Package(name) = packages::provider_of(resolver, &uses.vendors, &term) {
             uses.add(name, site, hides);
         }
     }
@@ -103,7 +107,10 @@ impl Uses {
     fn may_lack_rule(&mut self, resolver: &Resolver, callee: &Rc<Term>) -> bool {
         let Some(import) = callee.chain().last().and_then(|root| root.imported()) else { return false };
         let key = (import, callee.parent().is_none());
-        *self.may_lack_rule.entry(key).or_insert_with(|| packages::may_lack_rule(resolver, callee, import))
+        *self
+            .may_lack_rule
+            .entry(key)
+            .or_insert_with(|| packages::may_lack_rule(resolver, &self.vendors, callee, import))
     }
 
     fn add(&mut self, package: String, site: Site, hides: FactKind) {

@@ -1,5 +1,6 @@
 //! The package that a library value comes from, as a manifest names it.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use cr_project::{Project, Unit};
@@ -44,19 +45,30 @@ pub enum Provider {
     Harmless,
 }
 
-pub fn provider_of(resolver: &Resolver, term: &Rc<Term>) -> Provider {
+/// The unit's dependencies as Composer names them, read when a PHP class is first asked about.
+#[derive(Default)]
+pub struct Vendors(OnceCell<Vec<Required>>);
+
+struct Required {
+    package: String,
+    /// Both in lower case, and without dashes and underscores.
+    vendor: String,
+    name: String,
+}
+
+pub fn provider_of(resolver: &Resolver, vendors: &Vendors, term: &Rc<Term>) -> Provider {
     let is_hook = |name: &str| name.strip_prefix("use").is_some_and(|it| it.starts_with(char::is_uppercase));
     let is_carried =
         term.chain().any(|it| it.is_call() && (CARRIERS.contains(&it.name().as_str()) || is_hook(&it.name())));
-    provider_by_import(resolver, term, is_carried)
+    provider_by_import(resolver, vendors, term, is_carried)
 }
 
 /// Whether any value that is reached from the term's import could be that of a package without a rule.
-pub fn may_lack_rule(resolver: &Resolver, term: &Rc<Term>, import: Name) -> bool {
+pub fn may_lack_rule(resolver: &Resolver, vendors: &Vendors, term: &Rc<Term>, import: Name) -> bool {
     match resolver.language() {
         // The rest of a dotted name tells the package.
         Language::Python => import != "global" && !among(PYTHON_MODULES, &import),
-        _ => matches!(provider_by_import(resolver, term, false), Provider::Package(_)),
+        _ => matches!(provider_by_import(resolver, vendors, term, false), Provider::Package(_)),
     }
 }
 
@@ -64,7 +76,7 @@ fn among(modules: &str, name: &str) -> bool {
     modules.split(' ').any(|it| it == name)
 }
 
-fn provider_by_import(resolver: &Resolver, term: &Rc<Term>, is_carried: bool) -> Provider {
+fn provider_by_import(resolver: &Resolver, vendors: &Vendors, term: &Rc<Term>, is_carried: bool) -> Provider {
     let Some((root, import)) = term.chain().last().and_then(|root| Some((root, root.imported()?))) else {
         return Provider::Harmless;
     };
@@ -82,9 +94,8 @@ fn provider_by_import(resolver: &Resolver, term: &Rc<Term>, is_carried: bool) ->
         Language::Python => (!among(PYTHON_MODULES, &import)).then(|| distribution(unit, term, &import)),
         // A function outside any namespace is PHP's own.
         Language::Php if !import.contains('\\') && term.parent().is_none() => None,
-        Language::Php => {
-            composer_package(unit, &import).or_else(|| Some(import.split('\\').take(2).collect::<Vec<_>>().join("\\")))
-        }
+        Language::Php => composer_package(vendors.of(unit), &import)
+            .or_else(|| Some(import.split('\\').take(2).collect::<Vec<_>>().join("\\"))),
     };
     let ignored = &resolver.project().config().sections.packages.ignore;
     match package {
@@ -126,36 +137,37 @@ fn distribution(unit: &Unit, term: &Rc<Term>, module: &str) -> String {
 }
 
 /// The dependency whose `vendor/name` has most in common with the namespace.
-fn composer_package(unit: &Unit, class: &str) -> Option<String> {
-    let plain = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+fn composer_package(required: &[Required], class: &str) -> Option<String> {
     let parts: Vec<String> = class.split('\\').map(plain).collect();
     if parts[0] == "illuminate" {
         return Some("laravel/framework".to_owned());
     }
-    let score = |package: &String| {
-        let (vendor, name) = package.split_once('/').map(|(vendor, name)| (plain(vendor), plain(name)))?;
-        let (has_vendor, has_name) = (
-            vendor == parts[0],
-            parts
-                .iter()
-                .take(3)
-                .any(|part| name == *part || name.trim_start_matches("laravel").trim_end_matches("bundle") == part),
-        );
-        let is_only = || {
-            unit.dependencies.iter().filter(|it| it.split('/').next().map(plain).as_ref() == Some(&vendor)).count() == 1
-        };
+    let score = |Required { package, vendor, name }: &Required| {
+        let (has_vendor, bare) = (*vendor == parts[0], name.trim_start_matches("laravel").trim_end_matches("bundle"));
+        let has_name = parts.iter().take(3).any(|part| name == part || bare == part);
+        let is_only = || required.iter().filter(|it| it.vendor == *vendor).count() == 1;
         let is_like = |part: &String| {
-            name.len().min(part.len()) > 2 && (name.contains(part) || part.contains(&name) || vendor.starts_with(part))
+            name.len().min(part.len()) > 2 && (name.contains(part) || part.contains(name) || vendor.starts_with(part))
         };
         let is_loose = || {
-            !is_covered(package) && (has_name || is_like(&parts[0]) || parts.len() == 1 && name.ends_with(&parts[0]))
+            (has_name || is_like(&parts[0]) || parts.len() == 1 && name.ends_with(&parts[0])) && !is_covered(package)
         };
         let fits = if has_vendor { has_name || is_only() } else { is_loose() };
         fits.then_some((has_vendor, has_name))
     };
-    unit.dependencies
-        .iter()
-        .filter_map(|package| Some((score(package)?, package)))
-        .max()
-        .map(|(_, package)| package.clone())
+    required.iter().filter_map(|it| Some((score(it)?, &it.package))).max().map(|(_, package)| package.clone())
+}
+
+impl Vendors {
+    fn of(&self, unit: &Unit) -> &[Required] {
+        let read = |package: &String| {
+            let (vendor, name) = package.split_once('/')?;
+            Some(Required { package: package.clone(), vendor: plain(vendor), name: plain(name) })
+        };
+        self.0.get_or_init(|| unit.dependencies.iter().filter_map(read).collect())
+    }
+}
+
+fn plain(name: &str) -> String {
+    name.to_lowercase().replace(['-', '_'], "")
 }

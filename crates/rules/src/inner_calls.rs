@@ -31,16 +31,14 @@ pub(crate) fn findings(invocations: &[Invocation], found: &mut [Finding]) -> Vec
 /// Also the middleware that leads to an actor.
 fn steps_to_actors(invocations: &[Invocation], found: &[Finding]) -> (Vec<Finding>, FxHashSet<Symbol>) {
     let middleware: FxHashSet<_> = found.iter().flat_map(|it| &it.guarding).flat_map(|it| &it.code).collect();
-    let (mut entries, mut actors) = (Vec::new(), Vec::new());
+    let (mut entries, mut actors, mut listeners) = (Vec::new(), Vec::new(), FxHashSet::default());
     for finding in found {
         let (list, symbol) = match &finding.kind {
             Kind::Endpoint { handler, .. } | Kind::Operation { handler, .. } => (&mut entries, handler),
             Kind::Process { schedule: Some(_), by, .. } => (&mut entries, by),
             Kind::Claim { about, by, .. } => match &**about {
                 About::Message(it) if matches!(it.role, Role::Listens | Role::Replies) => {
-                    // What a listener hands the message to reads its fields, even if it does nothing else.
-                    let readers = invocations.iter().filter(|it| by.is_some() && it.from == *by);
-                    actors.extend(readers.map(|it| Code::Symbol(&it.to)));
+                    listeners.extend(by);
                     (&mut entries, by)
                 }
                 About::Message(_) | About::Call(_) | About::Bucket { .. } => (&mut actors, by),
@@ -51,6 +49,9 @@ fn steps_to_actors(invocations: &[Invocation], found: &[Finding]) -> (Vec<Findin
         };
         list.push(Code::of(symbol, finding.site.file));
     }
+    // What a listener hands the message to reads its fields, even if it does nothing else.
+    let readers = invocations.iter().filter(|it| it.from.as_ref().is_some_and(|from| listeners.contains(from)));
+    actors.extend(readers.map(|it| Code::Symbol(&it.to)));
     entries.extend(middleware.iter().map(|it| Code::Symbol(it)));
     let methods = methods_of_classes(&entries, invocations, &actors);
     let steps: Vec<_> = invocations.iter().chain(&methods).collect();

@@ -1,7 +1,7 @@
 //! Which classes are mapped, and to which tables.
 
 use cr_formats::inflect::{flask_sqlalchemy_2_snake, flask_sqlalchemy_snake};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{alembic, metadata};
 use crate::python::objects::{is_true, library_bases, own_value};
@@ -10,6 +10,8 @@ use cr_rules::prelude::*;
 #[derive(Default)]
 struct Models {
     is_model: RefCell<FxHashMap<u64, bool>>,
+    /// By the id of the model.
+    columns: RefCell<FxHashSet<(u64, Name)>>,
     /// Classes that a decorator has made a declarative base.
     bases: RefCell<Vec<u64>>,
     /// The tables of classes that are mapped by a call.
@@ -52,7 +54,7 @@ pub fn install(kit: &mut Kit) {
 /// With those of its mixins. A parent that is mapped itself hands its own down.
 fn map_columns(cx: &Cx, class: &Rc<Class>) {
     for owner in cx.ancestry(class).iter().filter(|it| it.id() == class.id() || !is_model(cx, it)) {
-        for field in owner.syntax().fields.iter().filter(|field| is_column(cx, class, &field.name)) {
+        for field in owner.syntax().fields.iter().filter(|field| is_column(cx, class, field.name)) {
             let value = own_value(cx, owner, &field.name).unwrap_or_default();
             let made =
                 value.as_term().map(|it| it.arguments().keyword("sa_column").and_then(Value::as_term).unwrap_or(it));
@@ -100,19 +102,25 @@ fn is_mapped(cx: &Cx, class: &Rc<Class>) -> bool {
         let mut above = cx.ancestry(class).into_iter().flat_map(|ancestor| cx.bases(&ancestor));
         !class.syntax().decorators.is_empty() || above.any(|base| is_unread(&base))
     };
-    let has_columns = || class.syntax().fields.iter().any(|field| is_column(cx, class, &field.name));
+    let has_columns = || class.syntax().fields.iter().any(|field| is_column(cx, class, field.name));
     has_base || class.own_field("__tablename__").is_some() && is_foreign() && has_columns()
 }
 
-pub fn is_column(cx: &Cx, class: &Rc<Class>, name: &str) -> bool {
+pub fn is_column(cx: &Cx, class: &Rc<Class>, name: Name) -> bool {
+    let state = cx.state::<Models>();
+    if state.columns.borrow().contains(&(class.id(), name)) {
+        return true;
+    }
     let declares = |owner: &Rc<Class>| {
-        let Some(field) = owner.own_field(name).filter(|_| !name.starts_with("__")) else { return false };
-        let is_mapped = own_value(cx, owner, name).is_some_and(|value| cx.typed(&value, "Mapped").is_some());
+        let Some(field) = owner.field_named(name).filter(|_| !name.starts_with("__")) else { return false };
+        let is_mapped = own_value(cx, owner, &name).is_some_and(|value| cx.typed(&value, "Mapped").is_some());
         let promises = |annotation| cx.evaluate_in(owner, annotation).as_term().is_some_and(|it| it.name() == "Mapped");
         is_mapped
             || field.annotation.as_ref().is_some_and(|it| cx.inherits(class, cx.type_named("SqlModel")) || promises(it))
     };
-    cx.ancestry(class).iter().any(declares)
+    let is_column = cx.ancestry(class).iter().any(declares);
+    state.columns.borrow_mut().extend(is_column.then(|| (class.id(), name)));
+    is_column
 }
 
 fn table(cx: &Cx, class: &Rc<Class>) -> Option<Table> {

@@ -92,7 +92,7 @@ fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
             Some(Relationship { secondary: Some(secondary), .. }) if is_loaded && !is_constructing() => {
                 cx.access(Verb::Writes, &secondary)
             }
-            None if is_loaded && models::is_column(cx, class, &name) && !is_constructing() => {
+            None if is_loaded && models::is_column(cx, class, name) && !is_constructing() => {
                 cx.access(Verb::Writes, &model)
             }
             _ => {}
@@ -112,7 +112,7 @@ fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
         (_, Some(Relationship { target, secondary, .. })) => {
             Some(column_of(cx.list([Value::Class(target)].into_iter().chain(secondary))))
         }
-        _ if !models::is_column(cx, class, &name) => None,
+        _ if !models::is_column(cx, class, name) => None,
         _ => Some(if holder.as_object().is_some() { Value::Unknown } else { column_of(model) }),
     }
 }

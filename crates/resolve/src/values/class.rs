@@ -109,7 +109,7 @@ impl Class {
         methods.iter().map(|definition| Rc::new(Function { definition: definition.clone(), this: None })).collect()
     }
 
-    pub(crate) fn field_named(&self, name: Name) -> Option<&Field> {
+    pub fn field_named(&self, name: Name) -> Option<&Field> {
         self.syntax.fields.get(self.members().by_name.get(&NameKey::of(name))?.field? as usize)
     }
 

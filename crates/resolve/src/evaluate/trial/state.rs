@@ -14,7 +14,8 @@ use crate::Value;
 #[derive(Clone, Default)]
 pub struct State {
     /// What has been assigned, by the id of the object, library value or scope.
-    records: FxHashMap<u64, Rc<Vec<Field>>>,
+    /// Most ways assign nothing, and share it with the way that they left.
+    records: Rc<Records>,
     /// What it has asked for, itself or through something that was worked out from their absence.
     pub(super) missing: Credentials,
     /// It has used something unknown that is named like credentials.
@@ -27,6 +28,8 @@ pub struct State {
     /// On every way, the response has been given a status that is no success.
     pub(super) has_failed: bool,
 }
+
+type Records = FxHashMap<u64, Rc<Vec<Field>>>;
 
 /// A set of credentials. Each cookie and each key of a session has a number, and all else has 0.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -80,16 +83,7 @@ pub(super) fn joined(one: Option<State>, other: Option<State>) -> Option<State> 
 
 impl State {
     pub fn join(mut self, other: State) -> State {
-        let none = Rc::new(Vec::new());
-        for (id, ours) in &mut self.records {
-            join_record(ours, other.records.get(id).unwrap_or(&none));
-        }
-        for (id, mut theirs) in other.records {
-            self.records.entry(id).or_insert_with(|| {
-                join_record(&mut theirs, &none);
-                theirs
-            });
-        }
+        join_records(&mut self.records, &other.records);
         State {
             records: self.records,
             missing: self.missing.with(other.missing),
@@ -123,7 +117,7 @@ impl State {
 
     pub(super) fn set(&mut self, owner: u64, name: Name, value: Value) {
         let field = Field { name, value, missing: self.missing, is_partial: false };
-        let fields = Rc::make_mut(self.records.entry(owner).or_default());
+        let fields = Rc::make_mut(Rc::make_mut(&mut self.records).entry(owner).or_default());
         match fields.iter_mut().find(|it| it.name == name) {
             Some(known) => *known = field,
             None => fields.push(field),
@@ -131,7 +125,26 @@ impl State {
     }
 
     pub(super) fn forget(&mut self, owner: u64) {
-        self.records.remove(&owner);
+        if self.records.contains_key(&owner) {
+            Rc::make_mut(&mut self.records).remove(&owner);
+        }
+    }
+}
+
+fn join_records(ours: &mut Rc<Records>, theirs: &Rc<Records>) {
+    if Rc::ptr_eq(ours, theirs) {
+        return;
+    }
+    let (ours, none, mut in_both) = (Rc::make_mut(ours), Rc::new(Vec::new()), 0);
+    for (id, record) in ours.iter_mut() {
+        join_record(record, theirs.get(id).inspect(|_| in_both += 1).unwrap_or(&none));
+    }
+    for (id, record) in theirs.iter().take_while(|_| in_both < theirs.len()) {
+        ours.entry(*id).or_insert_with(|| {
+            let mut record = record.clone();
+            join_record(&mut record, &none);
+            record
+        });
     }
 }
 
