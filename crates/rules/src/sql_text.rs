@@ -1,6 +1,8 @@
 //! SQL that the program sends as text.
 
-use std::cell::{LazyCell, RefCell};
+mod forms;
+
+use std::cell::RefCell;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use cr_formats::sql::{self, Effect, HOLE};
@@ -9,6 +11,7 @@ use cr_resolve::{Part, Text, Value};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
+use self::forms::{CommonTable, Forms};
 use crate::findings::{TableName, Verb};
 use crate::kit::{Cx, Session};
 use crate::migrations::Change;
@@ -41,20 +44,19 @@ impl Scripts {
     }
 }
 
-/// A name that some form of a query defines with `WITH`.
-struct CommonTable {
-    name: String,
-    /// Some form defines it and does not use it: the definition and the use are fragments that come and go together.
-    is_fragment: bool,
-}
-
 impl Cx<'_, '_> {
     /// States that the current call sends this text to a database. Give it all the forms of a query at once.
     pub fn sql(&self, statement: &Value) {
-        let (is_migrating, common) = (self.is_migrating(), common_tables(statement));
-        for statement in statement.alternatives().iter().filter(|it| is_migrating || !self.is_repeat(it)) {
+        let (is_migrating, forms) = (self.is_migrating(), Forms::of(statement));
+        let mut selects = Vec::new();
+        let alternatives = statement.alternatives().iter().enumerate();
+        for (at, statement) in alternatives.filter(|(_, it)| is_migrating || !self.is_repeat(it)) {
             match statement {
-                Value::Text(text) if !text.by_default().literal().trim().is_empty() => self.run_script(text, &common),
+                Value::Text(_) if selects.iter().any(|longer| forms.is_abridged(at, *longer)) => {}
+                Value::Text(text) if text.by_default().literals().any(|it| !it.trim().is_empty()) => {
+                    let only_reads = self.run_script(text, &forms.undefined_in(at));
+                    selects.extend(only_reads.then_some(at));
+                }
                 Value::Text(_) | Value::Unknown => {
                     self.access(Verb::Reads, &Value::Unknown);
                     (is_migrating && self.may_build_a_change())
@@ -72,7 +74,8 @@ impl Cx<'_, '_> {
         ["drop table", "rename t", "sp_rename"].iter().any(|words| text.contains(words))
     }
 
-    fn run_script(&self, text: &Text, common: &[CommonTable]) {
+    /// `common` are the names that only its other forms define. Returns whether it is understood, and only reads.
+    fn run_script(&self, text: &Text, common: &[&CommonTable]) -> bool {
         let holes: Vec<Part> = text.parts().filter(|part| !matches!(part, Part::Literal(_))).collect();
         // A hole with a default is written with it, and marked, so that only a table named by it loses a tier.
         let written = text.render(|hole| match hole.default().map(Text::by_default) {
@@ -88,14 +91,11 @@ impl Cx<'_, '_> {
             is_in_sql: true,
             ..Table::named(with_holes(&name.name, &holes))
         };
-        let own = if common.is_empty() { Vec::new() } else { defined_by(text) };
         for effect in script.statements.iter().flat_map(|statement| &statement.effects) {
             match effect {
                 Effect::Read(name) if is_numbered_cte(&name.name, text) => {}
                 Effect::Read(name) if name.schema.is_none() => {
-                    let is_meant =
-                        |it: &&CommonTable| name.name.eq_ignore_ascii_case(&it.name) && !own.contains(&it.name);
-                    let elsewhere = common.iter().find(is_meant);
+                    let elsewhere = common.iter().find(|it| name.name.eq_ignore_ascii_case(&it.name));
                     if elsewhere.is_none_or(|it| !it.is_fragment) {
                         let doubt =
                             (elsewhere.is_some() || has_unknown_with).then_some("a `WITH` that may define this name");
@@ -122,6 +122,11 @@ impl Cx<'_, '_> {
         }
         self.note_columns_of(&script, table);
         self.note_unread_parts(&script);
+        let only_reads =
+            |it: &sql::Statement| !it.effects.is_empty() && it.effects.iter().all(|it| matches!(it, Effect::Read(_)));
+        matches!(&script.statements[..], [only] if only_reads(only))
+            && script.unparsed.is_empty()
+            && script.too_long.is_empty()
     }
 
     fn note_unread_parts(&self, script: &sql::Script) {
@@ -143,42 +148,6 @@ impl Cx<'_, '_> {
             self.note_search_path_statement();
         }
     }
-}
-
-/// The names that the forms of a query define with `WITH`, if it has several forms.
-fn common_tables(statement: &Value) -> Vec<CommonTable> {
-    let Value::Either(forms) = statement else { return Vec::new() };
-    let mut found: Vec<CommonTable> = Vec::new();
-    for form in forms.iter().filter_map(Value::as_text) {
-        let known = LazyCell::new(|| form.literal().to_lowercase());
-        for name in defined_by(form) {
-            if found.iter().any(|it| it.name == name && it.is_fragment) {
-                continue;
-            }
-            let is_letter = |it: char| it.is_alphanumeric() || it == '_';
-            let is_used = known.match_indices(&name).any(|(at, _)| {
-                let (before, after) = (&known[..at], &known[at + name.len()..]);
-                let previous = before.trim_end_matches(|it| !is_letter(it)).rsplit(|it| !is_letter(it)).next();
-                !before.ends_with(is_letter)
-                    && !after.starts_with(is_letter)
-                    && matches!(previous, Some("from" | "join"))
-            });
-            match found.iter_mut().find(|it| it.name == name) {
-                Some(common) => common.is_fragment |= !is_used,
-                None => found.push(CommonTable { name, is_fragment: !is_used }),
-            }
-        }
-    }
-    found
-}
-
-/// In lower case.
-fn defined_by(query: &Text) -> Vec<String> {
-    static DEFINITION: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r#"(?:\bwith(?:\s+recursive)?\s|,)(?:\s|--[^\n]*\n|/\*(?s:.*?)\*/)*["`]?(\w+)["`]?\s*(?:\([^()]*\))?\s*\bas\s*(?:(?:not\s+)?materialized\s*)?\("#).ok()
-    });
-    let known = query.render(|_| " ".to_owned()).to_lowercase();
-    DEFINITION.iter().flat_map(|it| it.captures_iter(&known)).map(|found| found[1].to_owned()).collect()
 }
 
 /// Whether all that stands between a `WITH` and its query is a hole.

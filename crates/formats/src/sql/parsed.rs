@@ -10,7 +10,7 @@ use sqlparser::ast::{
 use sqlparser::dialect::{
     ClickHouseDialect, Dialect, GenericDialect, MsSqlDialect, MySqlDialect, PostgreSqlDialect, SQLiteDialect,
 };
-use sqlparser::parser::Parser;
+use sqlparser::parser::{Parser, ParserError};
 
 use super::lexer::{Kind, Token, Words};
 use super::targets::{self, Relation, Role};
@@ -22,7 +22,10 @@ const MAX_NESTING: i32 = 8;
 
 pub(super) fn read(tokens: &[Token]) -> Option<Vec<Effect>> {
     let text = portable_text(tokens);
-    let statements = dialects(tokens).into_iter().find_map(|dialect| Parser::parse_sql(dialect, &text).ok())?;
+    let mut attempts = dialects(tokens).into_iter().map(|dialect| Parser::parse_sql(dialect, &text));
+    // No dialect reads a hole where a clause belongs.
+    let is_at_hole = |error: &ParserError| error.to_string().contains(&format!("found: {HOLE}"));
+    let statements = attempts.find(|it| it.as_ref().err().is_none_or(is_at_hole))?.ok()?;
     let mut tables = Tables::default();
     let _ = statements.visit(&mut tables);
     Some(tables.effects)

@@ -1,12 +1,11 @@
 //! Strings, which may be known only in part.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use cr_syntax::{Name, intern};
-
-use smallvec::SmallVec;
 
 use crate::{Limit, cuts, limits};
 
@@ -14,7 +13,7 @@ use crate::{Limit, cuts, limits};
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Text(Repr);
 
-#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Eq, Debug)]
 enum Repr {
     Plain(Arc<str>),
     /// At least one part is no literal, and no two literals are adjacent.
@@ -51,9 +50,16 @@ impl Text {
         builder.finish(fits)
     }
 
-    pub fn concat<'a>(texts: impl IntoIterator<Item = &'a Text>) -> Self {
-        let mut builder = Builder::default();
-        let fits = texts.into_iter().all(|text| match &text.0 {
+    pub fn concat<'a>(texts: impl IntoIterator<Item = &'a Text, IntoIter: Clone>) -> Self {
+        let (mut builder, texts) = (Builder::default(), texts.into_iter());
+        let mut filled = texts.clone().filter(|it| it.as_str() != Some(""));
+        if let (Some(only), None) = (filled.next(), filled.next()) {
+            return only.clone();
+        }
+        builder
+            .parts
+            .reserve(texts.clone().map(|it| it.built_parts().len()).filter(|it| *it > 0).map(|it| it + 2).sum());
+        let fits = { texts }.all(|text| match &text.0 {
             Repr::Plain(text) => builder.push_literal(text),
             Repr::Built(parts) => parts.iter().all(|part| builder.push(part)),
         });
@@ -68,6 +74,11 @@ impl Text {
         plain.into_iter().chain(built.iter().cloned())
     }
 
+    /// None if it is wholly known.
+    pub fn built_parts(&self) -> &[Part] {
+        if let Repr::Built(parts) = &self.0 { parts } else { &[] }
+    }
+
     /// The string, if it is wholly known.
     pub fn as_str(&self) -> Option<&str> {
         if let Repr::Plain(text) = &self.0 { Some(text) } else { None }
@@ -79,8 +90,10 @@ impl Text {
     }
 
     pub fn literals(&self) -> impl Iterator<Item = &str> {
-        let built = if let Repr::Built(parts) = &self.0 { &parts[..] } else { &[] };
-        let known = built.iter().filter_map(|part| if let Part::Literal(text) = part { Some(&**text) } else { None });
+        let known = self
+            .built_parts()
+            .iter()
+            .filter_map(|part| if let Part::Literal(text) = part { Some(&**text) } else { None });
         self.as_str().into_iter().chain(known)
     }
 
@@ -95,9 +108,10 @@ impl Text {
 
     /// The string with each hole written by `hole`.
     pub fn render(&self, mut hole: impl FnMut(&Part) -> String) -> String {
-        let mut out = String::new();
-        for part in self.parts() {
-            match &part {
+        let mut out = String::with_capacity(self.known_length() + 16 * self.built_parts().len());
+        out.extend(self.as_str());
+        for part in self.built_parts() {
+            match part {
                 Part::Literal(text) => out.push_str(text),
                 other => out.push_str(&hole(other)),
             }
@@ -152,18 +166,48 @@ impl Text {
     }
 
     fn weight(&self) -> usize {
-        let weigh = |part: Part| match &part {
+        let weigh = |part: &Part| match part {
             Part::Literal(text) => text.len(),
             hole => 256 + hole.default().map_or(0, Text::weight),
         };
-        self.parts().map(weigh).sum()
+        match &self.0 {
+            Repr::Plain(text) => text.len(),
+            Repr::Built(parts) => parts.iter().map(weigh).sum(),
+        }
+    }
+}
+
+/// The forms of one query share their first parts, and a copy of a text shares all.
+impl PartialEq for Repr {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |a: &Arc<str>, b: &Arc<str>| Arc::ptr_eq(a, b) || a == b;
+        let same_part = |pair: (&Part, &Part)| match pair {
+            (Part::Literal(a), Part::Literal(b)) => same(a, b),
+            (a, b) => a == b,
+        };
+        match (self, other) {
+            (Self::Plain(a), Self::Plain(b)) => same(a, b),
+            (Self::Built(a), Self::Built(b)) => {
+                Rc::ptr_eq(a, b) || a.len() == b.len() && a.iter().zip(b.iter()).rev().all(same_part)
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Hash for Repr {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Plain(text) => text.hash(state),
+            Self::Built(parts) => parts.hash(state),
+        }
     }
 }
 
 /// Joins adjacent literals. One that stands alone is shared, not copied.
 #[derive(Default)]
 struct Builder {
-    parts: SmallVec<[Part; 6]>,
+    parts: Vec<Part>,
     first: Option<Arc<str>>,
     joined: String,
     bytes: usize,
@@ -213,7 +257,7 @@ impl Builder {
             return Text(Repr::Plain(literal.unwrap_or_default()));
         }
         self.parts.extend(literal.map(Part::Literal));
-        Text(Repr::Built(self.parts.drain(..).collect::<Vec<_>>().into()))
+        Text(Repr::Built(std::mem::take(&mut self.parts).into()))
     }
 }
 
