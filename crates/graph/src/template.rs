@@ -69,6 +69,21 @@ impl Template {
         names
     }
 
+    /// What stands before a URL's query, whose `?` may be in a hole.
+    pub fn before_query(&self) -> Self {
+        let mut pieces = Vec::new();
+        for piece in &self.0 {
+            if let Piece::Text(text) = piece
+                && let Some((start, _)) = text.split_once(['?', '&'])
+            {
+                pieces.push(Piece::Text(start.to_owned()));
+                break;
+            }
+            pieces.push(piece.clone());
+        }
+        Self(pieces)
+    }
+
     /// Whether nothing in it is known, and nothing could come to be.
     pub fn is_blank(&self) -> bool {
         self.0.iter().all(|piece| match piece {

@@ -50,7 +50,7 @@ impl Resolver<'_> {
         let mut line = frame.line.get();
         if frame.stack().any(|it| self.project.is_generated_code(it.module.file)) {
             // All of a client's requests pass through the same few places, so each request gets their calls anew.
-            self.late_calls.borrow_mut().retain(|(_, (place, _))| !self.project.is_generated_code(place.file));
+            self.late_calls.borrow_mut().retain(|it| !self.project.is_generated_code(it.site.file));
         }
         loop {
             let named = closure_given(&frame, subject).unwrap_or_else(|| enclosing_named(&frame));

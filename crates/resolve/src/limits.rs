@@ -6,7 +6,8 @@ pub const STEPS_PER_RUN: u64 = 3_000_000;
 pub const STEPS_PER_FUNCTION: u64 = 4_000;
 /// The same for a function that is handed something which could lead to a fact.
 pub const STEPS_PER_PROMISING_FUNCTION: u64 = 60_000;
-/// The same for one that has led to a fact, without the steps of the functions that it calls.
+/// The same for one that gives a path, a URL or a query; and for one that has led to a fact, without the steps of the
+/// functions that it calls.
 pub const STEPS_PER_TELLING_FUNCTION: u64 = 400_000;
 /// Steps of a loop since it last led to a fact, once the program has been set up.
 pub const STEPS_PER_IDLE_LOOP: u64 = 30_000;

@@ -12,18 +12,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::cuts::Cuts;
-use crate::evaluate::{Fingerprint, Memo, Trail};
+use crate::evaluate::{Fingerprint, LateCall, Memo, Trail};
 use crate::invocations::Invocations;
 use crate::languages::Semantics;
 use crate::languages::javascript::modules::Alias;
 use crate::languages::javascript::stars::StarIndex;
-use crate::values::{Definition, Frame, Identity, Scope, ScopeKind, Slots, Spent, Usage};
+use crate::values::{Definition, Frame, Identity, Scope, ScopeKind, Slots, Usage};
 use crate::{Class, Function, Library, Module, Object, Shape, Term, Text, Value, limits};
 
 /// An activation, a line, and the identities of what it spoke of there.
 type Said = (Rc<Frame>, Line, FxHashSet<Identity>);
-/// A site, with the id of the class that acts there.
-type Place = (Site, u64);
 type Regexes = FxHashMap<(String, bool), Option<Rc<regex::Regex>>>;
 type Descendants = FxHashMap<u64, Vec<Rc<Class>>>;
 
@@ -50,7 +48,7 @@ pub struct Resolver<'p> {
     /// Earlier calls that would do nothing new.
     pub(crate) memos: RefCell<FxHashMap<Fingerprint, Memo>>,
     /// The calls that were followed although their budget was used up.
-    pub(crate) late_calls: RefCell<FxHashSet<(*const Spent, Place)>>,
+    pub(crate) late_calls: RefCell<FxHashSet<LateCall>>,
     /// The first closure of each function.
     pub(crate) definitions: RefCell<Vec<Rc<Definition>>>,
     /// Functions that were handed to code we cannot see, which will call them later.

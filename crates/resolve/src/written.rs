@@ -1,10 +1,11 @@
 //! What each call in the program's text has led to. With it, a value can be followed once the evaluation is over.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use cr_project::FileId;
 use cr_syntax::{Call, Expr, Name};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::values::{Exported, Frame};
@@ -12,6 +13,7 @@ use crate::{Arguments, Class, Resolver, Site, Term, Value};
 
 /// Library values that are kept for one call, and results for one function.
 const KEPT: usize = 3;
+const RECENT: usize = 1 << 11;
 
 /// A call or a function of a summary, known by its address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -59,6 +61,25 @@ pub struct Written {
     pub results: FxHashMap<SyntaxId, SmallVec<[Value; 1]>>,
     pub watched: Vec<WatchedCall>,
     watched_names: Vec<Name>,
+    recent: Recent,
+}
+
+/// The latest changes to `calls`. Most code is evaluated several times in a row, and this table is small enough to stay in
+/// the processor's cache.
+struct Recent(Box<[(SyntaxId, usize)]>);
+
+impl Recent {
+    /// Whether the change may be new.
+    fn insert(&mut self, call: SyntaxId, target: usize) -> bool {
+        let slot = FxBuildHasher.hash_one((call, target)) as usize % RECENT;
+        std::mem::replace(&mut self.0[slot], (call, target)) != (call, target)
+    }
+}
+
+impl Default for Recent {
+    fn default() -> Self {
+        Self(vec![Default::default(); RECENT].into())
+    }
 }
 
 impl Resolver<'_> {
@@ -95,7 +116,15 @@ impl Resolver<'_> {
         outwards(current.as_deref()).filter_map(activation).collect()
     }
 
-    /// The same for a closure that has yet to run: the activation that made it, and those around that.
+    /// Where each of those is, from the current line outwards.
+    pub fn lines_under_way(&self) -> Vec<Site> {
+        let current = self.frame.borrow();
+        let callers = outwards(current.as_deref()).filter_map(|it| it.caller.as_ref());
+        let calls = callers.map(|(it, line)| Site { file: it.module.file, line: *line });
+        current.iter().map(|it| it.site()).chain(calls).collect()
+    }
+
+    /// As [`Self::activations`], for a closure that has yet to run: the activation that made it, and those around that.
     pub fn makers_of(&self, function: &crate::Function) -> Vec<Activation> {
         self.enter(&function.definition.frame, &function.definition.scope, |_| self.activations())
     }
@@ -149,7 +178,10 @@ impl Resolver<'_> {
     /// `method` is the name that the callee was looked up by. A built-in may call others on the call's behalf.
     pub(crate) fn note_callee(&self, callee: &Value, method: Option<Name>, arguments: &Arguments) {
         for callee in callee.alternatives().iter().filter(|it| matches!(it, Value::Function(_) | Value::Class(_))) {
-            self.change_written(method, |call| {
+            let target = callee.as_function().map_or(callee.class().map_or(0, |it| Rc::as_ptr(it).addr()), |it| {
+                Rc::as_ptr(&it.definition.usage).addr()
+            });
+            self.change_written(method, target, |call| {
                 let is_known = |known: &Value| match (known, callee) {
                     (Value::Function(a), Value::Function(b)) => Rc::ptr_eq(&a.definition.usage, &b.definition.usage),
                     _ => known.same(callee),
@@ -164,7 +196,7 @@ impl Resolver<'_> {
     }
 
     pub(crate) fn note_library_call(&self, made: &Rc<Term>) {
-        self.change_written(None, |call| {
+        self.change_written(None, made.length as usize, |call| {
             let is_like = |known: &Value| known.as_term().is_some_and(|it| it.length == made.length);
             if call.targets.len() < KEPT && !call.targets.iter().any(is_like) {
                 call.targets.push(Value::Term(made.clone()));
@@ -180,16 +212,21 @@ impl Resolver<'_> {
         }
     }
 
-    fn change_written(&self, method: Option<Name>, change: impl FnOnce(&mut WrittenCall)) {
+    /// `target` is the same for changes of which only the first has an effect.
+    fn change_written(&self, method: Option<Name>, target: usize, change: impl FnOnce(&mut WrittenCall)) {
         let Some(frame) = &*self.frame.borrow() else { return };
         let Some((call, _)) = frame.making.get().filter(|(_, its)| method.is_none() || *its == method) else { return };
+        let mut written = self.written.borrow_mut();
+        if !written.recent.insert(call, target) {
+            return;
+        }
         let new = || WrittenCall {
             site: frame.site(),
             within: frame.definition.as_ref().map(|it| SyntaxId::of(&*it.syntax)).unwrap_or_default(),
             targets: SmallVec::new(),
             handed: None,
         };
-        change(self.written.borrow_mut().calls.entry(call).or_insert_with(|| new().into()));
+        change(written.calls.entry(call).or_insert_with(|| new().into()));
     }
 }
 

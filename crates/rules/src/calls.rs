@@ -37,7 +37,8 @@ impl Cx<'_, '_> {
                 {
                     continue;
                 }
-                if url.is_blank() && text != "/" {
+                let start = url.before_query();
+                if start.is_blank() && start.to_string() != "/" {
                     self.state_finding(Finding::blind_spot(
                         self.extractor(),
                         actor.site,

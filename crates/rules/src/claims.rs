@@ -53,6 +53,8 @@ pub struct Claims {
     pub(crate) stated: Vec<(Rc<Finding>, Circumstances)>,
     /// A function states the same again for each of its calls.
     distinct: FxHashSet<Rc<Finding>>,
+    /// The calls of wrappers that lie between a finding and the one that it is stated for.
+    passed: Vec<(Site, Circumstances)>,
     /// The functions that were handed to a library to receive messages.
     pub(crate) handlers: FxHashSet<Symbol>,
 }
@@ -199,6 +201,11 @@ impl Cx<'_, '_> {
         let origin = if self.is_evaluating() { self.site() } else { finding.site };
         let state = self.claims();
         let (mut claims, finding) = (state.borrow_mut(), Finding { origin, ..finding });
+        if finding.site != origin {
+            let lines = self.lines_under_way();
+            let inner = lines.iter().skip(1).take_while(|it| **it != finding.site).chain([&finding.site]);
+            claims.passed.extend(inner.map(|it| (*it, self.circumstances())));
+        }
         let shared = claims.distinct.get(&finding).cloned().unwrap_or_else(|| {
             let new = Rc::new(finding);
             claims.distinct.insert(new.clone());
@@ -219,9 +226,13 @@ impl Claims {
     pub fn findings(self) -> Vec<Finding> {
         let (guessed, firm): (Vec<_>, Vec<_>) = self.stated.into_iter().partition(|(_, it)| it.is_superseded());
         let is_sighted = |finding: &Finding| finding.kind != Kind::BlindSpot;
-        let covered: FxHashSet<Site> = firm.iter().map(|(finding, _)| finding.origin).collect();
-        let guessed =
-            guessed.into_iter().filter(|(finding, _)| is_sighted(finding) && !covered.contains(&finding.origin));
+        let passed = self.passed.iter().filter(|(_, then)| !then.is_superseded()).map(|(site, _)| *site);
+        let covered: FxHashSet<Site> = firm.iter().map(|(finding, _)| finding.origin).chain(passed).collect();
+        // All the callers of a wrapper share its library call. One in a branch that no known call takes is a fact too.
+        let is_new = |it: &Finding, then: &Circumstances| {
+            !covered.contains(&it.origin) || then.is_sweep() && !covered.contains(&it.site)
+        };
+        let guessed = guessed.into_iter().filter(|(finding, then)| is_sighted(finding) && is_new(finding, then));
         let called = firm.iter().filter(|(finding, then)| !is_sighted(finding) && then.is_called_with_unknown());
         let open: FxHashSet<Site> = called.map(|(finding, _)| finding.origin).collect();
         let mut seen = FxHashSet::default();

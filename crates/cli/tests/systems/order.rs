@@ -178,3 +178,125 @@ export function Second() { useRows('/beds'); }",
     let callers: Vec<_> = workspace.edges("CALLS").iter().map(|it| it.split(' ').next().unwrap().to_owned()).collect();
     assert_eq!(callers, ["First", "Second"]);
 }
+
+#[test]
+fn a_costly_builder_that_many_reach_through_one_line_gives_each_its_query() {
+    let user = |n| format!("export function f{n}(pool: Pool) {{ list(pool, {{ from: 't{n}' }}); }}\n");
+    let helpers = format!(
+        "function select(options) {{ {} return {{ sql: `SELECT * FROM ${{options.from}}` }}; }}
+function list(pool, options) {{ pool.query(select(options).sql); }}\n",
+        work()
+    );
+    let expected: Vec<_> = (10..40).map(|n| format!("f{n} -> t{n}: exact")).collect();
+    assert_eq!(reads(&(helpers + &(10..40).map(user).collect::<String>())), expected);
+}
+
+/// Functions that use up the budget of `load` through `through`, with nothing that leads to a fact.
+fn idle_callers() -> String {
+    (0..20).map(|n| format!("export function idle{n}() {{ through({{ kind: 'k{n}' }}); }}\n")).collect()
+}
+
+#[test]
+fn a_function_whose_budget_is_used_up_is_still_followed_with_its_first_client() {
+    let found = reads(&format!(
+        "function load(context) {{ {} context.db.query('SELECT * FROM beds'); }}
+function through(context) {{ load(context); }}
+{}export function real() {{ through({{ db: new Pool() }}); }}",
+        work(),
+        idle_callers()
+    ));
+    assert_eq!(found, ["load -> beds: exact"]);
+}
+
+#[test]
+fn a_function_whose_budget_is_used_up_still_has_its_other_branches_read() {
+    let found = reads(&format!(
+        "const pool = new Pool();
+function load(options) {{ {} if (options.kind === 'old') pool.query('SELECT * FROM archive'); }}
+function through(options) {{ if (options.kind) load(options); }}
+{}",
+        work(),
+        idle_callers()
+    ));
+    assert_eq!(found, ["load -> archive: exact"]);
+}
+
+fn calls(files: &str) -> Vec<String> {
+    let edges = Workspace::analysed(files).edges("CALLS");
+    edges.into_iter().filter(|it| it.contains(" /")).collect()
+}
+
+#[test]
+fn a_call_of_a_shared_wrapper_counts_in_a_branch_that_no_known_call_takes() {
+    let found = calls(
+        "--- a.ts
+function send(path) { return fetch('https://shed.example' + path); }
+function save(row) { if (row.id) send('/pots'); }
+function open(path = '/default') { if (path === '/never') return; send(path); }
+export function start() { send('/beds'); save({}); open('/gate'); }",
+    );
+    assert_eq!(found, ["save -> GET /pots: exact", "start -> GET /beds: exact", "start -> GET /gate: exact"]);
+}
+
+#[test]
+fn a_loop_over_a_python_dictionary_takes_no_value_for_a_key() {
+    let found = calls(
+        "--- a.py
+import requests
+def check(name):
+    reasons = {}
+    reasons[name] = 'listed'
+    for domain in reasons:
+        requests.get(f'https://shed.example/domain/{domain}')",
+    );
+    assert_eq!(found, ["check -> GET /domain/{domain}: exact"]);
+}
+
+#[test]
+fn a_query_string_after_an_unknown_address_is_no_call_of_the_root() {
+    let workspace =
+        Workspace::analysed("--- a.ts\nexport const search = (url, term) => fetch(`${url}?search=${term}`);");
+    assert_eq!(workspace.edges("CALLS"), [""; 0]);
+    assert_eq!(workspace.concerns()[0]["code"], "unresolved-call");
+}
+
+#[test]
+fn a_shorter_form_of_a_query_is_read_where_it_does_something_else() {
+    let workspace = Workspace::analysed(
+        "--- a.ts
+import { Pool } from 'pg';
+export function clear(pool: Pool, all) {
+  pool.query(all ? 'DELETE FROM beds WHERE id IN (SELECT id FROM pots )' : 'DELETE FROM pots');
+}
+export function list(pool: Pool, all) {
+  pool.query(all ? 'SELECT id FROM sheds WHERE tools > 0' : 'SELECT id FROM tools');
+}",
+    );
+    assert_eq!(workspace.edges("WRITES"), ["clear -> beds: exact", "clear -> pots: exact"]);
+    assert_eq!(workspace.edges("READS"), ["clear -> pots: exact", "list -> sheds: exact", "list -> tools: exact"]);
+}
+
+#[test]
+fn a_function_whose_budget_is_used_up_is_still_followed_with_each_class_of_instance() {
+    let found = reads(&format!(
+        "class Bed {{ store() {{ return new Pool(); }} }}
+function load(row) {{ {} row.store().query('SELECT * FROM beds'); }}
+function through(row) {{ load(row); }}
+{}export function real() {{ through(new Bed()); }}",
+        work(),
+        idle_callers()
+    ));
+    assert_eq!(found, ["load -> beds: exact"]);
+}
+
+#[test]
+fn a_declared_class_says_more_than_a_value_that_is_a_librarys_or_unknown() {
+    let found = reads(
+        "class Bed { store() { return new Pool(); } }
+export function real(pool: Pool, other) {
+  const row: Bed = other.x ? pool : other();
+  row.store().query('SELECT * FROM beds');
+}",
+    );
+    assert_eq!(found, ["real -> beds: exact"]);
+}

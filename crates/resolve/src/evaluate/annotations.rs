@@ -15,7 +15,8 @@ impl Resolver<'_> {
             return self.narrowed(value, &self.evaluate(annotation, env));
         }
         let is_vague = value.is_vague();
-        let is_from_library = || value.alternatives().iter().all(|it| it.is_null() || it.as_term().is_some());
+        let is_from_library =
+            || value.alternatives().iter().all(|it| matches!(it, Value::Null | Value::Unknown | Value::Term(_)));
         if value.is_null() || self.is_probing() || !(is_vague || is_from_library()) {
             return value;
         }

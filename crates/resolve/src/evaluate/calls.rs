@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use cr_syntax::{Argument, Call, CallKind, Expr, FunctionKind, Name};
 
+use super::budget::is_address_or_query;
 use super::fingerprint::{Grain, fingerprint};
 use super::memo::Recalled;
 use super::probe::Recipient;
 use super::{Env, Flow};
 use crate::languages::Receiver;
 use crate::names::name;
-use crate::values::{Definition, Frame, Scope, ScopeKind, Spent};
-use crate::{Arguments, Function, Limit, Resolver, Shape, Site, Value, cuts, limits};
+use crate::values::{Definition, Frame, Scope, ScopeKind};
+use crate::{Arguments, Function, Resolver, Shape, Value, cuts, limits};
 
 impl Resolver<'_> {
     /// Calls a value as the program would.
@@ -317,6 +318,9 @@ impl Resolver<'_> {
         }
         let steps = self.steps.get().saturating_sub(steps_before);
         let callee_steps = self.callee_steps.replace(outer_callee_steps + steps);
+        if steps > limits::STEPS_OF_A_CHEAP_CALL && !usage.gives_address_or_query.get() {
+            usage.gives_address_or_query.set(is_address_or_query(&result));
+        }
         spent.steps.set(spent.steps.get() + steps);
         spent.own_steps.set(spent.own_steps.get() + steps.saturating_sub(callee_steps));
 
@@ -365,84 +369,6 @@ impl Resolver<'_> {
         this
     }
 
-    fn may_follow(&self, frame: &mut Frame, definition: &Definition, spent: &Spent) -> bool {
-        let usage = &definition.usage;
-        if usage.active.get() > 0
-            && let Some((caller, _)) = frame.caller.clone()
-        {
-            let outer =
-                caller.stack().filter(|it| it.definition.as_ref().is_some_and(|it| Rc::ptr_eq(&it.usage, usage)));
-            // A walk of a tree ends with the tree, however deep that is.
-            if let Some(first) = outer.clone().last().filter(|first| frame.descends_from(outer, first.began))
-                && (usage.has_led_to_fact.get() || self.loading.get() > 0)
-            {
-                frame.depth = first.depth;
-                return !self.is_out_of_steps();
-            }
-        }
-        let is_cheap = spent.runs.get() < limits::FREE_CALLS
-            || spent.steps.get() <= spent.runs.get() * limits::STEPS_OF_A_CHEAP_CALL;
-        let is_within_budget = match spent.steps.get() {
-            // It is not blamed for what its callees cost: they have budgets of their own.
-            all if usage.has_led_to_fact.get() => {
-                spent.own_steps.get() < limits::STEPS_PER_TELLING_FUNCTION && all < limits::STEPS_PER_RUN
-            }
-            all if frame.arguments.iter().any(has_led_to_fact) => all < limits::STEPS_PER_PROMISING_FUNCTION,
-            all => all < limits::STEPS_PER_FUNCTION,
-        };
-        // What a constructor does not give to the one instance that stands for a class, every method of it lacks.
-        let is_for_class = definition.syntax.kind == FunctionKind::Constructor
-            && frame.this.as_object().is_some_and(|it| it.is_assumed());
-        let is_set_up = (self.loading.get() > 0 || is_for_class) && usage.active.get() == 0;
-        let has_run_too_often =
-            spent.runs.get() >= limits::CALLS_PER_FUNCTION && spent.steps.get() > spent.own_steps.get();
-        // A helper that is handed nothing but names gives a name, however many others it has given.
-        let makes_name = !frame.arguments.is_empty()
-            && frame.arguments.iter().all(|it| it.as_str().is_some())
-            && usage.active.get() == 0
-            && spent.steps.get() <= spent.runs.get() * limits::STEPS_PER_FUNCTION;
-        // Whatever other code has spent, each place has one call of its own.
-        let is_first_here = || {
-            let Some((caller, line)) = frame.caller.as_ref().filter(|_| usage.active.get() == 0) else { return false };
-            let place =
-                (Site { file: caller.module.file, line: *line }, caller.this.class().map_or(0, |class| class.id()));
-            self.late_calls.borrow_mut().insert((std::ptr::from_ref(spent), place))
-        };
-        let is_affordable = (is_cheap || makes_name || is_within_budget || is_set_up || is_first_here())
-            && !(has_run_too_often && usage.has_led_to_fact.get());
-        let is_known = |value: &Value| !value.is_vague() && !value.is_null() && value.class().is_none();
-        let has_known = frame.arguments.iter().any(is_known);
-        let limit = match usage.active.get() {
-            // With nothing known, another turn would find what this one does.
-            1.. if !has_known => return false,
-            limits::RECURSION.. => Limit::Recursion,
-            _ if !is_affordable => Limit::FunctionSteps,
-            _ if frame.depth >= limits::CALL_DEPTH => Limit::CallDepth,
-            _ => return !self.is_out_of_steps(),
-        };
-        // Given something unknown, a costly function would hardly have given a name.
-        let is_stated = |it: &Value| !it.is_vague() && it.as_text().is_none_or(|text| text.as_str().is_some());
-        if limit != Limit::FunctionSteps
-            || frame.arguments.iter().all(is_stated) && frame.arguments.iter().any(|it| it.as_text().is_some())
-        {
-            cuts::result_lost(limit);
-        }
-        // The place is the function's own: its callers may be hundreds.
-        let is_repeat = || {
-            let mut outer = self.frame.borrow().iter().flat_map(Frame::stack).cloned().collect::<Vec<_>>().into_iter();
-            outer.any(|it| {
-                it.definition.as_ref().is_some_and(|it| Rc::ptr_eq(&it.usage, usage)) && it.has_same_names(frame)
-            })
-        };
-        match limit {
-            Limit::FunctionSteps if usage.has_led_to_fact.get() => self.limit_reached_at(frame.site(), limit),
-            Limit::Recursion if is_repeat() => {}
-            _ if has_known || limit == Limit::CallDepth => self.left_unfinished(usage, frame.site(), limit),
-            _ => {}
-        }
-        false
-    }
-
     pub(super) fn result_of(&self, frame: &Frame, definition: &Definition, flow: Flow) -> Value {
         if !definition.syntax.is_generator {
             return match (frame.returned.take(), flow) {
@@ -469,15 +395,6 @@ impl Resolver<'_> {
             None => value,
         }
     }
-}
-
-/// Whether a function that is handed this value could make a fact of it.
-fn has_led_to_fact(value: &Value) -> bool {
-    value.alternatives().iter().any(|value| match value {
-        Value::Term(term) => term.is_modelled(),
-        Value::Function(_) | Value::Class(_) => true,
-        _ => false,
-    })
 }
 
 /// Whether the call gives fields to one instance, which a call on another cannot do for it.

@@ -8,7 +8,7 @@ use super::variables::Binding;
 use super::{Env, Flow};
 use crate::languages::Collections;
 use crate::names::name;
-use crate::{Arguments, Limit, Resolver, Term, Text, Value, cuts, limits};
+use crate::{Arguments, Limit, Resolver, Shape, Term, Text, Value, cuts, limits};
 
 /// A loop over the letters of a class's name makes the name of its table.
 const LONGEST_WORD: usize = 48;
@@ -47,6 +47,11 @@ impl Resolver<'_> {
                     let position = |at: usize| if object.is_open() { Value::Unknown } else { Value::Number(at as f64) };
                     let mut keyed: Vec<_> =
                         object.items().into_iter().enumerate().map(|(at, item)| (position(at), item)).collect();
+                    // These were assigned under keys that are not known, and it is the keys that a loop takes.
+                    if self.semantics.collections == Collections::Operands && matches!(object.shape, Shape::Dictionary)
+                    {
+                        keyed.clear();
+                    }
                     keyed.extend(object.entries().into_iter().map(|(key, item)| {
                         let key = Value::Text(Text::from(key.as_str()));
                         (key.clone(), if self.semantics.collections == Collections::Operands { key } else { item })

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod branches;
+mod budget;
 mod calls;
 mod certain;
 mod classes;
@@ -22,6 +23,7 @@ mod variables;
 use std::rc::Rc;
 
 pub(crate) use branches::Trail;
+pub(crate) use budget::LateCall;
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use memo::Memo;
 pub(crate) use operators::{contains, for_all};

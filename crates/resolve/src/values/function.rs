@@ -51,6 +51,8 @@ pub(crate) struct Usage {
     pub is_called_directly: Cell<bool>,
     /// It has led to a fact.
     pub has_led_to_fact: Cell<bool>,
+    /// It has returned a path, a URL or a query.
+    pub gives_address_or_query: Cell<bool>,
     /// What it states may differ from one call to the next.
     pub depends_on_caller: Cell<bool>,
     /// A closure of it has stated a fact for its caller after it had returned, which no memo can show.
