@@ -31,7 +31,9 @@ const PATH: usize = 8;
 const PATHS_PER_READ: usize = 4;
 const CALLERS: usize = 12;
 
-#[derive(Default)]
+/// The pack, the handler, and the ids of the classes that a message comes through.
+type Listener = (&'static str, SyntaxId, Vec<u64>);
+
 pub struct Followed {
     pub uses: Vec<FieldUse>,
     /// The types that the whole value is declared to have.
@@ -51,8 +53,8 @@ pub struct Follower<'c, 'a, 'p> {
     known_callers: FxHashMap<FunctionId, Rc<[CallId]>>,
     /// The calls by which each component asks for its props.
     takers: FxHashMap<FileId, Rc<[CallId]>>,
-    /// By the pack, the handler and the classes. Many listeners may share one handler.
-    pub(super) messages: FxHashMap<(&'static str, SyntaxId, Vec<u64>), Option<Rc<Followed>>>,
+    /// Many listeners may share one handler.
+    pub(super) messages: FxHashMap<Listener, Option<Rc<Followed>>>,
 
     /// Of the value under way: the classes that it came through, and what stands beside it in its envelope.
     pub(super) classes: Vec<Rc<Class>>,
