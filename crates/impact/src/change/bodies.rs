@@ -22,7 +22,7 @@ pub fn add_changes(versions: &Versions, removals: &mut Vec<Removal>) -> Result<(
             let is_changed = |new: &Arc<Fact>| {
                 ["returns", "takes", "requires", "requestTypes", "responseTypes"]
                     .iter()
-                    .any(|key| old.properties().get(*key) != new.properties().get(*key))
+                    .any(|key| old.properties().get(key) != new.properties().get(key))
             };
             if let Some(new) = versions.after.node(urn(old))?.filter(|it| steps::is_served(it) && is_changed(it)) {
                 let callers = steps::from(versions.after, &new, Flow::Both)?;

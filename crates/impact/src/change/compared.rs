@@ -33,7 +33,7 @@ impl Compared {
             compared.channels += usize::from(fact.label() == Some(Label::MessageChannel));
             compared.tables += usize::from(fact.label() == Some(Label::DataContainer));
             compared.shapes += usize::from(fact.label() == Some(Label::DataStructure));
-            compared.shapes += ["takes", "returns"].iter().filter(|it| fact.properties().contains_key(**it)).count();
+            compared.shapes += ["takes", "returns"].iter().filter(|it| fact.properties().contains_key(it)).count();
         }
         Ok(compared)
     }
