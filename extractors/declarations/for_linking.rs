@@ -71,6 +71,9 @@ fn declarations(sections: &Sections) -> Vec<(Declaration, u32, Option<&str>)> {
             all.push((Declaration::ApiName { url: without_credentials(url), name: label.clone() }, client.line, None));
         }
     }
+    for it in &sections.policies {
+        all.extend(serde_json::to_string(it).map(|entry| (Declaration::Policy { entry }, it.line, None)));
+    }
     for it in &sections.accepted {
         let (id, reason, expires) = (it.id.clone(), it.reason.clone(), it.expires.clone());
         all.push((Declaration::Accepted { id, reason, expires }, it.line, None));

@@ -9,4 +9,5 @@ macro_rules! queries {
 }
 
 pub mod cypher;
+pub mod policies;
 pub mod sql;

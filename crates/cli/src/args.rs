@@ -30,11 +30,13 @@ pub enum Format {
     #[value(alias = "text")]
     Table,
     Json,
-    /// For coverage and impact
+    /// For query
+    Csv,
+    /// For coverage, policy and impact
     Markdown,
-    /// For coverage
+    /// For coverage and policy
     Sarif,
-    /// Workflow annotations, for coverage
+    /// Workflow annotations, for coverage and policy
     Github,
     /// For export and trace
     Mermaid,

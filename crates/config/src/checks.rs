@@ -23,11 +23,9 @@ pub fn check(config: &mut Config) -> Result<(), Error> {
         }
     }
     for accepted in &sections.accepted {
-        if humantime::parse_rfc3339(&format!("{}T00:00:00Z", accepted.expires)).is_err() {
-            let message = format!("`{}` is no date; write it as year-month-day, such as 2030-01-31", accepted.expires);
-            return Err(config.error_in(accepted.line, &message));
-        }
+        check_date(config, accepted.line, &accepted.expires)?;
     }
+    crate::policies::check(config)?;
     for entity in &sections.entities {
         fault_of(entity).map_or(Ok(()), |message| Err(config.error_in(entity.line, &message)))?;
     }
@@ -37,6 +35,11 @@ pub fn check(config: &mut Config) -> Result<(), Error> {
         config.warnings.push(format!("{place}: this kind of decorator has no effect; describe it under `rules`"));
     }
     Ok(())
+}
+
+pub fn check_date(config: &Config, line: u32, date: &str) -> Result<(), Error> {
+    let message = format!("`{date}` is no date; write it as year-month-day, such as 2030-01-31");
+    humantime::parse_rfc3339(&format!("{date}T00:00:00Z")).map(drop).map_err(|_| config.error_in(line, &message))
 }
 
 fn fault_of(entity: &Entity) -> Option<String> {

@@ -38,10 +38,11 @@ impl Conformer<'_> {
                 items.iter().filter(|item| !item.is_null()).map(|item| self.conform(item, schema, &what)).collect()
             }
             // One name is a list of one. A glob may have commas of its own, between braces.
-            ("array", _, Some(text)) if type_of(&schema["items"]) == "string" => match text.contains('{') {
-                true => Ok(json!([text])),
-                false => Ok(text.split(',').map(str::trim).filter(|name| !name.is_empty()).collect()),
-            },
+            ("array", _, Some(text)) if takes_text(&schema["items"]) => {
+                let names = text.split(|it| it == ',' && !text.contains('{')).filter(|name| !name.trim().is_empty());
+                let item = |name: &str| Node { value: yaml::Value::Text(name.into()), ..node.clone() };
+                names.map(|name| self.conform(&item(name), &schema["items"], what)).collect()
+            }
             ("array", ..) => wrong("a list", "start each entry with `- `"),
             ("string", _, Some(text)) => Ok(json!(text.trim())),
             ("string", ..) => wrong("text", "put it in quotes"),
@@ -74,7 +75,11 @@ impl Conformer<'_> {
                 Some(schema) => drop(map.insert(key.to_owned(), self.conform(value, schema, &format!("`{key}`"))?)),
                 None if schema["additionalProperties"] == true => drop(map.insert(key.to_owned(), as_it_is(value))),
                 None if is_for_tools(key) => {}
-                None if what == "the file" || nearest(key, known.iter().copied()).is_some() => {
+                // A key that a policy ignored would change what it checks.
+                None if what == "the file"
+                    || schema["x-strict"] == true
+                    || nearest(key, known.iter().copied()).is_some() =>
+                {
                     let message = format!("unknown key `{key}`");
                     return Err(self.source.error(value.key_line, key, message, Some(advice(key, &known))));
                 }
@@ -103,6 +108,10 @@ pub fn is_for_tools(key: &str) -> bool {
 pub fn type_of(schema: &Json) -> &str {
     let listed = || schema["type"].as_array()?.iter().filter_map(Json::as_str).find(|name| *name != "null");
     schema["type"].as_str().or_else(listed).unwrap_or_default()
+}
+
+fn takes_text(schema: &Json) -> bool {
+    type_of(schema) == "string" || schema["anyOf"].as_array().is_some_and(|forms| forms.iter().any(takes_text))
 }
 
 fn choices_in(schema: &Json) -> Vec<&str> {

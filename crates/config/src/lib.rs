@@ -9,6 +9,7 @@ mod conform;
 mod error;
 mod packs;
 mod placeholders;
+pub mod policies;
 mod sections;
 
 use cr_formats::yaml::{self, Node};
@@ -19,7 +20,7 @@ pub use self::error::Error;
 use self::error::Source;
 pub use self::packs::PackSource;
 pub use self::sections::*;
-pub use error::nearest;
+pub use error::{advice, nearest};
 
 /// In the order in which they are looked for.
 pub const FILE_NAMES: [&str; 2] = ["coderadius.yaml", "coderadius.yml"];

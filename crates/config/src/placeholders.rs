@@ -5,7 +5,7 @@ use cr_formats::yaml::Node;
 use crate::error::{Error, Source};
 
 /// Prose, patterns and names that the analysis gave may hold such brackets of their own.
-const FREE_TEXT: [&str; 6] = ["description", "because", "reason", "rules", "completes", "from"];
+const FREE_TEXT: [&str; 7] = ["query", "description", "because", "reason", "rules", "completes", "from"];
 
 pub fn check(source: &Source, node: &Node, is_free: bool) -> Result<(), Error> {
     let refuse = |text: &str, line: u32| {

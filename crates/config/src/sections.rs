@@ -54,6 +54,8 @@ pub struct Sections {
     pub entities: Vec<Entity>,
     /// Rule packs for in-house frameworks, or the files and folders that hold them.
     pub rules: Vec<RuleEntry>,
+    /// Rules of the architecture, which `cr policy` checks.
+    pub policies: Vec<crate::policies::Policy>,
     /// Review items that the team has looked at and lives with.
     pub accepted: Vec<Accepted>,
     /// Has no effect.

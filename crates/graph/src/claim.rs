@@ -230,6 +230,8 @@ stored! {
         /// What people call the outside API at this URL.
         ApiName { url: String, name: String },
         Fact(DeclaredFact),
+        /// An entry of `policies`, as JSON, so that it holds where its repository is not on disk.
+        Policy { entry: String },
         /// A review item that is left out of the queue up to and including the day `expires`.
         Accepted { id: String, reason: String, expires: String },
     }

@@ -26,10 +26,10 @@ use cr_store::{Selection, Store};
 
 pub use answer::{Dependent, Effect, Gap, GapKind, Impact, Place, Thing, Verdict};
 pub use change::{ChangeImpact, Compared, FactChange, Loss, LossKind, Movement, Versions, compare};
-pub use graph::{GraphView, Link};
+pub use graph::{GraphView, Link, texts};
 pub use orphans::{Orphan, OrphanKind, Orphans, orphans};
 pub use ownership::Home;
-pub use trace::{Action, DEFAULT_TRACE_DEPTH, Trace, TraceStep, trace};
+pub use trace::{Act, Action, DEFAULT_TRACE_DEPTH, Trace, TraceStep, acts_of, trace};
 
 /// Far enough to lead from a table to its queries, their endpoints, and those who call them.
 pub const DEFAULT_DEPTH: usize = 3;

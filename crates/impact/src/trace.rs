@@ -101,9 +101,7 @@ pub fn trace(graph: &GraphView, name: &str, filter: &Filter, depth: usize) -> Re
     if field.is_some() || !subject.label().is_some_and(|it| acts.contains(&it)) {
         return Err(Error::NothingToTrace(name.to_owned()));
     }
-    let of_steps = Filter { labels: Vec::new(), repo: None, ..filter.clone() };
-    let mut tracer =
-        Tracer { graph, filter: of_steps, expanded: HashSet::new(), files: BTreeSet::new(), goes_further: false };
+    let mut tracer = Tracer::new(graph, &filter);
     tracer.expanded.insert((urn(&subject).clone(), Vec::new()));
     let mut steps = tracer.from(&subject, None, Quality::Exact, depth)?;
     let is_wanted = |it: &TraceStep| {
@@ -127,6 +125,13 @@ pub fn trace(graph: &GraphView, name: &str, filter: &Filter, depth: usize) -> Re
     Ok(Trace { subject: Thing::of(&subject), home, steps, goes_further, gaps: Vec::from_iter(gaps) })
 }
 
+/// The first steps of a [`trace`]: what an endpoint, a job or a function does inside its service.
+pub fn acts_of(graph: &GraphView, start: &Arc<Fact>, filter: &Filter) -> Result<Vec<Act>, Error> {
+    let mut tracer = Tracer::new(graph, filter);
+    let acts = tracer.acts(start, None)?;
+    Ok(acts.into_iter().filter(|it| tracer.allows(&it.link.edge, it.quality)).collect())
+}
+
 /// `kept` has what has steps left, so that a repeat of it stays too.
 fn prune(steps: &mut Vec<TraceStep>, is_wanted: &dyn Fn(&TraceStep) -> bool, kept: &mut HashSet<Urn>) {
     steps.retain_mut(|step| {
@@ -147,14 +152,21 @@ struct Tracer<'a> {
 }
 
 /// An edge that is listed, with the way to it.
-struct Act {
-    action: Action,
-    link: Link,
-    through: Vec<String>,
-    quality: Quality,
+pub struct Act {
+    pub action: Action,
+    pub link: Link,
+    /// The functions that lead to it. The last one acts.
+    pub through: Vec<String>,
+    /// That of the way's weakest step.
+    pub quality: Quality,
 }
 
-impl Tracer<'_> {
+impl<'a> Tracer<'a> {
+    fn new(graph: &'a GraphView<'a>, filter: &Filter) -> Self {
+        let filter = Filter { labels: Vec::new(), repo: None, ..filter.clone() };
+        Self { graph, filter, expanded: HashSet::new(), files: BTreeSet::new(), goes_further: false }
+    }
+
     /// `by` is the edge that has led to `node`.
     fn from(
         &mut self,

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use cr_coverage::{Baseline, Coverage, Gates};
-use cr_engine::{Options, Plan, Stage};
 use cr_insight::Filter;
-use cr_store::{Overlay, Store};
+use cr_store::Store;
 
-use crate::{Error, StoreAddress, Warn};
+use crate::{Error, StoreAddress, Warn, WorkingTree, overlaid};
 
 pub struct CoverageRequest {
     pub filter: Filter,
@@ -16,16 +15,6 @@ pub struct CoverageRequest {
     pub baseline: Option<BaselineSource>,
     pub gates: Gates,
 }
-
-pub struct WorkingTree {
-    pub path: PathBuf,
-    pub repo_name: Option<String>,
-    pub options: Options,
-    /// It is dropped when the analysis ends.
-    pub progress: Box<Progress>,
-}
-
-type Progress = dyn Fn(&str, Stage) + Sync;
 
 pub enum BaselineSource {
     File(PathBuf),
@@ -36,18 +25,9 @@ pub enum BaselineSource {
 pub fn coverage(address: &StoreAddress, request: CoverageRequest) -> Result<(Coverage, usize), Error> {
     let CoverageRequest { mut filter, overlay, baseline, gates } = request;
     let (has_overlay, now) = (overlay.is_some(), SystemTime::now());
-    let stored = if has_overlay { address.open_or_empty(None)? } else { address.open()? };
-    let mut store = Overlay::over(&*stored);
-    if let Some(WorkingTree { path, repo_name, options, progress }) = overlay {
-        let plan = Plan::new(&[path], repo_name.as_deref())?;
-        let analysis =
-            cr_engine::analyze(&plan, &Options { omits_facts: true, ..options }, &mut store, None, &*progress)?;
-        drop(progress);
-        analysis.warnings.iter().for_each(|warning| (address.warn)(warning));
-        if let [only] = plan.locations() {
-            filter.repo.get_or_insert_with(|| only.name.clone());
-        }
-    }
+    let stored = address.open_below(overlay.as_ref())?;
+    let (store, repo) = overlaid(&*stored, overlay, address.warn)?;
+    filter.repo = filter.repo.or(repo);
     let filter = filter.resolved(&store)?;
     let baseline = match baseline {
         None => None,

@@ -5,6 +5,8 @@ mod coverage;
 mod init;
 mod library_users;
 mod model;
+mod overlay;
+mod policy;
 mod sharing;
 mod sources;
 mod stores;
@@ -12,9 +14,11 @@ mod stores;
 use std::path::PathBuf;
 
 pub use change::{Comparison, PastGraph, graph_at, impact_of_change};
-pub use coverage::{BaselineSource, CoverageRequest, WorkingTree, coverage};
+pub use coverage::{BaselineSource, CoverageRequest, coverage};
 pub use init::Draft;
 pub use model::questions;
+pub use overlay::{WorkingTree, overlaid};
+pub use policy::{PolicyRequest, policy};
 pub use sharing::Terms;
 pub use sources::{SourceReport, Sources, Tally};
 pub use stores::{StoreAddress, read_export};
@@ -34,6 +38,8 @@ pub enum Error {
     Impact(#[from] cr_impact::Error),
     #[error(transparent)]
     Insight(#[from] cr_insight::Error),
+    #[error(transparent)]
+    Policy(#[from] cr_policy::Error),
     #[error(transparent)]
     Source(#[from] cr_witness::Error),
     #[error(transparent)]

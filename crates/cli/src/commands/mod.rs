@@ -8,6 +8,9 @@ pub mod change;
 pub mod explain;
 pub mod graph;
 pub mod list;
+mod overlay;
+pub mod policy;
+pub mod query;
 pub mod review;
 pub mod rules;
 pub mod setup;
@@ -54,6 +57,12 @@ pub enum Command {
     Explain(Explain),
     #[command(flatten)]
     Change(change::Command),
+    /// Ask anything else, in one read-only SQL statement
+    #[command(after_help = query::EXAMPLES)]
+    Query(Box<query::Args>),
+    /// Check the rules of the architecture, and gate CI on them
+    #[command(after_help = policy::EXAMPLES, alias = "policies")]
+    Policy(Box<policy::Args>),
     #[command(flatten)]
     Graph(graph::Command),
     #[command(flatten)]
@@ -84,6 +93,8 @@ pub fn run(Args { command, common }: Args) -> Result<Outcome> {
         Command::Agents(command) => return agents::run(command, &common),
         Command::Graph(command) => return graph::run(command, &common),
         Command::Rules(command) => return rules::run(command, &common),
+        Command::Policy(args) => return policy::run(*args, &common),
+        Command::Query(args) => query::run(*args, &common)?,
         Command::Analyze(command) => analyze::run(command, &common)?,
         Command::Review(command) => review::run(command, &common)?,
         Command::List(args) => list::run(args, &common)?,

@@ -45,6 +45,7 @@ pub fn run(command: Command, common: &Common) -> Result<()> {
         Command::Validate { schema: true, .. } => render::print_text(&format!("{:#}\n", cr_config::schema())),
         Command::Validate { path, .. } => {
             let config = cr_engine::validate(&path)?;
+            cr_policy::validate(&config)?;
             config.warnings.iter().for_each(|warning| render::warning(warning));
             let answer = json!({ "file": config.path(), "valid": true, "warnings": config.warnings });
             render::print(format, &answer, || format!("{} is valid.\n", render::escape(config.path())))

@@ -1,15 +1,12 @@
 //! What `coverage` prints.
 
-mod annotations;
 mod markdown;
 
-use cr_coverage::{Coverage, Finding, Known, Place};
+use cr_coverage::{Coverage, Finding, Kind, Known, Place};
 use cr_grounding::Quality;
 
-pub use self::{
-    annotations::{annotations, sarif},
-    markdown::markdown,
-};
+pub use self::markdown::markdown;
+use super::annotations::{Gate, Level, Mark, Marks};
 use super::text::{BOLD, ERROR, Places, TIER_WIDTH, YELLOW, column_width, count, escape, page, paint, tier};
 
 const NO_BLIND_SPOTS: &str = "None: no file was skipped, and no language, library or call was left unread.";
@@ -36,6 +33,25 @@ pub fn table(coverage: &Coverage, places: Places) -> String {
         section("GATES", coverage.gates.iter().map(|it| format!("{}  {}", verdict(it.passed), it.message)).collect());
     }
     sections.join("\n")
+}
+
+pub fn marks(coverage: &Coverage, places: Places) -> Marks {
+    let mark = |finding: &Finding| {
+        let (message, Place { repo, file, line }) = (finding.message.clone(), finding.place.clone());
+        let level = match finding.kind {
+            _ if coverage.fails_on(finding) => Level::Error,
+            Kind::BlindSpot => Level::Note,
+            _ => Level::Warning,
+        };
+        let cure = finding.suggestion.clone();
+        Mark { level, rule: finding.code.clone(), id: finding.id.clone(), message, cure, repo, file, line }
+    };
+    let gates = coverage.gates.iter().map(|it| Gate {
+        title: format!("cr coverage --{}", it.gate),
+        level: if it.passed { Level::Note } else { Level::Error },
+        message: it.message.clone(),
+    });
+    Marks::new(gates.collect(), coverage.findings().into_iter().map(mark).collect(), places)
 }
 
 fn by_category(coverage: &Coverage) -> impl Iterator<Item = &[Known]> {

@@ -1,5 +1,6 @@
 //! Turns answers into text. Every analysed name passes through [`escape`] on its way out.
 
+pub mod annotations;
 pub mod coverage;
 pub mod disputed;
 mod explanation;
@@ -7,8 +8,11 @@ pub mod graph;
 mod grounding;
 pub mod impact;
 pub mod listing;
+mod markdown;
 mod overview;
+pub mod policy;
 mod review;
+pub mod rows;
 pub mod scores;
 pub mod setup;
 pub mod sources;
@@ -54,7 +58,7 @@ pub fn warning(message: &str) {
 
 pub fn error(error: &anyhow::Error) {
     let message = format!("{error:#}");
-    // Only a fault in `coderadius.yaml` has lines of its own.
+    // Only a fault in `coderadius.yaml` or in SQL has lines of its own.
     let lines: Vec<_> = message.split("\n  ").map(escape).collect();
     let mut text = format!("{} {}\n", paint(ERROR, "error:"), lines.join("\n  "));
     if let Some(cr_insight::Error::AmbiguousName { candidates, .. }) = lookup_error(error) {

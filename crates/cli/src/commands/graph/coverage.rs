@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use cr_coverage::{Floor, Gates};
-use cr_workflows::{BaselineSource, CoverageRequest, WorkingTree};
+use cr_workflows::{BaselineSource, CoverageRequest};
 
 use crate::{
     args::{Common, FilterArgs, Format},
-    commands::{Outcome, tuning::Caching},
-    progress::Progress,
+    commands::{Outcome, overlay::OverlayArgs},
     render::{self, Places},
 };
 
@@ -20,12 +19,6 @@ pub const EXAMPLES: &str = "Examples:
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Lay this working tree over the graph in memory, and report on its repository
-    #[arg(long, value_name = "PATH")]
-    overlay: Option<PathBuf>,
-    /// The name under which that working tree is stored [default: its remote's host/path, or its folder's name]
-    #[arg(long, value_name = "NAME", requires = "overlay")]
-    repo_name: Option<String>,
     /// Fail above this many review items
     #[arg(long, value_name = "COUNT", help_heading = "Gates")]
     max_review: Option<usize>,
@@ -41,23 +34,15 @@ pub struct Args {
     #[command(flatten)]
     filter: FilterArgs,
     #[command(flatten)]
-    caching: Caching,
+    overlay: OverlayArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Result<Outcome> {
     let format =
         common.format_among(&[Format::Table, Format::Json, Format::Markdown, Format::Sarif, Format::Github])?;
-    let progress = args.overlay.is_some().then(Progress::start);
-    let show = move |repo: &str, stage| progress.iter().for_each(|it| it.show(repo, stage));
-    let options = args.caching.for_a_question(common);
     let request = CoverageRequest {
         filter: args.filter.into(),
-        overlay: args.overlay.map(|path| WorkingTree {
-            path,
-            repo_name: args.repo_name,
-            options,
-            progress: Box::new(show),
-        }),
+        overlay: args.overlay.tree(common),
         baseline: args.baseline.map(|file| file.map_or(BaselineSource::BelowOverlay, BaselineSource::File)),
         gates: Gates {
             max_review: args.max_review,
@@ -69,8 +54,8 @@ pub fn run(args: Args, common: &Common) -> Result<Outcome> {
     let (coverage, repositories) = cr_workflows::coverage(&common.store(), request)?;
     let places = if repositories > 1 { Places::AcrossRepositories } else { Places::InOneRepository };
     match format {
-        Format::Sarif => render::print_json(&render::coverage::sarif(&coverage, places))?,
-        Format::Github => render::print_text(&render::coverage::annotations(&coverage, places))?,
+        Format::Sarif => render::print_json(&render::coverage::marks(&coverage, places).sarif())?,
+        Format::Github => render::print_text(&render::coverage::marks(&coverage, places).github())?,
         Format::Markdown => render::print_text(&render::coverage::markdown(&coverage, places))?,
         _ => render::print(format, &coverage, || render::coverage::table(&coverage, places))?,
     }

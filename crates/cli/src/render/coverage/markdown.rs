@@ -4,11 +4,8 @@ use cr_coverage::{Coverage, Finding, Known, Place};
 use cr_grounding::Quality;
 
 use super::{NO_BLIND_SPOTS, by_category, place, queues, with_repository};
-use crate::render::text::{Places, escape, page};
-
-/// For each list. GitHub drops a summary of more than 1 MiB.
-const MAX_ROWS: usize = 100;
-const MAX_CHARS: usize = 300;
+use crate::render::markdown::{bounded, literal};
+use crate::render::text::{Places, page};
 
 pub fn markdown(coverage: &Coverage, places: Places) -> String {
     let verdict = match coverage.passed {
@@ -57,26 +54,4 @@ pub fn markdown(coverage: &Coverage, places: Places) -> String {
         blocks.push(format!("<details><summary>{title} ({})</summary>\n\n{header}\n{rows}\n</details>\n", facts.len()));
     }
     blocks.join("\n")
-}
-
-fn bounded<T>(items: &[T], line: impl Fn(&T) -> String) -> String {
-    let mut lines: Vec<_> = items.iter().take(MAX_ROWS).map(line).collect();
-    if items.len() > MAX_ROWS {
-        lines.extend([String::new(), format!("`cr coverage` lists {} more.", items.len() - MAX_ROWS)]);
-    }
-    page(lines)
-}
-
-/// Keeps a name from becoming markup, a link or a table's border.
-fn literal(text: &str) -> String {
-    let mut literal = String::new();
-    for (position, character) in escape(text).chars().enumerate() {
-        if position == MAX_CHARS {
-            literal.push('…');
-            break;
-        }
-        literal.extend("\\`*_[]<>|&~$#!@".contains(character).then_some('\\'));
-        literal.push(character);
-    }
-    literal
 }

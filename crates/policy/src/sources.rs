@@ -1,0 +1,154 @@
+//! Finds the policies that hold: those of each repository, and those that a fleet shares.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use cr_checkout::Location;
+use cr_config::{Config, FILE_NAMES, policies::Policy};
+use cr_graph::Subject;
+use cr_graph::claim::{About, Declaration};
+use cr_queries::policies as shipped;
+use cr_store::{Repository, Store};
+
+use crate::{Error, text_of};
+
+/// The variable that lists files of policies for the whole graph, as `PATH` lists folders.
+pub const SHARED_POLICIES: &str = "CR_POLICIES";
+
+/// A policy, and where it comes from.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub(crate) policy: Policy,
+    pub(crate) file: Option<String>,
+    /// It holds for the violations that this repository has a part in.
+    pub(crate) repo: Option<String>,
+    /// It comes from the graph, as its repository is not on this machine.
+    pub(crate) is_stored: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Search<'a> {
+    /// The folder in which the user works. Its `coderadius.yaml` counts, and may be newer than the graph.
+    pub here: Option<&'a Path>,
+    /// The repository that an overlay has read from another folder.
+    pub overlaid: Option<&'a str>,
+    /// Beside those of [`SHARED_POLICIES`].
+    pub shared: &'a [PathBuf],
+    /// Only the policies with these ids. One that `cr` ships need not be written anywhere.
+    pub names: &'a [String],
+}
+
+/// It is an error if there is none.
+pub fn find(store: &dyn Store, search: &Search) -> Result<Vec<Found>, Error> {
+    let (repositories, mut files) = (store.repositories()?, Files::default());
+    let listed = std::env::var_os(SHARED_POLICIES).unwrap_or_default();
+    for path in search.shared.iter().cloned().chain(std::env::split_paths(&listed)).filter(|it| it != Path::new("")) {
+        if files.read(&path, &path.to_string_lossy(), None)? == Some(0) {
+            return Err(Error::Unreadable { path, cause: "it has no entry under `policies`".to_owned() });
+        }
+    }
+    let near = search.here.and_then(nearest_file).map(|file| (repository_of(&file, &repositories), file));
+    for repository in &repositories {
+        let own = files_of(repository);
+        let is_own = |file: &Path| own.iter().any(|(path, _)| is_same_file(path, file));
+        let other_checkout = near.as_ref().filter(|(repo, file)| *repo == Some(&repository.name) && !is_own(file));
+        match other_checkout.filter(|_| search.overlaid != Some(&repository.name)) {
+            Some((_, file)) => _ = files.read(file, &file.to_string_lossy(), Some(&repository.name))?,
+            None if repository.folder.is_dir() => {
+                own.iter().try_for_each(|(path, shown)| files.read(path, shown, Some(&repository.name)).map(drop))?;
+            }
+            None => files.found.extend(stored(store, &repository.name)?),
+        }
+    }
+    if let Some((None, file)) = &near {
+        files.read(file, &file.to_string_lossy(), None)?;
+    }
+    let found = if search.names.is_empty() { files.found } else { chosen(&files.found, search.names)? };
+    if found.is_empty() { Err(Error::NoPolicies) } else { Ok(found) }
+}
+
+impl Found {
+    pub(crate) fn place(&self) -> Option<String> {
+        self.file.as_ref().map(|file| format!("{file}:{}", self.policy.line))
+    }
+}
+
+#[derive(Default)]
+struct Files {
+    seen: BTreeSet<PathBuf>,
+    found: Vec<Found>,
+}
+
+impl Files {
+    /// How many policies it has. Nothing if it has been read already.
+    fn read(&mut self, path: &Path, shown: &str, repo: Option<&str>) -> Result<Option<usize>, Error> {
+        if !self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
+            return Ok(None);
+        }
+        let text = text_of(path).map_err(|cause| Error::Unreadable { path: path.to_owned(), cause })?;
+        let policies = Config::parse(shown, &text)?.sections.policies;
+        let (count, file, repo) = (policies.len(), Some(shown.to_owned()), repo.map(str::to_owned));
+        let found = |policy| Found { policy, file: file.clone(), repo: repo.clone(), is_stored: false };
+        self.found.extend(policies.into_iter().map(found));
+        Ok(Some(count))
+    }
+}
+
+fn nearest_file(here: &Path) -> Option<PathBuf> {
+    let top = here.ancestors().position(|folder| folder.join(".git").exists()).map_or(usize::MAX, |at| at + 1);
+    here.ancestors().take(top).flat_map(|folder| FILE_NAMES.map(|name| folder.join(name))).find(|it| it.is_file())
+}
+
+fn repository_of<'a>(file: &Path, repositories: &'a [Repository]) -> Option<&'a String> {
+    let locations = cr_checkout::repositories(&[file.parent()?.to_owned()]).ok()?;
+    let [location] = &locations[..] else { return None };
+    let holds = |it: &&Repository| it.name == location.name && file.starts_with(&location.root);
+    repositories.iter().find(holds).map(|it| &it.name)
+}
+
+/// The file of each analysed folder, with its path in the repository.
+fn files_of(repository: &Repository) -> Vec<(PathBuf, String)> {
+    let file_for = |scope: &String| {
+        let (root, scope, name) = (repository.folder.clone(), scope.clone(), String::new());
+        Location { root, scope, name, has_remote: false, commit: None }.config_file()
+    };
+    let files = repository.analyses.keys().filter(|_| repository.folder.is_dir()).filter_map(file_for);
+    files.map(|file| (repository.folder.join(&file), file)).collect()
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().ok() == b.canonicalize().ok()
+}
+
+fn stored(store: &dyn Store, repo: &str) -> Result<Vec<Found>, Error> {
+    let mut found = Vec::new();
+    for observation in store.declarations(repo)? {
+        if let Subject::Claim(claim) = &observation.subject
+            && let About::Declared(Declaration::Policy { entry }) = &claim.about
+        {
+            let unreadable =
+                |cause: serde_json::Error| Error::Unreadable { path: repo.into(), cause: cause.to_string() };
+            let policy = serde_json::from_str(entry).map_err(unreadable)?;
+            found.push(Found { policy, file: observation.file, repo: Some(repo.to_owned()), is_stored: true });
+        }
+    }
+    found.sort_by_key(|it| (it.file.clone(), it.policy.line));
+    found.dedup_by_key(|it| (it.file.clone(), it.policy.name().to_owned()));
+    Ok(found)
+}
+
+fn chosen(written: &[Found], names: &[String]) -> Result<Vec<Found>, Error> {
+    let mut chosen = Vec::new();
+    for name in names {
+        let count = chosen.len();
+        chosen.extend(written.iter().filter(|it| it.policy.name() == name).cloned());
+        if chosen.len() == count {
+            let choices: BTreeSet<_> = written.iter().map(|it| it.policy.name()).chain(shipped::names()).collect();
+            let advice = || cr_config::advice(name, &Vec::from_iter(choices));
+            shipped::named(name).ok_or_else(|| Error::UnknownPolicy { given: name.clone(), advice: advice() })?;
+            let policy = Policy { shipped: Some(name.clone()), ..Policy::default() };
+            chosen.push(Found { policy, file: None, repo: None, is_stored: false });
+        }
+    }
+    Ok(chosen)
+}
