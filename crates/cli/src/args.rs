@@ -44,6 +44,8 @@ pub enum Format {
     Dot,
     /// An Open Knowledge Format bundle, for export
     Okf,
+    /// An OpenAPI 3.1 document, for export
+    Openapi,
 }
 
 impl Common {

@@ -1,5 +1,6 @@
 //! Finds, lists and explains the facts of a stored graph. Nothing here changes it, and nothing here prints.
 
+pub mod bodies;
 mod cures;
 pub mod diagram;
 mod explain;
@@ -7,6 +8,7 @@ mod filter;
 pub mod gaps;
 mod listing;
 mod lookup;
+pub mod openapi;
 mod owners;
 mod source_line;
 mod summary;
@@ -33,4 +35,16 @@ pub enum Error {
     UnknownName { given: String, near: Vec<String> },
     #[error("`{given}` names {} things; give one of their URNs", candidates.len())]
     AmbiguousName { given: String, candidates: Vec<Candidate> },
+    #[error("{} HTTP, as far as the graph knows; `cr list --label APIEndpoint` shows what is served", match .0 {
+        Some(service) => format!("`{service}` serves no"),
+        None => "no service serves".to_owned(),
+    })]
+    ServesNoHttp(Option<String>),
+    #[error("{} services serve HTTP; choose one with --service, by its name or URN", .0.len())]
+    SeveralServeHttp(Vec<Candidate>),
+    #[error(
+        "a diagram has services, tables, channels and outside APIs, and `{0}` is none of those; \
+             `cr trace --format mermaid` draws what an endpoint or a function touches"
+    )]
+    NotDrawn(String),
 }

@@ -15,6 +15,12 @@ pub struct Candidate {
     pub name: String,
 }
 
+impl Candidate {
+    pub fn of(node: &Node) -> Self {
+        Self { urn: node.urn.clone(), label: node.label, name: node.name.clone() }
+    }
+}
+
 /// `given` is a URN, also one from before a weld, or a short form such as `users`, `GET /users/{id}` or `/users/:id`.
 pub fn find(store: &dyn Store, given: &str, filter: &Filter) -> Result<Entry, Error> {
     match look_up(store, given, filter, true)? {
@@ -52,9 +58,7 @@ fn look_up(store: &dyn Store, given: &str, filter: &Filter, may_be_folder: bool)
     facts.sort_by(|(a, a_past), (b, b_past)| (a.key(), a_past.is_some()).cmp(&(b.key(), b_past.is_some())));
     facts.dedup_by(|(a, _), (b, _)| a.key() == b.key());
     if facts.len() > 1 {
-        let nodes = facts.iter().filter_map(|(fact, _)| fact.node());
-        let candidates =
-            nodes.map(|node| Candidate { urn: node.urn.clone(), label: node.label, name: node.name.clone() });
+        let candidates = facts.iter().filter_map(|(fact, _)| fact.node()).map(Candidate::of);
         return Err(Error::AmbiguousName { given: given.to_owned(), candidates: candidates.collect() });
     }
     Ok(facts.pop().map(|(fact, past)| {

@@ -1,20 +1,18 @@
 //! The commands about the stored graph as a whole.
 
 mod coverage;
+mod export;
 
 use std::{cmp::Reverse, path::PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Subcommand;
-use cr_graph::Export;
-use cr_grounding::Quality;
-use cr_insight::{Filter, diagram::Diagram, repository_called};
-use cr_store::Selection;
+use cr_insight::repository_called;
 use serde_json::json;
 
 use super::Outcome;
 use crate::{
-    args::{Common, Format},
+    args::Common,
     render::{self, escape, graph::RepositoryRow, text::count},
 };
 
@@ -23,11 +21,9 @@ pub enum Command {
     /// Show what is known and what could not be seen, and gate CI on it
     #[command(after_help = coverage::EXAMPLES)]
     Coverage(Box<coverage::Args>),
-    /// Print the whole graph, in the same bytes for the same graph, or a diagram of its services
-    #[command(
-        after_help = "Examples:\n  cr export --full > graph.json\n  cr export --format mermaid --repo shop\n  cr export --format okf --out docs/graph"
-    )]
-    Export(ExportArgs),
+    /// Print the whole graph, a diagram of its services, or one service's OpenAPI document
+    #[command(after_help = export::EXAMPLES)]
+    Export(export::Args),
     /// Put an export into the store, in place of the repositories that it holds
     #[command(after_help = "Example:\n  cr export --full > graph.json\n  cr import graph.json --db bolt://localhost")]
     Import {
@@ -51,22 +47,6 @@ pub enum Command {
     },
 }
 
-#[derive(Debug, clap::Args)]
-pub struct ExportArgs {
-    /// Add the observations and the history, for `cr import` and for --db
-    #[arg(long)]
-    full: bool,
-    /// Draw only this repository's services, and what they touch
-    #[arg(long, value_name = "NAME")]
-    repo: Option<String>,
-    /// Draw only the edges at this tier or better
-    #[arg(long, value_name = "TIER")]
-    quality_at_least: Option<Quality>,
-    /// The folder for --format okf [default: okf]
-    #[arg(long, value_name = "FOLDER")]
-    out: Option<PathBuf>,
-}
-
 #[derive(Debug, Subcommand)]
 pub enum ReposAction {
     /// Give a repository the name under which it will be synced from now on
@@ -82,7 +62,7 @@ pub enum ReposAction {
 pub fn run(command: Command, common: &Common) -> Result<Outcome> {
     match command {
         Command::Coverage(args) => return coverage::run(*args, common),
-        Command::Export(args) => export(args, common)?,
+        Command::Export(args) => export::run(args, common)?,
         Command::Import { file, force } => {
             let (format, archive) = (common.plain_format()?, cr_workflows::read_export(&file, render::warning)?);
             let imported = common.store().open_or_create()?.import(&archive, force)?;
@@ -111,29 +91,4 @@ pub fn run(command: Command, common: &Common) -> Result<Outcome> {
         }
     }
     Ok(Outcome::Passed)
-}
-
-fn export(ExportArgs { full, repo, quality_at_least, out }: ExportArgs, common: &Common) -> Result<()> {
-    let format = common.format_among(&[Format::Json, Format::Mermaid, Format::Dot, Format::Okf])?;
-    if format == Format::Okf {
-        let is_whole = !full && repo.is_none() && quality_at_least.is_none();
-        ensure!(is_whole, "a bundle is always the whole graph; --format okf takes only --out");
-        return super::agents::export_okf(&out.unwrap_or_else(|| "okf".into()), common);
-    }
-    ensure!(out.is_none(), "--out goes with --format okf; redirect the other formats with `>`");
-    if format != Format::Json {
-        ensure!(!full, "--full goes with --format json; a diagram shows only the services and what they touch");
-        let diagram = Diagram::of(&*common.store().open()?, &Filter { repo, quality_at_least, ..Filter::default() })?;
-        let draw = if format == Format::Dot { render::graph::dot } else { render::graph::mermaid };
-        return render::print_text(&draw(&diagram));
-    }
-    ensure!(
-        repo.is_none() && quality_at_least.is_none(),
-        "a JSON export is always the whole graph; `cr list --format json` takes filters"
-    );
-    let store = common.store().open()?;
-    if full {
-        return render::print_json(&store.export_full()?);
-    }
-    render::print_json(&Export::new(&store.facts(Selection::All)?.facts))
 }

@@ -61,13 +61,15 @@ pub fn imported(imported: &Imported) -> String {
     page(lines)
 }
 
-pub fn mermaid(diagram: &Diagram) -> String {
+/// `note` says what is left out, for a reader of the saved file.
+pub fn mermaid(diagram: &Diagram, note: Option<&str>) -> String {
     // Mermaid reads entities of the form `#35;`, and nothing else escapes within its quotes.
     let quoted = |text: &str| {
         let entity = |c: char| if "\"#&<>`%\\$".contains(c) { format!("#{};", u32::from(c)) } else { c.to_string() };
         format!("\"{}\"", escape(text).chars().map(entity).collect::<String>())
     };
     let mut lines = vec!["flowchart LR".to_owned()];
+    lines.extend(note.map(|it| format!("  %% {it}")));
     for (position, node) in diagram.nodes.iter().enumerate() {
         let (open, close) = match node.label {
             Label::Service => ("[", "]"),
@@ -81,13 +83,15 @@ pub fn mermaid(diagram: &Diagram) -> String {
         let line = if is_solid(arrow) { "-->" } else { "-.->" };
         lines.push(format!("  n{} {line}|{}| n{}", arrow.from, quoted(&caption(arrow)), arrow.to));
     }
+    lines.extend(diagram.centre.map(|it| format!("  style n{it} stroke-width:3px")));
     page(lines)
 }
 
-pub fn dot(diagram: &Diagram) -> String {
+pub fn dot(diagram: &Diagram, note: Option<&str>) -> String {
     let quoted =
         |text: &str| format!("\"{}\"", escape(text).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;"));
     let mut lines = vec!["digraph architecture {".to_owned(), "  rankdir=LR".to_owned()];
+    lines.extend(note.map(|it| format!("  // {it}")));
     for (position, node) in diagram.nodes.iter().enumerate() {
         let shape = match node.label {
             Label::Service => "box",
@@ -101,6 +105,7 @@ pub fn dot(diagram: &Diagram) -> String {
         let style = if is_solid(arrow) { "solid" } else { "dashed" };
         lines.push(format!("  n{} -> n{} [label={} style={style}]", arrow.from, arrow.to, quoted(&caption(arrow))));
     }
+    lines.extend(diagram.centre.map(|it| format!("  n{it} [penwidth=3]")));
     lines.push("}".to_owned());
     page(lines)
 }

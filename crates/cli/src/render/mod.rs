@@ -61,7 +61,9 @@ pub fn error(error: &anyhow::Error) {
     // Only a fault in `coderadius.yaml` or in SQL has lines of its own.
     let lines: Vec<_> = message.split("\n  ").map(escape).collect();
     let mut text = format!("{} {}\n", paint(ERROR, "error:"), lines.join("\n  "));
-    if let Some(cr_insight::Error::AmbiguousName { candidates, .. }) = lookup_error(error) {
+    if let Some(cr_insight::Error::AmbiguousName { candidates, .. } | cr_insight::Error::SeveralServeHttp(candidates)) =
+        lookup_error(error)
+    {
         for candidate in candidates {
             text +=
                 &format!("  {} {}\n    {}\n", candidate.label, escape(&candidate.name), escape(candidate.urn.as_str()));

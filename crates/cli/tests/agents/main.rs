@@ -1,9 +1,11 @@
 //! Corroboration, claims, feedback, the MCP server and the OKF bundle, from files to output.
 
+mod diagrams;
 mod feedback;
 mod formulas;
 mod mcp;
 mod okf;
+mod openapi;
 mod scores;
 #[allow(dead_code)]
 #[path = "../witnesses/scripted.rs"]
