@@ -8,8 +8,13 @@ writers AS MATERIALIZED (
   WHERE type = 'WRITES' AND service_urn IN (SELECT urn FROM services)
   GROUP BY urn, service_urn
 ),
-known AS MATERIALIZED (SELECT DISTINCT service_urn, urn FROM databases WHERE urn IS NOT NULL),
--- Tables of one name that were not welded are one table if a link by data rests on that assumption.
+-- An address from a default or an example file welds nothing. The same one twice in a repository is probably one database.
+known AS MATERIALIZED (
+  SELECT service_urn, urn FROM databases WHERE urn IS NOT NULL AND technology IS NOT 'sqlite'
+  UNION
+  SELECT service_urn, repo || ' ' || name FROM databases WHERE urn IS NOT NULL AND technology IS NOT 'sqlite' AND rank < 4
+),
+-- Tables of one name that were not welded are probably one if their database is, or if a link by data assumes so.
 -- That two services reach one database depends on how they are deployed, so it is Strong at best.
 pairs AS (
   SELECT a.*, b.service AS other, b.service_urn AS other_urn,
@@ -19,6 +24,9 @@ pairs AS (
            WHERE d.via = 'data' AND d.rank < 4
              AND (d.service_urn = a.service_urn AND d.to_urn = b.service_urn
                OR d.service_urn = b.service_urn AND d.to_urn = a.service_urn)
+         ) OR EXISTS (
+           SELECT 1 FROM known x JOIN known y USING (urn)
+           WHERE x.service_urn = a.service_urn AND y.service_urn = b.service_urn AND x.urn NOT GLOB 'cr:*'
          ) AS is_one_table,
          b.repo AS other_repo
   FROM writers a JOIN writers b ON b.name = a.name AND b.service_urn <> a.service_urn
@@ -53,3 +61,9 @@ WHERE g.hides = 'tables' AND w.service_urn <> own AND lower(w.name) GLOB g.patte
     OR w.repo = g.repo
        AND (own NOT IN (SELECT service_urn FROM known) OR w.service_urn NOT IN (SELECT service_urn FROM known)))
 GROUP BY g.id
+UNION ALL
+-- Two services that were not read could both write a table that the graph lacks.
+SELECT urn, name, reason, NULL, service, service_urn, team, repo, file, line, id, 1, NULL
+FROM gaps g
+WHERE hides = 'tables' AND code = 'unread-service'
+  AND EXISTS (SELECT 1 FROM services s WHERE s.repo = g.repo AND s.urn <> g.urn AND s.unread IS NOT NULL)

@@ -208,6 +208,8 @@ fn every_help_has_an_example() {
         "review",
         "review pending",
         "explain",
+        "query",
+        "policy",
         "export",
         "validate",
         "completions",

@@ -140,7 +140,7 @@ impl<'a> Checker<'a> {
             violation.is_unknown = true;
         }
         all.sort_by_cached_key(|it| {
-            (!it.is_new, Reverse(it.tier), it.repo.clone(), it.file.clone(), it.line, it.id.clone())
+            (!it.is_new, Reverse(it.tier), it.repo.clone(), it.file.clone(), it.line, it.message.clone())
         });
         (outcome.unknown, outcome.violations) = all.into_iter().partition(|it| it.is_unknown);
 
@@ -155,7 +155,9 @@ impl<'a> Checker<'a> {
         let is_in_doubt = has_new(&outcome.unknown) || !unmatched.is_empty() && found.policy.shipped.is_none();
         outcome.passed =
             outcome.level == Level::Warning || !(has_new(&outcome.violations) || *fails_on_unknown && is_in_doubt);
-        outcome.notes.splice(..0, unmatched);
+        if found.policy.shipped.is_none() || outcome.verdict == Verdict::MatchesNothing {
+            outcome.notes.splice(..0, unmatched);
+        }
     }
 
     fn read(&mut self, id: &str, sql: &str) -> Result<Rc<[Violation]>, Error> {

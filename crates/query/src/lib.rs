@@ -145,7 +145,7 @@ pub enum Error {
     #[error("the statement needs more than the limit of {0}; select less")]
     TooLarge(&'static str),
     #[error("the statement failed: {0}")]
-    Failed(#[from] rusqlite::Error),
+    Failed(rusqlite::Error),
     #[error("the views hold the facts that stand, so --history does not apply; the view `history` has the others")]
     NoHistoryFilter,
     #[error(transparent)]
@@ -154,4 +154,11 @@ pub enum Error {
     Insight(#[from] cr_insight::Error),
     #[error(transparent)]
     Store(#[from] cr_store::Error),
+}
+
+/// Not as the source, whose text it repeats.
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Failed(error)
+    }
 }

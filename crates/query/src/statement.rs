@@ -39,6 +39,10 @@ impl Statement {
         if tokens.first().and_then(word).is_some_and(|first| CHANGES.split_whitespace().any(|it| it == first)) {
             return Err(SyntaxError::not_a_select(text).into());
         }
+        if let Some(word) = quoted_as_a_name(&tokens) {
+            let (quoted, help) = (format!("\"{word}\""), format!("write a text between single quotes: '{word}'"));
+            return Err(SyntaxError::at(text, &quoted, format!("{quoted} names a column"), help).into());
+        }
         let views = Database::new()?.check(text)?;
         Ok(Self { text: text.to_owned(), views, comparisons: comparisons(&tokens), tokens })
     }
@@ -94,6 +98,15 @@ fn vocabulary(column: &str) -> Option<(&'static str, Vec<&'static str>)> {
         "auth" => ("value of `auth`", vec!["required", "none", "unknown"]),
         "via" => ("value of `via`", vec!["http", "grpc", "graphql", "rpc", "message", "data"]),
         _ => return None,
+    })
+}
+
+/// `label = "Service"` compares two columns, and finds nothing.
+fn quoted_as_a_name(tokens: &[Token]) -> Option<&str> {
+    tokens.windows(3).find_map(|three| {
+        let [column, Token::Eq | Token::Neq, Token::Word(value)] = three else { return None };
+        let (_, choices) = vocabulary(&word(column)?).filter(|_| value.quote_style == Some('"'))?;
+        choices.contains(&value.value.as_str()).then_some(value.value.as_str())
     })
 }
 

@@ -20,6 +20,8 @@ pub const EXAMPLES: &str = "Examples:
 pub struct Args {
     /// One SELECT, in SQLite's dialect; `-` reads it from stdin
     #[arg(required_unless_present_any = ["file", "views"], conflicts_with_all = ["file", "views"])]
+    // A statement may start with a comment.
+    #[arg(allow_hyphen_values = true)]
     sql: Option<String>,
     /// Read the statement from this file
     #[arg(long, value_name = "FILE", conflicts_with = "views")]

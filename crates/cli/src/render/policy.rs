@@ -21,7 +21,7 @@ impl Shown<'_> {
     pub fn table(&self) -> String {
         let mut lines = Vec::new();
         for outcome in &self.report.policies {
-            let word = format!("{:7}", self.word(outcome));
+            let word = format!("{:8}", self.word(outcome));
             let word = match self.gate_level(outcome) {
                 annotations::Level::Error => paint(ERROR, &word),
                 annotations::Level::Warning => paint(WARNING, &word),
@@ -121,7 +121,7 @@ impl Shown<'_> {
             Verdict::Fail => "no new",
             Verdict::Unknown if !outcome.unknown.is_empty() => "no new",
             Verdict::Unknown => "unknown",
-            Verdict::MatchesNothing => "idle",
+            Verdict::MatchesNothing => "no match",
             Verdict::Pass => "pass",
         }
     }
@@ -152,7 +152,7 @@ impl Shown<'_> {
             ("FAIL", "failed"),
             ("warning", "with warnings"),
             ("unknown", "unknown"),
-            ("idle", "matched nothing"),
+            ("no match", "matched nothing"),
             ("no new", "with nothing new"),
             ("pass", "passed"),
         ];

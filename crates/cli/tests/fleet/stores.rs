@@ -15,6 +15,8 @@ fn every_command_answers_alike_on_both_stores_and_on_an_export() {
     fs::remove_file(workspace.path("shop/shipping/shipping/worker.py")).unwrap();
     stores.iter().for_each(|db| drop(run(&workspace, &format!("analyze code shop --db {db}"))));
     workspace.write("graph.json", run(&workspace, "export --full"));
+    workspace
+        .write("all.sql", "SELECT * FROM edges e JOIN nodes n ON n.urn = e.to_urn LEFT JOIN uses USING (from_urn)");
 
     let lines = [
         "export --full",
@@ -22,6 +24,8 @@ fn every_command_answers_alike_on_both_stores_and_on_an_export() {
         "list --edges --history",
         "review pending",
         "coverage",
+        "query --file all.sql --format json",
+        "policy every-service-owned one-writer-per-table --format json",
         "impact products",
     ];
     for line in lines {

@@ -12,8 +12,6 @@ use crate::Error;
 type Rows = Result<Vec<Cells>, Error>;
 
 const USES: [E; 5] = [E::Calls, E::Reads, E::Writes, E::PublishesTo, E::ListensTo];
-/// Datastores that keep nothing for good.
-const CACHES: [&str; 2] = ["redis", "memcached"];
 
 pub fn nodes(source: &Source) -> Rows {
     let row = |it: &Fact| source.row([cells![urn(it), label(it), name(it)], state(it)].concat(), it);
@@ -82,28 +80,6 @@ pub fn dependencies(source: &Source) -> Rows {
 
 pub fn dependency(link: &Link) -> Cells {
     cells![name(&link.other), urn(&link.other), property(&link.edge, "via")]
-}
-
-pub fn databases(source: &Source) -> Rows {
-    let mut rows = Vec::new();
-    for (service, to) in source.edges(&[E::ConnectsTo])? {
-        let (datastore, technology) = (&to.other, property(&to.other, "technology"));
-        if datastore.label() != Some(Label::Datastore) {
-            continue;
-        }
-        let targets = source.graph.links(urn(datastore), Direction::Out, &[E::ConnectsTo])?;
-        if targets.is_empty() && technology.is_none_or(|it| !CACHES.contains(&it)) {
-            rows.push(source.row(cells![None::<&str>, name(datastore), technology], &to.edge)?);
-        }
-        for link in targets.iter().filter(|it| it.other.label() == Some(Label::Database)) {
-            let own = cells![urn(&link.other), name(&link.other), property(&link.other, "technology")];
-            let tier = link.edge.verdict.quality.min(to.edge.verdict.quality);
-            if source.accepts(datastore, link) {
-                rows.push(source.row_at(own, &link.edge, tier, urn(service))?);
-            }
-        }
-    }
-    Ok(rows)
 }
 
 pub fn witnesses(source: &Source) -> Rows {

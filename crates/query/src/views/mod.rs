@@ -1,6 +1,7 @@
 //! The views. Their names and columns are a public interface: add to them, and change none.
 
 mod cycles;
+mod databases;
 mod facts;
 mod fields;
 mod gaps;
@@ -97,7 +98,7 @@ pub const VIEWS: &[View] = &[
         about: "a database that a service connects to; `urn` is NULL if nothing says which it is",
         own_columns: "urn name technology",
         shared_columns: OF_FACT,
-        rows: facts::databases,
+        rows: databases::rows,
     },
     View {
         name: "fields",
