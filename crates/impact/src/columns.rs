@@ -47,7 +47,12 @@ impl Columns {
 
     /// Each field that a model maps, with its column and the model's file.
     pub fn mapped(&self) -> impl Iterator<Item = (&str, &str, &Urn)> {
-        self.links.iter().flat_map(|link| entries(&link.edge, "maps").map(|it| (it.name, it.rest, urn(&link.other))))
+        self.mapped_at().map(|(field, column, link, _)| (field, column, urn(&link.other)))
+    }
+
+    /// The same, with the edge that says so and the line of the field.
+    pub fn mapped_at(&self) -> impl Iterator<Item = (&str, &str, &Link, u32)> {
+        self.links.iter().flat_map(|link| entries(&link.edge, "maps").map(move |it| (it.name, it.rest, link, it.line)))
     }
 
     /// The models that map the column and the code that names it. `users` are those who read or write the table.

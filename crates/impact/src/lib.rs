@@ -13,6 +13,7 @@ mod orphans;
 mod ownership;
 mod relevance;
 mod rows;
+mod shape;
 mod steps;
 mod subject;
 mod trace;
@@ -29,6 +30,7 @@ pub use change::{ChangeImpact, Compared, FactChange, Loss, LossKind, Movement, V
 pub use graph::{GraphView, Link, texts};
 pub use orphans::{Orphan, OrphanKind, Orphans, orphans};
 pub use ownership::Home;
+pub use shape::{Member, Part, members, shape};
 pub use trace::{Act, Action, DEFAULT_TRACE_DEPTH, Trace, TraceStep, acts_of, trace};
 
 /// Far enough to lead from a table to its queries, their endpoints, and those who call them.

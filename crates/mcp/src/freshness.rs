@@ -3,13 +3,17 @@
 use std::collections::BTreeSet;
 
 use cr_insight::{Checkouts, Error};
+use cr_scores::wording::short_commit;
 use cr_store::{Repository, Store};
 use serde::Serialize;
 use serde_json::Value;
 
-/// A graph with no more repositories than this has them all in every answer.
-const FEW: usize = 10;
+use crate::FEW_REPOSITORIES as FEW;
+
 const MAX_NAMED_FILES: usize = 5;
+
+/// The repositories that an answer names, each with the files that it cites.
+pub type Cited<'a> = BTreeSet<(&'a str, Option<&'a str>)>;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,9 +31,7 @@ pub struct Analysed {
 }
 
 /// For each repository that the answer names.
-pub fn of(store: &dyn Store, answer: &Value) -> Result<Vec<Analysed>, Error> {
-    let mut places = BTreeSet::new();
-    collect_places(answer, &mut places);
+pub fn of(store: &dyn Store, places: &Cited) -> Result<Vec<Analysed>, Error> {
     let repositories = if places.is_empty() || store.repository_count()? <= FEW {
         store.repositories()?.into_iter().take(FEW).collect()
     } else {
@@ -61,11 +63,32 @@ pub fn of(store: &dyn Store, answer: &Value) -> Result<Vec<Analysed>, Error> {
     repositories.into_iter().map(analysed).collect()
 }
 
+/// A warning about those that have changed, and a line about the others.
+pub fn in_words(all: &[Analysed]) -> [Option<String>; 2] {
+    let having = |state| Vec::from_iter(all.iter().filter(|it| it.files_changed == state));
+    let named = |some: &[&Analysed]| match some {
+        [only] => only.commit.iter().fold(only.repo.clone(), |repo, it| format!("{repo} at {}", short_commit(it))),
+        [first, second] => format!("{} and {}", first.repo, second.repo),
+        _ => format!("{} repositories", some.len()),
+    };
+    let (stale, fresh, unchecked) = (having(Some(true)), having(Some(false)), having(None));
+    let files = Vec::from_iter(stale.iter().flat_map(|it| &it.changed).map(String::as_str)).join(", ");
+    let warning =
+        format!("Stale: run `cr analyze code` again. Changed since the analysis of {}: {files}", named(&stale));
+    let others = [
+        (!unchecked.is_empty())
+            .then(|| format!("May be stale, as there are no files to compare: {}.", named(&unchecked))),
+        (!fresh.is_empty()).then(|| format!("Unchanged since the analysis: {}.", named(&fresh))),
+    ];
+    let others = Vec::from_iter(others.into_iter().flatten()).join(" ");
+    [(!stale.is_empty()).then_some(warning), (!others.is_empty()).then_some(others)]
+}
+
 fn is_observed(repository: &Repository) -> bool {
     [cr_graph::claim::SNAPSHOT_PREFIX, cr_graph::claim::TRACES_PREFIX].iter().any(|it| repository.name.starts_with(it))
 }
 
-fn collect_places<'a>(value: &'a Value, places: &mut BTreeSet<(&'a str, Option<&'a str>)>) {
+pub fn collect_places<'a>(value: &'a Value, places: &mut Cited<'a>) {
     match value {
         Value::Array(items) => items.iter().for_each(|it| collect_places(it, places)),
         Value::Object(fields) => {

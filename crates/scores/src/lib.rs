@@ -8,6 +8,7 @@ mod listing;
 mod owners;
 mod scope;
 mod scorer;
+pub mod wording;
 
 pub use brief::{Brief, Disagreement, Place, Position};
 pub use listing::{Listing, StatusFilter};

@@ -2,6 +2,7 @@
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
 use cr_grounding::Quality;
+pub use cr_scores::wording::{count, escape, short_commit};
 use cr_store::Store;
 
 pub const BOLD: Style = Style::new().bold();
@@ -10,19 +11,6 @@ pub const CYAN: Style = AnsiColor::Cyan.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const WARNING: Style = YELLOW.bold();
 pub const ERROR: Style = AnsiColor::Red.on_default().bold();
-
-/// Shows control characters and changes of writing direction as escapes, so that a name cannot drive the terminal.
-pub fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            escaped.extend(character.escape_default());
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped
-}
 
 /// Escapes the text too.
 pub fn paint(style: Style, text: &str) -> String {
@@ -47,14 +35,6 @@ pub const TIER_WIDTH: usize = "Verified".len();
 /// How wide a column of names is. One very long name does not push all the others aside.
 pub fn column_width<'a>(names: impl Iterator<Item = &'a str>) -> usize {
     names.map(|name| escape(name).chars().count()).filter(|&width| width <= 60).max().unwrap_or(0)
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-pub fn short_commit(commit: &str) -> String {
-    commit.chars().take(7).collect()
 }
 
 /// A place names its repository only where the graph has several.

@@ -1,5 +1,6 @@
 //! Corroboration, claims, feedback, the MCP server and the OKF bundle, from files to output.
 
+mod compact;
 mod diagrams;
 mod feedback;
 mod formulas;

@@ -10,7 +10,7 @@ use crate::workspace::{Workspace, items, text};
 use crate::{add_snapshot, shop::shop};
 
 /// Runs `cr mcp` under the official client, with a pair of sockets as its stdin and stdout.
-fn with_client(workspace: &Workspace, lifecycle: ClientLifecycleMode, talk: impl AsyncFnOnce(&Peer<RoleClient>)) {
+pub fn with_client(workspace: &Workspace, lifecycle: ClientLifecycleMode, talk: impl AsyncFnOnce(&Peer<RoleClient>)) {
     let (ours, theirs) = UnixStream::pair().unwrap();
     let end = |stream: UnixStream| Stdio::from(OwnedFd::from(stream));
     let mut server = Command::new(env!("CARGO_BIN_EXE_cr"))
@@ -30,7 +30,9 @@ fn with_client(workspace: &Workspace, lifecycle: ClientLifecycleMode, talk: impl
     assert!(server.wait().unwrap().success());
 }
 
-async fn call(client: &Peer<RoleClient>, tool: &'static str, arguments: Value) -> Result<Value, String> {
+/// The full form of the answer.
+async fn call(client: &Peer<RoleClient>, tool: &'static str, mut arguments: Value) -> Result<Value, String> {
+    arguments["detail"] = "full".into();
     let request = CallToolRequestParams::new(tool).with_arguments(arguments.as_object().unwrap().clone());
     let result = client.call_tool(request).await.map_err(|error| error.to_string())?;
     result.structured_content.ok_or_else(|| text(&json!(result.content)[0]["text"]).to_owned())
@@ -61,10 +63,22 @@ fn the_official_client_lists_and_calls_every_tool_in_both_revisions() {
                     "/claims/items/0/verdict",
                     json!("supported"),
                 ),
+                ("overview", json!({}), "/services/total", json!(3)),
+                ("trace", json!({ "name": "POST /api/orders" }), "/steps/items/0/steps/0/name", json!("products")),
+                ("shape", json!({ "name": "order.placed" }), "/fields/items/0/part", json!("payload")),
+                (
+                    "query",
+                    json!({ "sql": "SELECT name FROM services ORDER BY 1" }),
+                    "/rows/items/0/name",
+                    json!("catalogue"),
+                ),
+                ("policy", json!({ "names": ["every-service-owned"] }), "/policies/0/verdict", json!("pass")),
             ];
             let tools = client.list_all_tools().await.unwrap();
             assert_eq!(Vec::from_iter(tools.iter().map(|it| &*it.name)), Vec::from_iter(calls.iter().map(|it| it.0)));
             assert!(tools.iter().all(|it| json!(it)["annotations"]["readOnlyHint"] == true));
+            let about_query = json!(tools.iter().find(|it| it.name == "query"))["description"].take();
+            assert!(text(&about_query).contains("\nuses(type label name urn"), "{about_query}");
             for (tool, arguments, pointer, expected) in calls {
                 let answer = call(client, tool, arguments).await.unwrap();
                 assert_eq!(answer.pointer(pointer), Some(&expected), "{answer:#}");
@@ -101,6 +115,10 @@ fn answers_are_paged_and_a_bad_call_gets_advice() {
             ("search", json!({ "query": "a", "label": "Table" }), "DataContainer"),
             ("explain", json!({ "name": "ordrs" }), "`orders`"),
             ("explain", json!({ "name": "database" }), "cr:datastore:shop:"),
+            ("query", json!({ "sql": "DELETE FROM nodes" }), "SELECT"),
+            ("query", json!({ "sql": "SELECT nme FROM nodes" }), "`name`"),
+            ("policy", json!({ "names": ["every-service-ownd"] }), "every-service-owned"),
+            ("trace", json!({ "name": "table:products" }), "ask `impact`"),
             ("impact", json!({}), "give either `name`"),
             ("impact", json!({ "base": "nowhere", "path": "shop" }), "no revision `nowhere`"),
         ] {

@@ -26,7 +26,7 @@ fn set_time(workspace: &Workspace, file: &str, time: SystemTime) {
 }
 
 fn analysed_in_mcp(workspace: &Workspace) -> Value {
-    ask_mcp(workspace, &[("search", json!({ "query": "orders" }))])[0]["structuredContent"]["analysed"][0].clone()
+    ask_mcp(workspace, &[("search", json!({ "query": "orders", "detail": "full" }))])[0]["structuredContent"]["analysed"][0].clone()
 }
 
 #[test]

@@ -113,7 +113,14 @@ fn outputs(workspace: &Workspace) -> Vec<(String, Vec<u8>)> {
         ("coverage", json!({})),
         ("impact", json!({ "name": "service:web" })),
         ("verify", json!({ "claims": ["web reads orders (web/main.ts:10)"] })),
+        ("trace", json!({ "name": "service:web" })),
+        ("overview", json!({})),
+        ("policy", json!({})),
     ]);
+    for (tool, mut arguments) in calls.clone() {
+        arguments["detail"] = "full".into();
+        calls.push((tool, arguments));
+    }
     let answers = json!(ask_mcp(workspace, &calls)).to_string();
     assert!(answers.contains("app.get('/admin', () => '***')"), "{answers}");
     all.push(("mcp".to_owned(), answers.into_bytes()));
