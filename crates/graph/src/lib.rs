@@ -9,6 +9,7 @@ mod fold;
 mod former_ids;
 mod key;
 mod label;
+pub mod likeness;
 mod merge;
 mod observation;
 mod properties;

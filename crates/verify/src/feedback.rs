@@ -37,8 +37,8 @@ impl Feedback {
 
     /// `None` if the text is not one claim in a plain form.
     fn on_claim(index: &Index, text: &str, because: &str) -> Result<Option<Self>, Error> {
-        let passages = claims::from_arguments(&[text.to_owned()], index);
-        let [claim] = &passages[0].claims[..] else { return Ok(None) };
+        let stated = claims::in_plain_form(text, index);
+        let [claim] = &stated[..] else { return Ok(None) };
         let found = index.judge(&claims::Claim { is_negated: false, ..claim.clone() });
         let stands = found.state == State::Standing && !found.edges.is_empty();
         if !stands {

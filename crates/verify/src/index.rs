@@ -1,10 +1,15 @@
 //! The whole graph in memory, by name and by edge, so that many claims cost one read.
 
-use cr_graph::{EdgeType, Fact, Label, Node, Urn, canonical_name, folder_name, index_name};
+use std::sync::OnceLock;
+
+use cr_graph::{EdgeType, Fact, Label, Node, Scope, Urn, canonical_name, folder_name, index_name};
 use cr_store::{Ending, Repository, Selection, Store};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Error;
+use crate::check::Gaps;
+use crate::names::Aliases;
+use crate::routes::Endpoint;
 
 /// Words after a name that say what kind of thing it is.
 const KIND_WORDS: [&str; 14] = [
@@ -23,7 +28,6 @@ const KIND_WORDS: [&str; 14] = [
     "team",
     "database",
 ];
-const MAX_UNREAD: usize = 1 << 20;
 
 /// A place in [`Index::records`].
 pub type Id = usize;
@@ -33,8 +37,6 @@ pub struct Index {
     pub(crate) repositories: FxHashMap<String, Repository>,
     /// How many other repositories depend on each.
     pub(crate) dependents: FxHashMap<String, usize>,
-    /// The repository and folder of each service that has code which was not read or not understood.
-    in_doubt: FxHashSet<(String, String)>,
     nodes: FxHashMap<Urn, Id>,
     names: FxHashMap<String, Vec<Id>>,
     tails: FxHashMap<String, Vec<Id>>,
@@ -42,6 +44,10 @@ pub struct Index {
     folders: FxHashMap<String, Vec<Id>>,
     incoming: FxHashMap<Id, Vec<(Id, Id)>>,
     outgoing: FxHashMap<(Id, EdgeType), Vec<(Id, Id)>>,
+    // A claim that is spelled as the graph has it needs none of these.
+    aliases: OnceLock<Aliases>,
+    endpoints: OnceLock<Vec<Endpoint>>,
+    gaps: OnceLock<Gaps>,
 }
 
 pub struct Record {
@@ -76,21 +82,18 @@ impl Index {
             records: standing.chain(rejected).chain(past).collect(),
             repositories: store.repositories()?.into_iter().map(|it| (it.name.clone(), it)).collect(),
             dependents: FxHashMap::default(),
-            in_doubt: FxHashSet::default(),
             nodes: FxHashMap::default(),
             names: FxHashMap::default(),
             tails: FxHashMap::default(),
             folders: FxHashMap::default(),
             incoming: FxHashMap::default(),
             outgoing: FxHashMap::default(),
+            aliases: OnceLock::new(),
+            endpoints: OnceLock::new(),
+            gaps: OnceLock::new(),
         };
         index.add_nodes();
         index.add_edges();
-        let unread = store.facts(Selection::Unread { limit: MAX_UNREAD })?.facts;
-        let flagged = index.records.iter().filter(|it| it.state == State::Standing && it.fact.needs_review());
-        let doubts = unread.iter().chain(flagged.map(|it| &it.fact));
-        index.in_doubt =
-            doubts.flat_map(|it| it.urns().chain([it.key().anchor().clone()])).map(|it| home(&it)).collect();
         Ok(index)
     }
 
@@ -162,8 +165,10 @@ impl Index {
             .unwrap_or_default()
     }
 
-    pub(crate) fn has(&self, name: &str, labels: &[Label]) -> bool {
-        !self.named(name, |label| labels.contains(&label)).is_empty()
+    /// Whether a word in lower case is the very name of a channel, a table or a team.
+    pub(crate) fn is_word_a_name(&self, word: &str) -> bool {
+        let mut labels = self.names.get(word).into_iter().flatten().map(|id| self.node(*id).label);
+        labels.any(|it| matches!(it, Label::MessageChannel | Label::DataContainer | Label::Team))
     }
 
     pub fn id_of(&self, urn: &Urn) -> Option<Id> {
@@ -198,17 +203,36 @@ impl Index {
             }
     }
 
-    /// Whether the analysis met nothing in a node's service that could hide an edge.
-    pub(crate) fn is_fully_read(&self, id: Id) -> bool {
-        let home = home(&self.node(id).urn);
-        !self.in_doubt.contains(&home)
-            && !self.node(id).urn.service_path().is_empty()
-            && self.repositories.get(&home.0).is_some_and(|it| cr_insight::gaps::of_format_1(it).is_empty())
+    /// The service in which a thing lies.
+    pub(crate) fn service_of(&self, urn: &Urn) -> Option<Id> {
+        self.id_of(&Urn::service(Scope { repo: &urn.repo(), service: &urn.service_path() }))
     }
-}
 
-fn home(urn: &Urn) -> (String, String) {
-    (urn.repo().into_owned(), urn.service_path().into_owned())
+    /// Each node once, also those that no longer stand.
+    pub(crate) fn all_nodes(&self) -> impl Iterator<Item = (Id, &Node)> {
+        let nodes = self.records.iter().enumerate().filter_map(|(id, it)| Some((id, it.fact.node()?)));
+        nodes.filter(|(id, node)| self.is_standing(*id) || self.id_of(&node.urn) == Some(*id))
+    }
+
+    pub(crate) fn current_nodes(&self) -> impl Iterator<Item = (Id, &Node)> {
+        self.all_nodes().filter(|it| self.is_standing(it.0))
+    }
+
+    pub(crate) fn is_standing(&self, id: Id) -> bool {
+        self.records[id].state == State::Standing
+    }
+
+    pub(crate) fn aliases(&self) -> &Aliases {
+        self.aliases.get_or_init(|| Aliases::of(self))
+    }
+
+    pub(crate) fn endpoints(&self) -> &[Endpoint] {
+        self.endpoints.get_or_init(|| Endpoint::all_of(self))
+    }
+
+    pub(crate) fn gaps(&self) -> &Gaps {
+        self.gaps.get_or_init(|| Gaps::of(self))
+    }
 }
 
 /// An endpoint goes by its path, and one for any method by each method. Others go by their last parts.

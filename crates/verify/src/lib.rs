@@ -4,8 +4,11 @@ mod check;
 pub mod claims;
 pub mod feedback;
 mod index;
+mod names;
+mod routes;
+mod words;
 
-pub use check::{Chain, Checked, Citation, Parts, Report, Verdict, Verifier};
+pub use check::{Chain, Checked, Citation, Gap, Parts, Report, Verdict, Verifier};
 pub use index::{Id, Index, Record, State};
 
 #[derive(Debug, thiserror::Error)]
@@ -20,6 +23,10 @@ pub enum Error {
     Feedback(String),
     #[error("{} could not be parsed; use one of the forms that are listed", if *.0 == 1 { "1 claim".to_owned() } else { format!("{} claims", .0) })]
     Unparsed(usize),
-    #[error("no claim was found, so nothing was checked")]
+    #[error(
+        "no claim was found, so nothing was checked; give a document that states routes, channels, tables or dependencies"
+    )]
     NoClaims,
+    #[error("the graph could settle no claim, so nothing was checked; each one's reason says what is missing")]
+    NothingSettled,
 }

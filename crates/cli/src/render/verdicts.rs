@@ -10,7 +10,11 @@ use super::text::{BOLD, DIM, ERROR, Places, WARNING, YELLOW, count, escape, page
 const VERDICT_WIDTH: usize = "contradicted".len();
 
 pub fn report(report: &Report, places: Places) -> String {
-    let mut lines: Vec<_> = report.claims.iter().flat_map(|it| claim(it, places)).collect();
+    // A document has many claims, so each that holds takes one line, and the others come last.
+    let (held, others): (Vec<_>, Vec<_>) = report.claims.iter().partition(|it| is_brief(it));
+    let mut lines: Vec<_> = held.iter().map(|it| head(it)).collect();
+    lines.extend((!lines.is_empty()).then(String::new));
+    lines.extend(others.iter().flat_map(|it| claim(it, places)));
     for it in &report.unparsed {
         let at = it.file.as_ref().map_or(format!("argument {}", it.line), |file| format!("{file}:{}", it.line));
         lines.push(format!(
@@ -21,7 +25,9 @@ pub fn report(report: &Report, places: Places) -> String {
         ));
         lines.extend(it.cause.as_ref().map(|cause| format!("  {}", escape(cause))));
     }
-    if !report.unparsed.is_empty() {
+    if report.unparsed.iter().all(|it| it.is_prose) {
+        lines.extend((!report.unparsed.is_empty()).then(String::new));
+    } else {
         lines.push("\nThese forms are understood; other prose needs a model (--llm-url, --llm-model):".to_owned());
         lines.extend(report.forms.iter().map(|form| format!("  {form}")));
         lines.push(String::new());
@@ -35,7 +41,13 @@ pub fn report(report: &Report, places: Places) -> String {
     page(lines)
 }
 
-fn claim(checked: &Checked, places: Places) -> Vec<String> {
+fn is_brief(checked: &Checked) -> bool {
+    let has_note = checked.citation.is_some() || checked.claim.read_by.is_some();
+    let is_disputed = checked.evidence.iter().any(|it| it.dispute.is_some());
+    checked.is_prose && checked.verdict == Verdict::Supported && !has_note && !is_disputed
+}
+
+fn head(checked: &Checked) -> String {
     let style = match checked.verdict {
         Verdict::Supported => AnsiColor::Green.on_default().bold(),
         Verdict::Contradicted | Verdict::Outdated => ERROR,
@@ -43,14 +55,28 @@ fn claim(checked: &Checked, places: Places) -> Vec<String> {
     };
     let at = checked.file.as_ref().map(|file| paint(DIM, &format!("{file}:{}", checked.line))).unwrap_or_default();
     let verdict = paint(style, &format!("{:VERDICT_WIDTH$}", checked.verdict));
+    let weakest = checked.evidence.iter().map(|it| it.quality).min().filter(|_| is_brief(checked));
+    let weakest = weakest.map(|it| tier(it, 0) + "  ").unwrap_or_default();
+    format!("{verdict}  {}  {weakest}{at}", escape(&checked.plain()))
+}
+
+fn claim(checked: &Checked, places: Places) -> Vec<String> {
     let mut body = vec![escape(&checked.reason)];
+    body.extend(
+        checked.gap.as_ref().map(|gap| {
+            format!("gap: {}  {}", escape(&gap.reason), places.show(&gap.repo, gap.file.as_deref(), gap.line))
+        }),
+    );
+    let is_quoted = checked.is_prose && checked.claim.read_by.is_none() && !checked.plain().ends_with(&checked.text);
+    body.extend(is_quoted.then(|| paint(DIM, &format!("read from: {}", checked.text))));
     body.extend(checked.claim.read_by.as_ref().map(|model| escape(&format!("read by {model} from: {}", checked.text))));
     body.extend(checked.candidates.iter().map(|urn| escape(urn.as_str())));
     body.extend(checked.evidence.iter().flat_map(|it| evidence(it, places)));
     body.extend(checked.citation.as_ref().map(citation));
-    body.extend(parts(checked.score, &checked.parts).iter().map(|it| paint(DIM, it)));
-    let head = format!("{verdict}  {}  {at}", escape(&checked.plain()));
-    [head].into_iter().chain(body.iter().map(|line| format!("  {line}"))).chain([String::new()]).collect()
+    if !checked.is_prose {
+        body.extend(parts(checked.score, &checked.parts).iter().map(|it| paint(DIM, it)));
+    }
+    [head(checked)].into_iter().chain(body.iter().map(|line| format!("  {line}"))).chain([String::new()]).collect()
 }
 
 fn evidence(fact: &Brief, places: Places) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 mod compact;
 mod diagrams;
+mod documents;
 mod feedback;
 mod formulas;
 mod mcp;

@@ -28,23 +28,29 @@ fn each_plain_form_gets_its_verdict() {
         ("fulfilment owns shipping", "supported"),
         ("shipping reaches catalogue", "supported"),
         ("storefront->catalogue", "supported"),
-        ("shipping depends on catalogue", "unknown"),
-        ("shipping depends on storefront via http", "unknown"),
-        ("shipping writes orders", "unknown"),
-        ("shipping listens to placed", "unknown"),
-        ("storefront calls POST /products/{id}", "unknown"),
+        ("shipping depends on catalogue", "contradicted"),
+        ("shipping depends on storefront via http", "contradicted"),
+        ("shipping writes orders", "contradicted"),
+        ("shipping listens to placed", "contradicted"),
+        ("storefront calls POST /products/{id}", "contradicted"),
         ("billing listens to order.placed", "unknown"),
-        ("shipping does not write orders", "unknown"),
+        ("shipping does not write orders", "supported"),
         ("storefront never calls catalogue", "contradicted"),
         ("catalogue calls storefront", "contradicted"),
         ("storefront listens to order.placed", "contradicted"),
         ("storefront -> shipping", "ambiguous"),
         ("storefront does not read products and write orders", ""),
-        ("storefront calls catalogue only on Sundays", ""),
+        ("storefront calls catalogue only on Sundays", "supported"),
+        ("GET /products/7", "supported"),
+        ("storefront sends to shipping", "supported"),
+        ("catalogue communicates with storefront", "supported"),
+        ("shiping reads orders", "contradicted"),
+        ("fulfilment owns catalogue", "contradicted"),
     ] {
         assert_eq!(verdict(&workspace, claim), expected, "{claim}");
     }
-    assert_eq!(verified(&workspace, &["billing reads orders"]).0, 0);
+    assert_eq!(verified(&workspace, &["billing reads orders"]).0, 2);
+    assert_eq!(verified(&workspace, &["billing reads orders", "shipping reads orders"]).0, 0);
     assert_eq!(verified(&workspace, &["billing reads orders", "--strict"]).0, 1);
     assert_eq!(verified(&workspace, &["catalogue calls storefront"]).0, 1);
 }
@@ -120,7 +126,7 @@ fn a_stale_document_fails_now_and_holds_at_its_commit() {
     assert!(text(&report["claims"][2]["reason"]).contains(workspace.git("shop", &["rev-parse", "HEAD"]).trim()));
     assert_eq!(verified(&workspace, &["design.md", "--at", "HEAD~1", "--strict"]).0, 0);
     let (_, early) = verified(&workspace, &["storefront publishes order.created", "--at", "HEAD~1"]);
-    assert_eq!(early["claims"][0]["verdict"], "unknown");
+    assert_eq!(early["claims"][0]["verdict"], "contradicted");
     assert!(workspace.try_run(&["verify", "design.md", "--at", "nowhere"]).err.contains("revision `nowhere`"));
 }
 

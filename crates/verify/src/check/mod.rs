@@ -1,10 +1,13 @@
 //! Gives each claim a verdict and a score.
 
+mod absence;
 mod citation;
+mod gaps;
 mod judge;
 mod model;
 mod parts;
 mod paths;
+mod spelling;
 
 use std::collections::BTreeMap;
 use std::time::SystemTime;
@@ -15,8 +18,10 @@ use cr_llm::Client;
 use cr_scores::{Brief, worded};
 use serde::Serialize;
 
+pub(crate) use self::gaps::Gaps;
 pub use self::{
     citation::Citation,
+    gaps::Gap,
     parts::{Chain, Parts},
 };
 use crate::claims::{Claim, FORMS, Passage};
@@ -52,6 +57,15 @@ pub struct Checked {
     pub claim: Claim,
     pub verdict: Verdict,
     pub reason: String,
+    /// The graph's name that a wrong one is close to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub near: Option<String>,
+    /// What could hide a fact that the graph lacks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gap: Option<Gap>,
+    /// It was read out of a document.
+    #[serde(skip)]
+    pub is_prose: bool,
     /// How strongly the graph has the relation. For a negated claim, that counts against it.
     pub score: f64,
     pub parts: Parts,
@@ -78,7 +92,7 @@ worded! {
 impl Verifier<'_> {
     pub fn verify(&mut self, mut passages: Vec<Passage>) -> Report {
         if let Some(client) = self.model {
-            model::read_prose(client, &mut passages);
+            model::read_prose(client, self.index, &mut passages);
         }
         let (unparsed, understood): (Vec<_>, Vec<_>) = passages.into_iter().partition(|it| it.claims.is_empty());
         let mut claims = Vec::new();
@@ -93,7 +107,8 @@ impl Verifier<'_> {
     }
 
     fn check(&mut self, claim: Claim, passage: &Passage) -> Checked {
-        let (index, found) = (self.index, self.index.judge(&claim));
+        let (index, mut found) = (self.index, self.index.judge(&claim));
+        spelling::excuse(index, &mut self.checkouts, &claim, &mut found);
         let parts = Parts::of(index, &mut self.checkouts, &found, self.now);
         let disputed_ends = found.subjects.iter().chain(&found.objects).filter(|id| {
             found.verdict != Verdict::Ambiguous
@@ -101,6 +116,7 @@ impl Verifier<'_> {
                 && !found.path.contains(id)
         });
         let unsettled = [&found.subjects, &found.objects].into_iter().find(|it| it.len() > 1);
+        let unsettled = unsettled.filter(|_| found.verdict == Verdict::Ambiguous);
         let candidates = unsettled.into_iter().flatten().take(MAX_CANDIDATES);
         Checked {
             text: passage.text.clone(),
@@ -113,6 +129,9 @@ impl Verifier<'_> {
             citation: Citation::check(index, &mut self.checkouts, &claim, &found),
             verdict: found.verdict,
             reason: found.reason,
+            near: found.near,
+            gap: found.gap,
+            is_prose: passage.is_prose,
             claim,
         }
     }
@@ -125,7 +144,8 @@ impl Report {
             return Ok(false);
         }
         match self.unparsed.iter().filter(|it| !it.is_prose).count() {
-            0 if is_strict && self.claims.is_empty() => Err(Error::NoClaims),
+            0 if self.claims.is_empty() => Err(Error::NoClaims),
+            0 if self.claims.iter().all(|it| it.verdict != Verdict::Supported) => Err(Error::NothingSettled),
             0 => Ok(true),
             unparsed => Err(Error::Unparsed(unparsed)),
         }

@@ -55,7 +55,7 @@ impl Parts {
         };
         let (is_found, stands) = (!facts.is_empty(), found.state == State::Standing);
         Self {
-            linking: rounded(share(found.subjects.len()) * share(found.objects.len())),
+            linking: rounded(share(found.subjects.len().max(usize::from(is_found))) * share(found.objects.len())),
             relation: f64::from(is_found),
             validity: f64::from(is_found && stands),
             path_decay: if is_found { rounded(DECAY.powi(facts.len() as i32 - 1)) } else { 0.0 },

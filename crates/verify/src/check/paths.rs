@@ -34,6 +34,8 @@ pub(crate) fn can_undergo(relation: Relation, label: Label) -> bool {
         Relation::Reaches => label == Label::Service,
         Relation::Reads | Relation::Writes => matches!(label, Label::DataContainer | Label::Cache),
         Relation::Publishes | Relation::Listens => matches!(label, Label::MessageChannel | Label::Service),
+        Relation::Sends => matches!(label, Label::Service | Label::MessageChannel),
+        Relation::Communicates => label == Label::Service,
         Relation::Routes => label == Label::MessageChannel,
         Relation::Serves => matches!(label, Label::ApiEndpoint | Label::ApiInterface),
         Relation::Owns => matches!(label, Label::Service | Label::Library | Label::Repository | Label::System),
@@ -73,6 +75,21 @@ impl Index {
             (Relation::Calls, Label::Service) => dependency(subject, object, &REQUESTS),
             (Relation::Listens, Label::Service) => dependency(subject, object, &["message"]),
             (Relation::Publishes, Label::Service) => dependency(object, subject, &["message"]),
+            (Relation::Sends, Label::Service) => {
+                // A request over a broker is a message too.
+                let request = self.paths(
+                    subject,
+                    Relation::Calls,
+                    via.map(|it| if it == "message" { "rpc" } else { it }),
+                    object,
+                );
+                [request, any(&[Relation::Publishes])].concat()
+            }
+            (Relation::Sends, _) => any(&[Relation::Publishes]),
+            (Relation::Communicates, _) => {
+                let back = self.paths(object, Relation::Sends, via, subject);
+                [any(&[Relation::Sends, Relation::DependsOn]), back].concat()
+            }
             (Relation::Connects, Label::Service) => dependency(subject, object, &REQUESTS),
             (Relation::DependsOn | Relation::Uses | Relation::Arrow, Label::Service) => {
                 dependency(subject, object, &[])
@@ -99,7 +116,7 @@ impl Index {
             (Relation::Connects, _) => {
                 [direct(&[E::ConnectsTo], object), through(&[E::ConnectsTo], E::ConnectsTo)].concat()
             }
-            (Relation::DependsOn | Relation::Uses | Relation::Arrow, _) => {
+            (Relation::DependsOn | Relation::Uses | Relation::Arrow | Relation::Has, _) => {
                 [direct(&USES, object), any(&[Relation::Calls, Relation::Listens, Relation::Connects])].concat()
             }
         }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Claim, Passage, citation_in, relation_called, sentence, via_called};
+use super::{Claim, Passage, citation_in, in_sentence, relation_called, via_called};
 use crate::Index;
 
 pub(super) fn passages(text: &str, index: &Index) -> Result<Vec<Passage>, String> {
@@ -11,7 +11,7 @@ pub(super) fn passages(text: &str, index: &Index) -> Result<Vec<Passage>, String
     let items = document.get("claims").unwrap_or(&document).as_array().ok_or(expected)?;
     let passage = |(item, at): (&Value, usize)| {
         let sentence = item.as_str().or_else(|| field(item, &["claim", "text"]));
-        let mut claims = sentence.map_or_else(|| Vec::from_iter(in_parts(item)), |it| sentence::claims(it, index));
+        let mut claims = sentence.map_or_else(|| Vec::from_iter(in_parts(item)), |it| in_sentence(it, index));
         match field(item, &["cites"]).map(|it| citation_in(it).1) {
             Some(None) => claims.clear(),
             Some(place) => claims.iter_mut().for_each(|claim| claim.cites.clone_from(&place)),

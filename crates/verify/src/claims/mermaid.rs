@@ -1,11 +1,14 @@
 //! The arrows of a flowchart or a sequence diagram.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use cr_graph::Label;
 
-use super::{Claim, Passage, Relation, relation_called, via_called};
-use crate::Index;
+use super::context::Context;
+use super::statement::Statement;
+use super::{Claim, Footing, Passage, Relation, mentions, relation_called, tokens, via_called};
+use crate::names::View;
+use crate::routes::Route;
 
 const KEYWORDS: [&str; 11] = [
     "graph",
@@ -53,7 +56,7 @@ fn statements<'a>(lines: &[(usize, &'a str)]) -> impl Iterator<Item = (usize, &'
     parts.filter(|(_, part)| !part.is_empty())
 }
 
-pub(super) fn passages(lines: &[(usize, &str)], index: &Index) -> Vec<Passage> {
+pub(super) fn passages(lines: &[(usize, &str)], view: View) -> Vec<Passage> {
     if !is_diagram(lines) {
         let unread = |(at, text)| Passage { is_prose: true, ..Passage::new(text, at, Vec::new()) };
         return Vec::from_iter(statements(lines).next().map(unread));
@@ -65,36 +68,72 @@ pub(super) fn passages(lines: &[(usize, &str)], index: &Index) -> Vec<Passage> {
     }
     let name = |id: &str| {
         let title = titles.get(id).map(|it| it.split("<br").next().unwrap_or_default().trim().trim_matches('`'));
-        let is_known = |name: &str| !index.named(name, |_| true).is_empty();
-        let is_meant = |title: &&str| is_known(title) || !index.has(id, &[Label::Service]) || !title.contains(' ');
+        let is_known = |name: &str| !view.called(name, |_| true).is_empty();
+        let is_meant = |title: &&str| is_known(title) || !view.knows(id, Label::Service) || !title.contains(' ');
         title.filter(is_meant).unwrap_or(id).to_owned()
     };
+    let mut sent = HashSet::new();
     let passage = |(at, text, arrows): (usize, &str, Option<Vec<Arrow>>)| match arrows {
         Some(arrows) if arrows.is_empty() => None,
         arrows => {
-            let claims = arrows.iter().flatten().flat_map(|it| claims(&name(it.from), it.label, &name(it.to), index));
-            Some(Passage { is_prose: true, ..Passage::new(text, at, claims.collect()) })
+            let mut all = Vec::new();
+            for Arrow { from, to, label } in arrows.into_iter().flatten() {
+                sent.insert((from.to_owned(), to.to_owned()));
+                let is_reply = is_sequence && sent.contains(&(to.to_owned(), from.to_owned()));
+                let made = claims(&name(from), label, &name(to), view);
+                all.extend(made.into_iter().map(|it| Claim { footing: footing(&it, is_reply, view), ..it }));
+                all.extend(
+                    routes(label, view)
+                        .filter(|route| all.iter().all(|it: &Claim| it.object != route.object))
+                        .collect::<Vec<_>>(),
+                );
+            }
+            Some(Passage { is_prose: true, ..Passage::new(text, at, all) })
         }
     };
     read.into_iter().filter_map(passage).collect()
 }
 
+/// A diagram also shows people, browsers and steps, under any name.
+fn footing(claim: &Claim, is_reply: bool, view: View) -> Footing {
+    let is_person = [&claim.subject, &claim.object].iter().any(|it| mentions::PEOPLE.has(&it.to_lowercase()));
+    let is_name = |it: &str| view.knows_any(it) || Route::parse(it).is_some() || it.contains(['-', '_', '.', ':', ' ']);
+    match claim.relation {
+        Relation::Arrow if is_reply => Footing::Hedged("the arrow may be a reply"),
+        _ if is_person || !is_name(&claim.subject) || !is_name(&claim.object) => {
+            Footing::Hedged("the diagram may mean something else by a name")
+        }
+        _ if view.knows_any(&claim.object) || Route::parse(&claim.object).is_some() => Footing::Stated,
+        _ => Footing::Loose,
+    }
+}
+
+/// That the routes in a label are served.
+fn routes(label: &str, view: View) -> impl Iterator<Item = Claim> {
+    let context = Context::new(None, Footing::Literal);
+    let names = mentions::pieces(&tokens::of_text(label, 0), view).into_iter().filter_map(|it| it.mention);
+    names.filter(|it| it.request.is_some() && it.is_kind_sure).flat_map(move |it| {
+        Statement { view, context: &context, footing: Footing::Literal }.of_thing(&it, Footing::Loose)
+    })
+}
+
 /// A label may give a verb, a protocol, or the channel or endpoint between two services.
-fn claims(from: &str, label: &str, to: &str, index: &Index) -> Vec<Claim> {
+fn claims(from: &str, label: &str, to: &str, view: View) -> Vec<Claim> {
     let label = label.trim().trim_matches('"').split(',').next().unwrap_or_default().trim();
     let (first, rest) = label.split_once(' ').unwrap_or((label, ""));
     let relation = relation_called(label).or_else(|| relation_called(first));
     let thing = if relation.is_some() { rest } else { label };
-    let (from_service, to_service) = (index.has(from, &[Label::Service]), index.has(to, &[Label::Service]));
+    let (from_service, to_service) = (view.knows(from, Label::Service), view.knows(to, Label::Service));
+    let is_slip = || thing.contains(['.', '_', ':', '-']) && view.near(thing, Label::MessageChannel).is_some();
     if from_service && to_service && via_called(label).is_none() {
-        if index.has(thing, &[Label::MessageChannel]) {
+        if view.knows(thing, Label::MessageChannel) || is_slip() {
             let (sender, listener) = if relation == Some(Relation::Listens) { (to, from) } else { (from, to) };
             return vec![
                 Claim::new(sender, Relation::Publishes, thing),
                 Claim::new(listener, Relation::Listens, thing),
             ];
         }
-        if thing.starts_with('/') || thing.contains(" /") {
+        if Route::parse(thing).is_some() && thing.split(' ').count() <= 2 {
             return vec![Claim::new(from, Relation::Calls, thing), Claim::new(to, Relation::Serves, thing)];
         }
     }

@@ -4,7 +4,7 @@ use super::{Claim, Relation, via_called};
 use crate::Index;
 
 /// Each verb without its `s`. Where two fit, the one that comes first is taken.
-const VERBS: [(&[&str], Relation); 35] = [
+const VERBS: [(&[&str], Relation); 37] = [
     (&["call"], Relation::Calls),
     (&["invoke"], Relation::Calls),
     (&["depend", "indirectly", "on"], Relation::Reaches),
@@ -34,6 +34,8 @@ const VERBS: [(&[&str], Relation); 35] = [
     (&["handle"], Relation::Serves),
     (&["use"], Relation::Uses),
     (&["talk", "to"], Relation::Uses),
+    (&["send", "to"], Relation::Sends),
+    (&["communicate", "with"], Relation::Communicates),
     (&["connect", "to"], Relation::Connects),
     (&["own"], Relation::Owns),
     (&["->"], Relation::Arrow),
@@ -65,7 +67,7 @@ struct Verb {
 }
 
 /// Nothing unless all of the sentence is understood, as a word that is left over may turn its meaning.
-pub(super) fn claims(text: &str, index: &Index) -> Vec<Claim> {
+pub(crate) fn claims(text: &str, index: &Index) -> Vec<Claim> {
     let (text, cites) = citation_in(text);
     let text = text.trim().trim_end_matches(['.', '!', ';']).replace(", ", " , ");
     let text = if text.contains(' ') { text } else { text.replace("-->", "->").replace("->", " -> ") };
@@ -135,11 +137,6 @@ pub(crate) fn relation_called(text: &str) -> Option<Relation> {
     verb(&words).filter(|it| it.length == words.len() && !it.is_negated && !it.is_passive).map(|it| it.relation)
 }
 
-pub(super) fn has_verb(text: &str) -> bool {
-    let words: Vec<_> = text.split_whitespace().map(bare).collect();
-    (0..words.len()).any(|at| verb(&words[at..]).is_some())
-}
-
 /// A name is one word, with a method or a kind beside it at most, unless the graph has it.
 fn names(words: &[&str], index: &Index) -> Option<Vec<String>> {
     let name = |words: &[&str]| {
@@ -182,7 +179,7 @@ pub(crate) fn citation_in(text: &str) -> (&str, Option<(String, u32)>) {
 }
 
 /// Without quotes and emphasis. A `*` that closes nothing is a part of a pattern, as in `order.*`.
-pub(super) fn bare(word: &str) -> &str {
+fn bare(word: &str) -> &str {
     let word = word.strip_prefix("**").map_or(word, |it| it.trim_end_matches('*'));
     let word = word.strip_suffix("**").filter(|it| !it.ends_with(['.', '/'])).unwrap_or(word);
     word.trim_matches(['`', '"', '\'', '“', '”'])

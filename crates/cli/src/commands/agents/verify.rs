@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub const EXAMPLES: &str = "Examples:\n  cr verify 'billing listens to order.created'\n  \
-    cr verify 'web calls GET /users/{id} (see src/api.ts:12)'\n  cr verify docs/architecture.md --strict\n  \
+    cr verify 'web calls GET /users/{id} (see src/api.ts:12)'\n  cr verify README.md docs/*.md\n  \
     cr verify claims.json --at v1.2.0 --format json";
 const EXTENSIONS: [&str; 7] = ["md", "markdown", "mdx", "mmd", "mermaid", "json", "txt"];
 
@@ -67,13 +67,7 @@ pub fn run(args: Args, common: &Common) -> Result<Outcome> {
     render::print(format, &report, || render::verdicts::report(&report, places))?;
     report.warnings.iter().for_each(|it| render::warning(it));
 
-    if !report.passes(args.strict)? {
-        return Ok(Outcome::GateFailed);
-    }
-    if report.claims.is_empty() {
-        render::warning(&cr_verify::Error::NoClaims.to_string());
-    }
-    Ok(Outcome::Passed)
+    Ok(if report.passes(args.strict)? { Outcome::Passed } else { Outcome::GateFailed })
 }
 
 /// A missing file must not pass for a claim that cannot be parsed.
