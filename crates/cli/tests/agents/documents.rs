@@ -111,6 +111,8 @@ fn what_is_not_stated_of_this_system_today_fails_nothing() {
         "We charge cards with Stripe's `POST /v1/charges`.",
         "```sh\ncurl https://api.weather.com/v1/products/today\ncurl localhost:9200/_cluster/health\n```",
         "Open `GET /docs` for the reference.",
+        "```sh\ncurl localhost:3000/install.sh\n```",
+        "Shipping writes `trackingCode`, and reads the `finance.costs` table.",
         "The storefront calls `loadPrices` and uses `express`. Shipping writes logs.",
         "The storefront calls the catalogue, and the buyer reads the `shipments` table.",
         "## Shipping\n\nSend a request to the catalogue to see a product.",

@@ -26,7 +26,7 @@ static DESCRIPTIONS: Words = Words::new(
      main appropriate corresponding respective relevant dedicated separate single new own dead-letter retry priority \
      durable shared direct fanout topic default first second next right correct external internal third-party remote \
      downstream upstream target source web rest http grpc backend micro routing lookup join pivot hash temporary \
-     specific given underlying individual each one no and or that which different background local cloud",
+     specific given underlying individual each one no and or that which different background local cloud base",
 );
 /// A service may have such a name, and "the user" still mean a person.
 pub(super) static PEOPLE: Words = Words::new("user users client clients customer customers admin admins");

@@ -99,7 +99,16 @@ impl Statement<'_> {
                 (None, Host::Service(name)) => (name.clone(), Relation::Serves, Footing::Stated),
                 (None, _) => {
                     let is_own = host == Host::Own || is_listed || self.view.shared_words(&route) > 0;
-                    let footing = if is_own { Footing::Stated } else { Footing::Unsettled };
+                    // A file may be served from a folder, with no route of its own.
+                    let is_file =
+                        request.path.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(char::is_alphabetic));
+                    let footing = if is_file {
+                        Footing::Loose
+                    } else if is_own {
+                        Footing::Stated
+                    } else {
+                        Footing::Unsettled
+                    };
                     (self.server(&route, request, is_listed), Relation::Serves, footing)
                 }
             };
@@ -172,6 +181,7 @@ impl Statement<'_> {
     fn of_unknown(&self, object: &Mention, kind: Kind, is_verb_plain: bool) -> Footing {
         let words = stems(&object.name);
         let is_variable = !object.name.contains(char::is_lowercase);
+        let is_member = object.name.starts_with(char::is_lowercase) && object.name.contains(char::is_uppercase);
         let is_sure = match kind {
             Kind::Service => {
                 // It may be another name for a service that the graph has, or an outside one.
@@ -179,8 +189,10 @@ impl Statement<'_> {
                 let is_akin = words.iter().any(|it| self.view.is_in_service_name(it) || is_other(it));
                 is_verb_plain && !is_akin && self.view.own(Label::Service).nth(1).is_some()
             }
+            // A table of another schema may be in another database.
+            Kind::Table if object.name.contains('.') => false,
             _ if object.is_kind_sure => !is_variable,
-            _ => is_verb_plain && object.is_marked && !is_variable && self.has_any(kind),
+            _ => is_verb_plain && object.is_marked && !is_variable && !is_member && self.has_any(kind),
         };
         if is_sure { Footing::Stated } else { Footing::Loose }
     }
