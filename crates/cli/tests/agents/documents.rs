@@ -90,6 +90,7 @@ fn a_false_sentence_is_contradicted() {
             ("Storefront sends a message to the `refunds` queue.", "contradicted Storefront publishes to refunds"),
             ("Shipping saves each parcel in the parcels table.", "contradicted Shipping writes parcels"),
             ("The Shiping Service reads the `orders` table.", "contradicted Shiping Service reads orders ~ shipping"),
+            ("The catalogue calls shipping, so it can show dates.", "contradicted catalogue calls shipping"),
             ("The storefront calls the Billing Service first.", "contradicted storefront calls Billing Service"),
             ("The storefront never calls the catalogue.", "contradicted storefront never calls catalogue"),
         ],
@@ -237,6 +238,19 @@ fn only_a_gap_that_could_hide_the_fact_makes_it_unknown() {
 fn a_route_that_answers_everything_supports_nothing() {
     let workspace = Workspace::analysed(&service("api", "app.get('/a', () => {});\napp.all('*', () => {});"));
     assert_eq!(read(&workspace, "## Routes\n\n- `GET /b`"), "contradicted the system serves GET /b");
+}
+
+#[test]
+fn a_request_over_a_broker_is_a_message_too() {
+    let workspace = Workspace::analysed(
+        "--- till/requirements.txt\nnameko\n--- till/Dockerfile\nFROM python\n--- till/main.py\n\
+         from nameko.rpc import RpcProxy, rpc\nclass Till:\n    name = 'till'\n    stock = RpcProxy('stock')\n    @rpc\n    \
+         def sell(self):\n        return self.stock.count()\n\
+         --- stock/requirements.txt\nnameko\n--- stock/Dockerfile\nFROM python\n--- stock/main.py\n\
+         from nameko.rpc import rpc\nclass Stock:\n    name = 'stock'\n    @rpc\n    def count(self):\n        return 1",
+    );
+    assert_eq!(read(&workspace, "Stock listens for messages from the till."), "supported Stock listens to till");
+    assert_eq!(read(&workspace, "The till listens to stock."), "contradicted till listens to stock");
 }
 
 #[test]

@@ -73,18 +73,18 @@ impl Index {
             }
             (Relation::Arrow, _) if actor == Label::DataContainer => self.paths(object, Relation::Reads, via, subject),
             (Relation::Calls, Label::Service) => dependency(subject, object, &REQUESTS),
-            (Relation::Listens, Label::Service) => dependency(subject, object, &["message"]),
-            (Relation::Publishes, Label::Service) => dependency(object, subject, &["message"]),
-            (Relation::Sends, Label::Service) => {
+            (Relation::Listens, Label::Service) => self.paths(object, Relation::Publishes, via, subject),
+            (Relation::Publishes, Label::Service) => {
                 // A request over a broker is a message too.
-                let request = self.paths(
-                    subject,
-                    Relation::Calls,
-                    via.map(|it| if it == "message" { "rpc" } else { it }),
-                    object,
-                );
-                [request, any(&[Relation::Publishes])].concat()
+                let via = via.map(|it| if it == "message" { "rpc" } else { it });
+                let requests = if via.is_none_or(|it| it == "rpc") {
+                    self.paths(subject, Relation::Calls, Some("rpc"), object)
+                } else {
+                    Vec::new()
+                };
+                [dependency(object, subject, &["message"]), requests].concat()
             }
+            (Relation::Sends, Label::Service) => any(&[Relation::Calls, Relation::Publishes]),
             (Relation::Sends, _) => any(&[Relation::Publishes]),
             (Relation::Communicates, _) => {
                 let back = self.paths(object, Relation::Sends, via, subject);

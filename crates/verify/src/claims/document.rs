@@ -16,6 +16,8 @@ use crate::routes::{Fit, Route};
 
 /// A label before a colon or a dash has no more words than this.
 const MAX_LABEL: usize = 8;
+/// Reading a sentence takes time by the square of its length.
+const MAX_SENTENCE: usize = 1000;
 const SHELLS: [&str; 15] = [
     "",
     "sh",
@@ -83,6 +85,13 @@ impl Document<'_> {
             ..context.clone()
         };
         for (at, sentence) in sentences(&pieces).into_iter().enumerate() {
+            if sentence.len() > MAX_SENTENCE {
+                let (start, cause) =
+                    (written(&sentence[..MAX_LABEL]), format!("it has more than {MAX_SENTENCE} words"));
+                let passage = Passage::new(&format!("{start} …"), sentence[0].token.line, Vec::new());
+                self.passages.push(Passage { is_prose: true, cause: Some(cause), ..passage });
+                continue;
+            }
             let (label, rest) = labelled(sentence);
             let under = whole.under(label, self.view);
             let is_first_entry = is_entry && at == 0;

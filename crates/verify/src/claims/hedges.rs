@@ -34,9 +34,11 @@ static OTHER_TITLES: Words = Words::new(
      alternatives backlog improvements enhancements",
 );
 static CONDITIONS: Words = Words::new(
-    "if unless whether suppose imagine assuming may might could would should shall will can must optionally optional \
-     possibly probably perhaps maybe e.g. e.g example enabled configured disabled was were",
+    "if unless whether suppose imagine assuming optionally optional possibly probably perhaps maybe enabled configured \
+     disabled ?",
 );
+/// They do not reach back to an earlier clause.
+static MODALS: Words = Words::new("may might could would should shall will can must e.g. e.g example was were");
 /// What stands after these may not exist.
 static UNREAL: Words =
     Words::new("may might could would suppose imagine not no never don't doesn't instead rather avoid old was were");
@@ -61,10 +63,14 @@ pub(super) fn of_path(path: &str) -> Footing {
     hedge(words.windows(2).any(is_pair) || words.iter().any(is_title), OTHER_TIME)
 }
 
-/// For what a sentence says that a service does.
+/// For what a service is said to do in the clause that ends before `end`.
+pub(super) fn of_clause(sentence: &[Piece], end: usize) -> Footing {
+    let has = |pieces: &[Piece], words: &Words| pieces.iter().any(|it| words.has(it.word()));
+    of_time(sentence).min(hedge(has(sentence, &CONDITIONS) || has(&sentence[..end], &MODALS), UNCERTAIN))
+}
+
 pub(super) fn of_sentence(pieces: &[Piece]) -> Footing {
-    let is_uncertain = pieces.iter().any(|it| CONDITIONS.has(it.word()) || it.word() == "?");
-    of_time(pieces).min(hedge(is_uncertain, UNCERTAIN))
+    of_clause(pieces, pieces.len())
 }
 
 /// For whether a thing exists. "If it has expired, call `POST /refresh`" leaves no doubt of that.

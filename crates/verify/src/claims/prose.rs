@@ -429,7 +429,8 @@ impl Sentence<'_> {
                     || at >= end && matches!(self.word(end), ";" | "but")
             })
         });
-        let footing = if is_sure && (!is_denied || is_whole) { self.footing } else { hedges::UNCERTAIN };
+        let of_clause = hedges::of_clause(self.pieces, self.items.get(end).map_or(self.pieces.len(), |it| it.at));
+        let footing = if is_sure && (!is_denied || is_whole) { of_clause } else { hedges::UNCERTAIN };
         let claims = self.read_objects(at..end, verb.action, actors, &objects, footing);
         self.claims.extend(claims.into_iter().map(|it| Claim { is_negated: is_denied, ..it }));
     }
