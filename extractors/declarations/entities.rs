@@ -1,13 +1,13 @@
 //! Completes the code's findings with `mounts`, `class_routes` and `entities`, and adds those that are only declared.
 
 use cr_config::{ClassRoute, Entity, Mount};
-use cr_graph::claim::{self, About, Broker, ChannelKind, Protocol, Role};
+use cr_graph::claim::{self, About, Access, Broker, ChannelKind, Protocol, Role};
 use cr_graph::{EdgeType, Label, Template, canonical_name};
-use cr_grounding::{Basis, Looseness, RegistryKind, ReviewCode};
+use cr_grounding::{Basis, GapContext, RegistryKind, ReviewCode};
 use cr_project::{FileId, Project};
-use cr_resolve::Site;
+use cr_resolve::{Site, Symbol};
 
-use super::{ID, path_of, site, unit_named};
+use super::{ID, gaps, hosts, site, unit_named};
 use cr_rules::findings::UnitFindings;
 use cr_rules::findings::{Finding, Kind, TableName, Verb};
 
@@ -16,7 +16,7 @@ pub fn apply(project: &Project, units: &mut [UnitFindings]) -> Vec<String> {
     let (sections, mut warnings) = (&project.config().sections, Vec::new());
     let mut warn = |line: u32, message: String| warnings.push(format!("{}:{line}: {message}", project.config().path()));
     for mount in &sections.mounts {
-        let file = project.file(&path_of(project, &mount.file));
+        let file = project.file(&project.declared_path(&mount.file));
         let findings = units.iter_mut().flat_map(|unit| &mut unit.findings).filter(|it| Some(it.site.file) == file);
         if findings.filter_map(|finding| apply_mount(mount, finding)).count() == 0 {
             warn(mount.line, format!("`{}` has no route that lacks a mount; remove the entry", mount.file));
@@ -30,8 +30,12 @@ pub fn apply(project: &Project, units: &mut [UnitFindings]) -> Vec<String> {
             warn(entity.line, format!("no service is named `{service}`; `cr list --label Service` shows the names"));
         } else if entity.reject {
             withdraw_rejected(project, entity, units);
-        } else {
-            declare(project, entity, units);
+        } else if let Some(host) = hosts::completed_by(entity) {
+            if hosts::fill(host, &entity.name, unit_of(project, entity), units) == 0 {
+                warn(entity.line, format!("no call goes to `{host}`; remove the entry"));
+            }
+        } else if let Err(fault) = declare(project, entity, units) {
+            warn(entity.line, fault);
         }
     }
     warnings
@@ -49,7 +53,7 @@ pub fn completes_code(entity: &Entity) -> bool {
 }
 
 fn file_of(project: &Project, entity: &Entity) -> Option<FileId> {
-    project.file(&path_of(project, entity.file.as_ref()?))
+    project.file(&project.declared_path(entity.file.as_ref()?))
 }
 
 fn apply_mount(mount: &Mount, finding: &mut Finding) -> Option<()> {
@@ -92,8 +96,9 @@ fn withdraw_rejected(project: &Project, entity: &Entity, units: &mut [UnitFindin
     }
 }
 
-fn declare(project: &Project, entity: &Entity, units: &mut [UnitFindings]) -> Option<()> {
-    let (unit, file, site) = (unit_of(project, entity), file_of(project, entity), site(project, entity.line)?);
+fn declare(project: &Project, entity: &Entity, units: &mut [UnitFindings]) -> Result<(), String> {
+    let Some(site) = site(project, entity.line) else { return Ok(()) };
+    let (unit, file) = (unit_of(project, entity), file_of(project, entity));
     let mut is_found = false;
     for found in units.iter_mut().filter(|it| unit.is_none_or(|unit| unit == it.unit)) {
         for finding in &mut found.findings {
@@ -103,38 +108,47 @@ fn declare(project: &Project, entity: &Entity, units: &mut [UnitFindings]) -> Op
             is_found |= is_named(finding, entity.label, &entity.name);
         }
     }
-    let unit = unit.or(project.unit_of(site.file)).unwrap_or(0);
-    let findings = &mut units.iter_mut().find(|it| it.unit == unit)?.findings;
-    let kind = kind_of(entity, findings)?;
-    let is_answered = |it: &mut Finding| {
-        Some(it.site.file) == file
-            && it.kind == Kind::BlindSpot
-            && it.certainty.flags.iter().all(|it| answers(entity, &it.code))
-    };
-    // The code that could not be followed is a witness too, so that the entry is disputed once that code is gone.
-    for mut gap in findings.extract_if(.., is_answered).collect::<Vec<_>>() {
-        gap.certainty.flags.clear();
-        gap.certainty.doubt(Looseness::Loose, None);
-        findings.push(Finding { kind: kind.clone(), ..gap });
-    }
-    if entity.edge.is_some() || !is_found {
+    let declared = |kind: Kind| {
         let mut declared = Finding::new(kind, &ID, site);
         declared.origin = file.map_or(site, |file| Site { file, line: 1 });
         declared.certainty.basis = Basis::Declared;
         declared.certainty.completes_code = completes_code(entity);
-        findings.push(declared);
+        declared
+    };
+
+    // A shared package's gap is that of each service which uses it.
+    let mut has_answered = false;
+    for found in units.iter_mut().filter(|it| entity.service.is_none() || Some(it.unit) == unit) {
+        let Some(kind) = kind_of(entity, &found.findings) else { continue };
+        for gap in gaps::answer(entity, file, &mut found.findings) {
+            let kind = done_by(kind.clone(), gap.actor.as_deref().filter(|_| entity.function.is_some()));
+            found.findings.extend((entity.edge.is_some() || !is_found).then(|| declared(kind.clone())));
+            found.findings.push(gaps::as_witness(gap, kind));
+            has_answered = true;
+        }
     }
-    Some(())
+    let unit = unit.or(project.unit_of(site.file)).unwrap_or(0);
+    let Some(found) = units.iter_mut().find(|it| it.unit == unit && !has_answered) else { return Ok(()) };
+    let name = entity.function.as_deref().filter(|it| *it != GapContext::TOP_LEVEL);
+    let function = file.zip(name).and_then(|(file, name)| gaps::function_called(project, file, name, &found.findings));
+    if let Some(kind) = kind_of(entity, &found.findings).filter(|_| entity.edge.is_some() || !is_found) {
+        found.findings.push(declared(done_by(kind, function.as_ref())));
+    }
+    match name.zip(entity.file.as_ref()).filter(|_| function.is_none()) {
+        Some((name, file)) => Err(format!("`{file}` has no function `{name}`; correct the name, or remove the entry")),
+        None => Ok(()),
+    }
 }
 
-fn answers(entity: &Entity, code: &ReviewCode) -> bool {
-    match entity.label {
-        Label::ApiEndpoint if entity.edge.is_some() => *code == ReviewCode::UNRESOLVED_CALL,
-        Label::ApiEndpoint => *code == ReviewCode::UNRESOLVED_PATH,
-        Label::DataContainer => [ReviewCode::UNRESOLVED_TABLE, ReviewCode::UNPARSED_SQL].contains(code),
-        Label::MessageChannel => [ReviewCode::UNRESOLVED_CHANNEL, ReviewCode::DYNAMIC_ROUTING].contains(code),
-        _ => *code == ReviewCode::UNRESOLVED_COMMAND,
+fn done_by(mut kind: Kind, function: Option<&Symbol>) -> Kind {
+    if let Kind::Access { by, .. }
+    | Kind::Claim { by, .. }
+    | Kind::Process { by, .. }
+    | Kind::Endpoint { handler: by, .. } = &mut kind
+    {
+        *by = function.cloned();
     }
+    kind
 }
 
 /// Nothing for a label that needs no more than a node.
@@ -150,6 +164,13 @@ fn kind_of(entity: &Entity, found: &[Finding]) -> Option<Kind> {
             url: Template::text(&path),
             operation: None,
         })),
+        (Label::DataContainer, edge) if entity.properties.get("kind").is_some_and(|it| it == "bucket") => {
+            claim(About::Bucket {
+                technology: entity.properties.get("technology").cloned().unwrap_or("s3".to_owned()),
+                name: Template::text(&entity.name),
+                access: edge.map(|it| if it == EdgeType::Reads { Access::Reads } else { Access::Writes }),
+            })
+        }
         (Label::DataContainer, None) => {
             Kind::Table { table: table_named(&entity.name), model: None, columns: Vec::new() }
         }

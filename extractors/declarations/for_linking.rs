@@ -7,7 +7,7 @@ use cr_graph::{Label, Observation, Origin, Urn};
 use cr_grounding::{Basis, Grounding};
 use cr_project::Project;
 
-use super::{ID, entities};
+use super::{ID, entities, hosts};
 
 /// `seen` is what the code states. An entry of `entities` is applied to that here, and to the rest by the linker.
 pub fn observations(project: &Project, origin: &Origin, seen: &[Observation]) -> Vec<Observation> {
@@ -76,15 +76,16 @@ fn declarations(sections: &Sections) -> Vec<(Declaration, u32, Option<&str>)> {
     }
     for it in &sections.accepted {
         let (id, reason, expires) = (it.id.clone(), it.reason.clone(), it.expires.clone());
-        all.push((Declaration::Accepted { id, reason, expires }, it.line, None));
+        all.push((Declaration::Accepted { id, reason, expires, hides_nothing: it.hides_nothing }, it.line, None));
     }
     all
 }
 
-/// Nothing for a declared edge that has become a finding.
+/// Nothing for a declared edge or host that has become a finding.
 fn declared_fact(project: &Project, entity: &Entity) -> Option<DeclaredFact> {
     let unit = entities::unit_of(project, entity).map(|unit| &project.units()[unit].path);
-    let is_finding = entity.edge.is_some() && !entity.reject && entity.label != Label::Service;
+    let is_finding = entity.edge.is_some() && !entity.reject && entity.label != Label::Service
+        || hosts::completed_by(entity).is_some();
     let properties = entity.properties.iter().filter(|(key, _)| !is_secret_name(key));
     (!is_finding && (unit.is_some() || entity.service.is_none())).then(|| DeclaredFact {
         label: entity.label,

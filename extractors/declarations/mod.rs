@@ -2,11 +2,13 @@
 
 mod entities;
 mod for_linking;
+mod gaps;
+mod hosts;
 mod packs;
 mod wrappers;
 
 use cr_grounding::ExtractorId;
-use cr_project::{Project, paths};
+use cr_project::Project;
 use cr_resolve::Site;
 
 pub use self::entities::apply;
@@ -20,14 +22,9 @@ pub fn site(project: &Project, line: u32) -> Option<Site> {
     Some(Site { file: project.file(project.config().path())?, line })
 }
 
-/// A path that the file gives, relative to the repository.
-fn path_of(project: &Project, given: &str) -> String {
-    paths::join(paths::parent(project.config().path()), given.replace('\\', "/").trim_start_matches('/'))
-}
-
 /// The unit that the file names, by its name or folder.
 fn unit_named(project: &Project, name: &str) -> Option<usize> {
     let by_folder =
-        project.units().iter().position(|unit| unit.folder_name == name || unit.path == path_of(project, name));
+        project.units().iter().position(|unit| unit.folder_name == name || unit.path == project.declared_path(name));
     by_folder.or_else(|| project.units().iter().position(|unit| unit.name == name))
 }

@@ -89,6 +89,11 @@ impl Deployment {
         commands.map(|(_, command, site)| (command.clone(), *site)).collect()
     }
 
+    /// Those of every service.
+    pub fn commands(&self) -> impl Iterator<Item = &str> {
+        self.commands.iter().map(|(_, command, _)| command.as_str())
+    }
+
     pub fn triggers_of(&self, project: &Project, unit: &Unit) -> Vec<&Trigger> {
         let index = unit.files.first().and_then(|file| project.unit_of(*file));
         index.and_then(|index| self.triggers.get(&index)).into_iter().flatten().collect()

@@ -47,7 +47,7 @@ fn observe(resolver: &Resolver, call: &UnmodelledCall, uses: &RefCell<Uses>) {
         .callee
         .map_or(Provider::Unknown, |callee| packages::provider_of(resolver, &uses.borrow().vendors, callee))
     {
-        Provider::Package(name) => uses.borrow_mut().add(name, resolver.site(), sign.hides),
+        Provider::Package(name) => uses.borrow_mut().add(resolver.project(), name, resolver.site(), sign.hides),
         Provider::Unknown if sign.needs_no_library => {
             uses.borrow_mut().receivers.push((resolver.site(), call.name, sign.hides, resolver.circumstances()));
         }
@@ -65,7 +65,7 @@ pub fn gaps(resolver: &Resolver, uses: &RefCell<Uses>, found: &[Finding]) -> Vec
     };
     for (term, site, hides) in of_classes.into_iter().filter(|(_, site, hides)| !is_known(*site, *hides)) {
         if let Provider::Package(name) = packages::provider_of(resolver, &uses.vendors, &term) {
-            uses.add(name, site, hides);
+            uses.add(resolver.project(), name, site, hides);
         }
     }
     let packages =
@@ -95,7 +95,7 @@ pub fn add_well_known(project: &Project, found: &mut UnitFindings) {
 }
 
 pub fn libraries_in(findings: &[Finding]) -> BTreeSet<String> {
-    let flags = findings.iter().flat_map(|finding| &finding.certainty.flags);
+    let flags = findings.iter().filter(|it| !it.certainty.is_moot).flat_map(|it| &it.certainty.flags);
     flags.filter(|flag| flag.code == ReviewCode::LIBRARY_WITHOUT_RULE).map(|flag| flag.detail.clone()).collect()
 }
 
@@ -113,9 +113,10 @@ impl Uses {
             .or_insert_with(|| packages::may_lack_rule(resolver, &self.vendors, callee, import))
     }
 
-    fn add(&mut self, package: String, site: Site, hides: FactKind) {
+    fn add(&mut self, project: &Project, package: String, site: Site, hides: FactKind) {
         let (first, kinds) = self.packages.entry(package).or_insert((site, BTreeSet::new()));
-        *first = site.min(*first);
+        // A use in a script may raise no review item, so it must not speak for the others.
+        *first = std::cmp::min_by_key(site, *first, |it| (project.looks_like_tooling(it.file), *it));
         kinds.insert(hides);
     }
 }

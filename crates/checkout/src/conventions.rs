@@ -23,6 +23,7 @@ pub struct Conventions {
     pub generated: Generated,
     pub services: Services,
     pub scripts: Scripts,
+    pub tooling: Tooling,
     pub python: Python,
     pub secrets: Secrets,
 }
@@ -91,6 +92,19 @@ pub struct Services {
     pub project_scripts: BTreeMap<String, String>,
     pub source_folders: Names,
     pub placeholder_names: Names,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tooling {
+    pub folders: Names,
+    pub nested_folders: Names,
+    pub seeds: Names,
+    pub seed_homes: Names,
+    pub files: Names,
+    pub command_line_signs: Names,
+    pub page_signs: Names,
+    pub starting_tasks: Names,
 }
 
 #[derive(Deserialize)]

@@ -159,8 +159,8 @@ fn listings_share_the_filters() {
 
 #[test]
 fn review_lists_flagged_nodes_and_edges() {
-    let item = "APIEndpoint (1)\n  PUT /users/{id}  heuristic/medium\n    → No application was seen to mount";
-    let edge = "READS (1)\n  show\\u{1b}[2J → users  ast/exact";
+    let item = "\n  PUT /users/{id}  APIEndpoint  heuristic/medium\n    → No application was seen to mount";
+    let edge = "PENDING (2)\n  show\\u{1b}[2J → users  READS  ast/exact";
     Workspace::analysed().expect(&["review", "pending"], 0, &[item, "app.js:3", "mounts:", edge, "`odd`"]);
 }
 

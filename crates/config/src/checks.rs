@@ -23,7 +23,7 @@ pub fn check(config: &mut Config) -> Result<(), Error> {
         }
     }
     for accepted in &sections.accepted {
-        check_date(config, accepted.line, &accepted.expires)?;
+        accepted.expires.iter().try_for_each(|date| check_date(config, accepted.line, date))?;
     }
     crate::policies::check(config)?;
     for entity in &sections.entities {
@@ -39,7 +39,12 @@ pub fn check(config: &mut Config) -> Result<(), Error> {
 
 pub fn check_date(config: &Config, line: u32, date: &str) -> Result<(), Error> {
     let message = format!("`{date}` is no date; write it as year-month-day, such as 2030-01-31");
-    humantime::parse_rfc3339(&format!("{date}T00:00:00Z")).map(drop).map_err(|_| config.error_in(line, &message))
+    if is_date(date) { Ok(()) } else { Err(config.error_in(line, &message)) }
+}
+
+/// Whether it is a day, as year-month-day.
+pub fn is_date(text: &str) -> bool {
+    humantime::parse_rfc3339(&format!("{text}T00:00:00Z")).is_ok()
 }
 
 fn fault_of(entity: &Entity) -> Option<String> {
@@ -53,6 +58,9 @@ fn fault_of(entity: &Entity) -> Option<String> {
     };
     if entity.name.is_empty() {
         return Some("`name` is empty; write the name as cr list shows it".to_owned());
+    }
+    if entity.function.is_some() && entity.file.is_none() {
+        return Some("`function` needs `file`; add the file that holds the function".to_owned());
     }
     if entity.label == Label::ApiEndpoint && !entity.name.contains(' ') {
         return Some(format!("`{}` lacks its method; write an endpoint as GET /users/{{id}}", entity.name));

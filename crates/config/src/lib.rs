@@ -15,6 +15,7 @@ mod sections;
 use cr_formats::yaml::{self, Node};
 use schemars::generate::SchemaSettings;
 
+pub use self::checks::is_date;
 use self::conform::Conformer;
 pub use self::error::Error;
 use self::error::Source;

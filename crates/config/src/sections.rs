@@ -251,6 +251,8 @@ entries! {
         pub service: Option<String>,
         /// The file that acts, relative to this one. The entry answers that file's review items about this label.
         pub file: Option<String>,
+        /// The function of `file` that acts, as `name`, `Class.method` or `(top level)`. Only its review items are answered.
+        pub function: Option<String>,
         /// Declares or rejects this edge to it, and not the thing itself.
         #[schemars(with = "Option<String>", extend("enum" = EDGES))]
         pub edge: Option<EdgeType>,
@@ -264,12 +266,16 @@ entries! {
         pub properties: BTreeMap<String, String>,
     }
 
+    #[serde(rename_all = "camelCase")]
     pub struct Accepted {
         /// As `cr review pending` shows it.
         pub id: String,
         pub reason: String,
-        /// The last day on which it holds, as `2030-01-31`.
-        pub expires: String,
+        /// The last day on which it holds, as `2030-01-31`. Without one it holds for good.
+        pub expires: Option<String>,
+        /// The gap hides no dependent of anything in the graph, so answers need not be unknown for it.
+        #[serde(default)]
+        pub hides_nothing: bool,
     }
 }
 
@@ -327,7 +333,7 @@ choices! {
 }
 
 const EDGES: [&str; 7] = ["CALLS", "READS", "WRITES", "PUBLISHES_TO", "LISTENS_TO", "RUNS", "DEPENDS_ON"];
-const PROVIDERS: [&str; 16] = [
+pub const PROVIDERS: [&str; 16] = [
     "rabbitmq",
     "kafka",
     "nats",

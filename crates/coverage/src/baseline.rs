@@ -65,10 +65,11 @@ impl Baseline {
     /// A fact that is gone is not worse: code gets deleted.
     pub(crate) fn worse_in(&self, now: &Coverage) -> Vec<Finding> {
         let before = self.review.iter().chain(&self.disputed).chain(&self.blind_spots);
-        let known: HashSet<_> = before.map(|finding| (finding.kind, &finding.id)).collect();
+        let known: HashSet<_> = before.flat_map(Finding::ids).collect();
         // Each unresolved call is a review item already.
         let spots = now.blind_spots.iter().filter(|spot| spot.code != UNRESOLVED_CALLS && !spot.repeats_review());
-        let new = now.review.iter().chain(&now.disputed).chain(spots).filter(|it| !known.contains(&(it.kind, &it.id)));
+        let new =
+            now.review.iter().chain(&now.disputed).chain(spots).filter(|it| !it.ids().any(|id| known.contains(&id)));
 
         let standing = self.facts.iter().filter(|fact| fact.past.is_none());
         let tiers: HashMap<_, _> = standing.flat_map(|fact| urns(fact).map(|urn| (urn, fact.quality))).collect();
@@ -76,6 +77,7 @@ impl Baseline {
             let was = urns(fact).filter_map(|urn| tiers.get(urn)).max().filter(|&&was| was > fact.quality)?;
             Some(Finding {
                 kind: Kind::Lowered,
+                also: Vec::new(),
                 id: fact.urn.to_string(),
                 code: "lowered-tier".to_owned(),
                 message: format!("{} was {} and is now {}", fact.name, was.shown(), fact.quality.shown()),

@@ -21,7 +21,15 @@ pub(crate) fn of(store: &dyn Store, filter: &Filter, review: &Review) -> Result<
     let mut spots = Vec::new();
     let mut add = |place: Place, code: &str, subject: &str, message: String| {
         let id = format!("{code} {} {subject}", place.repo);
-        spots.push(Finding { kind: Kind::BlindSpot, id, code: code.to_owned(), message, suggestion: None, place });
+        spots.push(Finding {
+            kind: Kind::BlindSpot,
+            id,
+            code: code.to_owned(),
+            message,
+            suggestion: None,
+            place,
+            also: Vec::new(),
+        });
     };
     for gap in gaps::unread(store, filter.repo.as_deref())? {
         let (file, detail, code) = (gap.file.clone().unwrap_or_default(), &gap.flag.detail, &gap.flag.code);

@@ -22,6 +22,9 @@ pub struct Finding {
     pub suggestion: Option<String>,
     #[serde(flatten)]
     pub place: Place,
+    /// The ids of a review item's further places.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -37,6 +40,11 @@ pub enum Kind {
 const SPOTS_ONLY: [ReviewCode; 2] = [ReviewCode::UNREAD_FILE, ReviewCode::LIBRARY_WITHOUT_RULE];
 
 impl Finding {
+    /// An item is still the same when one of its places comes or goes.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = (Kind, &String)> {
+        [&self.id].into_iter().chain(&self.also).map(|id| (self.kind, id))
+    }
+
     /// Whether it is a blind spot that stands among the review items too.
     pub(crate) fn repeats_review(&self) -> bool {
         self.kind == Kind::BlindSpot
@@ -53,6 +61,7 @@ pub(crate) fn of_review(review: &Review) -> Vec<Finding> {
         message: format!("{} ({}): {}", entry.title, entry.heading(), concern.advice.reason),
         suggestion: Some(concern.advice.suggestion.clone()),
         place: Place { repo: concern.repo.clone(), file: concern.file.clone(), line: concern.line },
+        also: concern.also.iter().map(|it| it.id.clone()).collect(),
     });
     findings.collect()
 }
@@ -79,6 +88,7 @@ pub(crate) fn of_disputes(store: &dyn Store, filter: &Filter) -> Result<Vec<Find
             message: format!("{title} ({heading}): {}", dispute.describe()),
             suggestion: Some("`cr review disputed` shows both sides.".to_owned()),
             place: Place::of(fact, filter),
+            also: Vec::new(),
         })
     };
     Ok(facts().filter_map(finding).collect())

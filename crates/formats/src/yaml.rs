@@ -1,11 +1,16 @@
 //! YAML and JSON as an ordered tree that knows its lines.
 
+mod draft;
+pub mod edit;
 pub mod repeats;
+mod spans;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use granit_parser::{Event, Parser, ScalarStyle};
+
+pub use self::draft::Draft;
 
 const MAX_DEPTH: usize = 128;
 /// How many nodes the aliases of one text may stand for.

@@ -232,8 +232,14 @@ stored! {
         Fact(DeclaredFact),
         /// An entry of `policies`, as JSON, so that it holds where its repository is not on disk.
         Policy { entry: String },
-        /// A review item that is left out of the queue up to and including the day `expires`.
-        Accepted { id: String, reason: String, expires: String },
+        /// A review item that is left out of the queue, for good or up to and including the day `expires`.
+        Accepted {
+            id: String,
+            reason: String,
+            expires: Option<String>,
+            #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+            hides_nothing: bool,
+        },
     }
 }
 

@@ -148,20 +148,31 @@ impl Ruling<'_> {
 
     fn review_items(&self) -> Vec<ReviewItem> {
         let mut flags = self.flags();
-        flags.sort_by(|(a, at_a), (b, at_b)| (place(at_a), a).cmp(&(place(at_b), b)));
-        flags.dedup_by(|(a, at_a), (b, at_b)| a == b && place(at_a) == place(at_b));
+        flags.sort_by(|(a, at_a), (b, at_b)| order(a, at_a).cmp(&order(b, at_b)));
+        flags.dedup_by(|(later, at_later), (kept, at_kept)| {
+            let is_repeat = later.is_like(kept) && place(at_later) == place(at_kept);
+            if is_repeat && !at_later.is_moot && later.context.verb != kept.context.verb {
+                kept.context.verb = None;
+            }
+            is_repeat
+        });
 
-        // Equal flags in one file are told apart by their order, which moving lines leaves alone.
+        // Equal flags in one file are told apart by their order, which moving lines leaves alone. One that is answered keeps
+        // its number, or the next would take its id.
         let mut seen = FxHashMap::default();
         let item = |(flag, at): (Flag, &Observation)| {
             let alike = review_id::likeness(&at.repo, at.file.as_deref(), &flag.code, &flag.detail);
             let ordinal: &mut u32 = seen.entry(alike.clone()).or_default();
             *ordinal += 1;
             let id = review_id::of(self.key(), &alike, *ordinal);
-            ReviewItem { id, flag, repo: at.repo.clone(), file: at.file.clone(), line: at.line }
+            (!at.is_moot).then(|| ReviewItem { id, flag, repo: at.repo.clone(), file: at.file.clone(), line: at.line })
         };
-        flags.into_iter().map(item).collect()
+        flags.into_iter().filter_map(item).collect()
     }
+}
+
+fn order<'a>(flag: &'a Flag, at: &'a Observation) -> impl Ord + 'a {
+    (place(at), &flag.code, &flag.detail, flag.could_hide(), at.is_moot, flag)
 }
 
 fn place(observation: &Observation) -> (&str, Option<&str>, Option<u32>) {

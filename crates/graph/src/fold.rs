@@ -137,7 +137,7 @@ impl<'a> Ruling<'a> {
     }
 
     pub fn needs_review(&self) -> bool {
-        !self.flags().is_empty()
+        self.flags().iter().any(|(_, at)| !at.is_moot)
     }
 
     /// Whose name and properties prevail, lowest first: a declaration's, then the survivor's own. Ties go by tier.
@@ -157,7 +157,7 @@ impl<'a> Ruling<'a> {
                 flags.push((Flag::new(ReviewCode::UNTAGGED, ""), observation));
             }
         }
-        if let Some((reason, first)) = self.contested.zip(self.support().next()) {
+        if let Some((reason, first)) = self.contested.zip(self.support().min_by_key(|it| it.is_moot)) {
             flags.push((Flag::new(ReviewCode::COMPETING_WELDS, reason), first));
         }
         flags

@@ -27,6 +27,10 @@ pub struct Observation {
     pub env: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<Flag>,
+    /// Its flags raise no review item, nor do those that linking gives it: a declaration answers them, or no service runs
+    /// its file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_moot: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -106,6 +110,7 @@ impl Origin {
             line: None,
             env: None,
             flags: Vec::new(),
+            is_moot: false,
         }
     }
 }

@@ -22,5 +22,5 @@ pub use fact_kind::FactKind;
 pub use grounding::{Anchoring, Basis, Displaced, Grounding, Looseness, RegistryKind};
 pub use llm_call::{LlmCall, SecondReading};
 pub use names::{ExtractorId, Fallback, InvalidExtractorId};
-pub use review::{Advice, Flag, ReviewCode};
+pub use review::{Advice, Flag, GapContext, ReviewCode};
 pub use tier::{Quality, Source, UnknownChoice};

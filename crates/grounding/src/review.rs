@@ -16,6 +16,34 @@ pub struct Flag {
     /// What it could hide, where that is less than its code says. See [`Flag::could_hide`].
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) hides: Vec<FactKind>,
+    /// No part of the review item's id.
+    #[serde(default, skip_serializing_if = "GapContext::is_empty")]
+    pub context: GapContext,
+}
+
+/// What the code does show at a gap.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct GapContext {
+    /// The function that acts, as the graph would name it, or [`Self::TOP_LEVEL`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub function: Option<String>,
+    /// The `file:line` of the wrapper or model that lacks the name. Gaps that share it are one review item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// The type of the edge that is missing; for a call, its method.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verb: Option<String>,
+    /// For a bucket: the technology of its object store.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object_store: Option<String>,
+}
+
+impl GapContext {
+    pub const TOP_LEVEL: &str = "(top level)";
+
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// A tag from an open set: a store may hold codes that this version does not know.
@@ -55,6 +83,11 @@ impl ReviewCode {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// Those of this version.
+    pub fn known() -> impl Iterator<Item = &'static Self> {
+        WORDINGS.iter().map(|wording| &wording.code)
+    }
 }
 
 impl From<String> for ReviewCode {
@@ -77,7 +110,12 @@ pub struct Advice {
 
 impl Flag {
     pub fn new(code: ReviewCode, detail: impl Into<String>) -> Self {
-        Self { code, detail: detail.into(), hides: Vec::new() }
+        Self { code, detail: detail.into(), hides: Vec::new(), context: GapContext::default() }
+    }
+
+    /// Whether they are the same but for their contexts.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.code, &self.detail, &self.hides) == (&other.code, &other.detail, &other.hides)
     }
 
     /// `file` is where the flag was raised, relative to its repository.
@@ -151,7 +189,7 @@ static WORDINGS: &[Wording] = &[
     Wording {
         code: ReviewCode::UNRESOLVED_HOST,
         reason: "Nothing committed says which host is called, so a dependency may be missing",
-        cure: "Give the variable's value in coderadius.yaml, or accept the item if the host really varies.",
+        cure: "Give it in coderadius.yaml, as `/` if it is the service's own, or accept the item if it really varies.",
     },
     Wording {
         code: ReviewCode::UNRESOLVED_COMMAND,
@@ -191,7 +229,7 @@ static WORDINGS: &[Wording] = &[
     Wording {
         code: ReviewCode::ANALYSIS_LIMIT,
         reason: "The analysis stopped at its limit here, so later facts may be missing",
-        cure: "Register routes and tables directly, outside deep recursion and very long loops.",
+        cure: "Accept the item if this code names nothing of its own, or state its names outside deep recursion and long loops.",
     },
     Wording {
         code: ReviewCode::UNRESOLVED_RECEIVER,
@@ -216,7 +254,7 @@ static WORDINGS: &[Wording] = &[
     Wording {
         code: ReviewCode::LIBRARY_WITHOUT_RULE,
         reason: "A library that could hide facts is used here, and no rule covers it",
-        cure: "Add a rule under `rules` in coderadius.yaml, or ignore the package there if it hides nothing.",
+        cure: "Add a rule under `rules` in coderadius.yaml, declare what it does, or ignore it if it hides nothing.",
     },
     Wording {
         code: ReviewCode::LIBRARY_VERSION,

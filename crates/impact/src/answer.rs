@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use cr_graph::{Fact, Label, Urn};
 use cr_grounding::Quality;
+use cr_insight::Acceptance;
 use serde::Serialize;
 
 use crate::{
@@ -42,7 +43,7 @@ impl Impact {
         let quality = dependents.iter().filter(|it| it.effect == Effect::Breaks).map(|it| it.quality).max();
         let verdict = match quality {
             Some(_) => Verdict::Breaks,
-            None if dependents.is_empty() && gaps.is_empty() && filtered_out == 0 => Verdict::NoneFound,
+            None if dependents.is_empty() && !gaps.iter().any(Gap::is_open) && filtered_out == 0 => Verdict::NoneFound,
             None => Verdict::Unknown,
         };
         let field = field.map(str::to_owned);
@@ -155,6 +156,22 @@ pub struct Gap {
     pub name: String,
     pub reason: String,
     pub place: Option<Place>,
+    /// That of its review item, if it is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<Acceptance>,
+}
+
+impl Gap {
+    pub fn new(kind: GapKind, name: &str, reason: String, place: Option<Place>) -> Self {
+        Self { kind, name: name.to_owned(), reason, place, id: None, accepted: None }
+    }
+
+    /// Whether it keeps an answer unknown: it does unless it is accepted as hiding nothing.
+    pub fn is_open(&self) -> bool {
+        !self.accepted.as_ref().is_some_and(|it| it.hides_nothing)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

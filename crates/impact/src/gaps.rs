@@ -37,12 +37,7 @@ pub fn around_gone(versions: &Versions, subject: &Arc<Fact>) -> Result<Vec<Gap>,
         }
         Some(Label::ApiEndpoint) => {
             let reason = "Its path is spelled here, and no call of it was seen";
-            let gap = |place| Gap {
-                kind: GapKind::UnresolvedCall,
-                name: name(subject).into(),
-                reason: reason.into(),
-                place: Some(place),
-            };
+            let gap = |place| Gap::new(GapKind::UnresolvedCall, name(subject), reason.into(), Some(place));
             gaps.extend(relevance::spellings(graph, versions.repo, subject)?.into_iter().map(gap));
         }
         _ => {}
@@ -73,8 +68,7 @@ pub fn around(graph: &GraphView, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error>
         let related = relevance::related_repositories(graph, target)?;
         if within.is_none() && related.len() > 1 && all.iter().any(|it| !it.is_complete) {
             let reason = "They have more unresolved or unread code than one answer examines; `cr coverage` lists it";
-            let (name, reason) = ("other repositories".into(), reason.into());
-            gaps.insert(Gap { kind: GapKind::Unexamined, name, reason, place: None });
+            gaps.insert(Gap::new(GapKind::Unexamined, "other repositories", reason.into(), None));
         }
         for suspect in all.iter().flat_map(|it| &it.nodes).chain(&namesakes) {
             let is_own = is_service && in_same_service(urn(suspect), urn(subject));
@@ -94,7 +88,7 @@ pub fn around(graph: &GraphView, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error>
         );
     }
     gaps.extend(of_format_1(graph, &urn(subject).repo())?);
-    Ok(gaps.into_iter().collect())
+    with_acceptances(graph, gaps)
 }
 
 /// What could hide a part of a change: what it makes unreadable, and what it may alter without being seen to.
@@ -107,7 +101,8 @@ pub fn in_changed_files(versions: &Versions) -> Result<Vec<Gap>, Error> {
     };
     let mut earlier = in_changed(&versions.before.repository(repo)?);
     for gap in in_changed(&facts) {
-        let is_old = earlier.iter().position(|it| it.flag == gap.flag).map(|at| earlier.swap_remove(at)).is_some();
+        let is_old =
+            earlier.iter().position(|it| it.flag.is_like(&gap.flag)).map(|at| earlier.swap_remove(at)).is_some();
         // A call or a query that is not followed offers nothing that others rely on.
         let is_use = [Code::UNRESOLVED_CALL, Code::UNPARSED_SQL].contains(&gap.flag.code)
             || gap.flag.could_hide() == [FactKind::Calls];
@@ -138,9 +133,9 @@ pub fn in_changed_files(versions: &Versions) -> Result<Vec<Gap>, Error> {
     if outside > 0 {
         let reason =
             format!("Changed files outside {}: {outside}. Compare from the repository's root", scope.display());
-        gaps.push(Gap { kind: GapKind::Unexamined, name: repo.to_owned(), reason, place: None });
+        gaps.push(Gap::new(GapKind::Unexamined, repo, reason, None));
     }
-    Ok(gaps)
+    with_acceptances(graph, gaps)
 }
 
 fn of_format_1(graph: &GraphView, repo: &str) -> Result<Vec<Gap>, Error> {
@@ -188,10 +183,14 @@ fn raised_by(graph: &GraphView, suspect: &Arc<Fact>, target: &Fact) -> Result<Ve
 }
 
 fn of_call(graph: &GraphView, call: &Fact, target: &Fact) -> Result<Vec<Gap>, Error> {
-    let gaps = Vec::from_iter(unmatched_call(call, target));
+    let mut gaps = Vec::from_iter(unmatched_call(call, target));
     if gaps.is_empty() || is_variant(graph, call)? {
         return Ok(Vec::new());
     }
+    // Its review item is its own, or that of its host.
+    let hosts = graph.links(urn(call), Direction::In, &[EdgeType::HasEndpoint])?;
+    let mut items = recorded::on(call).chain(hosts.iter().flat_map(|it| recorded::on(&it.other)));
+    gaps[0].id = items.find(|it| it.could_hide(FactKind::Calls)).and_then(|it| it.id);
     let segments: Vec<_> = text(call, "path").split('/').filter(|it| !it.is_empty()).collect();
     if segments.len() > 1 || segments.iter().any(|it| !it.contains('{')) {
         Ok(gaps)
@@ -246,7 +245,7 @@ fn unmatched_call(call: &Fact, target: &Fact) -> Option<Gap> {
 }
 
 fn gap(kind: GapKind, node: &Fact, reason: String) -> Gap {
-    Gap { kind, name: name(node).to_owned(), reason, place: Place::all_of(node).into_iter().next() }
+    Gap::new(kind, name(node), reason, Place::all_of(node).into_iter().next())
 }
 
 /// The node's gaps that could hide a fact of that kind.
@@ -263,12 +262,26 @@ pub fn hiding(node: &Fact, kind: FactKind) -> Vec<Gap> {
 fn shown(gap: recorded::Gap, name: &str, unresolved: GapKind) -> Gap {
     let kind = if recorded::UNREAD.contains(&gap.flag.code) { GapKind::UnreadCode } else { unresolved };
     let name = if gap.flag.code == Code::LIBRARY_WITHOUT_RULE { &gap.flag.detail } else { name };
-    Gap {
-        kind,
-        name: name.to_owned(),
-        reason: gap.reason(),
-        place: Some(Place { repo: gap.repo, file: gap.file, line: gap.line }),
+    let (reason, place) = (gap.reason(), Place { repo: gap.repo.clone(), file: gap.file.clone(), line: gap.line });
+    Gap { id: gap.id.clone(), ..Gap::new(kind, name, reason, Some(place)) }
+}
+
+/// An accepted gap is still named, with what the team has said of it.
+pub fn with_acceptances(graph: &GraphView, gaps: impl IntoIterator<Item = Gap>) -> Result<Vec<Gap>, Error> {
+    let mut gaps = Vec::from_iter(gaps);
+    for gap in &mut gaps {
+        let Some((id, place)) = gap.id.as_ref().zip(gap.place.as_ref()) else { continue };
+        let Some(mut accepted) = graph.acceptances.of_id(&place.repo, id)? else { continue };
+        accepted.reason = cr_graph::secrets::mask_credentials(&accepted.reason);
+        gap.reason += &format!(
+            ". Accepted{}: {}",
+            if accepted.hides_nothing { " as hiding nothing" } else { "" },
+            accepted.reason
+        );
+        gap.accepted = Some(accepted);
     }
+    gaps.sort_by_key(|it| !it.is_open());
+    Ok(gaps)
 }
 
 /// For a table, something from each service that could get at it: those that use it or connect to its database.

@@ -1,10 +1,10 @@
 //! Reads the graph one neighbourhood at a time, so that a question costs what it touches.
 
-use std::{cell::RefCell, collections::HashMap, rc::Rc, sync::Arc};
+use std::{cell::RefCell, collections::HashMap, rc::Rc, sync::Arc, time::SystemTime};
 
 use cr_graph::{EdgeType, Fact, Graph, Node, Urn, Value};
 use cr_grounding::FactKind;
-use cr_insight::Direction;
+use cr_insight::{Acceptances, Direction};
 use cr_store::{Selection, Store};
 use rustc_hash::FxHashMap;
 
@@ -14,6 +14,7 @@ use crate::{Error, relevance::LoosePaths};
 pub struct GraphView<'a> {
     pub store: &'a dyn Store,
     read: RefCell<Read>,
+    pub(crate) acceptances: Acceptances<'a>,
     is_whole: bool,
     pub(crate) is_of_writes: bool,
     pub(crate) suspects: RefCell<HashMap<(String, FactKind), Rc<Suspects>>>,
@@ -48,7 +49,8 @@ pub struct Link {
 impl<'a> GraphView<'a> {
     pub fn new(store: &'a dyn Store) -> Self {
         let (read, suspects, loose_paths) = Default::default();
-        Self { store, read, is_whole: false, is_of_writes: false, suspects, loose_paths }
+        let acceptances = Acceptances::new(store, SystemTime::now());
+        Self { store, read, acceptances, is_whole: false, is_of_writes: false, suspects, loose_paths }
     }
 
     /// `facts` is what the store gives for [`Selection::Repository`], which has been asked already.

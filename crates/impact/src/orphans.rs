@@ -76,7 +76,11 @@ pub fn orphans(store: &dyn Store, filter: &Filter) -> Result<Orphans, Error> {
                 quality: node.verdict.quality,
                 places,
                 writers: writers.clone(),
-                gaps: if kind == OrphanKind::SeveralWriters { 0 } else { gaps::around(&graph, node)?.len() },
+                gaps: if kind == OrphanKind::SeveralWriters {
+                    0
+                } else {
+                    gaps::around(&graph, node)?.iter().filter(|it| it.is_open()).count()
+                },
                 node: node.clone(),
             });
         }

@@ -82,7 +82,7 @@ pub fn find(project: &Project, observations: &[Observation], sources: &Sources) 
             });
         }
     };
-    for at in observations.iter().chain(&cr_link::link_alone(&claims)) {
+    for at in observations.iter().chain(&cr_link::link_alone(&claims)).filter(|it| !it.is_moot) {
         let Subject::Node(node) = &at.subject else { continue };
         for (flag, topic) in at.flags.iter().filter_map(|flag| Some((flag, topic_of(&flag.code)?))) {
             let partial = |text: &str| Partial { text: text.to_owned(), grounding: at.grounding.clone() };

@@ -25,11 +25,14 @@ pub struct Gap {
     pub flag: Flag,
     pub file: Option<String>,
     pub line: Option<u32>,
+    /// That of its review item. A sync in format 1 made none.
+    pub id: Option<String>,
 }
 
 impl Gap {
     pub fn of(item: &ReviewItem) -> Self {
-        Self { repo: item.repo.clone(), flag: item.flag.clone(), file: item.file.clone(), line: item.line }
+        let ReviewItem { id, flag, repo, file, line } = item.clone();
+        Self { repo, flag, file, line, id: Some(id) }
     }
 
     pub fn could_hide(&self, kind: FactKind) -> bool {
@@ -57,7 +60,7 @@ pub fn unread(store: &dyn Store, repo: Option<&str>) -> Result<Vec<Gap>, Error> 
         store.facts(selection)?.facts.iter().filter(is_file).flat_map(on).filter(is_wanted).collect();
     gaps.extend(repositories.iter().flat_map(of_format_1));
     gaps.sort();
-    gaps.dedup();
+    gaps.dedup_by(|a, b| (&a.repo, &a.flag, &a.file, a.line) == (&b.repo, &b.flag, &b.file, b.line));
     Ok(gaps)
 }
 
@@ -72,7 +75,7 @@ pub fn skipped_files(store: &dyn Store, repo: &str) -> Result<Vec<String>, cr_st
 /// A sync in format 1 kept skipped files and libraries with the repository, and did not say what they could hide.
 pub fn of_format_1(repository: &Repository) -> Vec<Gap> {
     let spots = repository.blind_spots();
-    let gap = |flag, file| Gap { repo: repository.name.clone(), flag, file, line: None };
+    let gap = |flag, file| Gap { repo: repository.name.clone(), flag, file, line: None, id: None };
     let files =
         spots.skipped_files.into_iter().map(|(file, why)| gap(Flag::new(ReviewCode::UNREAD_FILE, why), Some(file)));
     let libraries = spots

@@ -1,6 +1,8 @@
 //! Finds, lists and explains the facts of a stored graph. Nothing here changes it, and nothing here prints.
 
+mod acceptances;
 pub mod bodies;
+mod causes;
 mod cures;
 pub mod diagram;
 mod explain;
@@ -13,9 +15,12 @@ mod owners;
 mod source_line;
 mod summary;
 
+pub use acceptances::{Acceptance, Acceptances, day_of};
+pub use causes::{Raised, by_cause};
+pub use cures::Cure;
 pub use explain::{Direction, Explanation, Neighbour, ShownWitness, explain};
 pub use filter::{Filter, repository_called};
-pub use listing::{Concern, Entry, Listed, Past, entries, list, shows_tier};
+pub use listing::{Concern, Entry, FurtherPlace, Listed, Past, entries, list, shows_tier};
 pub use lookup::{Candidate, find, find_if_any, shortest_name};
 pub use owners::Owners;
 pub use source_line::{Checkouts, SourceLine};

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use cr_graph::secrets::mask_credentials;
-use cr_graph::{Entity, Fact, Family, Label, Node, Urn};
-use cr_grounding::{Advice, Quality, ReviewCode};
+use cr_graph::{Entity, Fact, Family, Label, Node, ReviewItem, Urn};
+use cr_grounding::{Advice, GapContext, Quality, ReviewCode};
 use cr_store::{Ending, Selection, Store};
 use serde::Serialize;
 
-use crate::{Error, Filter, cures};
+use crate::{Cure, Error, Filter, Raised};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listed {
@@ -59,6 +59,59 @@ pub struct Concern {
     pub repo: String,
     pub file: Option<String>,
     pub line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub function: Option<String>,
+    /// In the queue: the other places that have its cause.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<FurtherPlace>,
+    /// In the queue: about how many facts an answer would add or settle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight: Option<usize>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct FurtherPlace {
+    /// It names the whole item too.
+    pub id: String,
+    pub urn: Urn,
+    /// The fact's name, or for a file the function that acts.
+    pub name: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+}
+
+impl Concern {
+    /// `places` have one cause, and there is at least one.
+    pub fn of(places: &[Raised]) -> Self {
+        let item = places[0].1;
+        let advice = item.flag.advice(item.file.as_deref());
+        let function = |item: &ReviewItem| item.flag.context.function.clone().filter(|it| it != GapContext::TOP_LEVEL);
+        let further = |&(fact, item): &Raised| FurtherPlace {
+            id: item.id.clone(),
+            urn: fact.key().anchor().clone(),
+            name: fact.node().filter(|it| it.label != Label::SourceFile).map(|it| it.name.clone()).or(function(item)),
+            file: item.file.clone(),
+            line: item.line,
+        };
+        Self {
+            id: item.id.clone(),
+            code: item.flag.code.clone(),
+            advice: Advice { reason: mask_credentials(&advice.reason), ..advice },
+            paste: Cure::of(places, &[], "").map(|it| it.lines.to_string()),
+            teams: Vec::new(),
+            repo: item.repo.clone(),
+            file: item.file.clone(),
+            line: item.line,
+            function: function(item),
+            also: places[1..].iter().map(further).collect(),
+            weight: None,
+        }
+    }
+
+    /// Its own first.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        [&self.id].into_iter().chain(self.also.iter().map(|it| &it.id)).map(String::as_str)
+    }
 }
 
 /// How and when a fact stopped standing as it is shown.
@@ -70,20 +123,8 @@ pub struct Past {
 
 impl Entry {
     pub fn new(fact: Fact, title: String, past: Option<Past>) -> Self {
-        let concerns = fact.review.iter().map(|item| {
-            let advice = item.flag.advice(item.file.as_deref());
-            Concern {
-                id: item.id.clone(),
-                code: item.flag.code.clone(),
-                advice: Advice { reason: mask_credentials(&advice.reason), ..advice },
-                paste: cures::lines_to_paste(&fact, item),
-                teams: Vec::new(),
-                repo: item.repo.clone(),
-                file: item.file.clone(),
-                line: item.line,
-            }
-        });
-        Self { concerns: concerns.collect(), fact, title, past }
+        let concerns = fact.review.iter().map(|item| Concern::of(&[(&fact, item)])).collect();
+        Self { concerns, fact, title, past }
     }
 
     /// The label or edge type under which it is listed.

@@ -55,7 +55,7 @@ impl Stated<'_> {
     }
 
     fn placed(&self, observation: Observation) -> Observation {
-        Observation { file: self.at.file.clone(), line: self.at.line, ..observation }
+        Observation { file: self.at.file.clone(), line: self.at.line, is_moot: self.at.is_moot, ..observation }
     }
 }
 

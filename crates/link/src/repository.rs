@@ -77,7 +77,8 @@ fn stated<'a>(claims: &'a [&'a Observation]) -> impl Iterator<Item = Stated<'a>>
 
 fn holders<'a>(claims: &'a [&'a Observation], reader: &'a NoteReader<'a>) -> Vec<Holder<'a>> {
     let mut all: Vec<_> = stated(claims).collect();
-    all.sort_by_key(|it| (&it.at.file, it.at.line, it.at));
+    // The first place of what many imply raises its review item, so that must not be a script.
+    all.sort_by_key(|it| (it.at.is_moot, &it.at.file, it.at.line, it.at));
     let declaration = |it: &Stated<'a>| match &it.claim.about {
         About::Declared(declaration) => Some((declaration, *it)),
         _ => None,

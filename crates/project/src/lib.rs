@@ -28,7 +28,7 @@ pub use cr_checkout::{
 pub use error::Error;
 pub use libraries::{Misfit, PackedLibrary};
 pub use modules::PythonModule;
-pub use project::{PARSER_STACK_BYTES, Project, Supplies};
+pub use project::{PARSER_STACK_BYTES, Project, Runs, Supplies};
 pub use threads::{threads_for, with_pool};
 pub use tree::FileId;
 pub use units::{Unit, UnitKind};

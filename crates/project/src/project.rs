@@ -2,6 +2,7 @@ mod hashes;
 mod imported;
 mod selection;
 mod stored;
+mod tooling;
 mod watch;
 
 use std::cmp::Reverse;
@@ -18,6 +19,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::selection::Selection;
+pub use self::tooling::Runs;
 use crate::cache::Reading;
 use crate::libraries::{self, Content, Fits};
 use crate::manifest::Manifests;
@@ -200,6 +202,11 @@ impl Project {
 
     pub fn config(&self) -> &Config {
         &self.config
+    }
+
+    /// A path that `coderadius.yaml` gives, relative to the repository.
+    pub fn declared_path(&self, given: &str) -> String {
+        paths::join(paths::parent(self.config.path()), given.replace('\\', "/").trim_start_matches('/'))
     }
 
     /// One more than the largest [`FileId::index`].

@@ -34,6 +34,12 @@ impl Symbol {
         Self { site: class.site(), class: Some(cr_syntax::intern(class.short_name())), function: None }
     }
 
+    /// Whether a user means it by this name: `function`, `Class.method`, `Class::method`, or a method alone.
+    pub fn is_called(&self, name: &str) -> bool {
+        let own = self.to_string();
+        own == name.replace("::", ".") || self.class.is_some() && self.function.is_some_and(|it| it.as_str() == name)
+    }
+
     /// Nothing for a function without a name or a label.
     pub fn of_function(function: &Function) -> Option<Self> {
         symbol_on(&function.definition, function.this.as_ref().and_then(Value::class))
@@ -78,6 +84,11 @@ impl Resolver<'_> {
             }
             (frame, line) = (caller.clone(), *caller_line);
         }
+    }
+
+    /// The innermost function with a name around the code that is being evaluated, as it is written.
+    pub fn current_function(&self) -> Option<Symbol> {
+        enclosing_named(self.frame.borrow().as_ref()?).definition.as_deref().and_then(symbol_of)
     }
 
     /// A callback has no caller, so it acts for the caller of the function that made it.

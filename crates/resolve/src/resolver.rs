@@ -169,6 +169,11 @@ impl Circumstances {
         self.assumed.as_ref().is_some_and(|it| it.is_superseded())
     }
 
+    /// Whether this evaluation guessed at the arguments of a function whose call was seen, in a branch that is not taken.
+    pub fn is_passed_over(&self) -> bool {
+        self.assumptions().any(|it| it.is_passed_over.get())
+    }
+
     /// Whether the program really calls the current function with a first argument that could not be followed. What
     /// its other callers hand it then says nothing of this one.
     pub fn is_called_with_unknown(&self) -> bool {

@@ -1,15 +1,16 @@
 //! The review queue: what is pending, what a team has accepted, and which declarations would clear the most.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::time::SystemTime;
 
-use cr_graph::claim::{About, Declaration};
-use cr_graph::{EdgeType, Fact, Label, Subject, Urn};
-use cr_insight::{Entry, Error, Filter, Owners, entries};
+use cr_graph::{EdgeType, Fact, Label, Urn};
+use cr_insight::{Acceptances, Concern, Entry, Error, Filter, Owners, by_cause, entries};
 use cr_store::{LibraryChange, Selection, StaleUse, Store};
 use serde::Serialize;
+
+use crate::weights::Weights;
 
 const SHORTCUTS: usize = 3;
 
@@ -39,15 +40,26 @@ pub struct Shortcut {
     pub clears: usize,
 }
 
-/// Every flagged node and edge, with the items that are not accepted at `now`.
+/// The items that are not accepted at `now`, one for each cause, under the fact of its first place. The weightiest come first.
 pub fn review_pending(store: &dyn Store, filter: &Filter, now: SystemTime) -> Result<Review, Error> {
     let mut items = entries(store, filter, Selection::NeedsReview, Fact::needs_review)?;
-    let accepted_ids = accepted_ids(store, items.iter().map(|entry| &entry.fact), now)?;
-    let mut accepted = 0;
+    let (groups, acceptances) = (by_cause(items.iter().map(|entry| &entry.fact)), Acceptances::new(store, now));
+    let (weights, mut pending, mut accepted) = (Weights::load(store, &groups)?, HashMap::new(), 0);
+    for places in &groups {
+        let (fact, item) = places[0];
+        match acceptances.of(fact, item)? {
+            Some(_) => accepted += 1,
+            None => drop(
+                pending.insert(item.id.clone(), Concern { weight: Some(weights.of(places)), ..Concern::of(places) }),
+            ),
+        }
+    }
     for entry in &mut items {
-        accepted += entry.concerns.extract_if(.., |concern| accepted_ids.contains(&concern.id)).count();
+        entry.concerns = entry.fact.review.iter().filter_map(|item| pending.remove(&item.id)).collect();
+        entry.concerns.sort_by_key(|it| Reverse(it.weight));
     }
     items.retain(|entry| !entry.concerns.is_empty());
+    items.sort_by_key(|entry| Reverse(entry.concerns[0].weight));
     Ok(Review { shortcuts: shortcuts(&items), items, accepted, stale: stale_services(store, filter)? })
 }
 
@@ -74,8 +86,14 @@ fn stale_services(store: &dyn Store, filter: &Filter) -> Result<Vec<StaleService
 
 /// Takes the items that are accepted at `now` out of the facts.
 pub fn drop_accepted(store: &dyn Store, facts: &mut [Fact], now: SystemTime) -> Result<(), Error> {
-    let accepted = accepted_ids(store, facts.iter(), now)?;
-    facts.iter_mut().for_each(|fact| fact.review.retain(|item| !accepted.contains(&item.id)));
+    let acceptances = Acceptances::new(store, now);
+    for fact in facts {
+        let mut open = Vec::new();
+        for item in std::mem::take(&mut fact.review) {
+            open.extend(acceptances.of(fact, &item)?.is_none().then_some(item));
+        }
+        fact.review = open;
+    }
     Ok(())
 }
 
@@ -88,44 +106,6 @@ impl Review {
         }
         Ok(())
     }
-}
-
-fn accepted_ids<'a>(
-    store: &dyn Store,
-    facts: impl Iterator<Item = &'a Fact> + Clone,
-    now: SystemTime,
-) -> Result<BTreeSet<String>, Error> {
-    let now = humantime::format_rfc3339_seconds(now).to_string();
-    let today = now.split('T').next().unwrap_or_default();
-    let repos: BTreeSet<&str> = facts.clone().flat_map(|fact| &fact.review).map(|item| item.repo.as_str()).collect();
-    let mut ids = BTreeSet::new();
-    for repo in repos {
-        for observation in store.declarations(repo)? {
-            if let Subject::Claim(claim) = observation.subject
-                && let About::Declared(Declaration::Accepted { id, expires, .. }) = claim.about
-                && expires.as_str() >= today
-            {
-                ids.insert(id);
-            }
-        }
-    }
-    // An id that no item has any longer may be one that an item had before its name was corrected.
-    let items = || facts.clone().flat_map(|fact| fact.review.iter().map(move |item| (fact, item)));
-    let mut unclaimed = ids.clone();
-    for (_, item) in items() {
-        unclaimed.remove(&item.id);
-    }
-    let mut claimants: BTreeMap<String, BTreeMap<String, Vec<String>>> = BTreeMap::new();
-    for (fact, item) in items().filter(|(_, item)| !unclaimed.is_empty() && !ids.contains(&item.id)) {
-        let name = fact.key().anchor().name();
-        let without_method = name.split_once(" /").map_or(&*name, |(_, path)| path);
-        for former in fact.former_review_ids(item).into_iter().filter(|it| unclaimed.contains(it)) {
-            claimants.entry(former).or_default().entry(without_method.to_owned()).or_default().push(item.id.clone());
-        }
-    }
-    // Of two names that could each be the corrected one, at least one is new, and nobody has looked at it.
-    ids.extend(claimants.into_values().filter(|names| names.len() == 1).flat_map(BTreeMap::into_values).flatten());
-    Ok(ids)
 }
 
 fn shortcuts(items: &[Entry]) -> Vec<Shortcut> {

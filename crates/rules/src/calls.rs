@@ -2,11 +2,11 @@
 
 use cr_formats::graphql;
 use cr_graph::claim::{self, About, Protocol};
-use cr_grounding::ReviewCode;
+use cr_grounding::{Flag, ReviewCode};
 use cr_resolve::{Part, Site, Text, Value};
 
 use crate::claims::{template, templates};
-use crate::findings::{Certainty, Finding, Kind};
+use crate::findings::{Certainty, Kind};
 pub use crate::format::Joining;
 use crate::kit::Cx;
 use crate::routes::{handler_of, method_name};
@@ -25,7 +25,12 @@ impl Cx<'_, '_> {
     }
 
     fn request(&self, call: HttpCall, body: Option<&Value>) {
-        for relative in call.url.alternatives().iter().filter(|url| !url.is_null()) {
+        let named = |method: Value| {
+            let method = method.as_text().map_or(method.clone(), |it| it.by_default().into());
+            method_name(&method, &mut Certainty::stated())
+        };
+        let (methods, urls) = (Vec::from_iter(call.method.flatten().into_iter().map(named)), call.url.alternatives());
+        for relative in urls.iter().filter(|url| !url.is_null() && !has_base_twice(url, urls)) {
             let relative = Value::Text(relative.to_text("url"));
             let actor = self.actor(&relative);
             self.note_request(&actor, body);
@@ -39,17 +44,11 @@ impl Cx<'_, '_> {
                 }
                 let start = url.before_query();
                 if start.is_blank() && start.to_string() != "/" {
-                    self.state_finding(Finding::blind_spot(
-                        self.extractor(),
-                        actor.site,
-                        ReviewCode::UNRESOLVED_CALL,
-                        "",
-                    ));
+                    let method = Some(&methods).filter(|it| it.len() == 1 && it[0] != "*").map(|it| it[0].as_str());
+                    self.state_finding(self.gap_of(&actor, Flag::new(ReviewCode::UNRESOLVED_CALL, ""), method));
                     continue;
                 }
-                for method in call.method.flatten() {
-                    let method = method.as_text().map_or(method.clone(), |it| it.by_default().into());
-                    let method = method_name(&method, &mut Certainty::stated());
+                for method in methods.clone() {
                     self.claim(
                         About::Call(claim::Call {
                             protocol: Protocol::Http,
@@ -161,4 +160,14 @@ impl Cx<'_, '_> {
             }
         })
     }
+}
+
+/// A wrapper puts the base before a URL that lacks one. It also seems to do so for a URL whose own start is unknown, and that
+/// says no more than the URL alone does.
+fn has_base_twice(url: &Value, alternatives: &[Value]) -> bool {
+    let parts = url.as_text().map(Text::built_parts).unwrap_or_default();
+    let [Part::Unknown { .. }, Part::Literal(slash), rest @ ..] = parts else { return false };
+    &**slash == "/"
+        && matches!(rest, [Part::Unknown { .. }, _, ..])
+        && alternatives.iter().filter_map(Value::as_text).any(|it| it.built_parts() == rest)
 }

@@ -38,6 +38,8 @@ pub struct Finding {
     pub placement: Placement,
     /// For an endpoint: what stands before its handler.
     pub guarding: Option<Box<Guarding>>,
+    /// For a gap: the function that acts.
+    pub actor: Option<Box<Symbol>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -136,6 +138,8 @@ pub struct Certainty {
     pub completes_code: bool,
     /// `coderadius.yaml` rejects it.
     pub is_rejected: bool,
+    /// It raises no review item: a declaration answers it, or no service runs its file.
+    pub is_moot: bool,
 }
 
 impl Finding {
@@ -149,6 +153,7 @@ impl Finding {
             certainty,
             conditions: Vec::new(),
             guarding: None,
+            actor: None,
             placement,
         }
     }
@@ -213,6 +218,7 @@ impl Certainty {
             flags: Vec::new(),
             completes_code: false,
             is_rejected: false,
+            is_moot: false,
         }
     }
 

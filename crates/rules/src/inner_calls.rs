@@ -2,6 +2,7 @@
 
 use cr_graph::claim::{About, Role};
 use cr_grounding::{ExtractorId, Looseness};
+use cr_project::Project;
 use cr_resolve::{FileId, Invocation, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,15 +22,19 @@ impl<'a> Code<'a> {
     }
 }
 
-pub(crate) fn findings(invocations: &[Invocation], found: &mut [Finding]) -> Vec<Finding> {
-    let (steps, acting) = steps_to_actors(invocations, found);
+pub(crate) fn findings(project: &Project, invocations: &[Invocation], found: &mut [Finding]) -> Vec<Finding> {
+    let (steps, acting) = steps_to_actors(project, invocations, found);
     let guardings = found.iter_mut().filter_map(|it| it.guarding.as_mut());
     guardings.for_each(|guarding| guarding.code.retain(|it| acting.contains(it)));
     steps
 }
 
 /// Also the middleware that leads to an actor.
-fn steps_to_actors(invocations: &[Invocation], found: &[Finding]) -> (Vec<Finding>, FxHashSet<Symbol>) {
+fn steps_to_actors(
+    project: &Project,
+    invocations: &[Invocation],
+    found: &[Finding],
+) -> (Vec<Finding>, FxHashSet<Symbol>) {
     let middleware: FxHashSet<_> = found.iter().flat_map(|it| &it.guarding).flat_map(|it| &it.code).collect();
     let (mut entries, mut actors, mut listeners) = (Vec::new(), Vec::new(), FxHashSet::default());
     for finding in found {
@@ -52,6 +57,16 @@ fn steps_to_actors(invocations: &[Invocation], found: &[Finding]) -> (Vec<Findin
     // What a listener hands the message to reads its fields, even if it does nothing else.
     let readers = invocations.iter().filter(|it| it.from.as_ref().is_some_and(|from| listeners.contains(from)));
     actors.extend(readers.map(|it| Code::Symbol(&it.to)));
+    // A function for which `coderadius.yaml` declares a fact acts too.
+    for entity in project.config().sections.entities.iter().filter(|it| it.edge.is_some()) {
+        let Some((file, name)) = entity.file.as_ref().zip(entity.function.as_ref()) else { continue };
+        let file = project.file(&project.declared_path(file));
+        let is_meant = |it: &&Symbol| Some(it.site.file) == file && it.is_called(name);
+        let of_gaps = found.iter().filter(|it| Some(it.site.file) == file).filter_map(|it| it.actor.as_deref());
+        let symbols =
+            invocations.iter().map(|it| &it.to).filter(is_meant).chain(of_gaps.filter(|it| it.is_called(name)));
+        actors.extend(symbols.map(Code::Symbol));
+    }
     entries.extend(middleware.iter().map(|it| Code::Symbol(it)));
     let methods = methods_of_classes(&entries, invocations, &actors);
     let steps: Vec<_> = invocations.iter().chain(&methods).collect();

@@ -12,7 +12,7 @@ use cr_graph::claim::Variable;
 use cr_grounding::{ExtractorId, FactKind, Flag, ReviewCode};
 use cr_project::{Project, Unit};
 use cr_resolve::{
-    Arguments, Attribute, Circumstances, FileId, Injection, Library, Name, Resolver, Site, Term, Type, Value,
+    Actor, Arguments, Attribute, Circumstances, FileId, Injection, Library, Name, Resolver, Site, Term, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -288,7 +288,10 @@ impl Cx<'_, '_> {
 
     pub(crate) fn gap(&self, site: Site, flag: Flag) {
         self.note_statement();
-        let finding = Finding::gap(self.extractor(), site, flag);
+        let finding = match self.is_evaluating() && site == self.site() {
+            true => self.gap_of(&Actor { site, symbol: self.current_function() }, flag, None),
+            false => Finding::gap(self.extractor(), site, flag),
+        };
         self.session.blind_spots.borrow_mut().push((finding, self.circumstances()));
     }
 }

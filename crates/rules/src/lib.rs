@@ -13,6 +13,7 @@ pub mod encoding;
 pub mod fields;
 pub mod findings;
 pub mod format;
+mod gaps;
 mod grpc;
 pub mod guards;
 mod inner_calls;

@@ -1,10 +1,10 @@
 //! Messages: who publishes, listens, requests and replies, and how queues are bound.
 
-use cr_graph::Template;
 use cr_graph::claim::{
     self, ANONYMOUS_QUEUE, About, BindingKind, Broker, ChannelKind, HeaderCondition, Headers, Role, Routing,
 };
-use cr_grounding::{FactKind, Fallback, ReviewCode};
+use cr_graph::{EdgeType, Template};
+use cr_grounding::{FactKind, Fallback, Flag, ReviewCode};
 use cr_resolve::{Actor, Site, Text, Value};
 
 use crate::claims::{template, templates};
@@ -157,12 +157,10 @@ impl Cx<'_, '_> {
                     && !name.to_string().contains(['*', '>', '#', '+']);
                 if is_hopeless {
                     if message.role != Role::Declares && !name.pieces().is_empty() {
-                        self.state_finding(Finding::blind_spot(
-                            self.extractor(),
-                            actor.site,
-                            ReviewCode::UNRESOLVED_CHANNEL,
-                            "",
-                        ));
+                        let sends = matches!(message.role, Role::Publishes | Role::Requests);
+                        let edge = if sends { EdgeType::PublishesTo } else { EdgeType::ListensTo };
+                        let flag = Flag::new(ReviewCode::UNRESOLVED_CHANNEL, "");
+                        self.state_finding(self.gap_of(&actor, flag, Some(edge.as_str())));
                     }
                     continue;
                 }

@@ -2,7 +2,7 @@
 
 use cr_graph::claim::{self, About, Access};
 use cr_graph::secrets;
-use cr_grounding::{Looseness, ReviewCode};
+use cr_grounding::{Flag, Looseness, ReviewCode};
 use cr_resolve::{Site, Value};
 
 use crate::claims::templates;
@@ -31,12 +31,13 @@ impl Cx<'_, '_> {
         let access = Some(if verb == Verb::Reads { Access::Reads } else { Access::Writes });
         for name in templates(Some(name), "bucket").into_iter().flatten() {
             match name.is_blank() {
-                true => self.state_finding(Finding::blind_spot(
-                    self.extractor(),
-                    actor.site,
-                    ReviewCode::UNRESOLVED_TABLE,
-                    "the bucket",
-                )),
+                true => {
+                    let mut flag = Flag::new(ReviewCode::UNRESOLVED_TABLE, "the bucket");
+                    flag.context.object_store = Some(technology.to_owned());
+                    // A storage class or module has a function for each operation, and one bucket.
+                    let storage = Site { line: 1, ..self.wrapper().unwrap_or(actor.site) };
+                    self.state_finding(self.gap_caused_at(storage, &actor, flag, Some(verb.edge().as_str())));
+                }
                 false => self.claim(About::Bucket { technology: technology.to_owned(), name, access }, &actor),
             }
         }
@@ -53,12 +54,7 @@ impl Cx<'_, '_> {
             let name = path.rsplit('/').next().and_then(|it| it.split_whitespace().next()).unwrap_or_default();
             let actor = self.actor(&first);
             if name.is_empty() || name.contains('{') {
-                self.state_finding(Finding::blind_spot(
-                    self.extractor(),
-                    actor.site,
-                    ReviewCode::UNRESOLVED_COMMAND,
-                    "",
-                ));
+                self.state_finding(self.gap_of(&actor, Flag::new(ReviewCode::UNRESOLVED_COMMAND, ""), None));
             } else {
                 self.state_kind(Kind::Process { name: name.to_owned(), schedule: None, by: actor.symbol }, actor.site);
             }

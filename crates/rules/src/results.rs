@@ -21,7 +21,7 @@ impl Session {
         let invocations = resolver.invocations();
         findings.extend(resolver.afresh(|| cx.implied_findings(&findings, &invocations)));
         guards::decide(&cx, &mut findings, approaches);
-        let calls = inner_calls::findings(&invocations, &mut findings);
+        let calls = inner_calls::findings(resolver.project(), &invocations, &mut findings);
         findings.extend(calls);
         findings.extend(resolver.afresh(|| cx.column_findings(&findings, &invocations)));
         let blind_spots = self.blind_spots.take().into_iter();

@@ -8,6 +8,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use cr_formats::sql::Column;
+use cr_graph::EdgeType;
 use cr_grounding::{FactKind, Flag, ReviewCode};
 use cr_resolve::{Actor, Circumstances, Site, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -47,6 +48,8 @@ struct Use {
     /// For a definition: the code that creates the table as it runs.
     creator: Option<Box<Actor>>,
     origin: Site,
+    /// Where the name was lost, if it is not known: the model, or the function that makes the query.
+    cause: Site,
     pack: &'static Pack,
     circumstances: Circumstances,
     /// The library value that it goes through.
@@ -202,7 +205,13 @@ impl Cx<'_, '_> {
         } else {
             self.note_fact()
         }
+        let model = match &subject {
+            Subject::Model(model) => model.class().map(|it| it.site()),
+            Subject::Named(_) => actor.symbol.as_ref().filter(|_| verb.is_none()).map(|it| it.site),
+        };
+        let cause = model.or_else(|| is_unknown.then(|| self.wrapper())?).unwrap_or(origin);
         self.tables().borrow_mut().uses.push(Use {
+            cause,
             verb,
             subject,
             actor,
@@ -265,7 +274,7 @@ impl Cx<'_, '_> {
                         Some((name, certainty)) => {
                             findings.push((used.finding(name, &table.columns, certainty, &placement), is_guessed));
                         }
-                        None => unresolved.push((used.blind_spot(), used.circumstances.is_called_with_unknown())),
+                        None => unresolved.push((used.blind_spot(&cx), used.circumstances.is_called_with_unknown())),
                     }
                 }
             }
@@ -326,16 +335,15 @@ impl Use {
         Finding { origin, certainty, conditions, placement, ..Finding::new(kind, &self.pack.id, self.actor.site) }
     }
 
-    fn blind_spot(&self) -> Finding {
+    fn blind_spot(&self, cx: &Cx) -> Finding {
         let detail = match self.verb {
             Some(Verb::Reads) => "the table of this query",
             Some(Verb::Writes) => "the table that is written here",
             None => "the table that is defined here",
         };
-        Finding {
-            origin: self.origin,
-            ..Finding::blind_spot(&self.pack.id, self.actor.site, ReviewCode::UNRESOLVED_TABLE, detail)
-        }
+        let (flag, edge) =
+            (Flag::new(ReviewCode::UNRESOLVED_TABLE, detail), self.verb.map_or(EdgeType::Defines, Verb::edge));
+        Finding { origin: self.origin, ..cx.gap_caused_at(self.cause, &self.actor, flag, Some(edge.as_str())) }
     }
 }
 

@@ -10,6 +10,7 @@ mod policy;
 mod sharing;
 mod sources;
 mod stores;
+mod triage;
 
 use std::path::PathBuf;
 
@@ -22,6 +23,7 @@ pub use policy::{PolicyRequest, policy};
 pub use sharing::Terms;
 pub use sources::{SourceReport, Sources, Tally};
 pub use stores::{StoreAddress, read_export};
+pub use triage::{Answer, Edited, ToAnalyse, Triage, Triaged};
 
 /// Is told each warning as it arises.
 pub type Warn = fn(&str);
@@ -32,6 +34,10 @@ pub enum Error {
     Analysis(#[from] cr_engine::Error),
     #[error(transparent)]
     Baseline(#[from] cr_coverage::BadBaseline),
+    #[error(transparent)]
+    Choice(#[from] cr_review::ChoiceError),
+    #[error(transparent)]
+    Config(cr_config::Error),
     #[error(transparent)]
     Git(#[from] cr_checkout::GitError),
     #[error(transparent)]
@@ -48,6 +54,10 @@ pub enum Error {
     NoCurrentFolder(std::io::Error),
     #[error("cannot write {}: {cause}", path.display())]
     Unwritable { path: PathBuf, cause: std::io::Error },
+    #[error("nothing was written, as coderadius.yaml would be wrong: {0}")]
+    WrongAnswer(cr_config::Error),
+    #[error("the answer is written, and the graph lacks it until `cr analyze code {}` succeeds: {failure}", path.display())]
+    NotAnalysed { path: PathBuf, failure: Box<Error> },
     /// What was asked for cannot be done. The text names the cure.
     #[error("{0}")]
     Usage(String),

@@ -53,6 +53,6 @@ impl User {
     /// Says why the change was not tried on it.
     pub fn gap(&self, why: &str) -> Gap {
         let reason = format!("It uses `{}`, which changes, and {why}", self.library);
-        Gap { kind: GapKind::Unexamined, name: self.repo.clone(), reason, place: None }
+        Gap::new(GapKind::Unexamined, &self.repo, reason, None)
     }
 }

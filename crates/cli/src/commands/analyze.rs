@@ -115,7 +115,6 @@ fn analyze_code(args: &AnalyzeCode, common: &Common) -> Result<()> {
     })
 }
 
-/// Three commands that run as printed: they call the program as it was called, and name the same store.
 fn next_commands(store: &dyn Store, facts: &[Fact], db: Option<&Path>) -> Vec<String> {
     let example = [Label::ApiEndpoint, Label::DataContainer, Label::Service].into_iter().find_map(|label| {
         let nodes = facts.iter().filter(|fact| fact.label() == Some(label));
@@ -124,15 +123,17 @@ fn next_commands(store: &dyn Store, facts: &[Fact], db: Option<&Path>) -> Vec<St
     let name = example.map(|node| cr_insight::shortest_name(store, node));
     let closer_look = name.as_deref().map_or(vec!["export", "--format", "json"], |name| vec!["explain", name]);
 
+    [vec!["list"], closer_look, vec!["review", "pending"]].map(|words| command_line(words, db)).into()
+}
+
+/// It runs as printed: it calls the program as it was called, and names the same store.
+pub(super) fn command_line(words: Vec<&str>, db: Option<&Path>) -> String {
     let program = env::args_os().next().map_or("cr".into(), |program| program.to_string_lossy().into_owned());
     let db = db
         .map(|path| path.to_string_lossy())
         .map(|path| if path.starts_with('-') { format!("./{path}") } else { path.into() });
-    let command = |words: Vec<&str>| {
-        let store = db.iter().flat_map(|path| ["--db", path]);
-        [program.as_str()].into_iter().chain(words).chain(store).map(shell_word).collect::<Vec<_>>().join(" ")
-    };
-    [vec!["list"], closer_look, vec!["review", "pending"]].map(command).into()
+    let store = db.iter().flat_map(|path| ["--db", path]);
+    [program.as_str()].into_iter().chain(words).chain(store).map(shell_word).collect::<Vec<_>>().join(" ")
 }
 
 fn shell_word(word: &str) -> String {

@@ -246,7 +246,8 @@ fn verdict(impact: &Impact) -> Vec<Span> {
 fn doubts(impact: &Impact) -> Vec<String> {
     let doubts = [
         (impact.dependents.iter().filter(|it| it.effect == Effect::MayBreak).count(), "dependent", "may break"),
-        (impact.gaps.len(), "unseen place", "could match"),
+        (impact.gaps.iter().filter(|it| it.is_open()).count(), "unseen place", "could match"),
+        (impact.gaps.iter().filter(|it| !it.is_open()).count(), "unseen place", "accepted as hiding nothing"),
         (impact.filtered_out, "dependent", "filtered out"),
     ];
     let doubts = doubts.into_iter().filter(|(number, ..)| *number > 0);
@@ -294,7 +295,7 @@ fn change_verdict(change: &ChangeImpact, groups: &[Group]) -> Vec<Span> {
     let parts = [
         (having(Verdict::Breaks), "change", "with dependents that break"),
         (having(Verdict::Unknown), "change", "of unknown effect"),
-        (change.gaps.len(), "changed place", "not read"),
+        (change.gaps.iter().filter(|it| it.is_open()).count(), "changed place", "not read"),
     ];
     let parts = parts.iter().filter(|(number, ..)| *number > 0);
     let mut parts: Vec<_> = parts.map(|(number, noun, rest)| format!("{} {rest}", count(*number, noun))).collect();

@@ -11,7 +11,7 @@ pub mod listing;
 mod markdown;
 mod overview;
 pub mod policy;
-mod review;
+pub mod review;
 pub mod rows;
 pub mod scores;
 pub mod setup;
@@ -30,7 +30,6 @@ pub use self::{
     explanation::explain,
     listing::list,
     overview::{Overview, overview},
-    review::review,
     text::{Places, escape},
 };
 use crate::args::Format;

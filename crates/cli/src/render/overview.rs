@@ -28,8 +28,8 @@ pub struct Overview<'a> {
 impl<'a> Overview<'a> {
     pub fn new(analysis: &'a Analysis, next: Vec<String>) -> Self {
         let mut review = BTreeMap::new();
-        for item in analysis.facts.iter().flat_map(|fact| &fact.review) {
-            *review.entry(&item.flag.code).or_default() += 1;
+        for places in cr_insight::by_cause(&analysis.facts) {
+            *review.entry(&places[0].1.flag.code).or_default() += 1;
         }
         let (services, grounding) =
             (cr_insight::services(&analysis.facts), cr_insight::grounding_counts(&analysis.facts));

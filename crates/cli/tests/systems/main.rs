@@ -1,6 +1,7 @@
 //! Runs the binary on small systems, from source to export.
 
 mod accepted;
+mod answers;
 mod bad_input;
 mod cache;
 mod databases;
@@ -19,6 +20,7 @@ mod linking;
 mod manual;
 mod order;
 mod packs;
+mod queue;
 mod review;
 mod rewrites;
 mod secrets;

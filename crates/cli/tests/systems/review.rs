@@ -52,8 +52,7 @@ fn a_table_known_in_part() {
 
 #[test]
 fn a_table_not_known_at_all() {
-    let workspace =
-        follow(&[SQLITE, "db.execute(f'DELETE FROM {table()}')"].concat(), "unresolved-table", &["crops", "WRITES"]);
+    let workspace = follow(&[SQLITE, "db.execute(f'DELETE FROM {table()}')"].concat(), "unresolved-table", &["crops"]);
     assert_eq!(workspace.edges("WRITES"), ["main.py -> crops: exact"]);
     workspace.write("app/main.py", "print('gone')");
     workspace.analyse("app");
@@ -84,11 +83,7 @@ fn a_channel_known_in_part_whose_alias_is_disputed_once_the_code_is_gone() {
 
 #[test]
 fn a_channel_not_known_at_all() {
-    let workspace = follow(
-        &[PIKA, "channel.basic_consume(pick(), print)"].concat(),
-        "unresolved-channel",
-        &["seeds", "LISTENS_TO"],
-    );
+    let workspace = follow(&[PIKA, "channel.basic_consume(pick(), print)"].concat(), "unresolved-channel", &["seeds"]);
     assert_eq!(workspace.edges("LISTENS_TO"), ["main.py -> seeds: exact"]);
 }
 
@@ -185,8 +180,8 @@ fn a_syntax_error() {
 #[test]
 fn an_accepted_item_keeps_its_tier_survives_moved_lines_and_comes_back_when_it_expires() {
     let code = "fetch(`https://${tenant()}.example.com/hooks`);";
-    let workspace =
-        follow(&format!("--- app.js\n{code}"), "unresolved-host", &["each tenant has its own", "2999-01-01"]);
+    let workspace = Workspace::analysed(&format!("--- app.js\n{code}"));
+    workspace.run(&["review", "accept", "unresolved-host", "--because", "each has its own", "--expires", "2999-01-01"]);
     workspace.write("app/app.js", format!("\n\n{code}"));
     assert!(workspace.analyse("app").contains("nothing needs review"));
     assert!(workspace.run(&["review", "pending"]).contains("1 item accepted"));
@@ -200,11 +195,11 @@ fn an_accepted_item_keeps_its_tier_survives_moved_lines_and_comes_back_when_it_e
 
 #[test]
 fn the_queue_is_grouped_by_cause_or_team_and_names_what_clears_the_most() {
-    let routes = "const r = express.Router();\nr.get('/a', f);\nr.get('/b', f);\n--- jobs/run.js\nfetch(pick());";
+    let routes = "const r = express.Router();\nr.get('/a', f);\nr.get('/b', f);\n--- jobs/run.js\nfetch(pick());\nfetch(choose());";
     let workspace =
         Workspace::analysed(&[EXPRESS, routes, "\n--- CODEOWNERS\n* @farm/core\n/jobs/ @farm/night"].concat());
     let by = |key| workspace.run(&["review", "pending", "--group-by", key]);
-    assert!(by("cause").contains("unmounted-router (2)\n") && by("cause").contains("unresolved-call (1)\n"));
-    assert!(by("team").contains("core (2)\n") && by("team").contains("night (1)\n"), "{}", by("team"));
-    assert!(by("label").contains("CLEARS THE MOST\n  2 items, with this in coderadius.yaml\n    mounts:"));
+    assert!(by("cause").contains("unmounted-router (1)\n") && by("cause").contains("unresolved-call (2)\n"));
+    assert!(by("team").contains("core (1)\n") && by("team").contains("night (2)\n"), "{}", by("team"));
+    assert!(by("label").contains("CLEARS THE MOST\n  2 items, with this in coderadius.yaml\n    entities:"));
 }

@@ -2,8 +2,9 @@
 
 use cr_graph::{EdgeType, Label, Observation, Origin, Scope, Urn};
 use cr_grounding::{Basis, FactKind, Flag, Grounding, ReviewCode};
-use cr_project::{Project, SkipReason, Skipped, UnitKind, paths};
+use cr_project::{FileId, Project, SkipReason, Skipped, UnitKind, paths};
 use cr_resolve::{Limit, Resolver, Site};
+use rustc_hash::FxHashSet;
 
 use cr_rules::findings::{Finding, Kind, RESOLVER, UnitFindings};
 
@@ -50,8 +51,14 @@ pub fn of_idle_service(project: &Project, found: &UnitFindings) -> Option<Findin
         .then(|| Finding::blind_spot(&RESOLVER, site, ReviewCode::SERVICE_WITHOUT_FACTS, &unit.folder_name))
 }
 
-/// Call it when every reader is done. `holders` has, for each unit, the node that holds its files.
-pub fn of_unread_files(project: &Project, origin: &Origin, holders: &[Urn]) -> Vec<Observation> {
+/// Call it when every reader is done. `holders` has, for each unit, the node that holds its files. `idle` are the files
+/// that no service runs.
+pub fn of_unread_files(
+    project: &Project,
+    origin: &Origin,
+    holders: &[Urn],
+    idle: &FxHashSet<FileId>,
+) -> Vec<Observation> {
     let stated = || Grounding::observed(RESOLVER, Basis::Stated, &[]);
     let mut observations = Vec::new();
     for Skipped { path, reason } in project.unread() {
@@ -64,6 +71,7 @@ pub fn of_unread_files(project: &Project, origin: &Origin, holders: &[Urn]) -> V
         let line = if let SkipReason::Malformed(line, _) = reason { line } else { 1 };
         let mut node = origin.node(urn.clone(), Label::SourceFile, &path, stated()).at(&path, line);
         node.flags.push(Flag::new(ReviewCode::UNREAD_FILE, reason.to_string()).hiding(hidden_in(&path, &reason)));
+        node.is_moot = project.file(&path).is_some_and(|file| idle.contains(&file));
         observations.extend([node, origin.edge(EdgeType::Contains, holder.clone(), urn, stated()).in_file(&path)]);
     }
     observations

@@ -6,6 +6,7 @@ mod jobs;
 mod observe;
 mod packs;
 mod places;
+mod tooling;
 mod units;
 
 use std::rc::Rc;
@@ -65,13 +66,14 @@ pub fn extract(
 }
 
 fn observed(project: &Project, origin: &Origin, mut found: Found) -> Extraction {
+    let idle = tooling::set_aside(project, &found.documents.deployment, &mut found.units);
     let (mut observations, holders) =
         observe::observations(project, origin, &mut found.units, &found.documents.deployment);
     let structure = structure::Structure::read(project, origin, &holders);
     observations.extend(structure.observations);
     observations.extend(declarations::observations(project, origin, &observations));
     let warnings = [project.warnings().to_vec(), found.warnings, structure.warnings].concat();
-    observations.extend(gaps::of_unread_files(project, origin, &holders));
+    observations.extend(gaps::of_unread_files(project, origin, &holders, &idle));
     let unmodelled = found.units.iter().flat_map(|unit| unmodelled::libraries_in(&unit.findings)).collect();
     Extraction { observations, unmodelled, warnings, cache: found.cache, findings: found.units }
 }

@@ -335,7 +335,8 @@ impl<'a> Observer<'a> {
             return;
         }
         let claim = Claim { holder: self.unit_urn(unit), actor, about };
-        self.state(self.origin.claim(claim, finding.grounding()), finding.site);
+        let is_moot = finding.certainty.is_moot;
+        self.state(Observation { is_moot, ..self.origin.claim(claim, finding.grounding()) }, finding.site);
     }
 
     /// Whether this is the first time that something is said of a node.
@@ -422,6 +423,7 @@ impl<'a> Observer<'a> {
 
     fn flagged(&mut self, mut observation: Observation, finding: &Finding) {
         observation.flags.clone_from(&finding.certainty.flags);
+        observation.is_moot = finding.certainty.is_moot && !observation.flags.is_empty();
         if !finding.conditions.is_empty() {
             observation = observation.with("conditions", finding.conditions.clone());
         }

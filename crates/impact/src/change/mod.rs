@@ -71,7 +71,7 @@ impl ChangeImpact {
         }
         self.gaps.extend(gaps);
         self.losses.sort_by_key(|loss| std::cmp::Reverse((loss.impact.verdict, loss.impact.quality)));
-        let least = if self.gaps.is_empty() { Verdict::NoneFound } else { Verdict::Unknown };
+        let least = if self.gaps.iter().any(Gap::is_open) { Verdict::Unknown } else { Verdict::NoneFound };
         self.verdict = self.losses.iter().map(|loss| loss.impact.verdict).fold(least, Verdict::max);
         self.quality = self.losses.iter().filter_map(|loss| loss.impact.quality).max();
     }
@@ -156,7 +156,7 @@ pub fn compare(versions: &Versions, filter: &Filter, depth: usize) -> Result<Cha
     gaps.extend(uncompared);
     if !losses.is_empty() && scope != Path::new("") && !versions.is_stored {
         let reason = format!("Only {} was analysed, and no stored graph has the rest", scope.display());
-        gaps.push(Gap { kind: GapKind::Unexamined, name: repo.to_owned(), reason, place: None });
+        gaps.push(Gap::new(GapKind::Unexamined, repo, reason, None));
     }
     let mut change = ChangeImpact {
         repo: repo.to_owned(),

@@ -42,7 +42,7 @@ pub fn add_changes(versions: &Versions, removals: &mut Vec<Removal>) -> Result<V
         if is_open && callers.is_empty() && changes.iter().any(|it| it.name == WHOLE) {
             let reason = "What it returns is made in another way, and has no shape to compare".to_owned();
             let place = Place::all_of(&new).into_iter().next();
-            gaps.push(Gap { kind: GapKind::UnreadCode, name: name(&new).to_owned(), reason, place });
+            gaps.push(Gap::new(GapKind::UnreadCode, name(&new), reason, place));
         }
         let own = removals.iter().filter(|it| urn(&it.subject) == urn(&new) && it.kind != LossKind::Required);
         let listed = Vec::from_iter(own.flat_map(|it| &it.users).map(|it| it.link.edge.key()));

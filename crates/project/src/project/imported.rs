@@ -64,7 +64,7 @@ impl Project {
         }
     }
 
-    fn imported_file(&self, from: FileId, language: Language, module: Name) -> Option<FileId> {
+    pub(super) fn imported_file(&self, from: FileId, language: Language, module: Name) -> Option<FileId> {
         match language {
             Language::TypeScript => self.resolve_script(from, &module),
             Language::Python => self.resolve_python(from, &module)?.file,

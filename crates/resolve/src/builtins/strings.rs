@@ -6,6 +6,10 @@ use regex::{Regex, RegexBuilder};
 
 use crate::{Arguments, Name, Part, Resolver, Text, Value};
 
+/// These bound the work of a pattern that may backtrack.
+const BACKTRACKS: usize = 20_000;
+pub(crate) const LONGEST_SUBJECT: usize = 256;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Ends {
     Start,
@@ -39,7 +43,7 @@ impl Resolver<'_> {
                     Some(pattern) if given(1).as_function().is_some() => {
                         self.replace_by_calls(text, pattern.as_str()?, &given(1))?
                     }
-                    Some(pattern) => replace_matches(self, text, pattern.as_str()?, word(1)?)?,
+                    Some(pattern) => replace_matches(self, text, pattern.as_str()?, &word(1)?.replace("$&", "$0"))?,
                     None => self.replace(text, word(0)?, &given(1), is_global),
                 }
             }
@@ -154,18 +158,27 @@ fn applies(pattern: &str, is_first: bool, is_last: bool) -> bool {
 
 /// Replaces every match.
 pub(crate) fn replace_matches(resolver: &Resolver, text: &Text, pattern: &str, replacement: &str) -> Option<Value> {
-    let regex = resolver.compiled(pattern, false)?;
     // `$1_` would name a group called `1_`.
-    let replacement = (1..=9).fold(replacement.to_owned(), |all, group| {
+    let replacement = (0..=9).fold(replacement.to_owned(), |all, group| {
         all.replace(&format!("${group}"), &format!("${{{group}}}"))
             .replace(&format!("\\{group}"), &format!("${{{group}}}"))
     });
     let is_bounded = replacement.len() <= 64;
+    let Some(regex) = resolver.compiled(pattern, false) else {
+        let (known, regex) =
+            (text.as_str().filter(|it| is_bounded && it.len() <= LONGEST_SUBJECT)?, with_look_arounds(pattern)?);
+        return regex.try_replacen(known, 0, replacement.as_str()).ok().map(|it| Value::text(&*it));
+    };
     let replaced = text.map_literals(&|it, first, last| match is_bounded && applies(pattern, first, last) {
         true => regex.replace_all(it, &replacement).into_owned(),
         false => it.to_owned(),
     });
     is_bounded.then(|| replaced.into())
+}
+
+/// Table names are often made with these.
+pub(crate) fn with_look_arounds(pattern: &str) -> Option<fancy_regex::Regex> {
+    fancy_regex::RegexBuilder::new(pattern).backtrack_limit(BACKTRACKS).delegate_size_limit(1 << 20).build().ok()
 }
 
 fn any_word(text: &str, words: &Value, test: fn(&str, &str) -> bool) -> Option<Value> {

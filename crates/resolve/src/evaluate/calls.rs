@@ -240,6 +240,8 @@ impl Resolver<'_> {
         let (usage, circumstances) = (&function.definition.usage, self.circumstances.borrow());
         if !circumstances.is_sweep() && !circumstances.assumptions().any(|assumed| Rc::ptr_eq(assumed, usage)) {
             usage.is_called.set(true);
+        } else if circumstances.is_sweep() && circumstances.is_superseded() {
+            usage.is_passed_over.set(true);
         }
         let overrides = |frame: &Rc<Frame>| {
             frame.definition.as_ref().is_some_and(|it| it.is_method && it.syntax.name == function.name())

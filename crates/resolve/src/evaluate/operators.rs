@@ -7,7 +7,7 @@ use super::expressions::hole_name;
 use super::{Env, Flow};
 use crate::languages::Collections;
 use crate::values::{is_sentence, names_table};
-use crate::{Resolver, Shape, Text, Value, limits};
+use crate::{Part, Resolver, Shape, Text, Value, limits};
 
 impl Resolver<'_> {
     pub(crate) fn binary(&self, operator: Operator, [left, right]: &[Expr; 2], env: Env) -> Value {
@@ -209,6 +209,7 @@ impl Resolver<'_> {
             Some((start, bound(to, length)?.saturating_sub(start)))
         };
         value.map(|value| match value {
+            Value::Text(text) if text.as_str().is_none() => slice_of_start(text, from, to).unwrap_or_default(),
             Value::Text(text) => {
                 let known = text.as_str().and_then(|text| Some((text, range(text.chars().count())?)));
                 let cut = |(text, (start, count)): (&str, _)| text.chars().skip(start).take(count).collect::<String>();
@@ -222,6 +223,22 @@ impl Resolver<'_> {
             _ => Value::Unknown,
         })
     }
+}
+
+/// A part of a string with holes, if the bounds lie in what is known of its start.
+fn slice_of_start(text: &Text, from: &Value, to: &Value) -> Option<Value> {
+    let Part::Literal(start) = text.parts().next()? else { return None };
+    let offset = |bound: &Value| match bound {
+        Value::Number(at) if *at >= 0.0 => start.char_indices().map(|it| it.0).chain([start.len()]).nth(*at as usize),
+        _ => None,
+    };
+    let from = if from.is_null() { 0 } else { offset(from)? };
+    Some(match to {
+        Value::Null => {
+            Text::from_parts([Part::Literal(start[from..].into())].into_iter().chain(text.parts().skip(1))).into()
+        }
+        to => Value::text(start.get(from..offset(to)?)?),
+    })
 }
 
 /// The answer of `test`, if it is the same for all alternatives.
@@ -240,6 +257,10 @@ pub(crate) fn equals(left: &Value, right: &Value) -> Option<bool> {
         (Value::Null, other) | (other, Value::Null) => other.truth().filter(|holds| *holds).map(|_| false),
         (Value::Bool(a), Value::Bool(b)) => Some(a == b),
         (Value::Number(a), Value::Number(b)) => Some(a == b),
+        // Whether zero is false depends on the operator.
+        (Value::Bool(false), Value::Number(number)) | (Value::Number(number), Value::Bool(false)) => {
+            (*number != 0.0).then_some(false)
+        }
         (Value::Text(_), Value::Text(_)) => Some(left.as_str()? == right.as_str()?),
         (Value::Class(a), Value::Class(b)) => Some(a.id() == b.id()),
         _ => None,

@@ -47,6 +47,8 @@ pub(crate) struct Usage {
     pub active: Cell<u32>,
     /// The program was seen to call it.
     pub is_called: Cell<bool>,
+    /// A branch calls it which the real calls of its caller do not take.
+    pub is_passed_over: Cell<bool>,
     /// It was called other than by a method that overrides it.
     pub is_called_directly: Cell<bool>,
     /// It has led to a fact.

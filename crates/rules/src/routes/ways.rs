@@ -45,7 +45,9 @@ impl Routes {
             // A shared package's router belongs to the services that mount it. The package reports what none does.
             let (project, file) = (cx.project(), route.site.file);
             let is_foreign = !cx.owns(file) && (project.unit_of(file).is_some() || project.is_generated_code(file));
-            for way in ways.iter().take(PATHS_PER_ROUTE).filter(|way| !(way.is_unmounted && is_foreign)) {
+            // A helper that the program passes over would only add its caller's path to its caller's router.
+            let is_idle = stated.circumstances.is_passed_over() && route.path.value.to_text("path").is_unknown();
+            for way in ways.iter().take(PATHS_PER_ROUTE).filter(|way| !(way.is_unmounted && (is_foreign || is_idle))) {
                 for (path, certainty) in way.paths(cx, &mut is_cut) {
                     let approach = passages.approach(cx, stated, way, &path);
                     for method in route.methods.flatten() {

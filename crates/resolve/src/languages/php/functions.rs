@@ -49,6 +49,8 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
         let rest = it.slice(&text_of(given.at(0)?)?.into(), given.at(1)?, &Value::Null);
         Some(it.slice(&rest, &Value::Null, given.at(2).unwrap_or(&Value::Null)))
     }),
+    (&["strpos"], |_, given| position(given, |text, wanted| text.find(wanted))),
+    (&["strrpos"], |_, given| position(given, |text, wanted| text.rfind(wanted))),
     (&["str_starts_with"], |_, given| Some(Value::Bool(given.at(0)?.as_str()?.starts_with(given.at(1)?.as_str()?)))),
     (&["str_ends_with"], |_, given| Some(Value::Bool(given.at(0)?.as_str()?.ends_with(given.at(1)?.as_str()?)))),
     (&["str_contains"], |_, given| Some(Value::Bool(given.at(0)?.as_str()?.contains(given.at(1)?.as_str()?)))),
@@ -131,6 +133,13 @@ fn is_match(pattern: &Value, text: &Value) -> Option<bool> {
     let is_plain = ["", "i"].contains(&flags) && ![r"\<", r"\>", "[[", "&&"].iter().any(|it| inner.contains(it));
     let mut regex = is_plain.then(|| RegexBuilder::new(inner))?;
     Some(regex.case_insensitive(flags == "i").build().ok()?.is_match(text))
+}
+
+/// PHP counts bytes, and the evaluator's slices count letters.
+fn position(given: &Arguments, find: fn(&str, &str) -> Option<usize>) -> Option<Value> {
+    let [text, wanted] = &given.positional[..] else { return None };
+    let found = find(text.as_str().filter(|it| it.is_ascii())?, wanted.as_str()?);
+    Some(found.map_or(Value::Bool(false), |at| Value::Number(at as f64)))
 }
 
 fn trimmed(given: &Arguments, ends: Ends) -> Option<Value> {

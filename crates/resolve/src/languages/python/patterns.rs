@@ -1,12 +1,9 @@
 //! The module `re`, on strings that are wholly known. Table names are often made with look-arounds.
 
-use fancy_regex::{Captures, Regex, RegexBuilder};
+use fancy_regex::{Captures, Regex};
 
-use crate::builtins::strings::replace_matches;
+use crate::builtins::strings::{LONGEST_SUBJECT, replace_matches, with_look_arounds};
 use crate::{Arguments, Resolver, Value};
-
-const BACKTRACKS: usize = 20_000;
-const LONGEST_SUBJECT: usize = 256;
 
 /// `given` holds the arguments after the pattern.
 pub(super) fn apply(resolver: &Resolver, function: &str, pattern: &str, given: &[Value]) -> Option<Value> {
@@ -17,7 +14,7 @@ pub(super) fn apply(resolver: &Resolver, function: &str, pattern: &str, given: &
     let Some(known) = subject.as_str().filter(|it| it.len() <= LONGEST_SUBJECT) else {
         return (function == "sub").then(|| replace_matches(resolver, subject, pattern, given[0].as_str()?))?;
     };
-    let regex = RegexBuilder::new(pattern).backtrack_limit(BACKTRACKS).delegate_size_limit(1 << 20).build().ok()?;
+    let regex = with_look_arounds(pattern)?;
     let matches: Vec<Captures> = regex.captures_iter(known).collect::<Result<_, _>>().ok()?;
     match function {
         "sub" if given.len() == 2 => {
