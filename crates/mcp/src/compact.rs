@@ -76,10 +76,17 @@ impl Compact {
         let row = |gap: &Gap| {
             let is_file = gap.place.as_ref().is_some_and(|it| it.file.as_ref() == Some(&gap.name));
             let name = if is_file { String::new() } else { format!(" {}", gap.name) };
-            Line::from(format!("{}{name}: {}", gap.kind.shown(), gap.reason))
+            let accepted = match &gap.accepted {
+                Some(_) if !gap.is_open() => ", accepted as hiding nothing",
+                Some(_) => ", accepted",
+                None => "",
+            };
+            Line::from(format!("{}{name}{accepted}: {}", gap.kind.shown(), gap.reason))
                 .at(gap.place.clone())
                 .under(heading, "gaps")
         };
+        let mut gaps = Vec::from_iter(gaps);
+        gaps.sort_by_key(|it| !it.is_open());
         self.add_a_few(gaps.into_iter().map(row));
     }
 

@@ -111,6 +111,29 @@ fn a_large_answer_counts_what_it_leaves_out_and_its_pages_have_all_of_it() {
 }
 
 #[test]
+fn a_gap_is_named_in_a_verdict_and_stays_named_once_it_is_accepted() {
+    let workspace = Workspace::analysed(&format!(
+        "{}--- kiln/schema.sql\nCREATE TABLE pots (id int);",
+        service("kiln", "import pg from 'pg';\nnew pg.Pool().query(`SELECT * FROM ${process.argv[2]}`);"),
+    ));
+    with_client(&workspace, Initialize, async |client| {
+        expect(client, "impact", json!({ "name": "pots" }), &["Verdict: unknown.", "gaps 1", "kiln/main.ts:3"]).await;
+        let claims = json!({ "claims": ["kiln reads pots"] });
+        expect(client, "verify", claims, &["unknown:\n", "; gap: ", "kiln/main.ts:3"]).await;
+        workspace.run(&[
+            "review",
+            "accept",
+            text(&workspace.concerns()[0]["id"]),
+            "--because",
+            "ok",
+            "--hides-nothing",
+        ]);
+        let parts = ["Verdict: none found.", ", accepted as hiding nothing: ", "kiln/main.ts:3"];
+        expect(client, "impact", json!({ "name": "pots" }), &parts).await;
+    });
+}
+
+#[test]
 fn columns_and_fields_are_found_and_a_guessed_name_gets_the_right_one() {
     let workspace = Workspace::analysed(
         r#"

@@ -158,7 +158,8 @@ fn verdict(impact: &Impact) -> String {
     let counts = [
         ("break", having(Effect::Breaks)),
         ("may break", having(Effect::MayBreak)),
-        ("gaps", impact.gaps.len()),
+        ("gaps", impact.gaps.iter().filter(|it| it.is_open()).count()),
+        ("gaps accepted as hiding nothing", impact.gaps.iter().filter(|it| !it.is_open()).count()),
         ("left out by quality_at_least", impact.filtered_out),
     ];
     let counts = tally(counts.into_iter().filter(|it| it.1 > 0));

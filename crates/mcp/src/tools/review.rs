@@ -1,5 +1,6 @@
 //! The review and coverage tools: what the analysis could not settle, or not see.
 
+use std::cmp::Reverse;
 use std::time::SystemTime;
 
 use cr_coverage::Coverage;
@@ -21,8 +22,9 @@ pub(super) fn queue(store: &dyn Store, given: arguments::Review) -> Result<Answe
     match given.queue {
         Queue::Pending => {
             let review = review_pending(store, &filter, SystemTime::now())?;
-            let items: Vec<_> =
+            let mut items: Vec<_> =
                 review.items.iter().flat_map(|entry| entry.concerns.iter().map(move |it| (&entry.fact, it))).collect();
+            items.sort_by_key(|(_, it)| Reverse(it.weight));
             if given.is_full() {
                 let show = |(fact, it): &(&Fact, &Concern)| json!({ "fact": Brief::of(fact), "concern": it });
                 let stale = page.of(&review.stale, |it| json!(it));
@@ -79,7 +81,9 @@ pub(super) fn coverage(store: &dyn Store, given: arguments::Coverage) -> Result<
 
 /// Items that have one cure stand under it.
 pub fn concern(fact: &Fact, it: &Concern) -> Row {
-    let line = Line::from(format!("{} {}", it.id, it.advice.reason)).at(place(&it.repo, &it.file, it.line));
+    let further = it.also.iter().filter_map(|other| place(&it.repo, &other.file, other.line));
+    let places = place(&it.repo, &it.file, it.line).into_iter().chain(further);
+    let line = Line::from(format!("{} {}", it.id, it.advice.reason)).at(places);
     let heading = format!("In review, {}. {}", it.code, it.advice.suggestion.trim_end_matches(['.', ':']));
     // That a file is Verified says nothing of what is in doubt in it.
     line.tier((fact.label() != Some(Label::SourceFile)).then_some(fact.verdict.quality)).under(heading, "review items")

@@ -49,9 +49,11 @@ fn row(claim: &Checked) -> Row {
     text.extend(
         claim.evidence.iter().find_map(|it| it.dispute.as_ref()).map(|it| format!("; disputed: {}", it.reason)),
     );
+    text.extend(claim.gap.iter().map(|it| format!("; gap: {}", it.reason)));
     text.extend(claim.candidates.iter().map(|urn| format!(" {urn}")));
     let places =
         claim.evidence.iter().filter_map(|it| it.place.as_ref()).filter_map(|it| place(&it.repo, &it.file, it.line));
+    let places = claim.gap.iter().filter_map(|it| place(&it.repo, &it.file, it.line)).chain(places);
     let (tier, verdict) = (claim.evidence.iter().map(|it| it.quality).min(), claim.verdict.as_str());
     Line::from(text).tier(tier).at(places).under(verdict, verdict)
 }
