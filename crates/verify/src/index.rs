@@ -1,8 +1,10 @@
 //! The whole graph in memory, by name and by edge, so that many claims cost one read.
 
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use cr_graph::{EdgeType, Fact, Label, Node, Scope, Urn, canonical_name, folder_name, index_name};
+use cr_insight::Acceptances;
 use cr_store::{Ending, Repository, Selection, Store};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,6 +39,8 @@ pub struct Index {
     pub(crate) repositories: FxHashMap<String, Repository>,
     /// How many other repositories depend on each.
     pub(crate) dependents: FxHashMap<String, usize>,
+    /// The review items that are accepted as hiding nothing.
+    pub(crate) cleared: FxHashSet<String>,
     nodes: FxHashMap<Urn, Id>,
     names: FxHashMap<String, Vec<Id>>,
     tails: FxHashMap<String, Vec<Id>>,
@@ -82,6 +86,7 @@ impl Index {
             records: standing.chain(rejected).chain(past).collect(),
             repositories: store.repositories()?.into_iter().map(|it| (it.name.clone(), it)).collect(),
             dependents: FxHashMap::default(),
+            cleared: FxHashSet::default(),
             nodes: FxHashMap::default(),
             names: FxHashMap::default(),
             tails: FxHashMap::default(),
@@ -94,6 +99,14 @@ impl Index {
         };
         index.add_nodes();
         index.add_edges();
+        let acceptances = Acceptances::new(store, SystemTime::now());
+        for Record { fact, .. } in index.records.iter().filter(|it| it.state == State::Standing) {
+            for item in &fact.review {
+                if acceptances.of(fact, item)?.is_some_and(|it| it.hides_nothing) {
+                    index.cleared.insert(item.id.clone());
+                }
+            }
+        }
         Ok(index)
     }
 

@@ -1,6 +1,6 @@
 use crate::shop::{service, shop};
-use crate::verified;
 use crate::workspace::{Workspace, items, text};
+use crate::{verdict, verified};
 
 /// Each of its claims as `verdict subject relation object`, and the near name after a `~`.
 fn read(workspace: &Workspace, markdown: &str) -> String {
@@ -232,6 +232,9 @@ fn only_a_gap_that_could_hide_the_fact_makes_it_unknown() {
     );
     let gap = &verified(&workspace, &["storefront calls shipping"]).1["claims"][0]["gap"];
     assert_eq!((text(&gap["file"]), gap["line"].as_u64()), ("storefront/src/hook.ts", Some(1)));
+
+    workspace.run(&["review", "accept", "unresolved-call", "--because", "buyers give the URL", "--hides-nothing"]);
+    assert_eq!(verdict(&workspace, "storefront calls shipping"), "contradicted");
 }
 
 #[test]

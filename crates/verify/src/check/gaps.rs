@@ -114,7 +114,10 @@ fn gaps_of(index: &Index, id: Id) -> Vec<Gap> {
     let fact = &index.records[id].fact;
     let name = fact.node().map_or("", |it| &it.name);
     let flagged = |extent: &dyn Fn(&Code) -> Extent| -> Vec<Gap> {
-        recorded::on(fact).map(|it| Gap::recorded(it.clone(), extent(&it.flag.code))).collect()
+        recorded::on(fact)
+            .filter(|it| it.id.as_ref().is_none_or(|id| !index.cleared.contains(id)))
+            .map(|it| Gap::recorded(it.clone(), extent(&it.flag.code)))
+            .collect()
     };
     let by_name = |code: &Code| match name {
         _ if name.contains('{') => Extent::Template(name.to_owned()),
@@ -128,7 +131,11 @@ fn gaps_of(index: &Index, id: Id) -> Vec<Gap> {
         }
         Some(Label::ApiEndpoint) if property(fact, "direction") == "outbound" => {
             let reason = format!("The call `{name}` was matched to no endpoint");
-            let is_open = !is_public_host(property(fact, "host"));
+            // Its review item is its own, or its host's.
+            let hosts = index.edges_into(id, &[E::HasEndpoint]).map(|it| &index.records[it.1].fact);
+            let items: Vec<_> = hosts.chain([fact]).flat_map(|it| &it.review).collect();
+            let is_cleared = !items.is_empty() && items.iter().all(|it| index.cleared.contains(&it.id));
+            let is_open = !is_public_host(property(fact, "host")) && !is_cleared;
             Vec::from_iter(is_open.then(|| Gap::at(fact, reason, &[FactKind::Calls], Extent::Call(id))))
         }
         Some(Label::ApiEndpoint) => flagged(&|code| {
