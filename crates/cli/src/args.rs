@@ -34,6 +34,8 @@ pub enum Format {
     Csv,
     /// For coverage, policy and impact
     Markdown,
+    /// One page, for impact
+    Html,
     /// For coverage and policy
     Sarif,
     /// Workflow annotations, for coverage and policy

@@ -13,7 +13,7 @@ const browser = await launch();
 const VISITS = {
   async "the overview has the trust distribution and a map of the services"(visitor) {
     const { page, main } = visitor;
-    const tiers = (await page.locator("#distribution .tiers li").allInnerTexts()).map((it) => it.split("\n"));
+    const tiers = (await page.locator("#distribution .tiers a").allInnerTexts()).map((it) => it.split("\n"));
     assert.deepEqual(
       tiers.map((it) => it[1]),
       ["Verified", "Strong", "Probable", "Weak", "Guess"],
@@ -51,9 +51,9 @@ const VISITS = {
     await visitor.search("i");
     await choose("Label", "MessageChannel");
     assert.deepEqual(await names(), [HOSTILE, "invoice.sent", "mail.out", "shipping.orders"]);
-    await choose("Tier", "Strong or better");
+    await choose("At least", "Strong or better");
     assert.ok(!(await names()).includes("invoice.sent") && (await names()).includes("mail.out"));
-    await choose("Tier", "Any");
+    await choose("At least", "Any");
     await choose("Source", "LLM inference");
     await visitor.follow("invoice.sent");
     await page.reload();
@@ -62,8 +62,8 @@ const VISITS = {
     assert.equal(await visitor.drawer.locator("h2").innerText(), "invoice.sent");
 
     for (const [field, value, expected] of /** @type {const} */ ([
-      ["Repository", "legacy", [HOSTILE, "invoice.sent", "mail.out"]],
-      ["Extractor", "reader", [HOSTILE, "invoice.sent", "mail.out"]],
+      ["Repository", "legacy", [HOSTILE, "invoice.sent", "mail.out", "mail.php"]],
+      ["Extractor", "reader", [HOSTILE, "invoice.sent", "mail.out", "mail.php"]],
     ])) {
       await visitor.follow("Clear filters");
       await page.getByLabel(field, { exact: true }).and(page.locator("[type=text]")).fill(value);
@@ -82,7 +82,7 @@ const VISITS = {
   async "the queues have suggestions to copy, and both sides of a dispute"(visitor) {
     const { page, main } = visitor;
     await visitor.follow("Review");
-    await main.locator("article", { hasText: "GET /lost" }).getByRole("button", { name: "Copy" }).click();
+    await main.locator("article", { hasText: "GET /lost" }).getByRole("button", { name: "Copy" }).first().click();
     await main.getByRole("button", { name: "Copied" }).waitFor();
     assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^mounts:\n {2}- file: "reports\/main.ts"/);
 
@@ -93,13 +93,13 @@ const VISITS = {
     await main.getByRole("button", { name: "Copied" }).waitFor();
     assert.match(await page.evaluate(() => navigator.clipboard.readText()), /remove it from coderadius.yaml/);
     await visitor.follow("GET /debug");
-    assert.deepEqual(await visitor.drawer.locator("h4").allInnerTexts(), ["For", "Against"]);
+    assert.deepEqual(await visitor.drawer.locator(".side h4").allInnerTexts(), ["For", "Against"]);
 
     await visitor.follow("Orphans");
     assert.match(await main.locator("section", { hasText: "no listener" }).innerText(), /invoice\.sent/);
   },
 
-  async "the radial view has dots on what is inferred, and on nothing structural"(visitor) {
+  async "the radial view has dots on paths, and among connections on nothing structural"(visitor) {
     const { page, main } = visitor;
     await visitor.radiusOf("products");
     assert.match(await page.locator(".verdict").innerText(), /Breaks\s+5 dependents in 2 services/);
@@ -109,7 +109,7 @@ const VISITS = {
       await box(visitor.card("GET /products").locator(".dot")),
     ];
     assert.ok([card.right - dot.right, card.bottom - dot.bottom].every((gap) => gap > 0 && gap < 10));
-    assert.equal(await visitor.card("placeOrder").locator(".dot").count(), 0);
+    assert.equal(await visitor.card("placeOrder").locator(".dot").getAttribute("data-tier"), "high");
 
     await visitor.follow("1");
     assert.equal(await visitor.card("placeOrder").count(), 0);
@@ -144,13 +144,16 @@ const VISITS = {
     assert.equal(await visitor.popover.locator(".line").textContent(), "Probable ● · LLM inference");
     assert.ok((await box(visitor.popover)).height < 45);
     await visitor.follow("Inspect");
-    const inferred = { Quality: "Probable ●", Source: "LLM inference", Extractors: "reader@v1", "LLM calls": "1" };
+    const Because = "A model's answer, tied to the code that it was shown";
+    const inferred = {
+      Quality: "Probable ●",
+      Because,
+      Source: "LLM inference",
+      Extractors: "reader@v1",
+      "LLM calls": "1",
+    };
     assert.deepEqual(await visitor.quality(), inferred);
-    assert.equal(await visitor.tooltip(drawer.locator(".hint").nth(0)), "one plausible source");
-    assert.equal(
-      await visitor.tooltip(drawer.locator(".hint").nth(1)),
-      "a language model, with no static confirmation",
-    );
+    assert.equal(await visitor.tooltip(drawer.locator(".hint")), "a language model, with no static confirmation");
     assert.equal(await drawer.getByText("Needs review").count(), 0);
 
     await visitor.inspect("mail.out");

@@ -54,6 +54,19 @@ export class Visitor {
     await this.page.waitForFunction(() => document.querySelector("main")?.dataset.shows === location.hash);
   }
 
+  /** @param {Record<string, string>} parameters */
+  async open(parameters) {
+    await this.page.evaluate((hash) => (location.hash = hash), String(new URLSearchParams(parameters)));
+    await this.settled();
+  }
+
+  /** How many rows or items the list says that it has. */
+  async results() {
+    return Number(
+      (await this.main.innerText()).match(/([\d,]+) (results?|items? that|facts? whose)/)?.[1]?.replace(",", "") ?? 0,
+    );
+  }
+
   /** @param {Locator} target */
   async click(target) {
     await target.click();

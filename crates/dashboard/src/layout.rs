@@ -1,5 +1,7 @@
 //! Places the services of the map in ranks, with room for the label of every line.
 
+use std::collections::BTreeSet;
+
 use dagre::{
     EdgeLabel, LayoutOptions, NodeLabel, RankDir,
     graph::{Graph, GraphOptions},
@@ -9,9 +11,10 @@ use serde::Serialize;
 
 /// As in `web/css/drawings.css`.
 const CARD: Point = Point { x: 172.0, y: 54.0 };
-const LABEL: Point = Point { x: 80.0, y: 24.0 };
+const LABEL: Point = Point { x: 96.0, y: 24.0 };
 /// A wider map would be hard to read when it is fitted to a laptop's screen.
 const MAX_WIDTH: f64 = 1500.0;
+const PART_GAP: f64 = 48.0;
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Point {
@@ -20,6 +23,7 @@ pub struct Point {
 }
 
 /// Joins two of the cards, and has a label of `rows` rows.
+#[derive(Clone, Copy)]
 pub struct Line {
     pub from: usize,
     pub to: usize,
@@ -38,15 +42,40 @@ pub struct Layout {
 }
 
 pub fn lay_out(cards: usize, lines: &[Line]) -> Layout {
-    let across = left_to_right(cards, lines, |size| size);
+    let across = stacked(cards, lines, |cards, lines| left_to_right(cards, lines, |size| size));
     if across.width <= MAX_WIDTH {
         return across;
     }
     // A page can scroll down, while a wide map has to shrink.
-    let Layout { width, height, cards, lines, .. } = left_to_right(cards, lines, Point::turned);
-    if height >= across.width {
-        return across;
+    let downward = stacked(cards, lines, downward);
+    if downward.width < across.width { Layout { is_downward: true, ..downward } } else { across }
+}
+
+/// Lays out each connected part alone, one below the other. Together, dagre would mix their cards and cross their lines.
+fn stacked(cards: usize, lines: &[Line], lay_out: fn(usize, &[Line]) -> Layout) -> Layout {
+    let mut parts: Vec<_> = (0..cards).collect();
+    for line in lines {
+        let (kept, joined) = (parts[line.from].min(parts[line.to]), parts[line.from].max(parts[line.to]));
+        parts.iter_mut().filter(|part| **part == joined).for_each(|part| *part = kept);
     }
+    let mut whole =
+        Layout { cards: vec![None; cards], lines: vec![Default::default(); lines.len()], ..Layout::default() };
+    for part in BTreeSet::from_iter(lines.iter().map(|line| parts[line.from])) {
+        let (positions, own): (Vec<usize>, Vec<_>) =
+            (0..).zip(lines.iter().copied()).filter(|(_, it)| parts[it.from] == part).unzip();
+        let (layout, top) = (lay_out(cards, &own), if whole.height > 0.0 { whole.height + PART_GAP } else { 0.0 });
+        let lowered = |point: Point| Point { y: point.y + top, ..point };
+        whole.cards.iter_mut().zip(layout.cards).for_each(|(card, at)| *card = card.or(at.map(lowered)));
+        for (position, (points, at)) in positions.into_iter().zip(layout.lines) {
+            whole.lines[position] = (points.into_iter().map(lowered).collect(), lowered(at));
+        }
+        (whole.width, whole.height) = (whole.width.max(layout.width), top + layout.height);
+    }
+    whole
+}
+
+fn downward(cards: usize, lines: &[Line]) -> Layout {
+    let Layout { width, height, cards, lines, .. } = left_to_right(cards, lines, Point::turned);
     let cards = cards.into_iter().map(|card| card.map(Point::turned)).collect();
     let lines = lines.into_iter().map(|(points, at)| (points.into_iter().map(Point::turned).collect(), at.turned()));
     Layout { width: height, height: width, is_downward: true, cards, lines: lines.collect() }
@@ -66,7 +95,7 @@ fn left_to_right(cards: usize, lines: &[Line], turn: fn(Point) -> Point) -> Layo
     }
     if !lines.is_empty() {
         let options =
-            LayoutOptions { rankdir: RankDir::LR, nodesep: 26.0, edgesep: 12.0, ranksep: 60.0, ..Default::default() };
+            LayoutOptions { rankdir: RankDir::LR, nodesep: 26.0, edgesep: 12.0, ranksep: 44.0, ..Default::default() };
         dagre::layout(&mut graph, Some(options));
     }
 

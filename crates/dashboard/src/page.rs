@@ -1,23 +1,14 @@
 //! Puts the page together from `web/`. Its modules are inlined through an import map, so there is no bundler.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    fs::File,
-    io::Read,
-    path::Path,
-};
+use std::{collections::BTreeMap, fs::File, io::Read, path::Path};
 
-use cr_graph::Label;
+use cr_graph::{Family, Label};
 use cr_grounding::{Quality, Source};
-use cr_impact::GraphView;
 use cr_store::Store;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::{
-    Error,
-    answers::{MAX_DEPTH, Responder},
-};
+use crate::{Error, answers::MAX_DEPTH, offline};
 
 macro_rules! modules {
     ($($name:literal),* $(,)?) => {
@@ -33,17 +24,26 @@ const MODULES: &[(&str, &str)] = modules![
     "data",
     "dom",
     "drawer",
+    "endpoint",
+    "filters",
     "floating",
     "icons",
+    "links",
     "lists",
     "main",
+    "memory",
     "overview",
     "parts",
+    "policies",
+    "queues",
     "radial",
     "rings",
     "service-map",
+    "walk",
 ];
 const TEMPLATE: &str = include_str!("../web/index.html");
+const REPORT: &str = include_str!("../web/report.html");
+const REPORT_STYLE: &str = include_str!("../web/css/report.css");
 const STYLES: [&str; 4] = [
     include_str!("../web/css/base.css"),
     include_str!("../web/css/layout.css"),
@@ -55,14 +55,18 @@ const STYLES: [&str; 4] = [
 const URL_ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'?');
 
 pub(crate) fn served_page() -> String {
-    page(Value::Null, json!({}))
+    page(None)
 }
 
 /// A page with every answer in it. It makes no request.
 pub fn offline_page(store: &dyn Store) -> Result<String, Error> {
-    let mut responder = Responder::new(GraphView::whole(store)?)?;
-    let answers = responder.answer_everything()?;
-    Ok(page(answers.into_iter().collect(), json!(responder.cards)))
+    Ok(page(Some(offline::parts(store)?)))
+}
+
+/// A page with no script, in the dashboard's styles. `body` is markup, in which the caller has escaped all text.
+pub fn report_page(body: &str) -> String {
+    let styles = format!("<style>{}{REPORT_STYLE}</style>", STYLES.concat());
+    REPORT.replacen("<!-- assets -->", &styles, 1).replacen("<!-- report -->", body, 1)
 }
 
 /// A page may take the place of another, and never of a graph or a source file.
@@ -75,15 +79,16 @@ pub fn check_replaceable(path: &Path) -> Result<(), Error> {
     }
 }
 
-fn page(answers: Value, cards: Value) -> String {
-    let mut boot = json!({
+fn page(parts: Option<BTreeMap<String, String>>) -> String {
+    let boot = json!({
         "tiers": Quality::ALL.map(|it| json!({ "id": it, "shown": it.shown(), "meaning": it.meaning() })),
         "sources": Source::ALL.map(|it| json!({ "id": it, "shown": it.shown(), "meaning": it.meaning() })),
         "labels": Label::ALL,
+        "structural": Vec::from_iter(Label::ALL.iter().filter(|it| it.family() == Family::Structural)),
+        "parts": parts.as_ref().map(|parts| Vec::from_iter(parts.keys())),
         "defaultDepth": cr_impact::DEFAULT_DEPTH,
         "maxDepth": MAX_DEPTH,
     });
-    (boot["answers"], boot["cards"]) = (answers, cards);
     let module = |(name, code): &(&str, &str)| {
         let code = format!("{code}//# sourceURL={name}.js");
         (format!("#{name}"), format!("data:text/javascript;charset=utf-8,{}", utf8_percent_encode(&code, URL_ESCAPED)))
@@ -93,33 +98,11 @@ fn page(answers: Value, cards: Value) -> String {
         "<style>{}</style>\n<script type=\"importmap\">{}</script>\n<script type=\"application/json\" id=\"boot\">{}</script>",
         STYLES.concat(),
         within_script(&imports),
-        within_script(&packed(boot))
+        within_script(&boot)
     );
-    TEMPLATE.replacen("<!-- assets -->", &assets, 1)
-}
-
-/// `[strings, value]`, in which `~7` stands for the eighth string. URNs are long, and each is named many times.
-fn packed(value: Value) -> Value {
-    fn pack(value: Value, text: &mut impl FnMut(String) -> String) -> Value {
-        match value {
-            Value::String(it) => text(it).into(),
-            Value::Array(items) => items.into_iter().map(|it| pack(it, text)).collect(),
-            Value::Object(entries) => entries.into_iter().map(|(key, it)| (text(key), pack(it, text))).collect(),
-            other => other,
-        }
-    }
-    let (mut strings, mut numbers) = (Vec::new(), HashMap::new());
-    let value = pack(value, &mut |text| {
-        if text.len() <= "~12345".len() && !text.starts_with('~') {
-            return text;
-        }
-        let number = numbers.entry(text).or_insert_with_key(|text: &String| {
-            strings.push(text.clone());
-            strings.len() - 1
-        });
-        format!("~{number}")
-    });
-    Value::Array(vec![strings.into(), value])
+    let part = |(number, text)| format!("\n<script type=\"application/gzip\" id=\"part-{number}\">{text}</script>");
+    let parts: String = parts.iter().flat_map(BTreeMap::values).enumerate().map(part).collect();
+    TEMPLATE.replacen("<!-- assets -->", &(assets + &parts), 1)
 }
 
 /// Without `<`, no name can close the element or open a comment in it.

@@ -9,7 +9,7 @@ use tiny_http::{Header, Method, Request, Response};
 
 use crate::{
     Error,
-    answers::{self, Question, Responder},
+    answers::{Question, Responder},
     page,
 };
 
@@ -70,8 +70,8 @@ fn reply(request: &Request, store: &dyn Store) -> (u16, &'static str, String) {
     };
     let answer = || -> Result<_, Error> {
         let mut responder = Responder::new(GraphView::new(store))?;
-        let answer = responder.answer(question, &answers::filter(store, &parameters)?)?;
-        Ok(json!({ "answer": answer, "cards": responder.cards }))
+        let answer = responder.answer(question)?;
+        Ok(responder.part([("asked".to_owned(), answer)]))
     };
     // The page shows why a question has no answer, so that is no failure of the request.
     let body = answer().unwrap_or_else(|error| json!({ "error": error.to_string() }));

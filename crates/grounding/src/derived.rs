@@ -28,6 +28,17 @@ impl Derivation {
             .max_by_key(|path| (path.quality(), *path))
     }
 
+    pub fn describe(self) -> String {
+        let footing = match self.footing {
+            Footing::Resolved => "known, which allows Strong",
+            Footing::Assumed => "assumed, which allows Probable",
+        };
+        format!(
+            "derived from other facts. Its weakest step is {}, and the host or broker is {footing}",
+            self.weakest.shown()
+        )
+    }
+
     pub fn quality(self) -> Quality {
         self.weakest.min(match self.footing {
             Footing::Resolved => Quality::High,

@@ -4,6 +4,7 @@ mod answer;
 mod change;
 mod columns;
 mod consumers;
+mod crossings;
 mod fields;
 mod gaps;
 mod graph;
@@ -14,6 +15,7 @@ mod ownership;
 mod relevance;
 mod rows;
 mod shape;
+mod step_graph;
 mod steps;
 mod subject;
 mod trace;
@@ -27,11 +29,13 @@ use cr_store::{Selection, Store};
 
 pub use answer::{Dependent, Effect, Gap, GapKind, Impact, Place, Thing, Verdict};
 pub use change::{ChangeImpact, Compared, FactChange, Loss, LossKind, Movement, Versions, compare};
+pub use crossings::{Crossing, Crossings};
 pub use graph::{GraphView, Link, texts};
 pub use orphans::{Orphan, OrphanKind, Orphans, orphans};
 pub use ownership::Home;
 pub use shape::{Member, Part, members, shape};
-pub use trace::{Act, Action, DEFAULT_TRACE_DEPTH, Trace, TraceStep, acts_of, trace};
+pub use step_graph::{KnownStep, StepGraph};
+pub use trace::{Act, Action, DEFAULT_TRACE_DEPTH, Trace, TraceStep, acts_of, trace, trace_of};
 
 /// Far enough to lead from a table to its queries, their endpoints, and those who call them.
 pub const DEFAULT_DEPTH: usize = 3;

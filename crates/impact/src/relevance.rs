@@ -23,9 +23,14 @@ const MAX_LINE: usize = 2000;
 const LANGUAGES: [&[&str]; 3] =
     [&["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro"], &["php"], &["py"]];
 
-/// The paths that a repository's code in one language spells, and that are no known route or call: by their last word,
-/// each with the word before that and its place.
-pub(crate) type LoosePaths = HashMap<String, Vec<(Option<String>, Place)>>;
+/// The paths that a repository's code in one language spells, and that are no known route or call.
+#[derive(Default)]
+pub(crate) struct LoosePaths {
+    /// By their last word, each with the word before that and its place.
+    by_last_word: HashMap<String, Vec<(Option<String>, Place)>>,
+    /// The text of each file that has a gap. Every endpoint of the repository asks for it.
+    flagged_files: HashMap<String, String>,
+}
 
 /// The repositories that have the target, and those with a service that is linked to its service or its broker.
 pub fn related_repositories(graph: &GraphView, target: &Fact) -> Result<BTreeSet<String>, Error> {
@@ -70,8 +75,11 @@ pub fn could_call(graph: &GraphView, holder: &Urn, gap: &Gap, endpoint: &Fact) -
     let is_near = |(_, at): &(&str, u32)| line.is_some_and(|line| line.abs_diff(*at) <= 1);
     let has_word = |(code, _): (&str, u32)| code.split(['"', '\'', '`']).skip(1).step_by(2).any(|it| it.contains(last));
     let is_named = |code: &str| is_quoted(code) || code.lines().zip(1..).filter(is_near).any(has_word);
-    Ok(paths.get(*last).is_some_and(|all| all.iter().any(fits))
-        || Checkouts::new(graph.store)?.text_of(repo, file)?.is_ok_and(is_named))
+    Ok(paths.by_last_word.get(*last).is_some_and(|all| all.iter().any(fits))
+        || match paths.flagged_files.get(file) {
+            Some(code) => is_named(code),
+            None => Checkouts::new(graph.store)?.text_of(repo, file)?.is_ok_and(is_named),
+        })
 }
 
 /// Where the repository's scripts spell the last two words of an endpoint's path, and no call was seen.
@@ -81,6 +89,7 @@ pub fn spellings(graph: &GraphView, repo: &str, endpoint: &Fact) -> Result<Vec<P
         return Ok(Vec::new());
     };
     Ok(paths
+        .by_last_word
         .get(last)
         .into_iter()
         .flatten()
@@ -123,7 +132,8 @@ fn loose_paths(graph: &GraphView, repo: &str, language: usize) -> Result<Option<
 }
 
 fn read_loose_paths(graph: &GraphView, repo: &str, language: usize) -> Result<Option<LoosePaths>, Error> {
-    let (facts, mut checkouts, mut paths) = (graph.repository(repo)?, Checkouts::new(graph.store)?, LoosePaths::new());
+    let (facts, mut checkouts, mut paths) =
+        (graph.repository(repo)?, Checkouts::new(graph.store)?, LoosePaths::default());
     let (mut explained, mut called) = (HashSet::new(), HashSet::new());
     for fact in facts.iter() {
         let end = match fact.edge().filter(|it| it.kind == E::Calls) {
@@ -142,15 +152,18 @@ fn read_loose_paths(graph: &GraphView, repo: &str, language: usize) -> Result<Op
                 .filter(|_| fact.edge().is_some() && is_in_language),
         );
     }
+    let flagged: HashSet<_> = facts.iter().flat_map(|it| &it.review).filter_map(|it| it.file.as_deref()).collect();
     let files = facts.iter().filter(|it| it.label() == Some(Label::SourceFile)).map(|it| name(it));
     for file in files.filter(|it| language_of(it) == Some(language) && !it.starts_with("(libraries)")) {
         let Ok(code) = checkouts.text_of(repo, file)? else { return Ok(None) };
+        paths.flagged_files.extend(flagged.contains(file).then(|| (file.to_owned(), code.to_owned())));
         let lines = code.lines().zip(1..).filter(|(line, _)| line.len() <= MAX_LINE && line.contains('/'));
         let lines = lines.filter(|(_, at)| !explained.contains(&(file, *at)));
         for ((last, before), at) in lines.flat_map(|(line, at)| paths_in(line).map(move |it| (it, at))) {
             let (last, before) = (last.to_owned(), before.map(str::to_owned));
             if !called.contains(&(last.clone(), before.clone())) {
                 paths
+                    .by_last_word
                     .entry(last)
                     .or_default()
                     .push((before, Place { repo: repo.into(), file: Some(file.into()), line: Some(at) }));

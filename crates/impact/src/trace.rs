@@ -101,9 +101,14 @@ pub fn trace(graph: &GraphView, name: &str, filter: &Filter, depth: usize) -> Re
     if field.is_some() || !subject.label().is_some_and(|it| acts.contains(&it)) {
         return Err(Error::NothingToTrace(name.to_owned()));
     }
-    let mut tracer = Tracer::new(graph, &filter);
-    tracer.expanded.insert((urn(&subject).clone(), Vec::new()));
-    let mut steps = tracer.from(&subject, None, Quality::Exact, depth)?;
+    trace_of(graph, &subject, &filter, depth)
+}
+
+/// The same as [`trace`] for a node at hand.
+pub fn trace_of(graph: &GraphView, subject: &Arc<Fact>, filter: &Filter, depth: usize) -> Result<Trace, Error> {
+    let mut tracer = Tracer::new(graph, filter);
+    tracer.expanded.insert((urn(subject).clone(), Vec::new()));
+    let mut steps = tracer.from(subject, None, Quality::Exact, depth)?;
     let is_wanted = |it: &TraceStep| {
         (!graph.is_of_writes || it.action == Action::Writes)
             && (filter.labels.is_empty() || it.thing.label.is_some_and(|it| filter.labels.contains(&it)))
@@ -121,8 +126,8 @@ pub fn trace(graph: &GraphView, name: &str, filter: &Filter, depth: usize) -> Re
                 .flatten(),
         );
     }
-    let (home, goes_further) = (graph.home(urn(&subject), None)?, tracer.goes_further);
-    Ok(Trace { subject: Thing::of(&subject), home, steps, goes_further, gaps: Vec::from_iter(gaps) })
+    let (home, goes_further) = (graph.home(urn(subject), None)?, tracer.goes_further);
+    Ok(Trace { subject: Thing::of(subject), home, steps, goes_further, gaps: Vec::from_iter(gaps) })
 }
 
 /// The first steps of a [`trace`]: what an endpoint, a job or a function does inside its service.
@@ -175,12 +180,15 @@ impl<'a> Tracer<'a> {
         quality: Quality,
         depth: usize,
     ) -> Result<Vec<TraceStep>, Error> {
-        let mut acts = self.acts(node, by)?;
-        acts.retain(|it| self.allows(&it.link.edge, it.quality.min(quality)));
         if depth == 0 {
-            self.goes_further |= !acts.is_empty();
+            // What lies beyond the depth is not shown, and nor are its gaps.
+            let mut beyond = Tracer::new(self.graph, &self.filter);
+            let is_allowed = |it: &Act| self.allows(&it.link.edge, it.quality.min(quality));
+            self.goes_further = self.goes_further || beyond.acts(node, by)?.iter().any(is_allowed);
             return Ok(Vec::new());
         }
+        let mut acts = self.acts(node, by)?;
+        acts.retain(|it| self.allows(&it.link.edge, it.quality.min(quality)));
         let mut steps = Vec::new();
         for Act { action, link: Link { edge, other }, through, quality: own } in acts {
             let is_end = other.label() == Some(Label::DataContainer)

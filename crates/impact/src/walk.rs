@@ -78,7 +78,7 @@ pub fn walk(
 }
 
 impl Step {
-    fn visit(&self) -> (Urn, steps::Flow, String) {
+    pub(crate) fn visit(&self) -> (Urn, steps::Flow, String) {
         let jobs = steps::jobs(&self.link.edge).filter(|_| self.flow == steps::Flow::Downstream);
         (urn(&self.link.other).clone(), self.flow, jobs.collect())
     }

@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
         let filter = options.filter.resolved(store)?;
         let of_facts = Filter { repo: None, labels: Vec::new(), quality_at_least: None, ..filter.clone() };
         let views = Views::of(store, &of_facts, now)?;
-        let today = humantime::format_rfc3339_seconds(now).to_string().split('T').take(1).collect();
+        let today = cr_insight::day_of(now);
         let (reader, (answers, violations)) = (Reader::new(views.graph()), Default::default());
         Ok(Self { views, reader, options, filter, today, answers, violations })
     }

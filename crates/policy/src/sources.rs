@@ -53,7 +53,7 @@ pub fn find(store: &dyn Store, search: &Search) -> Result<Vec<Found>, Error> {
         let is_own = |file: &Path| own.iter().any(|(path, _)| is_same_file(path, file));
         let other_checkout = near.as_ref().filter(|(repo, file)| *repo == Some(&repository.name) && !is_own(file));
         match other_checkout.filter(|_| search.overlaid != Some(&repository.name)) {
-            Some((_, file)) => _ = files.read(file, &file.to_string_lossy(), Some(&repository.name))?,
+            Some((_, file)) => _ = files.read(file, &seen_from(search.here, file), Some(&repository.name))?,
             None if repository.folder.is_dir() => {
                 own.iter().try_for_each(|(path, shown)| files.read(path, shown, Some(&repository.name)).map(drop))?;
             }
@@ -61,7 +61,7 @@ pub fn find(store: &dyn Store, search: &Search) -> Result<Vec<Found>, Error> {
         }
     }
     if let Some((None, file)) = &near {
-        files.read(file, &file.to_string_lossy(), None)?;
+        files.read(file, &seen_from(search.here, file), None)?;
     }
     let found = if search.names.is_empty() { files.found } else { chosen(&files.found, search.names)? };
     if found.is_empty() { Err(Error::NoPolicies) } else { Ok(found) }
@@ -97,6 +97,12 @@ impl Files {
 fn nearest_file(here: &Path) -> Option<PathBuf> {
     let top = here.ancestors().position(|folder| folder.join(".git").exists()).map_or(usize::MAX, |at| at + 1);
     here.ancestors().take(top).flat_map(|folder| FILE_NAMES.map(|name| folder.join(name))).find(|it| it.is_file())
+}
+
+/// A file in or above `here`. A report may be published, and should hold no path of this machine.
+fn seen_from(here: Option<&Path>, file: &Path) -> String {
+    let levels = here.and_then(|here| here.ancestors().position(|it| Some(it) == file.parent())).unwrap_or(0);
+    "../".repeat(levels) + &file.file_name().unwrap_or_default().to_string_lossy()
 }
 
 fn repository_of<'a>(file: &Path, repositories: &'a [Repository]) -> Option<&'a String> {

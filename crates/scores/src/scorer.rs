@@ -1,5 +1,6 @@
 //! How well a fact is corroborated. These figures stand beside its tier and never change it.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use cr_graph::{Fact, Label, Urn};
@@ -49,7 +50,7 @@ pub enum ClaimStatus {
 }
 
 /// The epistemic status of all the facts of one edge type or label.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
     pub kind: &'static str,
@@ -64,6 +65,10 @@ pub struct Scorer<'a> {
     store: &'a dyn Store,
     scope: Scope,
     unread_services: Option<String>,
+    /// By repository.
+    skipped_files: RefCell<BTreeMap<String, Option<String>>>,
+    /// By centre. All the edges into a node have the same.
+    edge_types: RefCell<BTreeMap<Urn, Vec<Summary>>>,
 }
 
 impl<'a> Scorer<'a> {
@@ -72,7 +77,7 @@ impl<'a> Scorer<'a> {
         let services = facts.iter().filter_map(Fact::node).filter(|it| it.label == Label::Service);
         let services = services.filter(|it| scope.holds_place(&it.urn.repo(), &it.urn.service_path()));
         let unread_services = in_words("The code of", services.map(|it| it.name.as_str()).collect());
-        Ok(Self { store, scope, unread_services })
+        Ok(Self { store, scope, unread_services, skipped_files: RefCell::default(), edge_types: RefCell::default() })
     }
 
     pub fn score(&self, fact: &Fact, past: Option<&Past>) -> Result<Scores, cr_store::Error> {
@@ -91,7 +96,8 @@ impl<'a> Scorer<'a> {
     ) -> Result<Scores, cr_store::Error> {
         let scope = &self.scope;
         edges.retain(|it| scope.touches(it));
-        let edge_types = summarise(edges.iter().filter_map(|it| Some((it.edge()?.kind.as_str(), *it, None))), scope);
+        let of_edges = || summarise(edges.iter().filter_map(|it| Some((it.edge()?.kind.as_str(), *it, None))), scope);
+        let edge_types = self.edge_types.borrow_mut().entry(centre(fact).clone()).or_insert_with(of_edges).clone();
 
         let (poll, is_retracted) = (Poll::of(fact, scope), is_retracted(fact, past));
         let (owners, witnesses, balance) = (poll.owner_count(), poll.witness_count(), poll.balance());
@@ -122,9 +128,13 @@ impl<'a> Scorer<'a> {
     fn unread(&self, poll: &Poll) -> Result<Vec<String>, cr_store::Error> {
         let mut lines = Vec::from_iter(self.unread_services.clone());
         for repo in poll.owners.iter().map(|it| &it.repo).collect::<BTreeSet<_>>() {
-            let skipped = cr_insight::gaps::skipped_files(self.store, repo)?;
-            let files = skipped.iter().map(String::as_str).filter(|file| self.scope.holds_place(repo, file));
-            lines.extend(in_words(&format!("In {repo},"), files.collect()));
+            let mut known = self.skipped_files.borrow_mut();
+            if !known.contains_key(repo) {
+                let skipped = cr_insight::gaps::skipped_files(self.store, repo)?;
+                let files = skipped.iter().map(String::as_str).filter(|file| self.scope.holds_place(repo, file));
+                known.insert(repo.clone(), in_words(&format!("In {repo},"), files.collect()));
+            }
+            lines.extend(known[repo].clone());
         }
         Ok(lines)
     }

@@ -39,7 +39,7 @@ pub struct Impact {
     /// A service, endpoint, channel or table; `service:NAME` for one kind; NAME.field for a column or payload field
     #[arg(group = "question")]
     name: Option<String>,
-    /// Compare the working tree with its merge base with REF, and print Markdown
+    /// Compare the working tree with its merge base with REF, and print Markdown, or with --format html one page
     #[arg(long, value_name = "REF", group = "question")]
     base: Option<String>,
     /// List channels with a missing end, endpoints that nothing calls, and tables with several writers
@@ -118,7 +118,7 @@ fn impact(
     let filter = Filter::from(filter);
     if let Some(base) = base {
         let Change { fail_on, fail_on_unknown, path, repo_name } = change;
-        let format = common.format_among(&[Format::Markdown, Format::Table, Format::Json])?;
+        let format = common.format_among(&[Format::Markdown, Format::Table, Format::Json, Format::Html])?;
         let store = common.store().open_or_empty(Some("only dependents in this repository can be found"))?;
         let comparison = Comparison { path, base, repo_name, filter, depth, options: caching.for_a_question(common) };
         let change = cr_workflows::impact_of_change(&*store, &comparison)?;
@@ -129,7 +129,7 @@ fn impact(
         return Ok(if fails { Outcome::GateFailed } else { Outcome::Passed });
     }
     let (format, store) =
-        (common.format_among(&[Format::Table, Format::Json, Format::Markdown])?, common.store().open()?);
+        (common.format_among(&[Format::Table, Format::Json, Format::Markdown, Format::Html])?, common.store().open()?);
     let view = View::new(format, Places::of(&*store)?);
     if let Some(name) = name {
         let impact = cr_impact::impact_in(&view_of(&*store, writes), &name, &filter, depth);

@@ -95,6 +95,12 @@ fn a_gap_makes_unknown_only_the_policies_whose_violation_it_could_hide() {
         assert_eq!(findings(&workspace, &[])[0], verdict, "{rule}");
         assert_eq!(outcome(&workspace, &["--fail-on-unknown"]).0, i32::from(verdict == "unknown"), "{rule}");
     }
+    workspace.write("app/coderadius.yaml", "policies: [{id: rule, forbid: {edge: WRITES, name: seeds_old}}]\n");
+    workspace.run(&["review", "accept", "unresolved-table", "--because", "Known."]);
+    assert_eq!(findings(&workspace, &[])[0], "unknown");
+    let id = workspace.json(&["query", "SELECT id FROM review WHERE accepted"])["rows"][0]["id"].clone();
+    workspace.run(&["review", "accept", text(&id), "--because", "Only years.", "--hides-nothing"]);
+    assert_eq!(findings(&workspace, &[]), ["pass"]);
 }
 
 #[test]

@@ -124,7 +124,10 @@ fn outputs(workspace: &Workspace) -> Vec<(String, Vec<u8>)> {
     let answers = json!(ask_mcp(workspace, &calls)).to_string();
     assert!(answers.contains("app.get('/admin', () => '***')"), "{answers}");
     all.push(("mcp".to_owned(), answers.into_bytes()));
-    for name in ["graph.db", "graph.db.cache", "page.html", "okf"] {
+    let page = unpacked(&fs::read_to_string(workspace.path("page.html")).unwrap());
+    assert!(page.contains("app.get('/admin', () => '***')"));
+    all.push(("page.html".to_owned(), page.into_bytes()));
+    for name in ["graph.db", "graph.db.cache", "okf"] {
         all.push((name.to_owned(), bytes_under(&workspace.path(name))));
     }
     all
@@ -152,6 +155,16 @@ pub fn ask_mcp(workspace: &Workspace, calls: &[(&str, Value)]) -> Vec<Value> {
     drop(input);
     assert!(server.wait().unwrap().success());
     answers
+}
+
+/// An offline page, and after it the text of its compressed parts.
+fn unpacked(page: &str) -> String {
+    let mut text = page.to_owned();
+    for part in page.split("<script type=\"application/gzip\"").skip(1) {
+        let bytes = base64::Engine::decode(&base64::prelude::BASE64_STANDARD, part.split(['>', '<']).nth(1).unwrap());
+        std::io::Read::read_to_string(&mut flate2::read::GzDecoder::new(&bytes.unwrap()[..]), &mut text).unwrap();
+    }
+    text
 }
 
 pub fn bytes_under(path: &Path) -> Vec<u8> {

@@ -1,68 +1,127 @@
 //! What the drawer shows of one node or edge.
 
-use cr_graph::{EdgeType, Fact, Urn, Witness};
-use cr_insight::{Direction, Entry, Filter, Past};
-use cr_review::{Side, review_disputed};
+use cr_graph::{EdgeType, Fact, Label, Urn, Witness};
+use cr_grounding::Basis;
+use cr_impact::TraceStep;
+use cr_insight::{Direction, Entry, Filter};
+use cr_review::Side;
 use cr_scores::{Scope, Scorer, centre};
-use cr_store::{PastFact, Selection};
 use serde_json::{Value, json};
 
-use super::Responder;
-use crate::{Error, card, source_link};
+use super::{Responder, radius};
+use crate::card::{self, State};
+use crate::{Error, source_link};
+
+/// They are for comparing two versions, and tell a reader nothing.
+const UNSHOWN: [&str; 3] = ["consumes", "outline", "uses"];
 
 impl Responder<'_> {
     pub(super) fn fact(&mut self, id: &str) -> Result<Value, Error> {
-        let id = self.find(id)?;
-        let Entry { fact, concerns, .. } = Entry::new(self.facts[&id].clone(), String::new(), None);
-        let home = self.graph.home(fact.key().anchor(), fact.witnesses.first().and_then(|it| it.file.as_deref()))?;
-        // What several services share lies in none of them.
-        let home = if fact.evidence.merged_from.is_empty() { home } else { Default::default() };
-        let properties = fact
-            .properties()
-            .iter()
-            .map(|(name, value)| json!([name, value.items().iter().map(ToString::to_string).collect::<Vec<_>>()]));
-        Ok(json!({
-            "properties": properties.collect::<Vec<_>>(),
-            "service": home.service,
-            "teams": home.teams,
+        self.find(id)?.map_or(Ok(Value::Null), |fact| self.detail(&fact))
+    }
+
+    pub fn detail(&mut self, fact: &Fact) -> Result<Value, Error> {
+        let id = self.mention(fact)?;
+        let is_standing = self.cards[&id].state == State::Standing;
+        let Entry { concerns, .. } = Entry::new(self.without_accepted(fact)?.into_owned(), String::new(), None);
+        let properties = fact.properties().iter().filter(|(name, _)| !UNSHOWN.contains(&&***name));
+        let texts = |value: &cr_graph::Value| value.items().iter().map(ToString::to_string).collect::<Vec<_>>();
+        let mut detail = json!({
+            "properties": Vec::from_iter(properties.map(|(name, value)| json!([name, texts(value)]))),
             "lastSeenCommit": fact.last_seen_commit(),
-            "rule": fact.verdict.rule.describe(),
+            "rule": rule(fact),
             "dispute": fact.verdict.dispute.map(|dispute| dispute.describe()),
             "evidence": fact.evidence,
             "concerns": concerns,
-            "witnesses": self.witnesses(&fact, self.cards[&id].is_past)?,
-            "scores": self.scores(&fact, &id)?,
+            "witnesses": self.witnesses(fact, &id)?,
+            "scores": self.scores(fact, &id)?,
             "id": id,
-        }))
+        });
+        if let Some(edge) = fact.edge().filter(|_| is_standing) {
+            let mut ends = Vec::new();
+            for urn in [&edge.from, &edge.to] {
+                ends.extend(self.graph.node(urn)?.map(|node| self.mention(&node)).transpose()?);
+            }
+            detail["ends"] = ends.into();
+            detail["isDerived"] =
+                matches!(fact.witnesses.first().map(|it| it.grounding.basis()), Some(Basis::Derived(_))).into();
+            if edge.kind == EdgeType::DependsOn {
+                detail["crossings"] = self.crossings(edge)?.into();
+            }
+        } else if is_standing {
+            detail["trace"] = self.trace(fact.key().anchor())?;
+        }
+        Ok(detail)
+    }
+
+    fn crossings(&mut self, dependency: &cr_graph::Edge) -> Result<Vec<Value>, Error> {
+        let mut all = Vec::new();
+        for it in self.crossings.behind(&self.graph, dependency)? {
+            let providing =
+                it.providing.iter().map(|fact| self.end(fact, &dependency.to)).collect::<Result<Vec<_>, _>>()?;
+            let using = self.end(&it.using, &dependency.from)?;
+            all.push(json!({ "thing": self.mention(&it.thing)?, "using": using, "providing": providing }));
+        }
+        Ok(all)
+    }
+
+    /// One end of a link, with its best line in the repository of `service`.
+    fn end(&mut self, fact: &Fact, service: &Urn) -> Result<Value, Error> {
+        let mut support = fact.witnesses.iter().filter(|it| it.stance.supports());
+        let best = support.clone().find(|it| it.repo == service.repo()).or_else(|| support.next());
+        let code = best.map(|it| self.checkouts.line_for(fact, it)).transpose()?.flatten();
+        Ok(json!({ "id": self.mention(fact)?, "code": code, "by": best.map(witness) }))
+    }
+
+    /// One step far, for what starts something. The page goes on from there.
+    fn trace(&mut self, urn: &Urn) -> Result<Value, Error> {
+        let Some(node) = self.graph.node(urn)? else { return Ok(Value::Null) };
+        let has = |key: &str, value: Option<&str>| {
+            node.properties().get(key).is_some_and(|it| value.is_none() || it.as_str() == value)
+        };
+        let is_entry = match node.label() {
+            Some(Label::ApiEndpoint) => has("direction", Some("inbound")),
+            Some(Label::SystemProcess) => has("schedule", None),
+            _ => !self.graph.links(urn, Direction::Out, &[EdgeType::ListensTo])?.is_empty(),
+        };
+        if !is_entry {
+            return Ok(Value::Null);
+        }
+        let trace = cr_impact::trace_of(&self.graph, &node, &Filter::default(), 1)?;
+        Ok(json!({ "steps": self.trace_steps(&trace.steps)?, "gaps": radius::shown(&trace.gaps) }))
+    }
+
+    fn trace_steps(&mut self, steps: &[TraceStep]) -> Result<Vec<Value>, Error> {
+        let mut all = Vec::new();
+        for step in steps {
+            let Some(node) = self.graph.node(&step.thing.urn)? else { continue };
+            all.push(json!({
+                "action": step.action.shown(), "id": self.mention(&node)?, "quality": step.quality,
+                "place": step.places.first(), "steps": self.trace_steps(&step.steps)?,
+            }));
+        }
+        Ok(all)
     }
 
     fn scores(&mut self, fact: &Fact, id: &str) -> Result<Value, Error> {
-        let (store, is_past) = (self.graph.store, self.cards[id].is_past);
-        if is_past && self.endings.is_none() {
-            let ending = |it: PastFact| (card::id(&it.fact), Past { ending: it.ending, commit: it.commit });
-            self.endings = Some(store.history()?.into_iter().map(ending).collect());
-        }
-        let past = self.endings.as_ref().filter(|_| is_past).and_then(|it| it.get(id));
         let scorer = match &self.scorer {
             Some(scorer) => scorer,
-            None => self.scorer.insert(Scorer::new(store, Scope::default())?),
+            None => self.scorer.insert(Scorer::new(self.graph.store, Scope::default())?),
         };
+        let past = self.past.as_ref().and_then(|all| all.get(id)).map(|(_, past)| past);
         let links = |direction| self.graph.links(centre(fact), direction, EdgeType::ALL);
         let (incoming, outgoing) = (links(Direction::In)?, links(Direction::Out)?);
-        let scores =
-            scorer.score_among(fact, past, incoming.iter().chain(outgoing.iter()).map(|it| &*it.edge).collect())?;
+        let scores = scorer.score_among(fact, past, incoming.iter().chain(&outgoing).map(|it| &*it.edge).collect())?;
         Ok(json!({ "note": scores.note, "rows": scores.rows() }))
     }
 
     /// A disputed fact has sides that no witness of its own stands for, such as a value that a model displaced.
-    fn witnesses(&mut self, fact: &Fact, is_past: bool) -> Result<Vec<Value>, Error> {
-        if fact.verdict.dispute.is_some() && !is_past {
-            if self.disputes.is_empty() {
-                self.disputes = review_disputed(self.graph.store, &Filter::default())?;
-            }
-            if let Some(dispute) = self.disputes.iter().find(|it| it.entry.fact.key() == fact.key()) {
-                return Ok(dispute.sides.iter().map(side).collect());
-            }
+    fn witnesses(&mut self, fact: &Fact, id: &str) -> Result<Vec<Value>, Error> {
+        let is_past = self.cards[id].state == State::Retracted;
+        if fact.verdict.dispute.is_some()
+            && let Some(dispute) = self.disputed()?.get(id)
+        {
+            return Ok(dispute.sides.iter().map(side).collect());
         }
         let mut all = Vec::new();
         for it in &fact.witnesses {
@@ -74,25 +133,41 @@ impl Responder<'_> {
         Ok(all)
     }
 
-    /// Looks among standing, rejected and past facts, and returns the id that the fact has now.
-    fn find(&mut self, id: &str) -> Result<String, Error> {
-        if self.facts.contains_key(id) {
-            return Ok(id.to_owned());
-        }
+    /// Looks among standing, rejected and past facts.
+    fn find(&mut self, id: &str) -> Result<Option<Fact>, Error> {
         if let Some(node) = self.graph.node(&Urn::verbatim(id))? {
-            return self.mention(&node);
+            return Ok(Some(Fact::clone(&node)));
         }
         let start = Urn::verbatim(id.split(' ').next().unwrap_or_default());
-        let is_it = |fact: &Fact| card::id(fact) == id;
-        if let Some(link) = self.graph.links(&start, Direction::Out, EdgeType::ALL)?.iter().find(|it| is_it(&it.edge)) {
-            return self.mention(&link.edge);
+        if let Some(link) =
+            self.graph.links(&start, Direction::Out, EdgeType::ALL)?.iter().find(|it| card::id(&it.edge) == id)
+        {
+            return Ok(Some(Fact::clone(&link.edge)));
         }
-        if let Some(rejected) = self.graph.store.facts(Selection::Disputed)?.rejected.iter().find(|it| is_it(it)) {
-            return self.mention(rejected);
+        match self.disputed()?.get(id) {
+            Some(rejected) => Ok(Some(rejected.entry.fact.clone())),
+            None => self.mention_past(id),
         }
-        self.past_nodes("")?;
-        self.cards.retain(|known, _| known == id);
-        self.cards.contains_key(id).then(|| id.to_owned()).ok_or_else(|| Error::UnknownFact(id.to_owned()))
+    }
+}
+
+/// Why it has its tier. With one kind of witness that is how it was found, and no rule of agreement.
+fn rule(fact: &Fact) -> String {
+    let support = || fact.witnesses.iter().filter(|it| it.stance.supports()).map(|it| &it.grounding);
+    let is_of_one_source = |best: &&cr_grounding::Grounding| {
+        best.quality() == fact.verdict.quality && support().all(|it| it.source() == best.source())
+    };
+    let Some(best) = support().next().filter(is_of_one_source) else { return fact.verdict.rule.describe().to_owned() };
+    let how = match best.basis() {
+        Basis::Derived(derivation) => derivation.describe(),
+        basis => basis.describe().to_owned(),
+    };
+    match best.fallbacks() {
+        [] => how,
+        fallbacks => {
+            let names: Vec<_> = fallbacks.iter().map(|it| format!("`{}`", it.as_str())).collect();
+            format!("{how}, and one tier lower for {}", names.join(" and "))
+        }
     }
 }
 
@@ -103,5 +178,6 @@ pub(super) fn side(side: &Side) -> Value {
 fn witness(it: &Witness) -> Value {
     let (mut witness, at) = (json!(it), it.commit.as_deref().zip(it.file.as_deref()));
     witness["url"] = json!(at.and_then(|(commit, file)| source_link::url(&it.repo, commit, file, it.line)));
+    witness["env"] = json!(it.env);
     witness
 }

@@ -1,13 +1,14 @@
 // The address holds the whole view, so that it can be shared and the back button works.
 
-/** @import { Facets } from "./types.js" */
-import { boot } from "#data";
+export const FILTERS = ["label", "quality", "tier", "source", "repo", "extractor", "env", "history"];
 
-export const FILTERS = ["label", "quality", "source", "repo", "extractor", "env", "history"];
+let parsed = { hash: "", parameters: new URLSearchParams() };
 
 /** @param {string} key */
 export function get(key) {
-  return new URLSearchParams(location.hash.slice(1)).get(key) ?? "";
+  if (parsed.hash !== location.hash)
+    parsed = { hash: location.hash, parameters: new URLSearchParams(location.hash.slice(1)) };
+  return parsed.parameters.get(key) ?? "";
 }
 
 /** @param {string} key */
@@ -40,31 +41,16 @@ export function filters() {
  * @param {Record<string, string>} parameters
  */
 export function link(view, parameters = {}) {
-  return `#${new URLSearchParams({ view, ...parameters, ...filters() })}`;
+  return `#${new URLSearchParams(Object.entries({ view, ...filters(), ...parameters }).filter(([, value]) => value))}`;
 }
 
 /**
- * 0 for the best tier.
- * @param {string} tier
+ * The filters that found a node would hide its dependents, so only the environment is kept.
+ * @param {string} node
  */
-export function rank(tier) {
-  return boot.tiers.findIndex((it) => it.id === tier);
+export function blastLink(node) {
+  return link("blast", { node, ...Object.fromEntries(FILTERS.filter((it) => it !== "env").map((it) => [it, ""])) });
 }
 
-/**
- * The shared filters, as the command line applies them.
- * @param {Facets} fact
- * @param {string[]} keys The filters to apply.
- */
-export function passes(fact, keys = FILTERS) {
-  /** @type {Record<string, (value: string) => boolean | undefined>} */
-  const tests = {
-    label: (value) => value.split(",").some((label) => fact.labels.includes(label)),
-    quality: (value) => rank(fact.quality) <= rank(value),
-    source: (value) => value.split(",").includes(fact.source),
-    repo: (value) => fact.repos?.some((repo) => repo === value || repo.endsWith(`/${value}`)),
-    extractor: (value) => fact.extractors?.some((id) => id === value || id.startsWith(`${value}@`)),
-    env: (value) => fact.envs?.some((env) => env === null || env === value),
-  };
-  return keys.every((key) => !get(key) || (tests[key]?.(get(key)) ?? true));
-}
+/** @param {string} id */
+export const inspectLink = (id) => changed({ inspect: id, cluster: "" });

@@ -1,52 +1,70 @@
-// A drawing that fits its frame, and can be dragged and zoomed. Cards are buttons, so the keyboard reaches them.
+// A drawing that fits its frame, and can be dragged and zoomed. Where it would be too small to read, its cards are stacked.
 
-/** @import { Card, Child, Point } from "./types.js" */
-import { h, svg } from "#dom";
+/** @import { Card, Child, Point, Spoke } from "./types.js" */
+import { fill, h, svg } from "#dom";
 import { opensPopover } from "#floating";
 import { icon, kindIcon } from "#icons";
-import { dot } from "#parts";
+import { memory } from "#memory";
+import { breakable, dot, kindAndContext } from "#parts";
 
 /** How many characters of a name fit on a card without wrapping. */
-const ONE_LINE = 19;
-const CAPTION = 21;
+const ONE_LINE = 17;
+const TWO_LINES = 30;
 const PADDING = 20;
-const ZOOM = { least: 0.15, most: 2.5, fitted: 1.15, step: 1.25 };
+const ZOOM = { least: 0.15, readable: 0.75, most: 2.5, fitted: 1.1, step: 1.25 };
+/** A wider window has room to zoom and drag in. */
+const NARROW = 900;
+
+/** Of the drawing that is shown. Call it when its frame has come into the page, or has changed its width. */
+export let fitDrawing = () => {};
+addEventListener("resize", () => fitDrawing());
 
 /**
  * @param {string} label
  * @param {{ left: number, top: number, width: number, height: number }} bounds
  * @param {SVGElement[]} lines
  * @param {Child[]} cards
+ * @param {() => Child} stacked The same cards, in rows under headings.
  */
-export function canvas(label, bounds, lines, cards) {
+export function canvas(label, bounds, lines, cards, stacked) {
   const arrow = { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 9, markerHeight: 9, orient: "auto" };
   const marker = svg("marker", { ...arrow, markerUnits: "userSpaceOnUse" }, svg("path", { d: "M0 .5L8 4 0 7.5z" }));
-  const sheet = h("div.sheet", {}, svg("svg.lines", { "aria-hidden": "true" }, marker, lines), cards);
-  const view = { x: 0, y: 0, scale: 1 };
+  const sheet = roving(h("div.sheet", {}, svg("svg.lines", { "aria-hidden": "true" }, marker, lines), cards));
+  const [view, own] = [{ x: 0, y: 0, scale: 1 }, memory];
   const draw = () => (sheet.style.transform = `translate(${view.x}px, ${view.y}px) scale(${view.scale})`);
 
   function fit() {
-    const [width, height] = [frame.clientWidth, frame.clientHeight];
-    const scale = Math.min((width - 2 * PADDING) / bounds.width, (height - 2 * PADDING) / bounds.height, ZOOM.fitted);
-    view.scale = Math.max(scale, ZOOM.least);
-    view.x = width / 2 - (bounds.left + bounds.width / 2) * view.scale;
-    view.y = height / 2 - (bounds.top + bounds.height / 2) * view.scale;
+    const width = frame.clientWidth;
+    const scale = Math.max(Math.min((width - 2 * PADDING) / bounds.width, ZOOM.fitted), ZOOM.least);
+    const [isStacked, height] = [innerWidth < NARROW && scale < ZOOM.readable, bounds.height * scale + 2 * PADDING];
+    if (isStacked !== frame.classList.contains("stacked"))
+      fill(frame, isStacked ? roving(h("div.loose", {}, stacked())) : sheet);
+    frame.classList.toggle("stacked", (controls.hidden = isStacked));
+    frame.style.minHeight = isStacked ? "" : `${height}px`;
+    const x = width / 2 - (bounds.left + bounds.width / 2) * scale;
+    Object.assign(view, own.zoom ?? { x, y: frame.clientHeight / 2 - (bounds.top + bounds.height / 2) * scale, scale });
     draw();
   }
 
   /** @param {number} factor */
   function zoom(factor, x = frame.clientWidth / 2, y = frame.clientHeight / 2) {
     const by = Math.min(ZOOM.most, Math.max(ZOOM.least, view.scale * factor)) / view.scale;
-    Object.assign(view, { x: x - (x - view.x) * by, y: y - (y - view.y) * by, scale: view.scale * by });
+    own.zoom = {
+      ...Object.assign(view, { x: x - (x - view.x) * by, y: y - (y - view.y) * by, scale: view.scale * by }),
+    };
     draw();
   }
 
   /** @type {(x: number, y: number) => void} */
-  const pan = (x, y) => void (Object.assign(view, { x: view.x + x, y: view.y + y }), draw());
+  const pan = (x, y) => {
+    own.zoom = { ...Object.assign(view, { x: view.x + x, y: view.y + y }) };
+    draw();
+  };
 
   const listeners = {
     onpointerdown: (/** @type {PointerEvent} */ event) => {
-      if (!(/** @type {Element} */ (event.target).closest("button"))) frame.setPointerCapture(event.pointerId);
+      if (!(/** @type {Element} */ (event.target).closest("button, .stacked")))
+        frame.setPointerCapture(event.pointerId);
     },
     onpointermove: (/** @type {PointerEvent} */ event) => {
       if (frame.hasPointerCapture(event.pointerId)) pan(event.movementX, event.movementY);
@@ -69,28 +87,87 @@ export function canvas(label, bounds, lines, cards) {
     },
   };
   const frame = h("div.canvas", { role: "group", "aria-label": label, ...listeners }, sheet);
-  new ResizeObserver(fit).observe(frame);
+  fitDrawing = () => void (frame.isConnected && fit());
 
   /** @type {(name: string, title: string, onclick: () => void) => HTMLElement} */
   const control = (name, title, onclick) =>
     h("button.square", { type: "button", "aria-label": title, "data-tip": title, onclick }, icon(name));
-  const controls = [
+  const controls = h(
+    "div.controls",
+    {},
     control("minus", "Zoom out", () => zoom(1 / ZOOM.step)),
     control("plus", "Zoom in", () => zoom(ZOOM.step)),
-    control("fit", "Fit", fit),
-  ];
-  return { frame, controls: h("div.controls", {}, controls) };
+    control("fit", "Fit", () => ((own.zoom = undefined), fit())),
+  );
+  return { frame, controls };
+}
+
+/** @type {Record<string, [x: number, y: number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * Makes its buttons one stop of the Tab key. An arrow key goes to the nearest in its direction, and `n` and `p` through all.
+ * @param {HTMLElement} container
+ */
+export function roving(container) {
+  const buttons = [...container.querySelectorAll("button")];
+  const choose = (/** @type {EventTarget | null | undefined} */ chosen) =>
+    buttons.forEach((it) => (it.tabIndex = it === chosen ? 0 : -1));
+  choose(buttons[0]);
+  container.addEventListener("focusin", ({ target }) => choose(target));
+  container.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const [from, arrow] = [/** @type {HTMLButtonElement} */ (event.target), ARROWS[event.key]];
+    const turn = { n: 1, p: -1 }[event.key];
+    const next = arrow
+      ? nearest(from, buttons, arrow)
+      : turn && buttons.at((buttons.indexOf(from) + turn) % buttons.length);
+    if (arrow || turn) event.preventDefault();
+    if (next) next.focus();
+  });
+  return container;
+}
+
+/**
+ * @param {HTMLElement} from
+ * @param {HTMLElement[]} all
+ * @param {[x: number, y: number]} direction
+ */
+function nearest(from, all, [x, y]) {
+  const centre = (/** @type {HTMLElement} */ it) => {
+    const box = it.getBoundingClientRect();
+    return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  };
+  const start = centre(from);
+  const ahead = all.map((element) => {
+    const [across, down] = [centre(element).x - start.x, centre(element).y - start.y];
+    return { element, along: across * x + down * y, aside: Math.abs(across * y + down * x) };
+  });
+  return ahead.filter((it) => it.along > 1).sort((a, b) => a.along + 2 * a.aside - (b.along + 2 * b.aside))[0]?.element;
 }
 
 /**
  * @param {Card} card
- * @param {(string | false | null | undefined)[]} remarks If they do not fit together, the last that fits is shown.
+ * @param {(string | false | null | undefined)[]} remarks The most important first.
+ * @param {Spoke} [path] The card then has its tier.
  */
-export function nodeCard(card, ...remarks) {
-  const all = remarks.filter(Boolean).join(" · ");
-  const caption = (all.length > CAPTION && remarks.findLast((it) => it && it.length <= CAPTION)) || all;
-  const attributes = { ...opensPopover(card), "data-tip": `${card.name}\n${all}`, "data-kind": card.kind };
-  return h("button.card", attributes, face(kindIcon(card), card.name, caption), card.showsTier && dot(card.quality));
+export function nodeCard(card, remarks, path) {
+  const attributes = {
+    ...opensPopover(card, path),
+    "data-tip": `${card.name}\n${kindAndContext(card)}`,
+    "data-kind": card.kind,
+  };
+  const mark = path ? dot(path.quality) : card.showsTier && dot(card.quality);
+  // A long path or method is told by its end.
+  const end =
+    card.kind === "SourceFile" ? /[^/]*$/ : card.kind === "Function" && card.name.length > TWO_LINES && /\.\w+$/;
+  const name = (end && card.name.match(end)?.[0].replace(/^\.(?=\w+$)/, "… .")) || card.name;
+  return h(
+    path?.mayBreak ? "button.card.doubtful" : "button.card",
+    attributes,
+    face(kindIcon(card), name, remarks.filter(Boolean).join(" · ")),
+    mark,
+  );
 }
 
 /**
@@ -99,9 +176,8 @@ export function nodeCard(card, ...remarks) {
  * @param {string} caption
  */
 export function face(picture, name, caption) {
-  const pieces = name.split(/(?<=[/.:_])/).map((piece) => [piece, h("wbr")]);
   return [
-    h(name.length > ONE_LINE ? "span.name.long" : "span.name", {}, name.length > ONE_LINE ? pieces : name),
+    h(name.length > ONE_LINE ? "span.name.long" : "span.name", {}, name.length > ONE_LINE ? breakable(name) : name),
     h("span.caption", {}, picture, h("span", {}, caption)),
   ];
 }

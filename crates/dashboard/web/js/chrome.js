@@ -4,9 +4,17 @@
 import { changed, FILTERS, filters, get, getList, go, link } from "#address";
 import { boot } from "#data";
 import { byId, fill, h } from "#dom";
+import { repositories } from "#filters";
 import { icon } from "#icons";
 
-const TABS = { overview: "Overview", search: "Facts", review: "Review", disputes: "Disputes", orphans: "Orphans" };
+const TABS = {
+  overview: "Overview",
+  search: "Facts",
+  review: "Review",
+  disputes: "Disputes",
+  orphans: "Orphans",
+  policies: "Policies",
+};
 const TYPING_PAUSE = 180;
 
 /** @type {(() => void)[]} */
@@ -19,13 +27,16 @@ export function followAddress() {
 export function buildChrome() {
   const brand = h("a.brand", { href: "#" }, icon("radius"), "cr");
   const tabs = h("nav", { "aria-label": "Views" }, Object.entries(TABS).map(tab));
-  fill(byId("top"), brand, tabs, searchBox(), themeSwitch());
+  fill(byId("top"), skipButton(), brand, tabs, searchBox(), themeSwitch());
 
-  const tiers = boot.tiers.map(({ id, shown }, place) => ({ id, shown: place ? `${shown} or better` : shown }));
+  const tiers = boot.tiers.map(({ id, shown }, place) => ({
+    id,
+    shown: place ? `${shown} or better` : `${shown} only`,
+  }));
   const clear = h("a", {}, "Clear filters");
   followers.push(() => {
     clear.hidden = Object.keys(filters()).length === 0;
-    clear.setAttribute("href", changed(Object.fromEntries(FILTERS.map((key) => [key, ""]))));
+    clear.setAttribute("href", changed(Object.fromEntries([...FILTERS, "only"].map((key) => [key, ""]))));
   });
   fill(
     byId("filters"),
@@ -35,9 +46,11 @@ export function buildChrome() {
       "checkbox",
       boot.labels.map((id) => ({ id, shown: id })),
     ),
-    menu("quality", "Tier", "radio", [{ id: "", shown: "Any" }, ...tiers]),
+    menu("quality", "At least", "radio", [{ id: "", shown: "Any" }, ...tiers]),
+    menu("tier", "Tier", "checkbox", boot.tiers),
     menu("source", "Source", "checkbox", boot.sources),
-    field("repo", "Repository"),
+    field("repo", "Repository", "repositories"),
+    h("datalist", { id: "repositories" }),
     field("extractor", "Extractor"),
     field("env", "Environment"),
     option("history", "checkbox", { id: "1", shown: "History" }),
@@ -47,12 +60,24 @@ export function buildChrome() {
   document.addEventListener("focusin", ({ target }) => closeMenus(/** @type {Node} */ (target)));
 }
 
+export function offerRepositories() {
+  fill(
+    byId("repositories"),
+    [...repositories.values()].map((value) => h("option", { value })),
+  );
+}
+
+function skipButton() {
+  const first = () => /** @type {HTMLElement | null} */ (document.querySelector("main .card[tabindex='0']"));
+  return h("button.skip", { type: "button", onclick: () => (first() ?? byId("view")).focus() }, "Skip to the content");
+}
+
 /**
  * Returns whether one was open.
  * @param {Node} [except]
  */
 export function closeMenus(except) {
-  const open = [...document.querySelectorAll("details")].filter((it) => it.open && !it.contains(except ?? null));
+  const open = [...byId("filters").querySelectorAll("details")].filter((it) => it.open && !it.contains(except ?? null));
   if (!except) open[0]?.querySelector("summary")?.focus();
   open.forEach((it) => (it.open = false));
   return open.length > 0;
@@ -135,7 +160,7 @@ function menu(key, title, type, choices) {
 function option(key, type, { id, shown }) {
   const onchange = () => {
     const others = type === "radio" ? [] : getList(key).filter((it) => it !== id);
-    go({ [key]: (input.checked ? [...others, id] : others).join(","), page: "" });
+    go({ [key]: (input.checked ? [...others, id] : others).join(",") });
   };
   const input = /** @type {HTMLInputElement} */ (h("input", { type, name: key, onchange }));
   followers.push(() => (input.checked = id ? getList(key).includes(id) : !get(key)));
@@ -145,11 +170,14 @@ function option(key, type, { id, shown }) {
 /**
  * @param {string} key
  * @param {string} title
+ * @param {string} [list] The id of its suggestions.
  */
-function field(key, title) {
-  const onchange = () => go({ [key]: input.value.trim(), page: "" });
-  const attributes = { type: "text", placeholder: title, "aria-label": title, spellcheck: "false", onchange };
+function field(key, title, list) {
+  const onchange = () => go({ [key]: input.value.trim(), open: "" });
+  const attributes = { type: "text", placeholder: title, "aria-label": title, spellcheck: "false", list, onchange };
   const input = /** @type {HTMLInputElement} */ (h("input", attributes));
-  followers.push(() => (input.value = get(key)));
+  let followed = "";
+  // A view that is drawn again must not wipe what is being typed.
+  followers.push(() => void (followed === get(key) || (input.value = followed = get(key))));
   return input;
 }

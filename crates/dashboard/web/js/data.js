@@ -1,34 +1,25 @@
-// Asks the server, or looks in the answers that an offline page carries.
+// Asks the server, or unpacks the part of an offline page that has the answer. Both give the same form.
 
-/** @import { Answers, Boot, Card } from "./types.js" */
+/** @import { Answers, Boot, Card, Part } from "./types.js" */
 import { byId } from "#dom";
 
-/** @type {[string[], unknown]} */
-const [strings, packed] = JSON.parse(byId("boot").textContent ?? "");
+/** @type {Boot} */
+export const boot = JSON.parse(byId("boot").textContent ?? "");
 
-export const boot = /** @type {Boot} */ (unpack(packed));
+/** @type {Map<string, Card>} */
+const cards = new Map();
 
-/**
- * Undoes `packed` in page.rs.
- * @param {unknown} value
- * @returns {unknown}
- */
-function unpack(value) {
-  if (typeof value === "string") return value.startsWith("~") ? strings[Number(value.slice(1))] : value;
-  if (Array.isArray(value)) return value.map(unpack);
-  if (!value || typeof value !== "object") return value;
-  return Object.fromEntries(Object.entries(value).map((entry) => entry.map(unpack)));
-}
+/** @type {Map<number, Promise<Part>>} */
+const unpacked = new Map();
 
-const cards = new Map(Object.entries(boot.cards));
+/** What the server has said for the view that is shown, by address. @type {Map<string, string>} */
+const replies = new Map();
 
 /**
  * The card of a fact that an answer has named.
  * @param {string} id
  */
-export function card(id) {
-  return /** @type {Card} */ (cards.get(id));
-}
+export const card = (id) => /** @type {Card} */ (cards.get(id));
 
 /**
  * An answer has at least what passes the filters among `parameters`. Callers filter the rest out.
@@ -38,27 +29,70 @@ export function card(id) {
  * @returns {Promise<Answers[Question]>}
  */
 export async function ask(question, parameters = {}) {
-  if (boot.answers) return /** @type {Answers[Question]} */ (carried(boot.answers, question, parameters));
-  const response = await fetch(`api/${question}?${new URLSearchParams(parameters)}`).catch(() => {
+  const key = question === "map" || question === "fact" ? `${question} ${parameters.id ?? ""}`.trim() : question;
+  const part = await (boot.parts
+    ? carried(boot.parts, key)
+    : served(`api/${question}?${new URLSearchParams(parameters)}`));
+  return /** @type {Answers[Question]} */ (part.answers[boot.parts ? key : "asked"] ?? null);
+}
+
+export function forgetReplies() {
+  replies.clear();
+}
+
+/** Whether the server would now answer one of the view's questions differently. */
+export async function hasChanged() {
+  for (const [url, text] of [...replies]) if ((await fetched(url).catch(() => text)) !== text) return true;
+  return false;
+}
+
+/** @param {string} url */
+async function served(url) {
+  const text = await fetched(url).catch(() => {
     throw new Error("The server does not answer. Start it again with `cr ui`.");
   });
-  const body = await response.json();
+  replies.set(url, text);
+  const body = JSON.parse(text);
   if (body.error) throw new Error(body.error);
-  for (const [id, it] of Object.entries(body.cards)) cards.set(id, it);
-  return body.answer;
+  return withCards(body);
+}
+
+/** @param {string} url */
+const fetched = async (url) => (await fetch(url)).text();
+
+/**
+ * @param {string[]} firstKeys
+ * @param {string} key
+ */
+function carried(firstKeys, key) {
+  const found = firstKeys.findLastIndex((first) => first <= key);
+  const [number, part] = [Math.max(found, 0), unpacked.get(Math.max(found, 0))];
+  return part ?? /** @type {Promise<Part>} */ (unpacked.set(number, decompressed(number)).get(number));
 }
 
 /**
- * @param {Record<string, unknown>} answers
- * @param {string} question
- * @param {Record<string, string>} parameters
+ * Undoes `add` in offline.rs.
+ * @param {number} number
  */
-function carried(answers, question, { id, page, q = "" }) {
-  if (question === "search") {
-    const found = [...cards.values()].filter((it) => it.isNode && it.name.toLowerCase().includes(q.toLowerCase()));
-    return { found: found.map((it) => it.id), isCut: false };
-  }
-  const answer = answers[[question, id ?? page].filter(Boolean).join(" ")] ?? (page && answers["map 1"]);
-  if (!answer) throw new Error(`This page has nothing named ${id}.`);
-  return answer;
+async function decompressed(number) {
+  const binary = atob(byId(`part-${number}`).textContent ?? "");
+  const bytes = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+  /** @type {[string[], unknown]} */
+  const [strings, value] = await new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
+  /** @type {(value: unknown) => unknown} */
+  const unpack = (value) => {
+    if (typeof value === "string") return value.startsWith("~") ? strings[Number(value.slice(1))] : value;
+    if (Array.isArray(value)) return value.map(unpack);
+    if (!value || typeof value !== "object") return value;
+    return Object.fromEntries(Object.entries(value).map((entry) => entry.map(unpack)));
+  };
+  return withCards(/** @type {Part} */ (unpack(value)));
+}
+
+/** @param {Part} part */
+function withCards(part) {
+  for (const [id, it] of Object.entries(part.cards)) cards.set(id, { ...it, id });
+  return part;
 }

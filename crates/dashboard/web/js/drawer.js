@@ -1,25 +1,27 @@
 // The Inspect drawer. It is a list of sections, and Data quality a list of rows: to show more, add one.
 
-/** @import { Card, Child, Detail } from "./types.js" */
-import { get, go, link } from "#address";
+/** @import { Child, Section } from "./types.js" */
+import { blastLink, get, go } from "#address";
 import { ask, card } from "#data";
-import { count, h } from "#dom";
+import { h } from "#dom";
+import { access, shapes, SHOWN, trace } from "#endpoint";
 import { icon, kindIcon } from "#icons";
+import { behind, weakStep } from "#links";
 import * as parts from "#parts";
-import { clusters } from "#radial";
 
-/** @typedef {(detail: Detail, card: Card) => Child} Part Gives nothing where it has nothing to say. */
+/** @type {Section[]} */
+const SECTIONS = [dataQuality, weakStep, review, behind, access, trace, witnesses, shapes, corroboration, details];
 
-/** @type {Part[]} */
-const SECTIONS = [dataQuality, review, witnesses, corroboration, details];
-
-/** @type {Part[]} */
+/** @type {Section[]} */
 const QUALITY_ROWS = [
   (detail, it) => {
-    const quality = hint(parts.tierWord(it.quality), parts.tier(it.quality).meaning);
     const commit = detail.lastSeenCommit;
     const seen = commit && h("code.commit", { "data-tip": `Last seen in commit ${commit}` }, commit.slice(0, 7));
-    return row("Quality", [it.showsTier ? quality : h("span.quiet", {}, "Structural"), seen]);
+    return row("Quality", [parts.standing(it) || h("span.quiet", {}, "Structural"), seen]);
+  },
+  (detail, it) => {
+    const why = it.state === "rejected" ? (detail.dispute ?? "") : detail.rule;
+    return it.showsTier && row("Because", h("p.sentence", {}, parts.prose(why)));
   },
   (_, it) => row("Source", hint(parts.source(it.source).shown, parts.source(it.source).meaning)),
   ({ evidence }) => codes("Extractors", evidence.extractors),
@@ -30,21 +32,19 @@ const QUALITY_ROWS = [
 
 /** What the address asks the drawer to show, if anything. */
 export async function drawer() {
-  const cluster = get("view") === "blast" && clusters.get(get("cluster"));
   if (!get("inspect")) {
+    const cluster = parts.clusters.get(get("cluster"));
     if (!cluster) return null;
-    const members = cluster.members.map((it) => card(it.node));
-    const items = members.map((it) => h("li", {}, parts.factLink(it), it.showsTier && parts.tierWord(it.quality)));
-    return [
-      top(icon("cluster"), count(members.length, "node"), cluster.title),
-      section("Members", h("ul.members", {}, items)),
-    ];
+    const heading = top(icon("cluster"), cluster.title, `${cluster.members.length} members`);
+    return [heading, parts.section("Members", parts.members(cluster.members))];
   }
   try {
     const detail = await ask("fact", { id: get("inspect") });
+    if (!detail)
+      throw new Error(`The graph has nothing named ${get("inspect")}. It may have gone in a later analysis.`);
     const it = card(detail.id);
-    const radius = h("a.button", { href: link("blast", { node: it.id }) }, icon("radius"), "Blast radius");
-    const actions = it.isNode && !it.isPast && h("div.actions", {}, radius);
+    const radius = h("a.button", { href: blastLink(it.id) }, icon("radius"), "Blast radius");
+    const actions = it.isNode && it.state === "standing" && h("div.actions", {}, radius);
     return [top(kindIcon(it), it.name, parts.kindAndContext(it)), actions, SECTIONS.map((draw) => draw(detail, it))];
   } catch (error) {
     return top(icon("other"), "Cannot be shown", /** @type {Error} */ (error).message);
@@ -55,52 +55,45 @@ export function closeDrawer() {
   go({ inspect: "", cluster: "" });
 }
 
-/** @type {Part} */
+/** @type {Section} */
 function dataQuality(detail, it) {
   const chips = [
-    it.needsReview && h("span.chip.warning", {}, "Needs review"),
+    it.needsReview && it.state === "standing" && h("span.chip.warning", {}, "Needs review"),
     detail.dispute && h("span.chip.danger", { "data-tip": detail.dispute, tabindex: 0 }, "Disputed"),
-    it.isPast && h("span.chip", {}, "Retracted"),
   ];
-  return section(
-    "Data quality",
-    h(
-      "dl",
-      {},
-      QUALITY_ROWS.map((draw) => draw(detail, it)),
-    ),
-    chips,
-  );
+  const rows = QUALITY_ROWS.map((draw) => draw(detail, it));
+  return parts.section("Data quality", h("dl", {}, rows), chips);
 }
 
-/** @type {Part} */
-function review({ concerns }) {
-  return concerns.length > 0 && section("To review", concerns.map(parts.concern));
+/** @type {Section} */
+function review({ concerns }, it) {
+  return concerns.length > 0 && it.state === "standing" && parts.section("To review", concerns.map(parts.concern));
 }
 
-/** @type {Part} */
+/** @type {Section} */
 function witnesses(detail) {
-  return section("Witnesses", [
-    h("p.quiet.rule.sentence", {}, parts.prose(detail.rule)),
-    parts.witnesses(detail.witnesses),
-  ]);
+  return parts.section("Witnesses", parts.witnesses(detail.witnesses));
 }
 
 /**
  * Closed until it is asked for, so that no figure competes with the tier.
- * @type {Part}
+ * @type {Section}
  */
 function corroboration({ scores }) {
   const rows = scores.rows.map(([name, value]) => row(name, value));
   const body = [h("p.quiet.rule", {}, scores.note), h("dl", {}, rows)];
-  return section("Corroboration", h("details", {}, h("summary", {}, "Show scores"), body));
+  return parts.section("Corroboration", h("details", {}, h("summary", {}, "Show scores"), body));
 }
 
-/** @type {Part} */
-function details({ service, teams, properties }, it) {
-  const owners = [service && row("Service", service), teams.length > 0 && row("Team", teams.join(", "))];
-  const own = properties.map(([name, values]) => codes(name, values));
-  return section("Details", h("dl", {}, owners, own, codes(it.isNode ? "URN" : "Edge", it.id.split(" "))));
+/** @type {Section} */
+function details({ properties, ends = [] }, it) {
+  const owners = Object.entries({ Service: it.services, Team: it.teams, Repository: it.repos ?? [] });
+  const rows = [
+    ends.map((id, place) => row(place ? "To" : "From", parts.factLink(card(id)))),
+    owners.map(([name, values]) => values.length > 0 && row(name, values.join(", "))),
+    properties.filter(([name]) => !SHOWN.includes(name)).map(([name, values]) => codes(name, values)),
+  ];
+  return parts.section("Details", h("dl", {}, rows, codes(it.isNode ? "URN" : "Edge", it.id.split(" "))));
 }
 
 /**
@@ -112,15 +105,6 @@ function top(picture, name, remark) {
   const close = h("button.square", { type: "button", "aria-label": "Close", onclick: closeDrawer }, icon("close"));
   const words = h("div", {}, h("h2", {}, name), h("p.quiet", {}, remark));
   return h("header.title", {}, h("span.emblem", {}, picture), words, close);
-}
-
-/**
- * @param {string} title
- * @param {Child} body
- * @param {Child} [chips]
- */
-function section(title, body, chips) {
-  return h("section", { "aria-label": title }, h("header", {}, h("h3", {}, title), chips), body);
 }
 
 /**

@@ -1,7 +1,7 @@
 // The popover that a click opens, and the tooltip of whatever has `data-tip`.
 
-/** @import { Card, Child } from "./types.js" */
-import { changed, link } from "#address";
+/** @import { Card, Child, Spoke } from "./types.js" */
+import { blastLink, inspectLink } from "#address";
 import { byId, fill, h } from "#dom";
 import { kindWord } from "#icons";
 import { source, tierWord } from "#parts";
@@ -16,18 +16,21 @@ let opener;
 /**
  * The attributes of a button that stands for a fact in a drawing.
  * @param {Card} card
+ * @param {Spoke} [path] That by which it depends on the centre.
  */
-export function opensPopover(card) {
-  const inspect = changed({ inspect: card.id, cluster: "" });
+export function opensPopover(card, path) {
+  const inspect = () => inspectLink(card.id);
   return {
     type: "button",
     "aria-haspopup": "dialog",
     "data-id": card.id,
-    ondblclick: () => (location.hash = inspect),
+    ondblclick: () => (location.hash = inspect()),
     onclick: (/** @type {MouseEvent} */ event) => {
-      const line = [card.showsTier ? tierWord(card.quality) : kindWord(card.kind), ` · ${source(card.source).shown}`];
-      const radius = card.isNode && h("a.button.small", { href: link("blast", { node: card.id }) }, "Blast radius");
-      openPopover(event, card.name, line, [h("a.button.small", { href: inspect }, "Inspect"), radius]);
+      const line = path
+        ? [path.mayBreak ? "May break · " : "Breaks · ", tierWord(path.quality), " path"]
+        : [card.showsTier ? tierWord(card.quality) : kindWord(card.kind), ` · ${source(card.source).shown}`];
+      const radius = card.isNode && h("a.button.small", { href: blastLink(card.id) }, "Blast radius");
+      openPopover(event, card.name, line, [h("a.button.small", { href: inspect() }, "Inspect"), radius]);
     },
   };
 }

@@ -1,107 +1,73 @@
-// The views that are lists: search results, the two queues, and orphans.
+// The views that are tables of nodes: search results and orphans.
 
-/** @import { Card, Child } from "./types.js" */
-import { filters, get, link, passes } from "#address";
-import { ask, card } from "#data";
+/** @import { Card } from "./types.js" */
+import { blastLink, get } from "#address";
+import { ask, boot, card } from "#data";
 import { count, groupBy, h } from "#dom";
+import { passes, resolvedFilters } from "#filters";
 import { kindWord } from "#icons";
 import * as parts from "#parts";
 
+/** @type {Record<string, string>} */
+const AUTH = { none: "no auth", unknown: "auth unknown" };
+
 export async function search() {
   const query = get("q").trim();
-  const { found, isCut } = await ask("search", { ...filters(), q: query });
-  const isWanted = (/** @type {Card} */ it) => query || get("label") || it.showsTier || it.kind === "Service";
-  const cards = found.map(card).filter((it) => passes(it) && isWanted(it) && (!it.isPast || get("history")));
-  const order = (/** @type {Card} */ it) =>
-    2 * Number(it.name.toLowerCase() !== query.toLowerCase()) + Number(!it.showsTier && it.kind !== "Service");
-  cards.sort((a, b) => order(a) - order(b) || a.kind.localeCompare(b.kind) || a.name.localeCompare(b.name));
+  const text = query.toLowerCase();
+  const isUsual = (/** @type {Card} */ it) =>
+    !boot.structural.includes(it.kind) || (it.kind === "Service" && !get("only"));
+  const isAskedFor = !get("only") && (query || get("label") || get("extractor"));
+  // A rejected fact is found by its name, and counted nowhere.
+  const isInState = { standing: true, rejected: !!query, retracted: !!get("history") };
+  const found = (await ask("search", { ...resolvedFilters(), q: query })).map(card);
+  const cards = found.filter(
+    (it) => it.name.toLowerCase().includes(text) && (isAskedFor || isUsual(it)) && isInState[it.state] && passes(it),
+  );
+  const order = (/** @type {Card} */ it) => 2 * Number(it.name.toLowerCase() !== text) + Number(!isUsual(it));
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  cards.sort(
+    (a, b) => order(a) - order(b) || compare(a.kind, b.kind) || compare(a.name, b.name) || compare(a.id, b.id),
+  );
   if (cards.length === 0) {
     return parts.empty("Nothing found", h("p", {}, "Try a part of a name, or clear the filters."));
   }
-  const rows = parts.table(["Name", "Kind", "In", "Tier", "Source", "Impact"], cards, (it) => [
+  const rows = parts.table(["Name", "Kind", "Service", "Repository", "Tier", "Source", "Impact"], cards, (it) => [
     [parts.factLink(it), chips(it)],
     kindWord(it.kind),
-    it.context,
-    it.showsTier && parts.tierWord(it.quality),
+    it.kind !== "Service" && parts.few(it.services, "service"),
+    parts.repositoryOf(it),
+    parts.standing(it),
     parts.source(it.source).shown,
-    !it.isPast && radiusLink(it),
+    it.state === "standing" && h("a.nowrap", { href: blastLink(it.id) }, "Blast radius"),
   ]);
-  const remark = isCut ? `The first ${cards.length}; narrow the search to see others` : count(cards.length, "result");
-  return [title(query ? `Results for “${query}”` : "Facts"), parts.panel("Nodes", remark, rows)];
-}
-
-export async function review() {
-  const items = (await ask("review", filters())).items.filter((it) => passes(card(it.id)));
-  if (items.length === 0) return nothing("Nothing needs review");
-  const remark =
-    "What the analysis saw and could not settle. Paste a suggestion into coderadius.yaml and analyse again.";
-  return [title("Review queue", remark), queue(items, (it) => it.concerns.map(parts.concern))];
-}
-
-export async function disputes() {
-  const items = (await ask("disputes", filters())).items.filter((it) => passes(card(it.id)));
-  if (items.length === 0) return nothing("Nothing is disputed");
   return [
-    title("Dispute queue", "Facts whose witnesses disagree. Both sides are kept."),
-    queue(items, (it) => [
-      h("p.sentence", {}, parts.prose(it.reason)),
-      h("div.sides", {}, parts.witnesses(it.witnesses)),
-      parts.snippet(it.suggestion),
-    ]),
+    parts.title(query ? `Results for “${query}”` : "Facts"),
+    parts.panel("Nodes", count(cards.length, "result"), rows),
   ];
 }
 
 export async function orphans() {
-  const items = (await ask("orphans", filters())).items.filter((it) => passes(card(it.id)));
-  if (items.length === 0) return nothing("No orphans found");
+  const items = (await ask("orphans", resolvedFilters())).filter((it) => passes(card(it.id)));
+  if (items.length === 0) return parts.nothing("No orphans found");
   const groups = [...groupBy(items, (it) => it.heading)].map(([heading, group]) => {
-    const rows = parts.table(["Name", "Service", "Team", "Place", "Tier", "Remark"], group, (it) => [
-      parts.factLink(card(it.id)),
-      it.service,
-      it.teams.join(", "),
-      parts.place(it.place),
-      parts.tierWord(card(it.id).quality),
-      it.writers.length
-        ? `written by ${it.writers.join(", ")}`
-        : it.gaps > 0 && `${count(it.gaps, "unseen place")} could match`,
+    const rows = parts.table(["Name", "Service", "Team", "Place", "Tier", "Remark"], group, ({ id, writers, gaps }) => [
+      parts.factLink(card(id)),
+      parts.few(card(id).services, "service"),
+      card(id).teams.join(", "),
+      parts.place(card(id).place),
+      parts.tierWord(card(id).quality),
+      writers.length ? `written by ${writers.join(", ")}` : gaps > 0 && `${count(gaps, "unseen place")} could match`,
     ]);
     return parts.panel(heading, String(group.length), rows);
   });
-  return [title("Orphans", "Loose ends in the analysed code. The other end may lie outside it."), groups];
-}
-
-/**
- * @template {{ id: string }} T
- * @param {T[]} items
- * @param {(item: T) => Child} body
- */
-function queue(items, body) {
-  const list = h("div.queue");
-  const more = parts.inPortions(list, items, (item) => {
-    const it = card(item.id);
-    const name = h("div", {}, h("h2", {}, parts.factLink(it)), h("p.quiet", {}, parts.kindAndContext(it)));
-    const standing = h("p", {}, parts.tierWord(it.quality), h("span.quiet", {}, ` · ${parts.source(it.source).shown}`));
-    return h("article.panel.item", {}, h("div.about", {}, name, standing), h("div.case", {}, body(item)));
-  });
-  return [list, more];
+  return [parts.title("Orphans", "Loose ends in the analysed code. The other end may lie outside it."), groups];
 }
 
 /** @param {Card} it */
 function chips(it) {
-  return [it.needsReview && h("span.chip.warning", {}, "Needs review"), it.isPast && h("span.chip", {}, "Retracted")];
-}
-
-/** @param {Card} it */
-function radiusLink(it) {
-  return h("a.nowrap", { href: link("blast", { node: it.id }) }, "Blast radius");
-}
-
-/** @param {string} text */
-function title(text, remark = "") {
-  return h("header.title", {}, h("div", {}, h("h1", {}, text), remark && h("p.quiet", {}, remark)));
-}
-
-/** @param {string} text */
-function nothing(text) {
-  return parts.empty(text, Object.keys(filters()).length > 0 && h("p", {}, "The filters may hide some."));
+  const auth = it.kind === "APIEndpoint" && AUTH[it.remark ?? ""];
+  return [
+    it.needsReview && it.state === "standing" && h("span.chip.warning", {}, "Needs review"),
+    auth && h("span.chip", {}, auth),
+  ];
 }

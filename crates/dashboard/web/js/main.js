@@ -1,18 +1,24 @@
 // Draws what the address asks for.
 
 /** @import { Child } from "./types.js" */
-import { changed, get } from "#address";
+import { changed, FILTERS, get } from "#address";
 import { blast } from "#blast";
-import { buildChrome, closeMenus, followAddress } from "#chrome";
+import { fitDrawing } from "#canvas";
+import { buildChrome, closeMenus, followAddress, offerRepositories } from "#chrome";
+import { forgetReplies, hasChanged } from "#data";
 import { byId, fill, h } from "#dom";
 import { closeDrawer, drawer } from "#drawer";
+import { resolveFilters } from "#filters";
 import { closePopover, hideTooltip } from "#floating";
-import { disputes, orphans, review, search } from "#lists";
+import { orphans, search } from "#lists";
+import { memory, recall } from "#memory";
 import { overview } from "#overview";
-import { empty, prose } from "#parts";
+import { clusters, empty, prose } from "#parts";
+import { policies } from "#policies";
+import { disputes, review } from "#queues";
 
 /** @type {Map<string, () => Promise<Child>>} */
-const VIEWS = new Map(Object.entries({ overview, search, blast, review, disputes, orphans }));
+const VIEWS = new Map(Object.entries({ overview, search, blast, review, disputes, orphans, policies }));
 
 const [main, aside] = [byId("view"), byId("drawer")];
 
@@ -31,12 +37,16 @@ async function draw() {
   main.setAttribute("aria-busy", "true");
   const address = changed({ inspect: "", cluster: "" });
   if (address !== drawn) {
-    const view = await (VIEWS.get(get("view")) ?? overview)().catch(failure);
+    if (drawn) memory.scroll = main.scrollTop;
+    drawn = "";
+    forgetReplies();
+    const view = await built(address).catch(failure);
     if (mine !== turn) return;
     const hadFocus = main.contains(document.activeElement) || aside.contains(document.activeElement);
     fill(main, view);
-    main.scrollTop = 0;
-    if (hadFocus) main.focus();
+    fitDrawing();
+    main.scrollTop = memory.scroll;
+    if (hadFocus) main.focus({ preventScroll: true });
     drawn = address;
     document.title = `${main.querySelector("h1, h2")?.textContent} · cr`;
   }
@@ -47,12 +57,28 @@ async function draw() {
   main.dataset.shows = location.hash;
 }
 
+/** @param {string} address */
+async function built(address) {
+  recall(address);
+  clusters.clear();
+  await resolveFilters().finally(offerRepositories);
+  return (VIEWS.get(get("view")) ?? overview)();
+}
+
+/** Draws the view again if an analysis has changed it. */
+async function refresh() {
+  if (!drawn || document.hidden || !(await hasChanged())) return;
+  [memory.scroll, drawn] = [main.scrollTop, ""];
+  await draw();
+}
+
 /** @param {Child} content */
 function showDrawer(content) {
   const wasOpen = !aside.hidden;
   if (content && !wasOpen) opener = document.activeElement;
   fill(aside, content);
   aside.hidden = !content;
+  fitDrawing();
   if (content && !byId("filters").contains(document.activeElement)) aside.focus();
   if (!content && wasOpen && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
   aside.scrollTop = 0;
@@ -60,7 +86,11 @@ function showDrawer(content) {
 
 /** @param {Error} error */
 function failure(error) {
-  return empty("This view cannot be shown", h("p", {}, prose(error.message)), h("a.button", { href: "#" }, "Overview"));
+  const unfiltered = changed(Object.fromEntries(FILTERS.map((key) => [key, ""])));
+  const way = FILTERS.some(get)
+    ? h("a.button", { href: unfiltered }, "Clear filters")
+    : h("a.button", { href: "#" }, "Overview");
+  return empty("This view cannot be shown", h("p", {}, prose(error.message)), way);
 }
 
 document.addEventListener("keydown", (event) => {
@@ -72,6 +102,12 @@ document.addEventListener("keydown", (event) => {
     byId("search").focus();
   }
 });
+// A link to the view that is shown changes no address.
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("a")?.hash === location.hash) void refresh();
+});
+document.addEventListener("visibilitychange", refresh);
+addEventListener("focus", refresh);
 addEventListener("hashchange", draw);
 buildChrome();
 await draw();

@@ -1,39 +1,56 @@
 // The first view: how much is known, how surely, and how the services hang together.
 
-/** @import { Overview } from "./types.js" */
-import { filters, get, link, passes } from "#address";
+/** @import { Summary } from "./types.js" */
+import { filters, get, getList, link } from "#address";
 import { ask, boot } from "#data";
 import { count, groupBy, h } from "#dom";
+import { chosenRepository, passes, rank, repositories, resolvedFilters } from "#filters";
 import { kindIcon, kindWord } from "#icons";
 import { dot, empty, panel, prose, snippet, tier } from "#parts";
+import { disputedItems, reviewItems } from "#queues";
 import { serviceMap } from "#service-map";
 
-/** @typedef {Overview["tally"]} Tally */
+/** @typedef {Summary["tally"]} Tally */
 
+/** Each figure counts the rows of the list that it leads to. */
 export async function overview() {
-  const [totals, map] = await Promise.all([
-    ask("overview", filters()),
-    ask("map", { ...filters(), page: get("page") || "1" }),
+  const [summary, map, { items }, disputed] = await Promise.all([
+    ask("summary", resolvedFilters()),
+    serviceMap(),
+    reviewItems(),
+    disputedItems(),
   ]);
-  if (totals.services === 0 && totals.tally.length === 0 && !Object.keys(filters()).length) return howToFill();
-  const tally = totals.tally.filter((it) => passes(it));
-  const sure = sum(tally.filter((it) => it.quality === "exact" || it.quality === "high"));
-  const share = sum(tally) ? `${Math.floor((100 * sure) / sum(tally))}%` : "–";
-  const repositories =
-    totals.repositories === 1 ? "in 1 repository" : `in ${totals.repositories.toLocaleString("en")} repositories`;
+  if (summary.tally.length === 0 && !Object.keys(filters()).length) return howToFill();
+  const passing = summary.tally.filter((it) => passes(it));
+  const [services, tally] = [true, false].map((is) => passing.filter((it) => it.labels.includes("Service") === is));
+  const all = sum(tally ?? []);
+  const sure = sum((tally ?? []).filter((it) => rank(it.quality) <= rank("high")));
+  const where = chosenRepository()
+    ? `in ${repositories.get(chosenRepository())}`
+    : `in ${count(repositories.size, "repository", "repositories")}`;
+  const isServiceWanted = !get("label") || getList("label").includes("Service");
   return [
     h("h1.unseen", {}, "Overview"),
     h(
       "div.figures",
       {},
-      figure("Services", totals.services, repositories, link("search", { label: "Service" })),
-      figure("Verified or Strong", share, `of ${count(sum(tally), "node")}`, link("search", { quality: "high" })),
-      figure("Needs review", totals.review, "not settled by analysis", link("review")),
-      figure("Disputed", totals.disputed, "witnesses disagree", link("disputes")),
+      figure("Services", sum(services ?? []), where, isServiceWanted ? link("search", { label: "Service" }) : null),
+      figure(
+        "Verified or Strong",
+        all ? `${Math.floor((100 * sure) / all)}%` : "–",
+        `of ${count(all, "node")}`,
+        inferred({ quality: get("quality") === "exact" ? "exact" : "high" }),
+      ),
+      figure("Needs review", items.length, "not settled by analysis", link("review")),
+      figure("Disputed", disputed.length, "witnesses disagree", link("disputes")),
     ),
-    h("div.split", {}, serviceMap(map), distribution(tally)),
+    h("div.split", {}, map.drawing, distribution(tally ?? [])),
+    map.links,
   ];
 }
+
+/** @param {Record<string, string>} parameters */
+const inferred = (parameters) => link("search", { only: "inferred", history: "", ...parameters });
 
 function howToFill() {
   return empty(
@@ -50,7 +67,7 @@ const sum = (tally) => tally.reduce((total, it) => total + it.count, 0);
  * @param {string} title
  * @param {number | string} value
  * @param {string} remark
- * @param {string} href
+ * @param {string | null} href
  */
 function figure(title, value, remark, href) {
   const number = h("strong", {}, value.toLocaleString("en"));
@@ -61,13 +78,18 @@ function figure(title, value, remark, href) {
 function distribution(tally) {
   const tiers = boot.tiers.map(({ id, shown, meaning }) => {
     const number = sum(tally.filter((it) => it.quality === id)).toLocaleString("en");
-    return h("li", { "data-tip": meaning, tabindex: 0 }, dot(id), h("span", {}, shown), h("b", {}, number));
+    return h(
+      "li",
+      {},
+      h("a", { href: inferred({ tier: id }), "data-tip": meaning }, dot(id), h("span", {}, shown), h("b", {}, number)),
+    );
   });
-  const groups = [...groupBy(tally, (it) => it.labels[0] ?? "")].sort(([, a], [, b]) => sum(b) - sum(a));
+  const groups = [...groupBy(tally, (it) => it.labels[0] ?? "")];
+  groups.sort(([a, ofA], [b, ofB]) => sum(ofB) - sum(ofA) || a.localeCompare(b));
   const labels = groups.map(([kind, rows]) => {
     const name = h("span", {}, kindIcon({ isNode: true, kind }), kindWord(kind));
     const total = h("b", {}, sum(rows).toLocaleString("en"));
-    return h("li", {}, h("a", { href: link("search", { label: kind }) }, name, bar(rows), total));
+    return h("li", {}, h("a", { href: inferred({ label: kind }) }, name, bar(rows), total));
   });
   const lists = [h("ul.tiers", {}, tiers), h("ul.labels", {}, labels)];
   const element = panel("Trust distribution", count(sum(tally), "node"), h("div.inset", {}, bar(tally), lists));

@@ -7,9 +7,10 @@
 import { card } from "#data";
 import { groupBy } from "#dom";
 import { kindWord } from "#icons";
+import { homeOf } from "#parts";
 
 export const STEP = { x: 228, y: 118 };
-const CAPACITY = [10, 14, 18, 22];
+const CAPACITY = [8, 12, 14, 16];
 const TURN = 2 * Math.PI;
 
 /**
@@ -32,7 +33,7 @@ export function rings(spokes) {
   const byDepth = [...groupBy(spokes, (it) => String(it.depth)).values()];
   let radius = byDepth.length === 1 ? 0.5 : 0.1;
   return byDepth.map((members, ring) => {
-    const seats = fold(members, CAPACITY[ring] ?? 22, ring);
+    const seats = fold(members, CAPACITY[ring] ?? 16, ring);
     radius = Math.max(radius + 1, seats.length > 1 ? 0.5 / Math.sin(Math.PI / seats.length) : 0);
     for (const seat of seats) {
       seat.radius = radius;
@@ -58,10 +59,14 @@ export function point({ angle, radius }) {
  */
 function fold(spokes, capacity, ring) {
   const kind = (/** @type {Spoke} */ it) => kindWord(card(it.node).kind);
+  const service = (/** @type {Spoke} */ it) => homeOf(it).services[0];
   /** @type {((spoke: Spoke) => string)[]} */
   const groupings = [
-    (it) => [kind(it), it.place?.file?.split("/").slice(-3, -1).join("/") || it.service].filter(Boolean).join(" · "),
-    (it) => [kind(it), it.service].filter(Boolean).join(" · "),
+    (it) =>
+      [kind(it), card(it.edge).place?.file?.split("/").slice(-3, -1).join("/") || service(it)]
+        .filter(Boolean)
+        .join(" · "),
+    (it) => [kind(it), service(it)].filter(Boolean).join(" · "),
     kind,
     () => "Node",
   ];

@@ -1,9 +1,10 @@
 //! Review items, and what they and unread services could hide.
 
-use std::collections::HashSet;
+use std::sync::Arc;
 
 use cr_graph::{EdgeType, Fact, Label, ReviewItem, Urn, positional};
 use cr_grounding::{FactKind, ReviewCode};
+use cr_insight::Acceptances;
 use cr_insight::gaps::{Gap, of_format_1};
 
 use super::facts::is_served;
@@ -15,12 +16,14 @@ const ANY_NAME: &str = "*";
 
 pub fn review(source: &Source) -> Result<Vec<Cells>, Error> {
     let (flagged, mut rows) = (flagged(source)?, Vec::new());
-    let mut pending = flagged.clone();
-    cr_review::drop_accepted(source.graph.store, &mut pending, source.now)?;
-    let pending: HashSet<_> = pending.iter().flat_map(|fact| &fact.review).map(|item| &item.id).collect();
+    let acceptances = Acceptances::new(source.graph.store, source.now);
     for (fact, item) in items(source, &flagged) {
-        let own =
-            cells![item.id.as_str(), item.flag.code.as_str(), Gap::of(item).reason(), !pending.contains(&item.id)];
+        let own = cells![
+            item.id.as_str(),
+            item.flag.code.as_str(),
+            Gap::of(item).reason(),
+            acceptances.of(fact, item)?.is_some()
+        ];
         rows.push(source.placed(
             [own, subject(fact)].concat(),
             urn(fact),
@@ -36,7 +39,11 @@ pub fn review(source: &Source) -> Result<Vec<Cells>, Error> {
 pub fn gaps(source: &Source) -> Result<Vec<Cells>, Error> {
     let (flagged, mut rows) = (flagged(source)?, Vec::new());
     let is_wanted = |repo: &str| source.filter.repo.as_deref().is_none_or(|it| it == repo);
+    let acceptances = Acceptances::new(source.graph.store, source.now);
     for (fact, item) in items(source, &flagged) {
+        if acceptances.of(fact, item)?.is_some_and(|it| it.hides_nothing) {
+            continue;
+        }
         for kind in item.flag.could_hide().iter().filter(|kind| could_stand_for(fact, **kind)) {
             let (code, reason) = (item.flag.code.as_str(), Gap::of(item).reason());
             let own = [cells![item.id.as_str(), code, reason, kind.as_str(), pattern(fact, item)], subject(fact)];
@@ -67,18 +74,18 @@ pub fn gaps(source: &Source) -> Result<Vec<Cells>, Error> {
     Ok(rows)
 }
 
-fn flagged(source: &Source) -> Result<Vec<Fact>, Error> {
+fn flagged(source: &Source) -> Result<Vec<Arc<Fact>>, Error> {
     let mut flagged = Vec::new();
     for node in &source.all_nodes {
         let links = source.graph.links(urn(node), cr_insight::Direction::Out, EdgeType::ALL)?;
         let facts = [node].into_iter().chain(links.iter().map(|link| &link.edge));
-        flagged.extend(facts.filter(|it| it.needs_review()).map(|it| Fact::clone(it)));
+        flagged.extend(facts.filter(|it| it.needs_review()).cloned());
     }
     Ok(flagged)
 }
 
-fn items<'a>(source: &'a Source, flagged: &'a [Fact]) -> impl Iterator<Item = (&'a Fact, &'a ReviewItem)> {
-    let items = flagged.iter().flat_map(|fact| fact.review.iter().map(move |item| (fact, item)));
+fn items<'a>(source: &'a Source, flagged: &'a [Arc<Fact>]) -> impl Iterator<Item = (&'a Fact, &'a ReviewItem)> {
+    let items = flagged.iter().flat_map(|fact| fact.review.iter().map(move |item| (&**fact, item)));
     items.filter(|(_, item)| source.filter.repo.as_ref().is_none_or(|repo| *repo == item.repo))
 }
 

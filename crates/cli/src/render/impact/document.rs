@@ -1,4 +1,4 @@
-//! Headings, paragraphs and tables, as terminal text or as Markdown. Analysed names stay text in both.
+//! Headings, paragraphs and tables, as terminal text, Markdown or HTML. Analysed names stay text in each.
 
 use anstyle::Style;
 use cr_grounding::Quality;
@@ -24,16 +24,18 @@ pub type Cell = Vec<Span>;
 
 pub struct Document {
     is_markdown: bool,
+    is_html: bool,
     lines: Vec<String>,
 }
 
 impl Document {
     pub fn new(format: Format) -> Self {
-        Self { is_markdown: format == Format::Markdown, lines: Vec::new() }
+        Self { is_markdown: format == Format::Markdown, is_html: format == Format::Html, lines: Vec::new() }
     }
 
     pub fn heading(&mut self, level: usize, spans: &[Span]) {
         let line = match self.is_markdown {
+            _ if self.is_html => format!("<h{level}>{}</h{level}>", self.join(spans)),
             true => format!("{} {}", "#".repeat(level), self.join(spans)),
             false => paint(BOLD, &spans.iter().map(Span::text).collect::<String>()),
         };
@@ -41,10 +43,14 @@ impl Document {
     }
 
     pub fn paragraph(&mut self, spans: &[Span]) {
-        self.block([self.join(spans)]);
+        self.block([if self.is_html { format!("<p>{}</p>", self.join(spans)) } else { self.join(spans) }]);
     }
 
     pub fn list(&mut self, items: Vec<Vec<Span>>) {
+        if self.is_html && !items.is_empty() {
+            let items: String = items.iter().map(|item| format!("<li>{}</li>", self.join(item))).collect();
+            return self.block([format!("<ul>{items}</ul>")]);
+        }
         let marker = if self.is_markdown { "-" } else { " " };
         let lines: Vec<_> = items.iter().map(|item| format!("{marker} {}", self.join(item))).collect();
         if !lines.is_empty() {
@@ -63,6 +69,18 @@ impl Document {
     pub fn table(&mut self, titles: &[&str], rows: Vec<Vec<Cell>>) {
         let width = |cell: &Cell| cell.iter().map(|span| escape(&span.text()).chars().count()).sum::<usize>();
         let columns: Vec<_> = (0..titles.len()).filter(|&at| rows.iter().any(|row| width(&row[at]) > 0)).collect();
+        if self.is_html && !rows.is_empty() {
+            let head: String = columns.iter().map(|&at| format!("<th scope=\"col\">{}</th>", titles[at])).collect();
+            let cell =
+                |row: &[Cell], at: usize| format!("<td data-title=\"{}\">{}</td>", titles[at], self.join(&row[at]));
+            let row =
+                |row: &Vec<Cell>| format!("<tr>{}</tr>", columns.iter().map(|&at| cell(row, at)).collect::<String>());
+            let table = format!(
+                "<table><thead><tr>{head}</tr></thead><tbody>{}</tbody></table>",
+                rows.iter().map(row).collect::<String>()
+            );
+            return self.block([format!("<div class=\"panel\"><div class=\"table\">{table}</div></div>")]);
+        }
         let mut lines = vec![String::new(); rows.len() + 1];
         for &at in &columns {
             let widths = rows.iter().map(|row| width(&row[at])).filter(|&it| it <= MAX_COLUMN);
@@ -86,7 +104,7 @@ impl Document {
     }
 
     pub fn finish(self) -> String {
-        page(self.lines)
+        if self.is_html { cr_dashboard::report_page(&page(self.lines)) } else { page(self.lines) }
     }
 
     fn block(&mut self, lines: impl IntoIterator<Item = String>) {
@@ -95,7 +113,12 @@ impl Document {
     }
 
     fn join(&self, spans: &[Span]) -> String {
-        spans.iter().map(if self.is_markdown { Span::markdown } else { Span::painted }).collect()
+        let draw = match self.is_markdown {
+            _ if self.is_html => Span::html,
+            true => Span::markdown,
+            false => Span::painted,
+        };
+        spans.iter().map(draw).collect()
     }
 }
 
@@ -123,6 +146,19 @@ impl Span {
             Self::Verdict(Verdict::NoneFound) => BOLD,
         };
         paint(style, &self.text())
+    }
+
+    fn html(&self) -> String {
+        let text = escape(&self.text()).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        match self {
+            Self::Plain(_) => text,
+            Self::Code(_) => format!("<code>{text}</code>"),
+            Self::Place(_) => format!("<span class=\"place\">{text}</span>"),
+            Self::Tier(tier) => {
+                format!("<span class=\"tier\">{} <span class=\"dot\" data-tier=\"{tier}\"></span></span>", tier.shown())
+            }
+            Self::Verdict(_) => format!("<span data-verdict=\"{text}\"><strong>{text}</strong></span>"),
+        }
     }
 
     fn markdown(&self) -> String {
