@@ -1,6 +1,11 @@
 //! What could hide a dependent: names that were not resolved, and code that was not read.
 
-use std::{collections::BTreeSet, path::Path, rc::Rc, sync::Arc};
+use std::{
+    collections::{BTreeSet, hash_map::Entry},
+    path::Path,
+    rc::Rc,
+    sync::Arc,
+};
 
 use cr_graph::{EdgeType, Fact, Label, Urn, positional};
 use cr_grounding::{FactKind, ReviewCode as Code};
@@ -57,10 +62,7 @@ pub fn around(graph: &GraphView, subject: &Arc<Fact>) -> Result<Vec<Gap>, Error>
     }
     let mut gaps = BTreeSet::new();
     for target in &targets {
-        let mut namesakes = Vec::new();
-        if !is_service && steps::is_served(target) {
-            namesakes.extend(graph.store.facts(Selection::Named(name(target)))?.facts.into_iter().map(Arc::new));
-        }
+        let namesakes = if !is_service && steps::is_served(target) { namesakes(graph, target)? } else { Vec::new() };
         let (within, mut all) = (sharers(graph, target)?, Vec::new());
         for repo in within.iter().flatten().chain([urn(subject)]).map(Urn::repo).collect::<BTreeSet<_>>() {
             all.push(suspects(graph, &repo, target)?);
@@ -300,6 +302,17 @@ fn sharers(graph: &GraphView, target: &Fact) -> Result<Option<Vec<Urn>>, Error> 
     Ok(Some(sharers))
 }
 
+/// Every service may serve `GET /health`. Those endpoints call nothing, and so are left out.
+fn namesakes(graph: &GraphView, endpoint: &Fact) -> Result<Vec<Arc<Fact>>, Error> {
+    Ok(match graph.namesakes.borrow_mut().entry(name(endpoint).to_owned()) {
+        Entry::Occupied(known) => known.get().clone(),
+        Entry::Vacant(entry) => {
+            let all = graph.store.facts(Selection::Named(name(endpoint)))?.facts.into_iter();
+            entry.insert(all.filter(|it| !steps::is_served(it)).map(Arc::new).collect()).clone()
+        }
+    })
+}
+
 /// All those of `repo`, and of other repositories as many as the limit allows.
 fn suspects(graph: &GraphView, repo: &str, target: &Fact) -> Result<Rc<Suspects>, Error> {
     let kind = dependents_of(target);
@@ -307,10 +320,14 @@ fn suspects(graph: &GraphView, repo: &str, target: &Fact) -> Result<Rc<Suspects>
         return Ok(known.clone());
     }
     let (codes, limit) = (kind.codes(), MAX_ELSEWHERE);
-    let mut nodes = Vec::new();
-    for selection in [Selection::Flagged { codes: &codes, limit }, Selection::Unread { limit }] {
-        nodes.extend(graph.store.facts(selection)?.facts.into_iter().map(Arc::new));
-    }
+    let mut nodes = match graph.flagged.borrow_mut().entry(kind) {
+        Entry::Occupied(known) => known.get().clone(),
+        Entry::Vacant(entry) => {
+            let mut nodes = graph.store.facts(Selection::Flagged { codes: &codes, limit })?.facts;
+            nodes.extend(graph.store.facts(Selection::Unread { limit })?.facts);
+            entry.insert(nodes.into_iter().map(Arc::new).collect()).clone()
+        }
+    };
     let has = |node: &Fact, code: &Code| node.review.iter().any(|it| it.flag.code == *code);
     let is_cut = codes.iter().any(|code| nodes.iter().filter(|it| has(it, code)).count() >= limit)
         || nodes.iter().filter_map(|it| unread(it)).count() >= limit;

@@ -18,6 +18,10 @@ pub struct GraphView<'a> {
     is_whole: bool,
     pub(crate) is_of_writes: bool,
     pub(crate) suspects: RefCell<HashMap<(String, FactKind), Rc<Suspects>>>,
+    /// The first flagged nodes of the whole store, for each kind of dependent.
+    pub(crate) flagged: RefCell<HashMap<FactKind, Vec<Arc<Fact>>>>,
+    /// By an endpoint's name: the other things that have it.
+    pub(crate) namesakes: RefCell<HashMap<String, Vec<Arc<Fact>>>>,
     pub(crate) loose_paths: RefCell<ByLanguage<Option<Rc<LoosePaths>>>>,
 }
 
@@ -48,9 +52,19 @@ pub struct Link {
 
 impl<'a> GraphView<'a> {
     pub fn new(store: &'a dyn Store) -> Self {
-        let (read, suspects, loose_paths) = Default::default();
+        let (read, suspects, flagged, namesakes, loose_paths) = Default::default();
         let acceptances = Acceptances::new(store, SystemTime::now());
-        Self { store, read, acceptances, is_whole: false, is_of_writes: false, suspects, loose_paths }
+        Self {
+            store,
+            read,
+            acceptances,
+            is_whole: false,
+            is_of_writes: false,
+            suspects,
+            flagged,
+            namesakes,
+            loose_paths,
+        }
     }
 
     /// `facts` is what the store gives for [`Selection::Repository`], which has been asked already.
