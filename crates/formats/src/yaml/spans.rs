@@ -41,7 +41,7 @@ pub(super) fn documents(text: &str) -> Option<Vec<Spanned>> {
             }
             Event::Alias { .. } => Spanned { shape: Shape::Alias, bytes: start?..end?, is_flow: false },
             Event::SequenceStart { style, .. } | Event::MappingStart { style, .. } => {
-                open.push((start?, matches!(style, StructureStyle::Flow { .. }), Vec::new()));
+                open.push((start?, matches!(style, StructureStyle::Flow), Vec::new()));
                 continue;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {

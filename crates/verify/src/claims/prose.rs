@@ -390,17 +390,13 @@ impl Sentence<'_> {
             } else if CLAUSE_OPENERS.has(word) && (word != ":" || next.is_none_or(|it| it.names.is_empty()))
                 || RELATIVES.has(word)
                 || word == "→"
-            {
-                break;
-            } else if word == "," && is_next_plain
+                || word == "," && is_next_plain
                 || word == "and" && is_finite(self.word(at + 1)) && Verb::of(self.word(at + 1)).is_none()
-            {
-                break;
-            } else if word == "to"
-                && is_next_plain
-                && self.word(at + 1) != "and"
-                && self.items.get(at + 2).is_none_or(|it| it.names.is_empty())
-                && !MESSAGES.has(self.word(at + 1))
+                || word == "to"
+                    && is_next_plain
+                    && self.word(at + 1) != "and"
+                    && self.items.get(at + 2).is_none_or(|it| it.names.is_empty())
+                    && !MESSAGES.has(self.word(at + 1))
             {
                 break;
             } else if PREPOSITIONS.has(word) {

@@ -56,7 +56,7 @@ impl Statement<'_> {
         }
         let Some(kind) = thing.kind.filter(|it| matches!(it, Kind::Channel | Kind::Table)) else { return Vec::new() };
         let is_known = thing.is_known(self.view, kind);
-        if !is_known && !(thing.is_marked && self.has_any(kind)) {
+        if !(is_known || thing.is_marked && self.has_any(kind)) {
             return Vec::new();
         }
         let footing = if is_known { Footing::Stated } else { footing.min(self.of_unknown(thing, kind, true)) };
