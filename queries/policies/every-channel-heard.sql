@@ -24,8 +24,9 @@ senders AS MATERIALIZED (
   FROM uses WHERE type = 'PUBLISHES_TO' GROUP BY urn, service_urn
 ),
 -- It is placed at its sender, if it has one. An exchange is used through its routing keys, which are channels of their own.
+-- A listener may be outside the graph, so that there is none is Strong at best.
 unheard AS MATERIALIZED (
-  SELECT c.urn, c.name, c.technology, s.urn IS NOT NULL AS is_sent, min(c.rank, coalesce(s.rank, 5)) AS weakest,
+  SELECT c.urn, c.name, c.technology, s.urn IS NOT NULL AS is_sent, min(c.rank, coalesce(s.rank, 4), 4) AS weakest,
          iif(s.urn IS NULL, c.service, s.service) AS service, iif(s.urn IS NULL, c.service_urn, s.service_urn) AS service_urn,
          iif(s.urn IS NULL, c.team, s.team) AS team, coalesce(s.repo, c.repo) AS repo,
          coalesce(s.file, c.file) AS file, coalesce(s.line, c.line) AS line

@@ -49,7 +49,7 @@ pub enum Level {
 #[serde(default)]
 #[schemars(deny_unknown_fields, extend("x-strict" = true))]
 pub struct Forbid {
-    /// The service whose code acts, by its name or folder. `!name` leaves one out.
+    /// The service whose code acts, by its name or folder.
     pub service: Vec<String>,
     /// The team that owns that code.
     pub team: Vec<String>,

@@ -20,10 +20,12 @@ pub fn take_excepted(
         };
         let [name, service] = [name, service].map(|it| it.as_deref().map(Pattern::new));
         let covers = |it: &Violation| {
-            let is_named =
-                |name: &Pattern| name.fits(&it.name) || [Some(&it.id), it.urn.as_ref()].contains(&Some(&name.written));
+            let is_named = |name: &Pattern| {
+                it.other_names.iter().chain([&it.name]).any(|it| name.fits(it))
+                    || it.urns.iter().chain(&it.urn).chain([&it.id]).any(|it| *it == name.written)
+            };
             name.as_ref().is_none_or(is_named)
-                && service.as_ref().is_none_or(|wanted| it.service.as_ref().is_some_and(|it| wanted.fits(it)))
+                && service.as_ref().is_none_or(|wanted| it.service_names.iter().any(|it| wanted.fits(it)))
         };
         let covered: Vec<_> = (0..found.len()).filter(|at| covers(&found[*at])).collect();
         let shown = name.iter().chain(&service).map(|it| format!("`{}`", it.written)).collect::<Vec<_>>().join(" in ");

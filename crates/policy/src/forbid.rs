@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use cr_config::policies::{FORBIDDEN_EDGES, Forbid};
-use cr_graph::{EdgeType, Fact, Label, Urn, folder_name};
+use cr_graph::{EdgeType, Label, Urn};
+use cr_grounding::FactKind::{Channels, Endpoints, Tables};
 use cr_impact::GraphView;
 use cr_query::Row;
 
 use crate::doubts::{hides_any, hiding_edge};
+use crate::names::{endings, forms, names_of};
 use crate::pattern::Pattern;
 
 pub struct Selector {
@@ -50,7 +52,12 @@ impl Selector {
         // A dependency is named after a service, whatever the table or channel behind it is called.
         let could_hide =
             |edge: &EdgeType| hides_any(gap, hiding_edge(*edge)) && (could_be_named || *edge == EdgeType::DependsOn);
-        self.edges.iter().any(could_hide) && self.is_by_actor(gap, gap.text("service_urn") == gap.text("urn"))
+        // It also rests on what the other service serves, writes and publishes.
+        let is_at_other_end = self.edges.contains(&EdgeType::DependsOn)
+            && hides_any(gap, &[Endpoints, Tables, Channels])
+            && fits_any(&self.names, &service_names(gap));
+        is_at_other_end
+            || self.edges.iter().any(could_hide) && self.is_by_actor(gap, gap.text("service_urn") == gap.text("urn"))
     }
 
     /// Leaves out the edges that lead to nothing of the wanted name. Returns a sentence for each name that the graph lacks.
@@ -80,9 +87,7 @@ impl Selector {
         self.actors.iter().filter(|it| !it.2.is_empty()).all(|(key, label, patterns)| {
             let given = row.text(key).unwrap_or_default();
             let names: Vec<_> = match label {
-                Label::Service => {
-                    row.text("service_urn").map(|it| forms(*label, given, &Urn::verbatim(it))).unwrap_or_default()
-                }
+                Label::Service => service_names(row),
                 Label::Team => given.split(", ").filter(|it| !it.is_empty()).flat_map(endings).collect(),
                 Label::Repository => endings(given),
                 _ => vec![given.to_owned()],
@@ -90,6 +95,11 @@ impl Selector {
             is_any_file && *label == Label::SourceFile || fits_any(patterns, &names)
         })
     }
+}
+
+fn service_names(row: &Row) -> Vec<String> {
+    let name = row.text("service").unwrap_or_default();
+    row.text("service_urn").map(|urn| forms(Label::Service, name, &Urn::verbatim(urn))).unwrap_or_default()
 }
 
 fn unmatched(key: &str, noun: &str, patterns: &[Pattern], known: &[String]) -> Vec<String> {
@@ -103,26 +113,4 @@ fn unmatched(key: &str, noun: &str, patterns: &[Pattern], known: &[String]) -> V
 
 fn fits_any(patterns: &[Pattern], names: &[String]) -> bool {
     patterns.iter().any(|pattern| names.iter().any(|name| pattern.fits(name)))
-}
-
-/// A call to another host also goes by that host.
-fn names_of(fact: &Fact) -> Vec<String> {
-    let Some(node) = fact.node() else { return Vec::new() };
-    let host = node.properties.get("host").and_then(|it| it.as_str());
-    [forms(node.label, &node.name, &node.urn), Vec::from_iter(host.map(str::to_owned))].concat()
-}
-
-fn forms(label: Label, name: &str, urn: &Urn) -> Vec<String> {
-    match label {
-        Label::Service | Label::Library => vec![name.to_owned(), urn.service_path().into_owned(), folder_name(urn)],
-        Label::Repository => endings(&urn.repo()),
-        Label::Team => endings(name),
-        Label::DataContainer => vec![name.to_owned(), urn.name().into_owned()],
-        _ => vec![name.to_owned()],
-    }
-}
-
-/// `github.com/acme/shop` is also `acme/shop` and `shop`.
-fn endings(path: &str) -> Vec<String> {
-    [path].into_iter().chain(path.match_indices('/').map(|(at, _)| &path[at + 1..])).map(str::to_owned).collect()
 }

@@ -5,6 +5,7 @@ mod checker;
 mod doubts;
 mod exceptions;
 mod forbid;
+mod names;
 mod pattern;
 mod report;
 mod rows;

@@ -78,6 +78,15 @@ pub struct Violation {
     pub(crate) is_unknown: bool,
     #[serde(skip)]
     pub(crate) label: Option<Label>,
+    /// Beside `name`, those by which an exception can cover it.
+    #[serde(skip)]
+    pub(crate) other_names: Vec<String>,
+    /// Its own, and those that were welded into it.
+    #[serde(skip)]
+    pub(crate) urns: Vec<String>,
+    /// Its service's name and folder.
+    #[serde(skip)]
+    pub(crate) service_names: Vec<String>,
     /// All that have a part in it. Empty if the row does not say.
     #[serde(skip)]
     pub(crate) repositories: BTreeSet<String>,

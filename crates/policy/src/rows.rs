@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use cr_graph::{Fact, Label, Urn};
+use cr_graph::{Fact, Label, Urn, canonical_name};
 use cr_impact::{GraphView, Place};
 use cr_query::Row;
 use serde_json::Value;
 
+use crate::names::{forms, names_of};
 use crate::{Error, Violation};
 
 /// Columns that change while the violation stays the same one.
@@ -15,6 +16,8 @@ const INCIDENTAL: &str = "line tier rank source extractors properties disputed n
     also_in middleware hides pattern";
 /// Columns that change when its code is moved or renamed.
 const OF_CODE: &str = "file code from_urn handler";
+/// Columns that say whose code acts.
+const OF_ACTOR: &str = "service service_urn from_urn";
 /// Columns that are shown in their own right, or say nothing to a reader.
 const SHOWN_APART: &str = "name urn service service_urn team repo file line tier rank source extractors properties key \
     unknown also_in from_urn to_urn entry_urn disputed needs_review";
@@ -50,10 +53,9 @@ impl Reader {
         let (mut seen, mut counts, mut found) = (HashSet::new(), HashMap::new(), Vec::new());
         for row in rows {
             let mut violation = self.violation(graph, row, are_nodes)?;
-            violation.fingerprint = digest(&[policy, &identity(row)]);
-            let of_code = row.cells().filter(|(column, _)| is_among(column, OF_CODE)).map(|(_, cell)| plain(cell));
-            let id = digest(&[&violation.fingerprint, &of_code.collect::<Vec<_>>().join("\0")]);
-            if seen.insert((id.clone(), violation.line, violation.message.clone())) {
+            violation.fingerprint = digest(&[policy, &identity(graph, row)?]);
+            let id = digest(&[&violation.fingerprint, &whereabouts(row)]);
+            if seen.insert((id.clone(), violation.urn.clone(), violation.line, violation.message.clone())) {
                 // Rows that differ only in their lines are told apart by their order.
                 let count: &mut usize = counts.entry(id.clone()).or_default();
                 *count += 1;
@@ -86,7 +88,15 @@ impl Reader {
             .unwrap_or_default();
         let is_unknown = row.get("unknown").is_some_and(|it| *it != 0);
         let line = row.get("line").and_then(|it| u32::try_from(it.as_u64()?).ok());
+        let service = text("service").or(home.service);
+        let service_names = match (&service, &holder) {
+            (Some(name), Some(holder)) => forms(Label::Service, name, holder),
+            _ => Vec::from_iter(service.clone()),
+        };
         Ok(Violation {
+            other_names: node.as_ref().map(|it| other_names(it, &name, service.as_deref())).unwrap_or_default(),
+            urns: node.iter().flat_map(|it| it.urns()).map(|urn| urn.as_str().to_owned()).collect(),
+            service_names,
             message: text("message").or(text("reason")).unwrap_or_else(|| described(&name, row)),
             name,
             urn: text("urn"),
@@ -95,7 +105,7 @@ impl Reader {
                 .and_then(|it| it.parse().ok())
                 .or(own.map(|it| it.verdict.quality))
                 .filter(|_| !is_unknown),
-            service: text("service").or(home.service),
+            service,
             team: text("team").or_else(|| (!home.teams.is_empty()).then(|| home.teams.join(", "))),
             repo,
             line: line.or_else(|| own_place?.line),
@@ -113,20 +123,49 @@ fn repositories_of(node: &Arc<Fact>) -> Vec<String> {
     node.urns().map(|urn| urn.repo().into_owned()).filter(|repo| !repo.is_empty()).collect()
 }
 
-/// A name counts only where no URN stands for it, as a URN outlives the renaming of a service or a parameter.
-fn identity(row: Row) -> String {
+/// Those of the node, if the row is named after it. A dependency on it is also `a -> b`.
+fn other_names(node: &Fact, name: &str, service: Option<&str>) -> Vec<String> {
+    let mut names = Some(names_of(node)).filter(|names| names.iter().any(|it| it == name)).unwrap_or_default();
+    if node.label() == Some(Label::Service) && !names.is_empty() {
+        names.extend(service.filter(|it| *it != name).map(|service| format!("{service} -> {name}")));
+    }
+    names
+}
+
+/// What a violation is, wherever its code lies. A name counts only where no URN stands for it, as a URN outlives the
+/// renaming of a service or a parameter.
+fn identity(graph: &GraphView, row: Row) -> Result<String, Error> {
     let is_replaced = |column: &str| match column {
         "name" | "path" => row.get("urn").is_some(),
         "service" => row.get("service_urn").is_some(),
         _ => false,
     };
     let counts = |column: &str| !is_among(column, INCIDENTAL) && !is_among(column, OF_CODE) && !is_replaced(column);
-    let cells: Vec<_> = row.cells().filter(|(column, _)| counts(column)).map(|(_, cell)| plain(cell)).collect();
-    if cells.is_empty() {
-        row.text("message").or(row.text("file")).unwrap_or_default().to_owned()
-    } else {
-        cells.join("\0")
-    }
+    let cells = row.cells().filter(|(column, _)| counts(column)).map(|(column, cell)| match cell.as_str() {
+        Some(urn) if is_among(column, "urn to_urn") => lasting_name(graph, urn),
+        _ => Ok(plain(cell)),
+    });
+    Ok(match &cells.collect::<Result<Vec<_>, _>>()?[..] {
+        [] => row.text("message").or(row.text("file")).unwrap_or_default().to_owned(),
+        cells => cells.join("\0"),
+    })
+}
+
+/// What services share has the URN of one of them, which changes as others start or stop to use it.
+fn lasting_name(graph: &GraphView, urn: &str) -> Result<String, Error> {
+    Ok(match graph.node(&Urn::verbatim(urn))?.as_ref().and_then(|it| it.node()) {
+        Some(node) if matches!(node.label, Label::DataContainer | Label::MessageChannel | Label::Database) => {
+            format!("{} {}", node.label.as_str(), canonical_name(&node.name))
+        }
+        _ => urn.to_owned(),
+    })
+}
+
+/// Tells apart violations of one identity: by their code, and by their URNs where no service acts.
+fn whereabouts(row: Row) -> String {
+    let has_actor = row.cells().any(|(column, cell)| is_among(column, OF_ACTOR) && !cell.is_null());
+    let counts = |column: &str| is_among(column, OF_CODE) || !has_actor && is_among(column, "urn to_urn");
+    row.cells().filter(|(column, _)| counts(column)).map(|(_, cell)| plain(cell)).collect::<Vec<_>>().join("\0")
 }
 
 fn described(name: &str, row: Row) -> String {

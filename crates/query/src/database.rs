@@ -125,9 +125,13 @@ fn reading_only(context: AuthContext) -> Authorization {
 fn declared_type(column: &str) -> &'static str {
     match column {
         "line" | "rank" | "disputed" | "needs_review" | "required" | "accepted" => "INTEGER",
-        "label" | "entry_label" | "type" | "tier" | "source" | "method" => "TEXT COLLATE NOCASE",
+        _ if ignores_case(column) => "TEXT COLLATE NOCASE",
         _ => "TEXT",
     }
+}
+
+pub fn ignores_case(column: &str) -> bool {
+    ["label", "entry_label", "type", "tier", "source", "method"].contains(&column)
 }
 
 /// An object of JSON would keep only one of two columns `name`. The second becomes `name_2`.

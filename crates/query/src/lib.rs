@@ -75,21 +75,37 @@ impl<'a> Views<'a> {
         &self.source.graph
     }
 
-    /// A sentence for each service, team or repository that the statement names and the graph lacks.
+    /// A sentence for each service, team, repository, file or thing that the statement names and the graph lacks.
     pub fn unknown_names(&self, statement: &Statement) -> Result<Vec<String>, Error> {
+        // These views also name what is no node.
+        let goes_beyond_nodes = ["history", "gaps", "review"].iter().any(|view| statement.reads(view));
         let mut sentences = Vec::new();
-        for Comparison { column, value, .. } in statement.comparisons() {
+        for Comparison { column, value, is_negated } in statement.comparisons() {
+            if ["name", "entry", "file"].contains(&column.as_str()) && (*is_negated || goes_beyond_nodes) {
+                continue;
+            }
             let Some((noun, known)) = self.source.names_in(column)? else { continue };
             // The column `team` joins the names of several owners.
-            if !value.split(", ").all(|it| known.iter().any(|name| name == it)) {
-                let near = cr_config::nearest(value, known.iter().map(String::as_str));
-                let near = near.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
-                sentences.push(format!("no {noun} is named `{value}`{near}"));
+            if !known.contains(value) && !value.split(", ").all(|it| known.iter().any(|name| name == it)) {
+                sentences.push(lacking(noun, value, &known));
             }
         }
         sentences.dedup();
         Ok(sentences)
     }
+
+    /// A sentence if the filter names an environment that the graph lacks, and so leaves out the facts of all others.
+    pub fn unknown_environment(&self) -> Result<Option<String>, Error> {
+        let Some(wanted) = &self.source.filter.env else { return Ok(None) };
+        let known = self.source.environments()?;
+        Ok((!known.is_empty() && !known.contains(wanted)).then(|| lacking("environment", wanted, &known)))
+    }
+}
+
+fn lacking(noun: &str, name: &str, known: &[String]) -> String {
+    let near = cr_config::nearest(name, known.iter().map(String::as_str));
+    let near = near.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+    format!("no {noun} is named `{name}`{near}")
 }
 
 impl Rows {

@@ -1,14 +1,16 @@
 //! A statement that has been checked, and what can be told of it without a graph.
 
 use std::collections::BTreeSet;
+use std::mem::take;
 
 use cr_graph::{EdgeType, Label};
-use cr_grounding::{Quality, Source};
+use cr_grounding::{FactKind, Quality, Source};
 use sqlparser::dialect::SQLiteDialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{Token, Tokenizer};
 
-use crate::{Error, SyntaxError, database::Database};
+use crate::database::{Database, ignores_case};
+use crate::{Error, SyntaxError, views::USES};
 
 /// How a statement that changes something starts. SQLite would first complain of a table that is not there.
 const CHANGES: &str = "alter analyze attach begin commit create delete detach drop end insert pragma reindex release \
@@ -64,28 +66,66 @@ impl Statement {
     pub fn is_conjunction(&self) -> bool {
         let count = |wanted: &[Keyword]| self.tokens.iter().filter(|it| wanted.iter().any(|key| is(it, *key))).count();
         let others = [Keyword::OR, Keyword::NOT, Keyword::JOIN, Keyword::CASE, Keyword::HAVING];
-        self.views.len() == 1 && count(&[Keyword::SELECT]) == 1 && count(&others) == 0
+        let mentions = self.tokens.iter().filter_map(word).filter(|it| self.views.contains(it)).count();
+        let selected = self.tokens.split(|it| is(it, Keyword::FROM)).next().unwrap_or_default();
+        mentions == 1 && count(&[Keyword::SELECT]) == 1 && count(&others) == 0 && comparisons(selected).is_empty()
     }
 
-    /// Each label, edge type, tier or the like that it names, and that there is not.
-    pub fn unknown_words(&self) -> Vec<SyntaxError> {
-        let unknown = |Comparison { column, value, .. }: &Comparison| {
-            let (noun, choices) = vocabulary(column)?;
-            let is_own = column == "type" && (self.reads("json_each") || self.reads("json_tree"));
-            let is_known = choices.iter().any(|it| match column.as_str() {
-                "auth" | "via" => it == value,
-                _ => it.eq_ignore_ascii_case(value),
-            });
-            if is_own || is_known {
-                return None;
+    /// Whether a row could get by without a condition on one of these columns, through a `UNION` or an `OR` beside it.
+    pub fn has_alternative_to(&self, columns: &[&str]) -> bool {
+        // For the text within each pair of parentheses that is open.
+        let (mut has_or, mut has_column, mut outer) = (false, false, Vec::new());
+        for token in &self.tokens {
+            match token {
+                Token::LParen => outer.push((take(&mut has_or), take(&mut has_column))),
+                Token::RParen => {
+                    let (had_or, had_column) = outer.pop().unwrap_or_default();
+                    (has_or, has_column) = (had_or, had_column || has_column);
+                }
+                _ => {
+                    has_or |= is(token, Keyword::OR) || is(token, Keyword::UNION);
+                    has_column |= word(token).is_some_and(|it| columns.contains(&it.as_str()));
+                }
             }
+            if has_or && has_column {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Each label, edge type, tier or the like that it names, and that no row can have.
+    pub fn unknown_words(&self) -> Vec<SyntaxError> {
+        let mut errors: Vec<_> = self.comparisons.iter().filter_map(|it| self.unknown_word(it)).collect();
+        errors.extend(tier_in_an_order(&self.tokens).map(|tier| {
+            let (message, help) = ("`tier` is compared by the alphabet", "compare `rank`, which runs from 1 to 5");
+            SyntaxError::at(&self.text, &format!("'{tier}'"), message.to_owned(), help.to_owned())
+        }));
+        errors
+    }
+
+    fn unknown_word(&self, Comparison { column, value, .. }: &Comparison) -> Option<SyntaxError> {
+        let (noun, choices) = vocabulary(column)?;
+        let reads_any = |views: &[&str]| views.iter().any(|view| self.reads(view));
+        if column == "type" && reads_any(&["json_each", "json_tree"]) {
+            return None;
+        }
+        let error = |message, help| Some(SyntaxError::at(&self.text, &format!("'{value}'"), message, help));
+        let is_value = |it: &str| if ignores_case(column) { it.eq_ignore_ascii_case(value) } else { it == value };
+        if !choices.iter().any(|it| is_value(it)) {
             let help = match value.parse::<Quality>() {
                 Ok(tier) if column == "tier" => format!("write '{tier}'"),
                 _ => cr_config::advice(value, &choices),
             };
-            Some(SyntaxError::at(&self.text, &format!("'{value}'"), format!("there is no {noun} `{value}`"), help))
-        };
-        self.comparisons.iter().filter_map(unknown).collect()
+            return error(format!("there is no {noun} `{value}`"), help);
+        }
+        let is_of_a_use =
+            column == "type" && reads_any(&["uses", "reaches"]) && !reads_any(&["edges", "witnesses", "history"]);
+        if is_of_a_use && !USES.iter().any(|it| is_value(it.as_str())) {
+            let view = if is_value(EdgeType::DependsOn.as_str()) { "dependencies" } else { "edges" };
+            return error(format!("no row of `uses` or `reaches` has the type `{value}`"), format!("ask `{view}`"));
+        }
+        None
     }
 }
 
@@ -97,7 +137,21 @@ fn vocabulary(column: &str) -> Option<(&'static str, Vec<&'static str>)> {
         "source" => ("source", Source::ALL.map(Source::as_str).into()),
         "auth" => ("value of `auth`", vec!["required", "none", "unknown"]),
         "via" => ("value of `via`", vec!["http", "grpc", "graphql", "rpc", "message", "data"]),
+        "part" => ("value of `part`", vec!["column", "payload", "request", "response"]),
+        "hides" => {
+            ("value of `hides`", FactKind::ALL.iter().chain([&FactKind::Owners]).map(|it| it.as_str()).collect())
+        }
         _ => return None,
+    })
+}
+
+/// `tier >= 'high'` leaves out `exact`, and takes `speculative`.
+fn tier_in_an_order(tokens: &[Token]) -> Option<&str> {
+    tokens.windows(3).find_map(|three| match three {
+        [column, Token::Lt | Token::LtEq | Token::Gt | Token::GtEq, Token::SingleQuotedString(tier)] => {
+            (word(column)? == "tier").then_some(tier.as_str())
+        }
+        _ => None,
     })
 }
 

@@ -68,7 +68,9 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     let stored = address.open_below(tree.as_ref())?;
     let (store, _) = cr_workflows::overlaid(&*stored, tree, address.warn)?;
     let mut views = Views::of(&store, &args.filter.into(), SystemTime::now())?;
-    views.unknown_names(&statement)?.iter().for_each(|sentence| render::warning(sentence));
+    for sentence in views.unknown_names(&statement)?.into_iter().chain(views.unknown_environment()?) {
+        render::warning(&sentence);
+    }
     let rows = views.run(&statement, args.limits.into())?;
     match format {
         Format::Csv => render::print_text(&render::rows::csv(&rows)?),

@@ -27,21 +27,14 @@ impl Shown<'_> {
                 annotations::Level::Warning => paint(WARNING, &word),
                 annotations::Level::Note => word,
             };
-            let origin = paint(DIM, &self.origin(outcome));
-            lines.push(format!("{word}  {}: {}  {origin}", paint(BOLD, &outcome.id), self.tally(outcome)));
+            let origin = self.origin(outcome).map(|it| format!("  {}", paint(DIM, &it))).unwrap_or_default();
+            lines.push(format!("{word}  {}: {}{origin}", paint(BOLD, &outcome.id), self.tally(outcome)));
             let (violations, unknown) = (new(&outcome.violations), new(&outcome.unknown));
             let mut body =
                 Vec::from_iter(outcome.because.iter().filter(|_| !violations.is_empty()).map(|it| escape(it)));
-            for violation in violations.iter().chain(unknown.iter().take(MAX_UNKNOWN)) {
-                let trust = violation.tier.map_or_else(
-                    || {
-                        format!(
-                            "{:10}",
-                            if violations.iter().any(|it| it.id == violation.id) { "- No tier" } else { "? Unknown" }
-                        )
-                    },
-                    |it| tier(it, TIER_WIDTH),
-                );
+            let doubts = unknown.iter().take(MAX_UNKNOWN).map(|it| (it, "? Unknown"));
+            for (violation, otherwise) in violations.iter().map(|it| (it, "- No tier")).chain(doubts) {
+                let trust = violation.tier.map_or_else(|| format!("{otherwise:10}"), |it| tier(it, TIER_WIDTH));
                 body.push(format!("{trust}  {}", escape(&violation.message)));
                 body.push(format!("{:10}  {}", "", paint(DIM, &self.whereabouts(violation))));
             }
@@ -166,9 +159,9 @@ impl Shown<'_> {
         }
     }
 
-    fn origin(&self, outcome: &Outcome) -> String {
+    fn origin(&self, outcome: &Outcome) -> Option<String> {
         let repo = outcome.repo.as_ref().filter(|it| Some(it.as_str()) != self.repo);
-        outcome.written_at.clone().unwrap_or_default() + &repo.map(|it| format!(" in {it}")).unwrap_or_default()
+        Some(outcome.written_at.clone()? + &repo.map(|it| format!(" in {it}")).unwrap_or_default())
     }
 
     fn place(&self, violation: &Violation) -> String {

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::Value;
 
 use crate::workspace::{Workspace, items, text};
-use crate::{MAIN, outcome, service, sql};
+use crate::{MAIN, OTHER, outcome, service, sql};
 
 const OPEN: &str = "app.get('/old', (_, res) => res.end());";
 
@@ -78,6 +78,23 @@ fn a_violation_below_the_wanted_tier_is_unknown_and_no_pass() {
     assert_eq!(outcome(&workspace, &[]).0, 1);
     let (code, policy) = outcome(&workspace, &["--quality-at-least", "high"]);
     assert_eq!((code, text(&policy["verdict"])), (0, "unknown"));
+}
+
+#[test]
+fn one_more_user_of_a_shared_thing_does_not_make_the_others_new() {
+    let write = sql(MAIN, "DELETE FROM seeds");
+    let workspace = Workspace::new(&[service("app", OPEN), service("m", &write), service("n", &write)].concat());
+    workspace.run(&["analyze", "code", "app", "m", "n"]);
+    let tables = "{id: tables, query: \"SELECT urn FROM nodes WHERE label = 'DataContainer'\"}";
+    workspace.write("fleet.yaml", format!("policies: [{tables}]"));
+    let added = |policy| new_ones(&workspace, &[policy, "--policies", "fleet.yaml", "--overlay", "app", "--baseline"]);
+    edit(&workspace, &sql(MAIN, "SELECT * FROM seeds"));
+    assert_eq!([added("one-writer-per-table"), added("tables")], [(0, vec![]), (0, vec![])]);
+    assert_eq!(added("no-shared-database").1, ["app shares the database db.example.net/main with m, n"]);
+    edit(&workspace, &write);
+    assert_eq!(added("one-writer-per-table").1, ["app writes seeds, which is also written by m, n"]);
+    edit(&workspace, &sql(OTHER, "SELECT * FROM seeds"));
+    assert_eq!(added("tables"), (1, vec!["seeds".to_owned()]));
 }
 
 #[test]

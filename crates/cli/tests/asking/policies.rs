@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::workspace::{Workspace, items, text};
-use crate::{MAIN, findings, outcome, service, shop, sql};
+use crate::{IN_GO, MAIN, findings, outcome, service, shop, sql};
 
 /// Replaces the policies. No analysis is needed for that.
 fn set(workspace: &Workspace, policy: &str) {
@@ -64,6 +64,8 @@ fn a_selector_that_matches_nothing_does_not_pass() {
         ("forbid: {service: shiping, edge: WRITES}", "Did you mean `shipping`?"),
         ("forbid: {service: shipping, name: 'invoice*'}", "`name: invoice*` matches no"),
         ("query: SELECT urn FROM uses WHERE service = 'shiping'", "did you mean `shipping`?"),
+        ("query: SELECT urn FROM uses WHERE name = 'ordres'", "did you mean `orders`?"),
+        ("query: SELECT urn FROM uses WHERE file = 'src/orders.ts'", "no file is named"),
     ] {
         set(&workspace, &format!("id: typo\n{rule}"));
         let (code, policy) = outcome(&workspace, &[]);
@@ -89,7 +91,16 @@ fn a_gap_makes_unknown_only_the_policies_whose_violation_it_could_hide() {
         ("query: SELECT urn FROM uses WHERE type = 'WRITES' AND name = 'seeds_old'", "unknown"),
         ("query: SELECT urn FROM uses WHERE type = 'WRITES' AND service = 'b'", "pass"),
         ("query: SELECT urn FROM nodes WHERE label = 'MessageChannel'", "pass"),
-        ("query: SELECT urn, 0 AS unknown FROM uses WHERE name = 'none'", "pass"),
+        ("query: SELECT urn, 0 AS unknown FROM uses WHERE name = 'plots' AND type = 'WRITES'", "pass"),
+        ("query: SELECT urn FROM uses WHERE type = 'CALLS' OR line = 99", "unknown"),
+        ("query: SELECT urn FROM uses WHERE type = 'CALLS' AND (line = 98 OR line = 99)", "pass"),
+        (
+            "query: SELECT 1 FROM nodes WHERE label = 'Service' AND urn IN (SELECT service_urn FROM uses WHERE line = 99)",
+            "unknown",
+        ),
+        ("query: SELECT 1 FROM uses x, uses y WHERE x.service = 'b' AND x.urn = y.urn", "unknown"),
+        ("query: SELECT 1 FROM dependencies WHERE service = 'b'", "unknown"),
+        ("forbid: {service: b, edge: DEPENDS_ON, name: a}", "unknown"),
     ] {
         workspace.write("app/coderadius.yaml", format!("policies:\n- id: rule\n  {rule}\n"));
         assert_eq!(findings(&workspace, &[])[0], verdict, "{rule}");
@@ -126,6 +137,33 @@ fn an_exception_holds_until_its_day_and_covers_only_what_it_names() {
 }
 
 #[test]
+fn an_exception_names_things_as_forbid_does() {
+    let compose = "--- compose.yaml\nservices:\n  a: {build: apps/a}\n  b: {build: apps/b}\n";
+    let calls = "export const run = () => [fetch('https://pay.example.net/charges'), fetch('http://b/seeds')];";
+    let files = [service("apps/a", calls), service("apps/b", "app.get('/seeds', () => {});"), compose.to_owned()];
+    let workspace = Workspace::analysed(&files.concat());
+    for (rule, exception) in [
+        ("name: /charges", "{service: apps/a}"),
+        ("name: /charges", "pay.example.net"),
+        ("edge: DEPENDS_ON", "a -> b"),
+        ("edge: DEPENDS_ON", "apps/b"),
+    ] {
+        let policy = format!("policies:\n- {{id: rule, forbid: {{{rule}}}, except: [{exception}]}}\n");
+        workspace.write("app/coderadius.yaml", policy);
+        let (code, policy) = outcome(&workspace, &[]);
+        assert_eq!((code, &policy["notes"]), (0, &json!([])), "{exception}");
+    }
+}
+
+#[test]
+fn code_that_was_not_read_could_have_any_function() {
+    let policy = "query: SELECT urn FROM nodes WHERE label = 'Function' AND name LIKE 'debug%'";
+    let config = format!("--- coderadius.yaml\npolicies:\n- id: rule\n  {policy}\n");
+    let workspace = Workspace::analysed(&[&service("a", "app.get('/', () => {});"), IN_GO, &config].concat());
+    assert_eq!(findings(&workspace, &[]), ["unknown", "?: The code of c was not read: it is written in Go"]);
+}
+
+#[test]
 fn a_wrong_policy_is_an_error_with_its_line_and_cure() {
     let workspace = shop("");
     for (policy, place, said) in [
@@ -134,7 +172,7 @@ fn a_wrong_policy_is_an_error_with_its_line_and_cure() {
         ("id: a\nforbid: {label: [Table]}", ":3", "DataContainer"),
         ("id: a\nforbid: {table: orders}", ":3", "unknown key `table`"),
         ("id: a\nforbid: {edge: READS, label: MessageChannel}", ":3", "leads only to a DataContainer"),
-        ("id: a\nforbid: {}", ":2", "`forbid` is empty"),
+        ("id: a\nforbid: {}", ":3", "`forbid` is empty"),
         ("id: a", ":2", "has no rule"),
         ("forbid: {edge: READS}", ":2", "add `id"),
         ("use: no-shared-database\nquery: SELECT 1", ":2", "one of `use`"),
@@ -143,6 +181,9 @@ fn a_wrong_policy_is_an_error_with_its_line_and_cure() {
         ("id: a\nquery: SELECT urn FROM nodes WHERE label = 'MessageChanel'", ":2", "did you mean `MessageChannel`?"),
         ("id: a\nquery: SELECT urn FROM edges WHERE type IN ('READS', 'WRITE')", ":2", "no such column"),
         ("id: a\nquery: SELECT 1 FROM edges WHERE type IN ('READS', 'WRITE')", ":2", "did you mean `WRITES`?"),
+        ("id: a\nquery: SELECT urn FROM uses WHERE type = 'DEPENDS_ON'", ":2", "ask `dependencies`"),
+        ("id: a\nquery: SELECT urn FROM uses WHERE tier < 'high'", ":2", "compare `rank`"),
+        ("id: a\nquery: SELECT urn FROM fields WHERE part = 'columns'", ":2", "did you mean `column`?"),
         ("id: a\nquery: DELETE FROM nodes", ":2", "only a SELECT"),
     ] {
         set(&workspace, policy);

@@ -1,10 +1,8 @@
 //! Each policy that `cr` ships: where it fails, where it passes, and where it cannot tell.
 
 use crate::workspace::{Workspace, items, text};
-use crate::{MAIN, OTHER, findings, service, sql};
+use crate::{IN_GO, MAIN, OTHER, findings, service, sql};
 
-const IN_GO: &str =
-    "--- c/go.mod\nmodule c\n--- c/main.go\npackage main\nfunc main() {}\n--- c/Dockerfile\nFROM golang\n";
 const UNREAD: &str = "?: The code of c was not read: it is written in Go";
 
 fn check(policy: &str, a: &str, b: &str, more: &str) -> Vec<String> {
@@ -116,7 +114,7 @@ fn every_channel_heard() {
     let send = "channel.assertExchange('farm', 'topic'); channel.publish('farm', 'seed.sown', body);";
     let listen = |key: &str| format!("channel.bindQueue('log', 'farm', '{key}'); channel.consume('log', () => {{}});");
     let check = |b: &str, more| check("every-channel-heard", &on_broker(BROKER, send), &on_broker(BROKER, b), more);
-    assert_eq!(check(&listen("plot.*"), ""), ["fail", "exact: a publishes to seed.sown, and nothing listens to it"]);
+    assert_eq!(check(&listen("plot.*"), ""), ["fail", "high: a publishes to seed.sown, and nothing listens to it"]);
     assert_eq!(check(&listen("seed.*"), ""), ["pass"]);
     assert_eq!(check(&listen("plot.*"), IN_GO)[0], "unknown");
 }

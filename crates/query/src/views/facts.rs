@@ -11,7 +11,7 @@ use crate::Error;
 
 type Rows = Result<Vec<Cells>, Error>;
 
-const USES: [E; 5] = [E::Calls, E::Reads, E::Writes, E::PublishesTo, E::ListensTo];
+pub const USES: [E; 5] = [E::Calls, E::Reads, E::Writes, E::PublishesTo, E::ListensTo];
 
 pub fn nodes(source: &Source) -> Rows {
     let row = |it: &Fact| source.row([cells![urn(it), label(it), name(it)], state(it)].concat(), it);

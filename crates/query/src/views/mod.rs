@@ -9,7 +9,7 @@ mod source;
 
 use rusqlite::types::Value;
 
-pub(crate) use self::source::Source;
+pub(crate) use self::{facts::USES, source::Source};
 use crate::Error;
 
 pub struct View {

@@ -1,9 +1,10 @@
 //! The graph from which the views are filled, and the columns that they share.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use cr_graph::{EdgeType, Fact, Label, Urn};
+use cr_graph::{EdgeType, Fact, Label, Urn, Witness};
 use cr_grounding::Quality;
 use cr_impact::{GraphView, Link};
 use cr_insight::{Direction, Filter};
@@ -93,8 +94,25 @@ impl<'a> Source<'a> {
             "service" | "depends_on" => Some(("service", named(&[Label::Service, Label::Library]))),
             "team" => Some(("team", named(&[Label::Team]))),
             "repo" => Some(("repository", self.graph.store.repositories()?.into_iter().map(|it| it.name).collect())),
+            "name" | "entry" => Some(("node", named(Label::ALL))),
+            "file" => Some(("file", self.of_witnesses(|it| it.file.as_deref())?)),
             _ => None,
         })
+    }
+
+    pub fn environments(&self) -> Result<Vec<String>, Error> {
+        self.of_witnesses(|it| it.env.as_deref())
+    }
+
+    /// The values that witnesses have for a part of theirs, whatever the filter says.
+    fn of_witnesses(&self, part: fn(&Witness) -> Option<&str>) -> Result<Vec<String>, Error> {
+        let mut values = BTreeSet::new();
+        for node in &self.all_nodes {
+            let links = self.graph.links(urn(node), Direction::Out, EdgeType::ALL)?;
+            let facts = [node].into_iter().chain(links.iter().map(|link| &link.edge));
+            values.extend(facts.flat_map(|it| &it.witnesses).filter_map(part).map(str::to_owned));
+        }
+        Ok(Vec::from_iter(values))
     }
 }
 
