@@ -9,7 +9,6 @@ import { breakable, dot, kindAndContext } from "#parts";
 
 /** How many characters of a name fit on a card without wrapping. */
 const ONE_LINE = 17;
-const TWO_LINES = 30;
 const PADDING = 20;
 const ZOOM = { least: 0.15, readable: 0.75, most: 2.5, fitted: 1.1, step: 1.25 };
 /** A wider window has room to zoom and drag in. */
@@ -158,10 +157,8 @@ export function nodeCard(card, remarks, path) {
     "data-kind": card.kind,
   };
   const mark = path ? dot(path.quality) : card.showsTier && dot(card.quality);
-  // A long path or method is told by its end.
-  const end =
-    card.kind === "SourceFile" ? /[^/]*$/ : card.kind === "Function" && card.name.length > TWO_LINES && /\.\w+$/;
-  const name = (end && card.name.match(end)?.[0].replace(/^\.(?=\w+$)/, "… .")) || card.name;
+  // A file is told by the end of its path.
+  const name = card.kind === "SourceFile" ? (card.name.split("/").at(-1) ?? "") : card.name;
   return h(
     path?.mayBreak ? "button.card.doubtful" : "button.card",
     attributes,

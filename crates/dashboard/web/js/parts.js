@@ -112,7 +112,9 @@ export function place(at) {
  * @param {string} text
  */
 export function breakable(text) {
-  return text.split(/(?<=[/._])|(?<=[a-z])(?=[A-Z])/).map((piece, position) => [position > 0 && h("wbr"), piece]);
+  return text
+    .split(/(?<=[/.]|[a-zA-Z]_)|(?<=[a-z]{5})(?=[A-Z][a-z]{3})/)
+    .map((piece, position) => [position > 0 && h("wbr"), piece]);
 }
 
 /**

@@ -93,7 +93,10 @@ function memberCard({ id, group, isOutside }, map) {
 /** @param {Card} it */
 function serviceCard(it) {
   const team = it.teams.join(", ");
-  const element = nodeCard(it, [it.remark && "not read", repositories.size > 1 ? repositoryOf(it) : team || "Service"]);
+  const element = nodeCard(it, [
+    it.remark && "not read",
+    (repositoryOf(it) !== it.name && repositoryOf(it)) || team || "Service",
+  ]);
   element.classList.toggle("unread", !!it.remark);
   return element;
 }
