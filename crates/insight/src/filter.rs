@@ -42,7 +42,12 @@ impl Filter {
             && (self.sources.is_empty() || self.sources.contains(&fact.verdict.source))
             && self.repo.as_ref().is_none_or(|repo| support().any(|witness| &witness.repo == repo))
             && self.extractor.as_ref().is_none_or(by_extractor)
-            && self.env.as_ref().is_none_or(|env| support().any(|w| w.env.as_ref().is_none_or(|own| own == env)))
+            && (self.env.is_none() || support().any(|it| it.env.as_ref().is_none_or(|own| self.names_env(own))))
+    }
+
+    /// `prod` also names `production`.
+    pub fn names_env(&self, own: &str) -> bool {
+        self.env.as_ref().is_some_and(|env| env == own || cr_config::environment(env) == own)
     }
 }
 

@@ -23,6 +23,8 @@ struct Earlier {
     id: String,
     violations: Vec<Known>,
     unknown: Vec<Known>,
+    #[serde(default)]
+    notes: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -41,6 +43,7 @@ impl Baseline {
             id: it.id.clone(),
             violations: known(&it.violations),
             unknown: known(&it.unknown),
+            notes: it.notes.clone(),
         });
         Self { version: VERSION, policies: policies.collect(), is_of_same_graph: true }
     }
@@ -52,6 +55,10 @@ impl Baseline {
             return Err(bad(format!("it has format {}, and this `cr` reads up to {VERSION}", baseline.version)));
         }
         Ok(baseline)
+    }
+
+    pub(crate) fn has_note(&self, policy: &str, note: &str) -> bool {
+        self.policies.iter().any(|it| it.id == policy && it.notes.iter().any(|it| it == note))
     }
 
     /// What was only unknown and is now a violation is new. One that takes the place of its like has only moved.

@@ -22,6 +22,8 @@ pub struct Checker<'a> {
     options: &'a Options,
     filter: Filter,
     today: String,
+    /// It leaves facts out, as a misspelt selector does.
+    unknown_environment: Option<String>,
     /// Many repositories use one policy.
     answers: HashMap<String, Rc<Rows>>,
     violations: HashMap<[String; 2], Rc<[Violation]>>,
@@ -32,6 +34,8 @@ struct Findings {
     all: Vec<Violation>,
     /// A sentence for each selector that matches nothing.
     unmatched: Vec<String>,
+    /// False if a shipped policy has nothing to check.
+    has_subject: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -41,7 +45,8 @@ impl<'a> Checker<'a> {
         let views = Views::of(store, &of_facts, now)?;
         let today = cr_insight::day_of(now);
         let (reader, (answers, violations)) = (Reader::new(views.graph()), Default::default());
-        Ok(Self { views, reader, options, filter, today, answers, violations })
+        let unknown_environment = views.unknown_environment()?.map(in_the_graph);
+        Ok(Self { views, reader, options, filter, today, unknown_environment, answers, violations })
     }
 
     /// Nothing for another repository's policy that has nothing to say of the one that was asked about.
@@ -68,7 +73,7 @@ impl<'a> Checker<'a> {
             Err(Error::Query(cause)) if found.is_stored || is_foreign => {
                 let cause = cause.to_string();
                 outcome.notes.push(format!("It cannot be checked: {}.", cause.lines().next().unwrap_or_default()));
-                outcome.passed = is_foreign || !self.options.fails_on_unknown;
+                outcome.passed = is_foreign || policy.level == Level::Warning || !self.options.fails_on_unknown;
                 return Ok(Some(outcome));
             }
             Err(Error::Query(cause)) => {
@@ -87,8 +92,7 @@ impl<'a> Checker<'a> {
                 let subjects = self.read(id, shipped.subjects())?;
                 let has_subject =
                     subjects.iter().any(|it| found.repo.iter().chain(&self.filter.repo).all(|repo| it.involves(repo)));
-                let unmatched = (!has_subject).then(|| "The graph has nothing here that it could check.".to_owned());
-                Ok(Findings { all: self.read(id, shipped.query)?.to_vec(), unmatched: Vec::from_iter(unmatched) })
+                Ok(Findings { all: self.read(id, shipped.query)?.to_vec(), unmatched: Vec::new(), has_subject })
             }
             Rule::Forbid(forbid) => {
                 let (uses, gaps, mut selector) =
@@ -96,7 +100,7 @@ impl<'a> Checker<'a> {
                 let (graph, unmatched) = (self.views.graph(), selector.narrow_to(self.views.graph()));
                 let gaps = gaps.iter().filter(|gap| selector.could_be_hidden_by(gap));
                 let rows = uses.iter().filter(|row| selector.selects(graph, row)).chain(gaps);
-                Ok(Findings { all: self.reader.violations(graph, id, rows, false)?, unmatched })
+                Ok(Findings { all: self.reader.violations(graph, id, rows, false)?, unmatched, has_subject: true })
             }
             Rule::Query(statement) => {
                 let (rows, gaps) = (self.views.run(&statement, self.options.limits)?, self.rows(doubts::GAPS)?);
@@ -108,12 +112,14 @@ impl<'a> Checker<'a> {
                     all.extend(self.reader.violations(graph, id, gaps, false)?);
                 }
                 let unmatched = self.views.unknown_names(&statement)?.into_iter();
-                Ok(Findings { all, unmatched: unmatched.map(|it| format!("In the graph, {it}")).collect() })
+                Ok(Findings { all, unmatched: unmatched.map(in_the_graph).collect(), has_subject: true })
             }
         }
     }
 
-    fn judge(&self, found: &Found, Findings { mut all, unmatched }: Findings, outcome: &mut Outcome) {
+    fn judge(&self, found: &Found, findings: Findings, outcome: &mut Outcome) {
+        let Findings { mut all, mut unmatched, has_subject } = findings;
+        unmatched.extend(self.unknown_environment.clone());
         let Options { baseline, fails_on_unknown, .. } = self.options;
         let names_actors = found.policy.forbid.as_ref().is_some_and(|it| !it.service.is_empty() || !it.repo.is_empty());
         if let Some(repo) = found.repo.as_ref().filter(|_| !names_actors) {
@@ -125,20 +131,20 @@ impl<'a> Checker<'a> {
             }
         }
         outcome.excepted = take_excepted(&mut all, &found.policy.except, &self.today, &mut outcome.notes);
-        baseline.iter().for_each(|baseline| baseline.mark(&outcome.id, &mut all));
-
-        let is_caused = |it: &Violation| it.is_new && baseline.as_ref().is_some_and(|it| it.is_of_same_graph);
-        let is_asked_for = |it: &Violation| {
-            (self.filter.repo.as_ref().is_none_or(|repo| it.involves(repo)) || is_caused(it))
-                && (it.is_unknown
-                    || self.filter.labels.is_empty()
-                    || it.label.is_some_and(|it| self.filter.labels.contains(&it)))
-        };
-        all.retain(is_asked_for);
-        outcome.excepted.retain(|it| self.filter.repo.as_ref().is_none_or(|repo| it.involves(repo)));
         for violation in all.iter_mut().filter(|it| it.tier.is_some() && it.tier < self.filter.quality_at_least) {
             violation.is_unknown = true;
         }
+        baseline.iter().for_each(|baseline| baseline.mark(&outcome.id, &mut all));
+
+        let is_caused = |it: &Violation| it.is_new && baseline.as_ref().is_some_and(|it| it.is_of_same_graph);
+        let is_in_repo = |it: &Violation| self.filter.repo.as_ref().is_none_or(|repo| it.involves(repo));
+        // A gap's own label says nothing of what it hides.
+        let has_label = |it: &Violation| {
+            let (labels, is_gap) = (&self.filter.labels, it.is_unknown && it.tier.is_none());
+            labels.is_empty() || is_gap || it.label.is_none_or(|label| labels.contains(&label))
+        };
+        all.retain(|it| (is_in_repo(it) || is_caused(it)) && has_label(it));
+        outcome.excepted.retain(is_in_repo);
         all.sort_by_cached_key(|it| {
             (!it.is_new, Reverse(it.tier), it.repo.clone(), it.file.clone(), it.line, it.message.clone())
         });
@@ -147,17 +153,18 @@ impl<'a> Checker<'a> {
         outcome.verdict = match () {
             () if !outcome.violations.is_empty() => Verdict::Fail,
             () if !outcome.unknown.is_empty() => Verdict::Unknown,
-            () if !unmatched.is_empty() => Verdict::MatchesNothing,
+            () if !unmatched.is_empty() || !has_subject => Verdict::MatchesNothing,
             () => Verdict::Pass,
         };
         let has_new = |all: &[Violation]| all.iter().any(|it| it.is_new);
-        // A shipped policy has no selector that could be misspelt.
-        let is_in_doubt = has_new(&outcome.unknown) || !unmatched.is_empty() && found.policy.shipped.is_none();
+        let is_new_note = |note: &String| !baseline.as_ref().is_some_and(|it| it.has_note(&outcome.id, note));
+        let is_in_doubt = has_new(&outcome.unknown) || unmatched.iter().any(is_new_note);
         outcome.passed =
             outcome.level == Level::Warning || !(has_new(&outcome.violations) || *fails_on_unknown && is_in_doubt);
-        if found.policy.shipped.is_none() || outcome.verdict == Verdict::MatchesNothing {
-            outcome.notes.splice(..0, unmatched);
+        if !has_subject && outcome.verdict == Verdict::MatchesNothing {
+            unmatched.push("The graph has nothing here that it could check.".to_owned());
         }
+        outcome.notes.splice(..0, unmatched);
     }
 
     fn read(&mut self, id: &str, sql: &str) -> Result<Rc<[Violation]>, Error> {
@@ -178,4 +185,8 @@ impl<'a> Checker<'a> {
         }
         Ok(self.answers[sql].clone())
     }
+}
+
+fn in_the_graph(sentence: String) -> String {
+    format!("In the graph, {sentence}")
 }

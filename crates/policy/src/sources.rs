@@ -32,6 +32,8 @@ pub struct Search<'a> {
     pub here: Option<&'a Path>,
     /// The repository that an overlay has read from another folder.
     pub overlaid: Option<&'a str>,
+    /// The one repository that the report is about, if there is one.
+    pub about: Option<&'a str>,
     /// Beside those of [`SHARED_POLICIES`].
     pub shared: &'a [PathBuf],
     /// Only the policies with these ids. One that `cr` ships need not be written anywhere.
@@ -47,23 +49,27 @@ pub fn find(store: &dyn Store, search: &Search) -> Result<Vec<Found>, Error> {
             return Err(Error::Unreadable { path, cause: "it has no entry under `policies`".to_owned() });
         }
     }
-    let near = search.here.and_then(nearest_file).map(|file| (repository_of(&file, &repositories), file));
+    let near = search.here.and_then(nearest_file);
+    let checkout =
+        near.as_deref().and_then(checkout_of).filter(|it| repositories.iter().any(|repo| repo.name == it.name));
     for repository in &repositories {
-        let own = files_of(repository);
-        let is_own = |file: &Path| own.iter().any(|(path, _)| is_same_file(path, file));
-        let other_checkout = near.as_ref().filter(|(repo, file)| *repo == Some(&repository.name) && !is_own(file));
-        match other_checkout.filter(|_| search.overlaid != Some(&repository.name)) {
-            Some((_, file)) => _ = files.read(file, &seen_from(search.here, file), Some(&repository.name))?,
-            None if repository.folder.is_dir() => {
-                own.iter().try_for_each(|(path, shown)| files.read(path, shown, Some(&repository.name)).map(drop))?;
-            }
-            None => files.found.extend(stored(store, &repository.name)?),
+        let own_checkout = checkout.as_ref().filter(|it| it.name == repository.name);
+        let is_overlaid = search.overlaid == Some(&repository.name);
+        let root = own_checkout.filter(|_| !is_overlaid).map_or(&repository.folder, |it| &it.root);
+        if !root.is_dir() || !is_overlaid && is_displaced(repository, root, &repositories, search, checkout.as_ref()) {
+            files.found.extend(stored(store, &repository.name)?);
+            continue;
+        }
+        let of_folder =
+            near.iter().filter_map(|file| Some(file.strip_prefix(root).ok()?.to_string_lossy().into_owned()));
+        for file in files_of(repository, root).into_iter().chain(of_folder.filter(|_| own_checkout.is_some())) {
+            files.read(&root.join(&file), &file, Some(&repository.name))?;
         }
     }
-    if let Some((None, file)) = &near {
-        files.read(file, &seen_from(search.here, file), None)?;
+    if let Some(file) = near.filter(|_| checkout.is_none()) {
+        files.read(&file, &seen_from(search.here, &file), None)?;
     }
-    let found = if search.names.is_empty() { files.found } else { chosen(&files.found, search.names)? };
+    let found = if search.names.is_empty() { files.found } else { chosen(&files.found, search)? };
     if found.is_empty() { Err(Error::NoPolicies) } else { Ok(found) }
 }
 
@@ -105,25 +111,38 @@ fn seen_from(here: Option<&Path>, file: &Path) -> String {
     "../".repeat(levels) + &file.file_name().unwrap_or_default().to_string_lossy()
 }
 
-fn repository_of<'a>(file: &Path, repositories: &'a [Repository]) -> Option<&'a String> {
-    let locations = cr_checkout::repositories(&[file.parent()?.to_owned()]).ok()?;
-    let [location] = &locations[..] else { return None };
-    let holds = |it: &&Repository| it.name == location.name && file.starts_with(&location.root);
-    repositories.iter().find(holds).map(|it| &it.name)
+fn checkout_of(file: &Path) -> Option<Location> {
+    let [location] = <[_; 1]>::try_from(cr_checkout::repositories(&[file.parent()?.to_owned()]).ok()?).ok()?;
+    file.starts_with(&location.root).then_some(location)
 }
 
-/// The file of each analysed folder, with its path in the repository.
-fn files_of(repository: &Repository) -> Vec<(PathBuf, String)> {
+/// Whether `root` now holds another repository, as where CI checks out each in the same folder.
+fn is_displaced(
+    repository: &Repository,
+    root: &Path,
+    all: &[Repository],
+    search: &Search,
+    checkout: Option<&Location>,
+) -> bool {
+    let is_checked_out =
+        |it: &Repository| checkout.is_some_and(|at| at.has_remote && at.root == root && at.name == it.name);
+    let claim = |it: &Repository| {
+        let is_there = it.folder == root;
+        let analysed = it.analyses.values().filter_map(|it| it.at).max().filter(|_| is_there);
+        (is_there && search.overlaid == Some(&it.name), is_checked_out(it), analysed)
+    };
+    // Different folders of one checkout may be stored as repositories of their own.
+    let has_same_part = |it: &&Repository| it.analyses.keys().any(|scope| repository.analyses.contains_key(scope));
+    all.iter().filter(has_same_part).any(|other| claim(other) > claim(repository))
+}
+
+/// The file of each analysed folder, relative to the checkout in `root`.
+fn files_of(repository: &Repository, root: &Path) -> Vec<String> {
     let file_for = |scope: &String| {
-        let (root, scope, name) = (repository.folder.clone(), scope.clone(), String::new());
+        let (root, scope, name) = (root.to_owned(), scope.clone(), String::new());
         Location { root, scope, name, has_remote: false, commit: None }.config_file()
     };
-    let files = repository.analyses.keys().filter(|_| repository.folder.is_dir()).filter_map(file_for);
-    files.map(|file| (repository.folder.join(&file), file)).collect()
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().ok() == b.canonicalize().ok()
+    repository.analyses.keys().filter_map(file_for).collect()
 }
 
 fn stored(store: &dyn Store, repo: &str) -> Result<Vec<Found>, Error> {
@@ -143,18 +162,21 @@ fn stored(store: &dyn Store, repo: &str) -> Result<Vec<Found>, Error> {
     Ok(found)
 }
 
-fn chosen(written: &[Found], names: &[String]) -> Result<Vec<Found>, Error> {
+/// A shipped policy that only other repositories use is checked all the same.
+fn chosen(written: &[Found], search: &Search) -> Result<Vec<Found>, Error> {
     let mut chosen = Vec::new();
-    for name in names {
-        let count = chosen.len();
-        chosen.extend(written.iter().filter(|it| it.policy.name() == name).cloned());
-        if chosen.len() == count {
-            let choices: BTreeSet<_> = written.iter().map(|it| it.policy.name()).chain(shipped::names()).collect();
-            let advice = || cr_config::advice(name, &Vec::from_iter(choices));
-            shipped::named(name).ok_or_else(|| Error::UnknownPolicy { given: name.clone(), advice: advice() })?;
+    for name in search.names {
+        let entries: Vec<_> = written.iter().filter(|it| it.policy.name() == name).cloned().collect();
+        let holds_here = |it: &Found| it.repo.as_deref().zip(search.about).is_none_or(|(own, about)| own == about);
+        if shipped::named(name).is_some() && !entries.iter().any(holds_here) {
             let policy = Policy { shipped: Some(name.clone()), ..Policy::default() };
             chosen.push(Found { policy, file: None, repo: None, is_stored: false });
+        } else if entries.is_empty() {
+            let choices: BTreeSet<_> = written.iter().map(|it| it.policy.name()).chain(shipped::names()).collect();
+            let advice = cr_config::advice(name, &Vec::from_iter(choices));
+            return Err(Error::UnknownPolicy { given: name.clone(), advice });
         }
+        chosen.extend(entries);
     }
     Ok(chosen)
 }

@@ -98,7 +98,8 @@ impl<'a> Views<'a> {
     pub fn unknown_environment(&self) -> Result<Option<String>, Error> {
         let Some(wanted) = &self.source.filter.env else { return Ok(None) };
         let known = self.source.environments()?;
-        Ok((!known.is_empty() && !known.contains(wanted)).then(|| lacking("environment", wanted, &known)))
+        let is_known = known.is_empty() || known.iter().any(|it| self.source.filter.names_env(it));
+        Ok((!is_known).then(|| lacking("environment", wanted, &known)))
     }
 }
 

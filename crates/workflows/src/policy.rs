@@ -24,7 +24,9 @@ pub fn policy(address: &StoreAddress, request: PolicyRequest) -> Result<(Report,
     let (stored, has_overlay, now) = (address.open_below(overlay.as_ref())?, overlay.is_some(), SystemTime::now());
     let (store, repo) = overlaid(&*stored, overlay, address.warn)?;
     let here = std::env::current_dir().map_err(Error::NoCurrentFolder)?;
-    let search = Search { here: Some(&here), overlaid: repo.as_deref(), shared: &shared, names: &names };
+    options.filter = Filter { repo: options.filter.repo.or(repo.clone()), ..options.filter }.resolved(&store)?;
+    let about = options.filter.repo.as_deref();
+    let search = Search { here: Some(&here), overlaid: repo.as_deref(), about, shared: &shared, names: &names };
     let policies = cr_policy::find(&store, &search)?;
     options.baseline = match baseline {
         None => None,
@@ -42,7 +44,6 @@ pub fn policy(address: &StoreAddress, request: PolicyRequest) -> Result<(Report,
             return Err(Error::Usage(cure.to_owned()));
         }
     };
-    options.filter = Filter { repo: options.filter.repo.or(repo), ..options.filter }.resolved(&store)?;
     let only = match &store.repositories()?[..] {
         [only] => Some(only.name.clone()),
         _ => options.filter.repo.clone(),

@@ -113,3 +113,35 @@ fn each_format_marks_the_line_and_keeps_a_name_as_text() {
     assert_eq!(result["locations"][0]["physicalLocation"]["region"]["startLine"], 3);
     assert!(text(&result["message"]["text"]).ends_with("(Verified). Guard it."));
 }
+
+#[test]
+fn a_doubt_that_the_baseline_has_fails_nothing() {
+    let low = "{id: low, query: \"SELECT 'x' AS name, 'medium' AS tier\"}";
+    for policy in [low, "{id: unused, forbid: {name: pay.example.net}}"] {
+        let (workspace, args) = (with(policy, OPEN), ["--quality-at-least", "high", "--fail-on-unknown"]);
+        assert_eq!(outcome(&workspace, &args).0, 1, "{policy}");
+        assert_eq!(outcome(&workspace, &[&args[..], &["--overlay", "app", "--baseline"]].concat()).0, 0, "{policy}");
+    }
+}
+
+#[test]
+fn repositories_that_ci_checks_out_in_one_folder_keep_their_own_policies() {
+    let workspace = Workspace::new(&service("app", OPEN));
+    let check_out = |repo| {
+        let policy = format!("policies: [{{use: endpoints-need-auth, id: of-{repo}}}]");
+        workspace.write("app/coderadius.yaml", policy);
+    };
+    for repo in ["first", "second"] {
+        check_out(repo);
+        workspace.run(&["analyze", "code", "app", "--repo-name", repo]);
+    }
+    for repo in ["first", "second"] {
+        assert_eq!(outcome(&workspace, &["--repo", repo]).1["id"], format!("of-{repo}"));
+    }
+    edit(&workspace, &format!("{OPEN} app.get('/new', (_, res) => res.end());"));
+    for repo in ["first", "second"] {
+        check_out(repo);
+        let (code, policy) = outcome(&workspace, &["--overlay", "app", "--repo-name", repo, "--baseline"]);
+        assert_eq!((code, text(&policy["id"])), (1, &*format!("of-{repo}")));
+    }
+}

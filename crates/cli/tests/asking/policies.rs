@@ -1,6 +1,7 @@
 //! The forms of a policy, its exceptions, and where it holds.
 
 use std::fs;
+use std::process::Command;
 
 use serde_json::json;
 
@@ -233,4 +234,38 @@ fn the_policy_of_a_repository_that_is_not_on_disk_stops_another_s_pull_request()
         let (code, policy) = outcome(&workspace, &["--overlay", "billing", "--baseline", "--db", store]);
         assert_eq!((code, text(&policy["id"]), text(&policy["repo"])), (1, "hands-off", "orders"));
     }
+}
+
+#[test]
+fn an_environment_that_the_graph_lacks_is_no_pass() {
+    let files = ["a", "b"].map(|it| {
+        service(it, &sql("process.env.URL", "SELECT * FROM seeds"))
+            + &format!("--- {it}/.env.production\nURL=postgres://db.example.net/main\n")
+    });
+    let workspace = Workspace::analysed(&files.concat());
+    assert_eq!(findings(&workspace, &["no-shared-database", "--env", "prod"])[0], "fail");
+    let (code, policy) = outcome(&workspace, &["no-shared-database", "--env", "producton", "--fail-on-unknown"]);
+    assert_eq!((code, text(&policy["verdict"])), (1, "matches-nothing"));
+    assert!(text(&policy["notes"][0]).contains("did you mean `production`?"));
+    assert!(workspace.try_run(&["query", "SELECT 1", "--env", "producton"]).err.contains("no environment is named"));
+}
+
+#[test]
+fn a_shipped_policy_that_is_named_holds_though_only_another_repository_has_it() {
+    let found = findings(&fleet(), &["endpoints-need-auth", "--repo", "billing"]);
+    assert_eq!(found, ["fail", "exact: GET /b answers a request without credentials"]);
+}
+
+#[test]
+fn a_folder_s_own_file_does_not_hide_that_of_its_repository() {
+    let workspace = Workspace::new(&service("app/a", "app.get('/', (_, res) => res.end());"));
+    workspace.write("app/coderadius.yaml", "policies: [{use: endpoints-need-auth}]");
+    workspace.write("app/a/coderadius.yaml", "policies: [{use: no-dependency-cycles}]");
+    assert!(Command::new("git").args(["init", "-q"]).current_dir(workspace.path("app")).status().unwrap().success());
+    workspace.analyse("app");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cr"));
+    let output =
+        command.args(["policy", "--db", "../../graph.db"]).current_dir(workspace.path("app/a")).output().unwrap();
+    let out = String::from_utf8(output.stdout).unwrap();
+    assert!(out.contains("FAIL      endpoints-need-auth") && out.contains("pass      no-dependency-cycles"), "{out}");
 }

@@ -24,13 +24,14 @@ pub fn about() -> String {
 }
 
 pub(super) fn answer(store: &dyn Store, given: arguments::Policy) -> Result<Answer, Failure> {
-    let here = std::env::current_dir().ok();
-    let find = |names: &[String]| cr_policy::find(store, &Search { here: here.as_deref(), names, ..Search::default() });
+    let options = Options { filter: filter(&given.repo, &None)?.resolved(store)?, ..Options::default() };
+    let (here, about) = (std::env::current_dir().ok(), options.filter.repo.as_deref());
+    let find =
+        |names: &[String]| cr_policy::find(store, &Search { here: here.as_deref(), about, names, ..Search::default() });
     let (policies, note) = match find(&given.names) {
         Err(Error::NoPolicies) => (find(&shipped())?, Some(ONLY_SHIPPED)),
         found => (found?, None),
     };
-    let options = Options { filter: filter(&given.repo, &None)?.resolved(store)?, ..Options::default() };
     let (mut report, page) = (cr_policy::check(store, &policies, &options, SystemTime::now())?, given.page());
     report.policies.sort_by_key(|it| Reverse((it.verdict, it.level == Level::Error)));
     if given.is_full() {
