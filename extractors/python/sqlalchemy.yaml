@@ -1,5 +1,5 @@
 format: 1
-id: sqlalchemy-py@v3
+id: sqlalchemy-py@v4
 libraries: [sqlalchemy, sqlmodel, flask-sqlalchemy, alembic, flask-migrate, nameko-sqlalchemy, gino]
 # Rust follows mappings, sessions and the rows that a program changes, and replays Alembic's migrations.
 code: sqlalchemy
@@ -64,6 +64,7 @@ types:
     - Query.{union,union_all,params,values,returning,on_conflict_do_update,on_conflict_do_nothing,populate_existing}()
     - Query.{scalars,unique,paginate,select,slice}()
     - Query.items
+  Attributes: [sqlalchemy.orm.attributes]
   Operations: [alembic.op, alembic.operations.Operations()]
 rules:
   - call: Api.{create_engine,create_async_engine}

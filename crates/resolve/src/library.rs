@@ -67,6 +67,7 @@ pub struct Attribute<'a> {
     /// The class or the instance.
     pub holder: &'a Value,
     pub class: &'a Rc<Class>,
+    /// Empty for an assignment under a name that is not known.
     pub name: Name,
     pub is_assigned: bool,
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use cr_formats::sql::Column;
 use cr_graph::EdgeType;
-use cr_grounding::{FactKind, Flag, ReviewCode};
+use cr_grounding::{FactKind, Flag, Looseness, ReviewCode};
 use cr_resolve::{Actor, Circumstances, Site, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -55,6 +55,8 @@ struct Use {
     /// The library value that it goes through.
     handle: Option<Value>,
     doubt: Option<String>,
+    /// The code only looks as if it did this.
+    is_assumed: bool,
 }
 
 enum Subject {
@@ -139,6 +141,16 @@ impl Cx<'_, '_> {
         }
     }
 
+    /// States that a change to a row of `model` writes `written`: that model, or one that holds a relation of it. Unless
+    /// it `is_certain`, the write is Probable, and there is nothing to review.
+    pub fn changes_row(&self, model: &Value, written: &Value, is_certain: bool) {
+        let position = self.table_use_count();
+        for written in written.flatten() {
+            self.record(Some(Verb::Writes), subject_of(&written), self.actor(model), self.site());
+        }
+        self.tables().borrow_mut().uses.iter_mut().skip(position).for_each(|it| it.is_assumed = !is_certain);
+    }
+
     /// States that a library reads or writes a model on behalf of a class, as a generic view does.
     pub fn access_by(&self, verb: Verb, model: &Value, by: Symbol) {
         let site = by.site;
@@ -221,6 +233,7 @@ impl Cx<'_, '_> {
             circumstances,
             handle,
             doubt: None,
+            is_assumed: false,
         });
     }
 
@@ -256,7 +269,7 @@ impl Cx<'_, '_> {
                 let (mut table, is_guessed) =
                     (cx.renamed(table.doubted_by(used.doubt.as_ref())), used.circumstances.is_superseded());
                 let placement = cx.place(&mut table, used.handle.as_ref());
-                let said = (used.verb, used.actor.clone(), used.origin, is_guessed);
+                let said = (used.verb, used.actor.clone(), used.origin, is_guessed, used.is_assumed);
                 let is_plain = table.schema.is_none() && table.doubt.is_none() && used.verb.is_some();
                 if let Some(name) = table
                     .name
@@ -325,7 +338,16 @@ fn verb_of(finding: &Finding) -> Option<Verb> {
 }
 
 impl Use {
-    fn finding(&self, table: TableName, columns: &[Column], certainty: Certainty, placement: &Placement) -> Finding {
+    fn finding(
+        &self,
+        table: TableName,
+        columns: &[Column],
+        mut certainty: Certainty,
+        placement: &Placement,
+    ) -> Finding {
+        if self.is_assumed {
+            certainty.doubt(Looseness::Tight, None);
+        }
         let symbol = self.actor.symbol.clone();
         let (kind, conditions) = match self.verb {
             Some(verb) => (Kind::Access { verb, table, by: symbol }, Vec::new()),

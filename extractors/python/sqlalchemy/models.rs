@@ -123,6 +123,25 @@ pub fn is_column(cx: &Cx, class: &Rc<Class>, name: Name) -> bool {
     is_column
 }
 
+/// Whether a foreign key among the model's columns leads to the table of `target`.
+pub fn refers_to(cx: &Cx, class: &Rc<Class>, target: &Rc<Class>) -> bool {
+    let Some(target) = table(cx, target) else { return false };
+    let leads_there = |key: &Value| {
+        key.as_str().and_then(|it| it.rsplit('.').nth(1)).is_some_and(|it| Some(it) == target.name.as_str())
+    };
+    let holds_key = |column: Rc<Term>| {
+        let keys =
+            column.arguments().positional.iter().filter_map(Value::as_term).filter(|it| it.name() == "ForeignKey");
+        keys.filter_map(|it| it.arguments().get(0, "column"))
+            .chain(column.arguments().keyword("foreign_key"))
+            .any(leads_there)
+    };
+    cx.ancestry(class).iter().any(|owner| {
+        let values = owner.syntax().fields.iter().filter_map(|field| own_value(cx, owner, &field.name));
+        values.filter_map(|it| cx.typed(&it, "Mapped")).any(holds_key)
+    })
+}
+
 fn table(cx: &Cx, class: &Rc<Class>) -> Option<Table> {
     let mapped_to = cx.state::<Models>().imperative.borrow().get(&class.id()).cloned();
     if let Some(table) = mapped_to.or_else(|| own_value(cx, class, "__table__")) {

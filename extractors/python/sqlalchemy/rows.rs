@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::models;
 use super::queries::{access, query_of};
 use crate::python::lazy_reads;
-use crate::python::objects::own_value;
+use crate::python::objects::{is_true, own_value};
 use cr_rules::prelude::*;
 
 #[derive(Clone)]
@@ -17,6 +17,8 @@ struct Relationship {
     is_many: Option<bool>,
     /// Its rows are deleted with their owner.
     is_owned: bool,
+    /// Nothing that is done to it is stored.
+    is_view: bool,
 }
 
 #[derive(Default)]
@@ -27,6 +29,10 @@ struct Relationships {
     secondaries: RefCell<FxHashMap<u64, Value>>,
 }
 
+/// The attributes that each model's constructor assigns, by the id of the model.
+#[derive(Default)]
+struct Initialized(RefCell<FxHashMap<u64, Vec<Name>>>);
+
 pub fn install(kit: &mut Kit) {
     kit.at(Phase::Loaded, note_relationships);
     kit.on_attribute(attribute);
@@ -34,6 +40,14 @@ pub fn install(kit: &mut Kit) {
         Some(cx.call(&Value::Class(call.owner()?.class()?.clone()), Arguments::unknown()))
     });
     kit.on("SqlModel.sqlmodel_update()", |cx, call| access(cx, Verb::Writes, call.owner()?));
+    kit.on("Attributes.{flag_modified,set_attribute}()", |cx, call| {
+        let (rows, name) = (call.arguments().get(0, "instance")?, call.arguments().get(1, "key")?);
+        let loaded = rows.alternatives().iter().filter(|it| it.as_object().is_some_and(|it| it.is_assumed()));
+        for class in loaded.filter_map(Value::class).filter(|it| models::is_model(cx, it)) {
+            assign(cx, class, name.to_key().unwrap_or_default());
+        }
+        None
+    });
     kit.on("Related.{append,add,extend,remove,clear,add_all}()", |cx, call| {
         let secondary = cx.state::<Relationships>().secondaries.borrow().get(&call.receiver()?.id()).cloned();
         cx.access(Verb::Writes, secondary.as_ref().or(call.owner())?);
@@ -80,25 +94,16 @@ fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
     if !models::is_model(cx, class) {
         return None;
     }
-    let (model, relationships) = (Value::Class(class.clone()), cx.state::<Relationships>());
-    let relationship =
-        cx.ancestry(class).iter().find_map(|it| relationships.by_name.borrow().get(&(it.id(), name)).cloned());
+    let model = Value::Class(class.clone());
     let is_loaded = holder.as_object().is_some_and(|row| row.is_assumed());
     if is_assigned {
-        // An instance that stands for loaded rows is given its constructor's assignments too.
-        let is_constructing =
-            || cx.actor(&Value::Null).symbol.is_some_and(|it| it.function.is_some_and(|it| it == "__init__"));
-        match relationship {
-            Some(Relationship { secondary: Some(secondary), .. }) if is_loaded && !is_constructing() => {
-                cx.access(Verb::Writes, &secondary)
-            }
-            None if is_loaded && models::is_column(cx, class, name) && !is_constructing() => {
-                cx.access(Verb::Writes, &model)
-            }
-            _ => {}
-        }
+        is_loaded.then(|| assign(cx, class, name));
         return None;
     }
+    if is_loaded && name == "__init__" {
+        construct_again(cx, class);
+    }
+    let relationship = relationship(cx, class, name);
     let column_of = |model: Value| cx.wrap(model, cx.type_named("Column"));
     match (name.as_str(), relationship) {
         // A `declared_attr` method is given the class, and evaluated with an instance.
@@ -114,6 +119,59 @@ fn attribute(cx: &Cx, attribute: &Attribute) -> Option<Value> {
         }
         _ if !models::is_column(cx, class, name) => None,
         _ => Some(if holder.as_object().is_some() { Value::Unknown } else { column_of(model) }),
+    }
+}
+
+fn relationship(cx: &Cx, class: &Rc<Class>, name: Name) -> Option<Relationship> {
+    let relationships = cx.state::<Relationships>();
+    cx.ancestry(class).iter().find_map(|it| relationships.by_name.borrow().get(&(it.id(), name)).cloned())
+}
+
+/// An attribute of a loaded row is assigned.
+fn assign(cx: &Cx, class: &Rc<Class>, name: Name) {
+    let Some((written, is_certain)) = written_by(cx, class, name) else { return };
+    // An instance that stands for loaded rows is given its constructor's assignments too.
+    if cx.actor(&Value::Null).symbol.is_some_and(|it| it.function.is_some_and(|it| it == "__init__")) {
+        let state = cx.state::<Initialized>();
+        let mut all = state.0.borrow_mut();
+        let names = all.entry(class.id()).or_default();
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    } else {
+        cx.changes_row(&Value::Class(class.clone()), &written, is_certain);
+    }
+}
+
+/// `row.__init__(…)` updates a loaded row. The caller writes, as the constructor also makes rows that are never saved.
+fn construct_again(cx: &Cx, class: &Rc<Class>) {
+    let model = Value::Class(class.clone());
+    let names = cx.state::<Initialized>().0.borrow().get(&class.id()).cloned().unwrap_or_default();
+    let (related, own): (Vec<_>, Vec<_>) = names.into_iter().partition(|it| relationship(cx, class, *it).is_some());
+    // A base class or a decorator may assign the keywords.
+    cx.changes_row(&model, &model, own.iter().any(|it| !it.is_empty()));
+    for (written, _) in related.into_iter().filter_map(|it| written_by(cx, class, it)) {
+        cx.changes_row(&model, &written, false);
+    }
+}
+
+/// The model or table that stores an attribute, and whether that is certain.
+fn written_by(cx: &Cx, class: &Rc<Class>, name: Name) -> Option<(Value, bool)> {
+    let model = Value::Class(class.clone());
+    match relationship(cx, class, name) {
+        None if name.is_empty() => Some((model, false)),
+        None => models::is_column(cx, class, name).then_some((model, true)),
+        Some(Relationship { is_view: true, .. }) => None,
+        Some(Relationship { secondary: Some(secondary), .. }) => Some((secondary, true)),
+        // The side that holds the foreign key is updated.
+        Some(Relationship { target, is_many, .. }) => {
+            Some(match (models::refers_to(cx, class, &target), models::refers_to(cx, &target, class)) {
+                (true, false) => (model, true),
+                (false, true) => (Value::Class(target), true),
+                _ if is_many == Some(true) => (Value::Class(target), false),
+                _ => (model, false),
+            })
+        }
     }
 }
 
@@ -155,6 +213,7 @@ fn note_relationships(cx: &Cx) {
             let secondary = secondary.filter(|it| !it.is_vague());
             let is_many = given.keyword("uselist").and_then(Value::as_bool).or(annotated.map(|(_, is_many)| is_many));
             let is_many = is_many.or(secondary.as_ref().map(|_| true));
+            let is_view = is_true(given.keyword("viewonly").cloned());
             let backref =
                 given.keyword("backref").map(|it| it.as_term().and_then(|it| it.arguments().at(0)).unwrap_or(it));
             if let Some(backref) = backref.and_then(Value::to_key) {
@@ -163,6 +222,7 @@ fn note_relationships(cx: &Cx) {
                     secondary: secondary.clone(),
                     is_many: None,
                     is_owned: false,
+                    is_view,
                 };
                 state.by_name.borrow_mut().insert((target.id(), backref), reverse);
             }
@@ -172,7 +232,7 @@ fn note_relationships(cx: &Cx) {
             state
                 .by_name
                 .borrow_mut()
-                .insert((class.id(), field.name), Relationship { target, secondary, is_many, is_owned });
+                .insert((class.id(), field.name), Relationship { target, secondary, is_many, is_owned, is_view });
         }
     }
 }

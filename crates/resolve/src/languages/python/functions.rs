@@ -87,7 +87,19 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
         }))
     }),
     (&["global.setattr"], |it, given| {
-        it.set_member(given.at(0)?, given.at(1)?.to_key()?, given.at(2)?.clone());
+        let (target, names) = (given.at(0)?, given.at(1)?);
+        if let Some(name) = names.to_key() {
+            it.set_member(target, name, given.at(2)?.clone());
+        } else if !it.is_probing() {
+            // No member is known to hold the value, but a library may store whichever does.
+            for (target, name) in target
+                .alternatives()
+                .iter()
+                .flat_map(|target| names.alternatives().iter().map(move |name| (target, name)))
+            {
+                it.intercept(target, name.to_key().unwrap_or_default(), true);
+            }
+        }
         None
     }),
     (&["global.type"], |_, given| given.at(0)?.class().cloned().map(Value::Class)),
