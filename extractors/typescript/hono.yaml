@@ -1,5 +1,5 @@
 format: 1
-id: hono-ts@v3
+id: hono-ts@v4
 libraries: [hono, "@hono/zod-openapi"]
 routes: {syntax: hono}
 types:
@@ -13,6 +13,11 @@ types:
     - Factory.createApp
   Made: [Class()]
   App: [Made, App.basePath()]
+  Context:
+    - App.{get,post,put,patch,delete,options,all,use,on,openapi}().<0>
+    - hono/factory.createMiddleware().<0>
+    - Factory.{createMiddleware,createHandlers}().<0>
+    - hono.Context()
   Server:
     - "@hono/node-server.{serve,createAdaptorServer}"
     - "@hono/node-server/vercel.handle"
@@ -37,7 +42,20 @@ functions:
     returns: allRemembered(probe, 'called')
     else: {returns: express::routerIn(handler)}
   isEntryPoint(app): if(not(app.path().shows('routes/')), app.path().shows('(^|/)(index|main|server|worker|app)\.[^/]*$'))
+  # What middleware has set under that name, unless it is set to different things, as two routers may do.
+  variableNamed(key):
+    let:
+      values: allRemembered('hono', 'variable ' + key.isText())
+      things: values.map(it.isLibrary().owner() | it).distinct()
+    when: things.count().is(1)
+    returns: values.last()
 rules:
+  - call: Context.set
+    run: remember('hono', 'variable ' + $0.isText(), $1)
+  - call: Context.get
+    returns: variableNamed($0)
+  - member: Context.var.*
+    returns: variableNamed(name)
   - call: App.{onError,notFound,doc,doc31}
     returns: receiver
   - call: Factory.createHandlers

@@ -1,5 +1,5 @@
 format: 1
-id: trpc-ts@v2
+id: trpc-ts@v3
 libraries:
   - "@trpc/server"
   - "@hono/trpc-server"
@@ -66,7 +66,7 @@ functions:
     let:
       step: builder.nearest(Use) | builder.nearest(Root)
       promised: step.nearest(Context).<0>.instance()
-      made: promised.isDictionary() | promised.isInstance() | 'service'.remembered('context').isDictionary()
+      made: promised.isDictionary() | membersOf(promised.isInstance()) | 'service'.remembered('context').isDictionary()
       before: step.receiver().contextOf()
       given: step.arguments().first()
       middleware: given.isFunction() | given.isCall().arguments().first().isFunction()
@@ -74,6 +74,10 @@ functions:
     returns: >-
       step.remembered('context')
       | step.remember('context', if(step.isA(Use), merge(before, added), merge(made, unknown())))
+  # The fields of an interface get their values only when they are read.
+  membersOf(instance):
+    when: instance
+    returns: "merge(instance, instance.class().fields().map({key: it.name, value: instance.member(it.name)}).dictionary())"
   middlewareOf(procedure): procedure.chain().where(it.name().is('use', 'concat', 'unstable_concat')).map(it.arguments().first())
   contextMakers(): allRemembered('service', 'makers').distinct()
   resolver(procedure): procedure.isA(Procedure).arguments().last().isFunction()

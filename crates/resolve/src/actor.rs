@@ -113,7 +113,8 @@ impl Resolver<'_> {
             // Nothing calls it, so it is the subclass's own, though the text stands elsewhere.
             Some(subclass) => {
                 let function = symbol.and_then(|symbol| symbol.function);
-                let site = if self.owns(site.file) { site } else { subclass.site() };
+                let site =
+                    if self.owns(site.file) || site.file == subclass.site().file { site } else { subclass.site() };
                 Actor { site, symbol: Some(Symbol { function, ..Symbol::of_class(subclass) }) }
             }
             None => Actor { site, symbol },
