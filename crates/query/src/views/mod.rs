@@ -116,7 +116,7 @@ pub const VIEWS: &[View] = &[
     },
     View {
         name: "review",
-        about: "a review item, accepted or not",
+        about: "a place of a review item, accepted or not",
         own_columns: "id code reason accepted urn label name",
         shared_columns: &[View::PLACE],
         rows: gaps::review,
