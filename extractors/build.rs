@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-const FOLDERS: [&str; 4] = ["any", "php", "python", "typescript"];
+const FOLDERS: [&str; 6] = ["any", "go", "java", "php", "python", "typescript"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (mut packs, mut libraries) = (Vec::new(), BTreeSet::new());

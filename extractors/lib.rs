@@ -7,6 +7,8 @@
 pub mod contracts;
 pub mod declarations;
 pub mod deployment;
+mod go;
+mod java;
 pub mod packs;
 mod php;
 mod python;

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use cr_resolve::Language;
-use cr_rules::format::{Pack, PackError, languages_of};
+use cr_rules::format::{LANGUAGES, Pack, PackError, languages_of};
 use cr_rules::kit::Code;
 
 /// Each with its id, in the order of those.
@@ -18,7 +18,7 @@ pub fn is_covered(package: &str) -> bool {
 
 /// The packs of a language, read once.
 pub fn built_in(language: Language) -> Result<&'static [Pack], PackError> {
-    static PACKS: [OnceLock<Result<Vec<Pack>, PackError>>; 3] = [const { OnceLock::new() }; 3];
+    static PACKS: [OnceLock<Result<Vec<Pack>, PackError>>; LANGUAGES.len()] = [const { OnceLock::new() }; _];
     let read = |(id, text): &(&str, &str)| {
         serde_json::from_str(text).map_err(|error| PackError { pack: (*id).to_owned(), message: error.to_string() })
     };
@@ -31,6 +31,8 @@ pub fn code(language: Language, name: &str) -> Option<Code> {
         Language::TypeScript => crate::typescript::CODE,
         Language::Php => crate::php::CODE,
         Language::Python => crate::python::CODE,
+        Language::Go => crate::go::CODE,
+        Language::Java => crate::java::CODE,
     };
     all.iter().find(|(known, _)| *known == name).map(|(_, code)| *code)
 }

@@ -84,7 +84,9 @@ fn provider_by_import(resolver: &Resolver, vendors: &Vendors, term: &Rc<Term>, i
     let unit = resolver.unit();
     let package = match resolver.language() {
         _ if DESCRIBERS.iter().any(|it| import.to_lowercase().contains(it)) => return Provider::Harmless,
-        _ if import == "unread" || import == "generated code" || is_carried => return Provider::Unknown,
+        _ if import == "unread" || import == "abstract" || import == "generated code" || is_carried => {
+            return Provider::Unknown;
+        }
         _ if import == "global" => return if is_on_variable { Provider::Unknown } else { Provider::Harmless },
         Language::TypeScript => {
             let name =
@@ -92,6 +94,8 @@ fn provider_by_import(resolver: &Resolver, vendors: &Vendors, term: &Rc<Term>, i
             (!among(NODE_MODULES, &name) && !name.starts_with("Function.")).then_some(name)
         }
         Language::Python => (!among(PYTHON_MODULES, &import)).then(|| distribution(unit, term, &import)),
+        Language::Go => go_module(unit, &import),
+        Language::Java => java_library(unit, &import),
         // A function outside any namespace is PHP's own.
         Language::Php if !import.contains('\\') && term.parent().is_none() => None,
         Language::Php => composer_package(vendors.of(unit), &import)
@@ -121,6 +125,25 @@ pub fn is_covered_or_ignored(project: &Project, package: &str) -> bool {
 
 fn has_own_pack(project: &Project, package: &str) -> bool {
     project.config().packs.iter().any(|pack| pack.libraries().any(|it| it == package))
+}
+
+/// The required module that holds a package, without its major version. The standard library's paths have no host.
+fn go_module(unit: &Unit, package: &str) -> Option<String> {
+    let required = unit.dependencies.iter().map(|it| cr_resolve::without_version(it));
+    let holder = required.filter(|it| cr_project::paths::is_under(package, it)).max_by_key(String::len);
+    package.split('/').next()?.contains('.').then(|| holder.unwrap_or_else(|| package.to_owned()))
+}
+
+/// Nothing says which artifact holds a package. It is named by the one dependency of its group, or else by its first words.
+fn java_library(unit: &Unit, package: &str) -> Option<String> {
+    let is_in = |group: &str| package.strip_prefix(group).is_some_and(|it| it.is_empty() || it.starts_with('.'));
+    let of_group =
+        Vec::from_iter(unit.dependencies.iter().filter(|it| it.split_once(':').is_some_and(|it| is_in(it.0))));
+    match of_group[..] {
+        _ if ["java", "environment", "lombok", "org.slf4j", "io.swagger"].into_iter().any(is_in) => None,
+        [only] => Some(only.clone()),
+        _ => Some(package.split('.').take(3).collect::<Vec<_>>().join(".")),
+    }
 }
 
 /// The dependency whose name is most like the module's dotted name, or else the module's own.

@@ -57,6 +57,7 @@ pub struct Features {
     pub route_roots: Names,
     pub route_files: Names,
     pub route_paths: Names,
+    pub package_paths: Names,
     pub module_files: Names,
 }
 
@@ -86,6 +87,7 @@ pub struct Generated {
 pub struct Services {
     pub entry_points: Names,
     pub php_applications: Names,
+    pub application_plugins: Names,
     pub composer_library_types: Names,
     pub workspace_files: Names,
     pub project_lists: Names,
@@ -135,6 +137,9 @@ pub enum ManifestFormat {
     SetupCfg,
     Pipfile,
     Requirements,
+    GoMod,
+    Maven,
+    Gradle,
     OtherLanguage,
     Npm,
     Nx,
@@ -152,9 +157,10 @@ impl ManifestFormat {
             "Pipfile" => Self::Pipfile,
             "package.json" => Self::Npm,
             "project.json" => Self::Nx,
-            "go.mod" | "pom.xml" | "build.gradle" | "build.gradle.kts" | "Cargo.toml" | "Gemfile" | "mix.exs" => {
-                Self::OtherLanguage
-            }
+            "go.mod" => Self::GoMod,
+            "pom.xml" => Self::Maven,
+            "build.gradle" | "build.gradle.kts" => Self::Gradle,
+            "Cargo.toml" | "Gemfile" | "mix.exs" => Self::OtherLanguage,
             _ if CONVENTIONS.services.project_scripts.contains_key(name) => Self::ProjectScript,
             _ if name.ends_with(".csproj") => Self::OtherLanguage,
             _ if name.starts_with("requirements") && name.ends_with(".txt") => Self::Requirements,
@@ -163,7 +169,10 @@ impl ManifestFormat {
     }
 
     pub fn is_python(self) -> bool {
-        !matches!(self, Self::Composer | Self::OtherLanguage | Self::Npm | Self::Nx)
+        matches!(
+            self,
+            Self::Pyproject | Self::SetupPy | Self::SetupCfg | Self::Pipfile | Self::Requirements | Self::ProjectScript
+        )
     }
 }
 
@@ -194,7 +203,9 @@ pub(crate) fn of_unvisited_folder(folder: &Path) -> Option<Exclusion> {
         name if tooling.contains(name) => Some(Exclusion::Tooling),
         name if vendored.contains(name) => Some(Exclusion::Vendored),
         name if built.contains(name) => Some(Exclusion::Built),
-        "vendor" if folder.join("autoload.php").is_file() => Some(Exclusion::Vendored),
+        "vendor" if ["autoload.php", "modules.txt"].iter().any(|it| folder.join(it).is_file()) => {
+            Some(Exclusion::Vendored)
+        }
         _ => folder.join("pyvenv.cfg").is_file().then_some(Exclusion::Vendored),
     }
 }

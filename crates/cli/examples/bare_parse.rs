@@ -73,6 +73,8 @@ fn language(grammar: Grammar) -> Language {
     match grammar {
         Grammar::TypeScript | Grammar::Vue | Grammar::Svelte => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
         Grammar::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
+        Grammar::Go => tree_sitter_go::LANGUAGE,
+        Grammar::Java => tree_sitter_java_orchard::LANGUAGE,
         Grammar::Php => tree_sitter_php::LANGUAGE_PHP,
         Grammar::Python => tree_sitter_python::LANGUAGE,
     }

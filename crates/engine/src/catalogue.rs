@@ -80,6 +80,8 @@ pub fn extractors() -> Result<Vec<Listed>, Error> {
         (Language::TypeScript, "TypeScript"),
         (Language::Php, "PHP"),
         (Language::Python, "Python"),
+        (Language::Go, "Go"),
+        (Language::Java, "Java"),
         (Language::Python, ANY),
     ];
     for (language, name) in groups {

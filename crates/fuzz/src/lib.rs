@@ -34,6 +34,8 @@ pub fn exercise(input: &[u8]) {
         b'v' => [Grammar::Vue, Grammar::Svelte].into_iter().for_each(summarize),
         b'h' => summarize(Grammar::Php),
         b'p' => summarize(Grammar::Python),
+        b'G' => summarize(Grammar::Go),
+        b'J' => summarize(Grammar::Java),
         b's' => drop((sql::read(text), sql::forward_part("1.sql", text), sql::natural_order(text, "10a"))),
         b'y' => drop((yaml::documents(text), cr_config::Config::parse("coderadius.yaml", text))),
         b'm' => {

@@ -20,8 +20,13 @@ use crate::{
 /// A longer line is generated data.
 const MAX_LINE: usize = 2000;
 /// The files of one language. Only the first can run in a browser.
-const LANGUAGES: [&[&str]; 3] =
-    [&["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro"], &["php"], &["py"]];
+const LANGUAGES: [&[&str]; 5] = [
+    &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro"],
+    &["php"],
+    &["py"],
+    &["go"],
+    &["java"],
+];
 
 /// The paths that a repository's code in one language spells, and that are no known route or call.
 #[derive(Default)]

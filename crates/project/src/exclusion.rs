@@ -80,7 +80,8 @@ impl<'a> Exclusions<'a> {
         let (parent, known) = (paths::parent(folder), &CONVENTIONS.folders);
         let at_top = self.package_roots.contains(parent);
         let is_asset = is_among_assets(parent);
-        let is_python_package = || self.tree.has_any(folder, ["__init__.py"]);
+        let is_go = |path: &str| path.ends_with(".go") && paths::parent(path) == folder;
+        let is_importable = || self.tree.has_any(folder, ["__init__.py"]) || self.tree.paths_under(folder).any(is_go);
         let is_package = self.package_roots.contains(folder);
         let holds_sql = || self.tree.paths_under(folder).any(|path| path.ends_with(".sql"));
         Some(match paths::file_name(folder) {
@@ -94,9 +95,9 @@ impl<'a> Exclusions<'a> {
             "third_party" | "third-party" if at_top || is_asset => Exclusion::Vendored,
             "_vendor" | "vendored" => Exclusion::Vendored,
             "vendor" if is_asset || (at_top && !is_package) => Exclusion::Vendored,
-            "dist" if !is_python_package() => Exclusion::Built,
+            "dist" if !is_importable() => Exclusion::Built,
             "build" | "out" | "coverage" | "target"
-                if (at_top || is_asset) && !is_package && !is_python_package() && !holds_sql() =>
+                if (at_top || is_asset) && !is_package && !is_importable() && !holds_sql() =>
             {
                 Exclusion::Built
             }
@@ -122,7 +123,7 @@ impl<'a> Exclusions<'a> {
         };
         inside(&known.route_roots) && holds(&is_route_file)
             || known.module_files.iter().any(is_module)
-            || known.route_paths.iter().any(is_below)
+            || known.route_paths.iter().chain(&known.package_paths).any(is_below)
             || known.route_folders.iter().any(is_below) && name != "mocks" && !is_test_suite()
     }
 }

@@ -66,6 +66,14 @@ pub(crate) fn pack(
             let version = version.iter().map(|version| format!("version = {version}\n")).collect::<String>();
             vec![("pyproject.toml", format!("[project]\nname = {}\n{version}", Value::from(name.as_str())))]
         }
+        Format::GoMod => vec![("go.mod", format!("module {name}\n"))],
+        Format::Maven => {
+            let (group, artifact) = name.split_once(':')?;
+            let version = version.as_ref().and_then(Value::as_str).unwrap_or_default();
+            let fields = [("groupId", group), ("artifactId", artifact), ("version", version)];
+            let fields = fields.map(|(tag, text)| format!("<{tag}>{}</{tag}>", text.replace(['<', '&'], "")));
+            vec![("pom.xml", format!("<project>{}</project>", fields.concat()))]
+        }
         _ => return None,
     };
     let settings = settings.into_iter().map(|(path, text)| (path.to_owned(), Content::Text(text)));

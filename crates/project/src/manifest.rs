@@ -1,5 +1,8 @@
 //! What package manifests declare, in one shape for every ecosystem.
 
+mod go;
+mod jvm;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use cr_checkout::conventions::CONVENTIONS;
@@ -20,7 +23,8 @@ pub(crate) struct Manifest {
     pub dependencies: BTreeSet<String>,
     /// The range that it gives each of those.
     pub requirements: BTreeMap<String, Requirement>,
-    /// The whole of a JSON or TOML manifest; null for the others, and for one that is broken.
+    /// The whole of a JSON or TOML manifest, or what `go` or `jvm` has read of one. Null for the others, and for one that
+    /// is broken.
     pub document: Value,
     /// The line and cause, if it is broken.
     pub fault: Option<String>,
@@ -106,6 +110,9 @@ impl Manifest {
         let document = match format {
             Format::Composer | Format::Npm | Format::Nx => parse_json(&text),
             Format::Pyproject | Format::Pipfile => toml::from_str(&text).unwrap_or_default(),
+            Format::GoMod => go::document(&text),
+            Format::Maven => jvm::maven(&text),
+            Format::Gradle => jvm::gradle(paths::parent(tree.path(file)), &text),
             _ => Value::Null,
         };
         let has = |keys: &[&str]| keys.iter().any(|key| document.get(key).is_some());
@@ -151,6 +158,7 @@ fn fault_in(format: Format, text: &str) -> Option<String> {
         Format::Composer | Format::Npm => {
             serde_json::from_str::<Value>(text).err().map(|error| format!("{}: {error}", error.line().max(1)))
         }
+        Format::Maven => jvm::fault(text),
         Format::Pyproject | Format::Pipfile => toml::from_str::<Value>(text).err().map(|error| {
             let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
             format!("{}: {}", before.matches('\n').count() + 1, error.message())
@@ -179,6 +187,8 @@ fn required(tree: &Tree, path: &str, format: Format, document: &Value, text: &st
         Format::Npm => return in_tables(Ecosystem::Npm, &NPM_DEPENDENCIES),
         Format::Composer => return in_tables(Ecosystem::Composer, &["require", "require-dev"]),
         Format::Pipfile => return in_tables(Ecosystem::Python, &["packages", "dev-packages"]),
+        Format::GoMod => return pinned(Ecosystem::Go, document),
+        Format::Maven | Format::Gradle => return pinned(Ecosystem::Maven, document),
         Format::Pyproject => return pyproject_requirements(tree, path, document),
         Format::Nx | Format::ProjectScript | Format::OtherLanguage => Vec::new(),
         Format::Requirements => text.lines().collect(),
@@ -208,6 +218,15 @@ fn pyproject_requirements(tree: &Tree, path: &str, document: &Value) -> Vec<(Str
     let of_poetry =
         tables.flat_map(|table| in_table(tree, path, Ecosystem::Python, table)).filter(|(name, _)| name != "python");
     lists.filter_map(python_requirement).chain(of_poetry).collect()
+}
+
+/// Each package is required in one version, or in one that another file gives.
+fn pinned(ecosystem: Ecosystem, document: &Value) -> Vec<(String, Requirement)> {
+    let requirement = |version: &Value| match version.as_str().and_then(crate::Version::parse) {
+        Some(version) => Requirement::parse(ecosystem, &version.to_string()),
+        None => Requirement::unknown(ecosystem),
+    };
+    entries(&document["require"]).map(|(name, version)| (name.clone(), requirement(version))).collect()
 }
 
 /// Each key is a package.

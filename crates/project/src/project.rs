@@ -1,5 +1,6 @@
 mod hashes;
 mod imported;
+mod packages;
 mod selection;
 mod stored;
 mod tooling;
@@ -23,7 +24,7 @@ pub use self::tooling::Runs;
 use crate::cache::Reading;
 use crate::libraries::{self, Content, Fits};
 use crate::manifest::Manifests;
-use crate::modules::{PhpModules, PythonModules, ScriptModules, Sources};
+use crate::modules::{GoModules, JavaClasses, PhpModules, PythonModules, ScriptModules, Sources};
 use crate::source::{self, Parsed};
 use crate::tree::Tree;
 use crate::units::Layout;
@@ -52,6 +53,8 @@ pub struct Project {
     scripts: ScriptModules,
     python: PythonModules,
     php: PhpModules,
+    go: GoModules,
+    java: JavaClasses,
     units: Vec<Unit>,
     unit_of: Vec<Option<usize>>,
     unit_at: FxHashMap<String, usize>,
@@ -109,6 +112,7 @@ impl Project {
                     project = wider;
                 }
                 project.record_outcomes();
+                project.adopt_go_packages();
                 project.mark_imported_units();
                 project.fill_units();
                 project
@@ -140,6 +144,8 @@ impl Project {
             scripts: ScriptModules::new(&tree, &manifests),
             python: PythonModules::new(&tree, &manifests, &layout),
             php: PhpModules::new(&tree, &manifests, &layout),
+            go: GoModules::new(&tree, &manifests),
+            java: JavaClasses::new(&tree, &manifests, &layout),
             units: Vec::new(),
             unit_of: vec![None; tree.len()],
             unit_at: FxHashMap::default(),

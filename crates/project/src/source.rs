@@ -9,7 +9,7 @@ use crate::cache::Reading;
 use crate::tree::Tree;
 use crate::{FileId, SummaryCache, exclusion, generated, paths};
 
-const MAX_SOURCE_BYTES: u64 = 2 << 20;
+pub(crate) const MAX_SOURCE_BYTES: u64 = 2 << 20;
 
 pub(crate) enum Parsed {
     Source(Summary),
@@ -72,8 +72,6 @@ fn is_minified(path: &str, text: &str) -> bool {
 /// The language of a source file that no front end reads.
 pub(crate) fn unsupported_language(path: &str) -> Option<&'static str> {
     Some(match paths::extension(path) {
-        "go" => "Go",
-        "java" => "Java",
         "kt" => "Kotlin",
         "scala" => "Scala",
         "cs" => "C#",

@@ -1,6 +1,7 @@
 //! Divides a repository into services and libraries.
 
 mod names;
+mod programs;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -110,6 +111,11 @@ impl Layout {
         self.units.iter().zip(&self.is_run).skip(1).any(|(unit, is_run)| !is_run && unit.kind == UnitKind::Service)
     }
 
+    /// Makes a file a part of a unit that it does not lie in.
+    pub fn adopt(&mut self, file: FileId, unit: usize) {
+        self.homes[file.index()] = unit;
+    }
+
     pub fn mark_imported(&mut self, unit: usize) {
         if unit != 0 && !self.is_run[unit] {
             self.units[unit].kind = UnitKind::Library;
@@ -168,6 +174,7 @@ impl<'a> Survey<'a> {
                 }
             }
         }
+        listed_projects.extend(programs::of_go_modules(tree, manifests));
         let (mut dependents, mut project_scripts) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         for (folder, manifest) in manifests.all() {
             manifest.dependencies.iter().for_each(|name| dependents.entry(name.as_str()).or_default().push(folder));
@@ -259,9 +266,12 @@ impl<'a> Survey<'a> {
             let commands = ["start", "start:prod", "serve"].into_iter().filter_map(|name| scripts[name].as_str());
             // Libraries often name their compiler's watch mode `start`.
             let only_compiles = |command: &str| command.contains("watch") && !command.contains("node");
-            manifest.document["projectType"] == "application" || commands.into_iter().any(|it| !only_compiles(it))
+            manifest.document["projectType"] == "application"
+                || manifest.document["runs"] == true
+                || commands.into_iter().any(|it| !only_compiles(it))
         };
-        self.dockerised.contains(folder)
+        // The Dockerfile of a module with several programs builds those.
+        self.dockerised.contains(folder) && self.listed_projects.get(folder) != Some(&UnitKind::Library)
             || self.listed_projects.get(folder) == Some(&UnitKind::Service)
             || self.tree.has_any(folder, &CONVENTIONS.services.entry_points)
             || self.manifests.at(folder).iter().any(says_so)
@@ -333,7 +343,11 @@ impl<'a> Survey<'a> {
     }
 
     fn is_workspace(&self, folder: &str) -> bool {
-        let says_so = |it: &Manifest| it.has_any(&["workspaces"]) || !it.document["tool"]["uv"]["workspace"].is_null();
+        let says_so = |it: &Manifest| {
+            it.has_any(&["workspaces"])
+                || it.document["gathers"] == true
+                || !it.document["tool"]["uv"]["workspace"].is_null()
+        };
         self.tree.has_any(folder, &CONVENTIONS.services.workspace_files)
             || self.manifests.at(folder).iter().any(says_so)
     }

@@ -31,6 +31,7 @@ pub use cr_syntax::{Language, Line, Name};
 pub use cuts::Limit;
 pub use evaluate::{probe, trial};
 pub use invocations::Invocation;
+pub use languages::go::without_version;
 pub use library::{Attribute, Injection, Library, UnmodelledCall};
 pub use named_calls::written_name;
 pub use paths::{PathError, Type};

@@ -76,6 +76,7 @@ impl Library {
     /// A library that knows the language's own functions.
     pub fn new(language: Language) -> Result<Self, PathError> {
         let mut automaton = Automaton::default();
+        automaton.package_in_path = Semantics::of(language).typed.as_ref().map(|it| it.package_in_path);
         let _default_type = automaton.new_type();
         let mut library = Self {
             promise_resolver: automaton.new_type(),
@@ -153,7 +154,11 @@ impl Library {
 
     fn states_of_import(&self, name: Name) -> States {
         let covers = |ignored: &String| {
-            name.strip_prefix(ignored).is_some_and(|it| it.is_empty() || it.starts_with(['/', '\\']))
+            name.strip_prefix(ignored).is_some_and(|it| {
+                it.is_empty()
+                    || it.starts_with(['/', '\\'])
+                    || self.automaton.package_in_path.is_some() && it.starts_with('.')
+            })
         };
         if self.ignored.iter().any(covers) { States::default() } else { self.automaton.import(name) }
     }
@@ -324,7 +329,7 @@ impl Resolver<'_> {
         self.run_hooks(&term).unwrap_or(Value::Term(term))
     }
 
-    fn run_hooks(&self, term: &Rc<Term>) -> Option<Value> {
+    pub(crate) fn run_hooks(&self, term: &Rc<Term>) -> Option<Value> {
         if !term.is_modelled() {
             return None;
         }

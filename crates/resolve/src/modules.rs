@@ -22,7 +22,8 @@ impl Resolver<'_> {
         let path = self.project.path(file);
         let folder =
             (Some(paths::file_name(path)) == self.semantics.package_file).then(|| paths::parent(path).to_owned());
-        let module = self.new_module(file, folder);
+        let package = self.semantics.typed.as_ref().and_then(|it| (it.package_of)(self, file));
+        let module = self.new_module_in(package, file, folder);
         self.modules.borrow_mut().insert(file, module.clone());
         let body = self.project.summary(file).map_or(&[][..], |summary| &summary.body);
         let frame = Rc::new(Frame::outside_functions(module.clone(), None, Value::Unknown));
@@ -91,6 +92,10 @@ impl Resolver<'_> {
         let value = self.acyclic(module.scope.slots.id, name, || match lazy {
             Lazy::Import { module: specifier, member } => self.imported(module.file, specifier, member),
             Lazy::Alias(position) => self.type_alias(module, position),
+            Lazy::Declared { file, position } => {
+                self.initialise(module, file, position);
+                module.scope.slots.get(name).unwrap_or_default()
+            }
         })?;
         // An import is a live binding: one that has no value yet may get it later.
         let is_settled_type = matches!(lazy, Lazy::Alias(_))
@@ -140,11 +145,16 @@ impl Resolver<'_> {
     }
 
     pub(crate) fn new_module(&self, file: FileId, folder: Option<String>) -> Rc<Module> {
-        let scope = self.new_scope(None, ScopeKind::Module);
+        self.new_module_in(None, file, folder)
+    }
+
+    fn new_module_in(&self, package: Option<Rc<Module>>, file: FileId, folder: Option<String>) -> Rc<Module> {
+        let scope = self.new_scope(package.as_ref().map(|it| &it.scope), ScopeKind::Module);
         self.track(&scope.slots);
         Rc::new(Module {
             file,
             language: self.language,
+            package,
             folder,
             scope,
             lazy: RefCell::default(),

@@ -18,6 +18,9 @@ use std::rc::Rc;
 use cr_syntax::Name;
 use rustc_hash::FxHashMap;
 
+/// What paths start with that no import gives.
+const OWN_ROOTS: [&str; 5] = ["global", "unread", "untyped", "abstract", "environment"];
+
 /// A kind of library value: the end of one or more paths. No value has the default type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Type(u32);
@@ -70,6 +73,8 @@ struct State {
 pub(crate) struct Automaton {
     states: Vec<State>,
     imports: FxHashMap<Name, Type>,
+    /// Where the name of a package may hold dots: how long that is.
+    pub package_in_path: Option<fn(&str) -> usize>,
     sets: RefCell<Sets>,
 }
 
@@ -96,7 +101,12 @@ impl Automaton {
         let fault = |rest: &str| PathError { path: path.to_owned(), rest: rest.to_owned() };
         let (head, mut rest) = match path.strip_prefix('\'') {
             Some(quoted) => quoted.split_once('\'').ok_or_else(|| fault(path))?,
-            None => path.split_at(path.find(['.', '(']).unwrap_or(path.len())),
+            None => match (path.split_at(path.find(['.', '(']).unwrap_or(path.len())), self.package_in_path) {
+                ((word, _), Some(length)) if named(word).is_none() && !OWN_ROOTS.contains(&word) => {
+                    path.split_at(length(path))
+                }
+                (parts, _) => parts,
+            },
         };
         if head.is_empty() || head.contains([' ', '{', '*']) {
             return Err(fault(path));

@@ -448,9 +448,9 @@ impl Drop for Resolver<'_> {
         for class in self.classes.take() {
             class.methods.take();
             class.instances.take().iter().filter_map(Value::as_object).for_each(|it| drop(it.base.take()));
-            drop((class.lineage.take(), class.decorators.take(), class.assumed.take()));
+            drop((class.outer.take(), class.lineage.take(), class.decorators.take(), class.assumed.take()));
         }
-        for module in self.modules.take().values() {
+        for module in self.modules.take().values().chain(self.packages.take().values()) {
             module.definitions.take();
             module.exports.take();
         }

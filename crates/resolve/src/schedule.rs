@@ -1,7 +1,7 @@
 //! The order of evaluation.
 //!
-//! 1. [`Resolver::declare`]: PHP's classes and functions come to exist.
-//! 2. [`Resolver::load`]: the top level of every file, entry points first, with all that it calls.
+//! 1. [`Resolver::declare`]: the classes and functions of PHP, Go and Java come to exist.
+//! 2. [`Resolver::load`]: the top level of every file, entry points first, with all that it calls; or else `main`.
 //! 3. [`Resolver::explore`]: callbacks; then each function that nothing has called, with the arguments that its
 //!    annotations promise; then once more each function of which a branch was passed over.
 
@@ -32,9 +32,10 @@ impl Resolver<'_> {
     }
 
     pub fn declare(&self) {
-        if self.semantics.definitions == Definitions::Global {
+        if self.semantics.definitions.precede_code() {
             self.files().into_iter().for_each(|file| drop(self.module(file)));
         }
+        self.semantics.typed.iter().for_each(|it| (it.declare)(self));
     }
 
     pub fn load(&self) {
@@ -53,6 +54,7 @@ impl Resolver<'_> {
             }
         }
         self.realise_classes(0);
+        self.semantics.typed.iter().for_each(|it| (it.start)(self));
     }
 
     pub fn explore(&self) {
@@ -220,7 +222,7 @@ impl Resolver<'_> {
                 || definition.frame.class.as_ref().is_some_and(is_managed))
     }
 
-    fn is_excluded(&self, file: FileId) -> bool {
+    pub(crate) fn is_excluded(&self, file: FileId) -> bool {
         self.excluded.borrow().contains(&file)
     }
 
@@ -258,7 +260,8 @@ impl Resolver<'_> {
     /// Instance fields are evaluated when they are read. These are the rest, among them methods written as arrows.
     fn initialise_fields(&self, class: &Rc<Class>) {
         let file = class.site().file;
-        if !self.semantics.fields_hold_methods || !self.owns(file) || self.is_excluded(file) || !class.is_concrete() {
+        let have_code = self.semantics.fields_hold_methods || self.semantics.typed.is_some();
+        if !have_code || !self.owns(file) || self.is_excluded(file) || !class.is_concrete() {
             return;
         }
         let fields: Vec<_> = class.syntax().fields.iter().filter(|it| !it.is_static && it.value.is_some()).collect();

@@ -19,6 +19,8 @@ impl Cx<'_, '_> {
             Language::TypeScript => Ecosystem::Npm,
             Language::Php => Ecosystem::Composer,
             Language::Python => Ecosystem::Python,
+            Language::Go => Ecosystem::Go,
+            Language::Java => Ecosystem::Maven,
         };
         let versions = self.state::<Versions>();
         let mut known = versions.0.borrow_mut();

@@ -300,11 +300,11 @@ structs! {
 }
 
 enums! {
-    Language { 0 TypeScript, 1 Php, 2 Python }
+    Language { 0 TypeScript, 1 Php, 2 Python, 3 Go, 4 Java }
     Stmt {
         0 Expr(a), 1 Declare(a), 2 Function(a), 3 Class(a), 4 TypeAlias { name value }, 5 Constant { name value },
         6 Import(a), 7 Export(a), 8 Return(a), 9 Throw(a), 10 Break, 11 Continue, 12 If(a), 13 ForEach(a), 14 Loop(a),
-        15 Try(a), 16 Block(a)
+        15 Try(a), 16 Block(a), 17 Package(a)
     }
     ImportBinding { 0 None, 1 Module { local }, 2 Member { name local }, 3 Star }
     Export {

@@ -13,6 +13,8 @@ pub enum Grammar {
     Svelte,
     Php,
     Python,
+    Go,
+    Java,
 }
 
 impl Grammar {
@@ -26,6 +28,8 @@ impl Grammar {
             // Other tools use these endings too. A module's PHP is named for its folder, as in `shop/shop.install`.
             "module" | "install" | "theme" | "profile" | "inc" if is_named_for_its_folder(path) => Grammar::Php,
             "py" => Grammar::Python,
+            "go" => Grammar::Go,
+            "java" => Grammar::Java,
             _ => return None,
         })
     }
@@ -35,6 +39,8 @@ impl Grammar {
             Grammar::TypeScript | Grammar::Tsx | Grammar::Vue | Grammar::Svelte => Language::TypeScript,
             Grammar::Php => Language::Php,
             Grammar::Python => Language::Python,
+            Grammar::Go => Language::Go,
+            Grammar::Java => Language::Java,
         }
     }
 }

@@ -1,12 +1,16 @@
 //! Language front ends, and the language-neutral summary that they produce.
 //!
 //! `script` parses TypeScript and JavaScript with oxc, and `typescript` lowers its tree. `php` and `python` each run a
-//! parser of their own, and lower its tree. All do so with the help of `lowering`, `branches` and `literal`.
+//! parser of their own, and lower its tree. `go` and `java` lower a `tree` of tree-sitter's, and share `curly`.
+//! All do so with the help of `lowering`, `branches` and `literal`.
 
 mod brackets;
 mod branches;
+mod curly;
 mod encoding;
+mod go;
 mod grammar;
+mod java;
 mod lines;
 mod literal;
 mod lowering;
@@ -17,9 +21,11 @@ mod python;
 mod script;
 mod stack;
 mod summary;
+mod tree;
 mod type_text;
 mod typescript;
 
+pub use go::package_of as go_package_of;
 pub use grammar::Grammar;
 pub use markup::{Dialect, component_name, summarize_markup};
 pub use name::{Name, intern};
@@ -53,5 +59,7 @@ pub fn summarize(grammar: Grammar, source: &str) -> Result<Summary, Refusal> {
         Language::TypeScript => script::summarize(grammar, source),
         Language::Php => php::summarize(source),
         Language::Python => python::summarize(source),
+        Language::Go => go::summarize(source),
+        Language::Java => java::summarize(source),
     }
 }

@@ -22,6 +22,7 @@ pub(crate) fn number(text: &str, language: Language) -> Expr {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Escapes {
     Raw,
+    Java,
     JavaScript,
     Python,
     PhpSingle,
@@ -56,6 +57,8 @@ fn escape(text: &str, escapes: Escapes) -> Option<(Option<char>, usize)> {
     let first = text.chars().next()?;
     let letter = match (first, escapes) {
         (_, Raw) => return None,
+        ('s', Java) => ' ',
+        (_, Java) => return escape(text, JavaScript),
         ('\\', _) | ('\'', PhpSingle | Python) | ('"', PhpDouble | Python) | ('$', PhpDouble | PhpHeredoc) => first,
         (_, PhpSingle) => return None,
         ('\n', JavaScript | Python) => return Some((None, 1)),

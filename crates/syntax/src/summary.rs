@@ -18,6 +18,8 @@ pub enum Language {
     TypeScript,
     Php,
     Python,
+    Go,
+    Java,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -72,6 +74,8 @@ pub enum Stmt {
     Try(Box<Try>),
     /// A bare JavaScript block. Python's `with a as b:` is an assignment followed by its body, in line.
     Block(Box<[Stmt]>),
+    /// The package that a Go or Java file belongs to.
+    Package(Name),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

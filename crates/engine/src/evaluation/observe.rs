@@ -11,7 +11,7 @@ use cr_graph::claim::{About, Access, Claim, Protocol, TableUse};
 use cr_graph::{EdgeType, Label, Observation, Origin, Scope, Urn};
 use cr_grounding::{Basis, ExtractorId, Grounding, ReviewCode};
 use cr_project::{FileId, Project, UnitKind};
-use cr_resolve::{Language, Site, Symbol};
+use cr_resolve::{Site, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::{Place, Places};
@@ -455,13 +455,7 @@ fn is_for_collections(extractor: &ExtractorId) -> bool {
             packs.iter().any(|it| it.id == *extractor && it.technology.as_deref() == Some("mongodb"))
         })
     };
-    let language = match extractor.name().rsplit('-').next() {
-        Some("ts") => Language::TypeScript,
-        Some("php") => Language::Php,
-        Some("py") => Language::Python,
-        _ => return false,
-    };
-    of_mongodb(language)
+    matches!(cr_rules::format::languages_of(extractor.name()), [language] if of_mongodb(*language))
 }
 
 fn stated() -> Grounding {

@@ -23,9 +23,8 @@ impl Syntax {
     /// Nothing for a file of settings or data.
     pub fn of(path: &str) -> Option<Self> {
         Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "ts" | "tsx" | "mts" | "cts" | "js" | "jsx" | "mjs" | "cjs" | "vue" | "svelte" | "prisma" | "proto" => {
-                Self::Script
-            }
+            "ts" | "tsx" | "mts" | "cts" | "js" | "jsx" | "mjs" | "cjs" | "vue" | "svelte" | "prisma" | "proto"
+            | "go" | "java" => Self::Script,
             "php" => Self::Php,
             "py" | "graphql" | "gql" => Self::Python,
             "sql" => Self::Sql,

@@ -27,7 +27,14 @@ impl Project {
             for (file, path) in self.tree.all() {
                 let is_left_out = matches!(self.parsed[file.index()].get(), Some(Parsed::Skipped(_)))
                     && paths::is_under(path, &self.location.scope);
-                (path, self.linked.get(&file), self.is_generated(file), is_left_out, self.wanted.contains(&file))
+                (
+                    path,
+                    self.layout.home(file),
+                    self.linked.get(&file),
+                    self.is_generated(file),
+                    is_left_out,
+                    self.wanted.contains(&file),
+                )
                     .hash(&mut all);
             }
             for (index, unit) in self.layout.units().iter().enumerate() {

@@ -11,6 +11,11 @@ use crate::{FileId, paths};
 impl Project {
     /// Those of `others` that the unit imports, but only for their types, so that it never runs their code.
     pub fn imported_only_for_types(&self, unit: usize, others: &[usize]) -> Vec<usize> {
+        // Go and Java use the files of their own package without an import, and load whatever they name.
+        let has_packages = |file: &FileId| matches!(self.language_of(*file), Some(Language::Go | Language::Java));
+        if self.units[unit].files.iter().any(has_packages) {
+            return Vec::new();
+        }
         let unloaded = self.not_reached(unit, others, &|file, summary| self.loaded_by(file, summary));
         let unnamed = self.not_reached(unit, &unloaded, &|_, summary| summary.dependencies.clone());
         unloaded.into_iter().filter(|it| !unnamed.contains(it)).collect()
@@ -34,7 +39,7 @@ impl Project {
     }
 
     fn loaded_by(&self, file: FileId, summary: &Summary) -> Vec<Name> {
-        if summary.language == Language::Php {
+        if !matches!(summary.language, Language::TypeScript | Language::Python) {
             return summary.dependencies.clone();
         }
         let loaded = imports::loaded(summary, Reach::Everything);
@@ -69,6 +74,8 @@ impl Project {
             Language::TypeScript => self.resolve_script(from, &module),
             Language::Python => self.resolve_python(from, &module)?.file,
             Language::Php => self.resolve_php(from, GlobalKind::Class, module),
+            Language::Go => self.resolve_go(from, &module)?.first().copied(),
+            Language::Java => self.resolve_java(from, &module).map(|(file, _)| file),
         }
     }
 }

@@ -98,6 +98,13 @@ impl<'a> Selection<'a> {
             let path = self.everything.path(file);
             let packages = paths::ancestors(path).filter(|_| path.ends_with(".py"));
             pending.extend(packages.filter_map(|folder| self.everything.file_in(folder, "__init__.py")));
+            if path.ends_with(".go") {
+                let package = self.everything.under(paths::parent(path)).map(|it| (it, self.everything.path(it)));
+                let is_beside = |other: &str| paths::parent(other) == paths::parent(path) && other.ends_with(".go");
+                pending.extend(
+                    package.filter(|(_, it)| is_beside(it) && exclusion::of_file_name(it).is_none()).map(|it| it.0),
+                );
+            }
             if let (Reason { kind, folder: Some(folder) }, _) = self.left_out[&file]
                 && folders.insert(folder)
                 && self.is_source_throughout(kind, folder)
@@ -196,6 +203,15 @@ impl<'a> Search<'a> {
                 python.resolve(tree, from, project.layout.home_of_folder(paths::parent(path)), module)?.file
             }
             Language::Php => project.php.autoloaded(tree, path, module),
+            Language::Go => {
+                let folder = project.go.folder(path, module)?;
+                tree.under(&folder).find(|it| {
+                    paths::parent(tree.path(*it)) == folder
+                        && exclusion::of_file_name(tree.path(*it)).is_none()
+                        && tree.path(*it).ends_with(".go")
+                })
+            }
+            Language::Java => None,
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use cr_checkout::conventions::CONVENTIONS;
+use cr_syntax::Language;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -138,6 +139,9 @@ impl Project {
     fn imported_by(&self, file: FileId, is_wanted: &dyn Fn(&str) -> bool) -> Vec<FileId> {
         let Some(summary) = self.summary(file) else { return Vec::new() };
         let modules = imports::all(summary).filter(|it| is_wanted(it));
+        if summary.language == Language::Go {
+            return modules.filter_map(|it| self.resolve_go(file, &it)).flatten().copied().collect();
+        }
         modules.filter_map(|it| self.imported_file(file, summary.language, cr_syntax::intern(&it))).collect()
     }
 }

@@ -144,7 +144,7 @@ impl<'a> Flow<'a> {
                 let blocks = attempt.handlers.iter_mut().chain([&mut attempt.body, &mut attempt.finally]);
                 blocks.for_each(|block| self.block(block));
             }
-            Stmt::Break | Stmt::Continue => {}
+            Stmt::Break | Stmt::Continue | Stmt::Package(_) => {}
         }
     }
 
@@ -153,6 +153,8 @@ impl<'a> Flow<'a> {
             Language::TypeScript => ".ts",
             Language::Php => ".php",
             Language::Python => ".py",
+            Language::Go => ".go",
+            Language::Java => ".java",
         };
         // The evaluator knows the guard of an entry point by its text.
         if !condition.text.starts_with("__name__ ==") {

@@ -51,7 +51,9 @@ fn stated_name(unit: &Unit, manifests: &Manifests) -> Option<String> {
     let is_script = |format| matches!(format, Npm | Nx);
     let own = all.iter().filter(|it| all.first().is_some_and(|main| is_script(main.format) == is_script(it.format)));
     let whole = own.filter_map(|it| it.name.as_deref()).next()?.trim();
-    let name = paths::file_name(whole);
+    // A Go module's path may end in its major version, and Maven's name starts with a group.
+    let is_version = |part: &&str| part.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok());
+    let name = whole.rsplit(['/', ':']).find(|it| !is_version(it))?;
     let is_own = |name: &str| !known.placeholder_names.contains(name) && !known.source_folders.contains(name);
     (name.contains(char::is_alphanumeric) && is_own(whole) && is_own(name)).then(|| name.to_owned())
 }

@@ -15,6 +15,8 @@ pub enum Ecosystem {
     Npm,
     Composer,
     Python,
+    Go,
+    Maven,
 }
 
 /// The numbers of a release. A pre-release counts as the release that it leads to.
@@ -68,7 +70,7 @@ impl UsedVersion {
 impl Ecosystem {
     pub(crate) fn normal_name(self, package: &str) -> String {
         match self {
-            Self::Npm => package.to_owned(),
+            Self::Npm | Self::Go | Self::Maven => package.to_owned(),
             Self::Composer => package.to_lowercase(),
             Self::Python => distribution(package),
         }

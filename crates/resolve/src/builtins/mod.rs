@@ -1,5 +1,6 @@
 //! The parts of each language's standard library that set-up code uses to build names and lists.
 
+mod builders;
 mod collections;
 pub(crate) mod files;
 mod formatting;

@@ -20,7 +20,12 @@ impl Resolver<'_> {
         if value.is_null() || self.is_probing() || !(is_vague || is_from_library()) {
             return value;
         }
-        let promised = self.instance_of(&self.evaluate(annotation, env));
+        let annotation = self.evaluate(annotation, env);
+        // A library's value may meet an interface of the program's.
+        if !is_vague && self.semantics.typed.is_some() && annotation.class().is_some_and(|it| !it.is_concrete()) {
+            return value;
+        }
+        let promised = self.instance_of(&annotation);
         let is_class = |it: &Value| it.class().is_some_and(|class| class.syntax().kind == ClassKind::Concrete);
         let says_more = if is_vague { !promised.is_vague() } else { is_class(&promised) };
         if says_more { promised } else { value }
@@ -86,7 +91,12 @@ impl Resolver<'_> {
         let name = term.name().as_str().rsplit('\\').next().unwrap_or_default();
         match name {
             _ if self.library.type_wrappers.contains(&name) => first(),
-            _ if term.is_modelled() && !is_predefined(term) => Value::Term(self.typed_term(term)),
+            _ if term.is_modelled()
+                && !is_predefined(term)
+                && !(self.semantics.typed.is_some() && self.library.type_collections.contains(&name)) =>
+            {
+                Value::Term(self.typed_term(term))
+            }
             _ if self.library.type_collections.contains(&name) => {
                 self.collection_of(types.last().map(|it| self.instance_of(it)).unwrap_or_default())
             }

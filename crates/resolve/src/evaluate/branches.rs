@@ -76,7 +76,7 @@ impl Resolver<'_> {
                 reaches(flow, slots).then(|| value_in(changes, slots, *name).or_else(|| slots.get(*name))).flatten()
             };
             let joined = match (after(then_flow, &then_changes), after(other_flow, &other_changes)) {
-                (Some(a), Some(b)) => a.or_else(b),
+                (Some(a), Some(b)) => self.joined(a, b),
                 (Some(only), None) | (None, Some(only)) => only,
                 (None, None) => continue,
             };

@@ -22,6 +22,12 @@ impl Resolver<'_> {
         let result = self.nested(|| match callee {
             _ if let Some(result) = self.current_probe().and_then(|it| it.call(self, callee, &arguments)) => result,
             Value::Function(function) => {
+                let chosen = self.semantics.typed.as_ref().and_then(|it| (it.overload)(self, function, &arguments));
+                let function = match &chosen {
+                    Some(Value::Function(overload)) => overload,
+                    Some(inherited) => return self.call(inherited, arguments),
+                    None => function,
+                };
                 self.note_called(function);
                 self.run_function(function, arguments, false)
             }
@@ -140,6 +146,11 @@ impl Resolver<'_> {
             return callee;
         }
         let arguments = self.arguments(call, env);
+        if let Some(made) =
+            self.semantics.typed.as_ref().and_then(|it| (it.apply_type)(self, &callee, call.kind, &arguments))
+        {
+            return made;
+        }
         self.note_callee(&callee, None, &arguments);
         match (call.kind, &callee) {
             (CallKind::New, Value::Function(function)) => {
@@ -161,6 +172,12 @@ impl Resolver<'_> {
             return self.method(receiver, name);
         }
         let arguments = self.arguments(call, env);
+        // `package.Type(value)`.
+        if let (Value::Module(_), Some(typed)) = (receiver, &self.semantics.typed)
+            && let Some(made) = (typed.apply_type)(self, &self.member(receiver, name), call.kind, &arguments)
+        {
+            return made;
+        }
         self.call_method(receiver, name, arguments)
     }
 
@@ -230,7 +247,11 @@ impl Resolver<'_> {
         if !self.is_probing() && !definition.usage.is_listed.replace(true) {
             self.definitions.borrow_mut().push(definition.clone());
             if env.frame.definition.is_none() {
-                env.frame.module.definitions.borrow_mut().push(definition.clone());
+                let module = &env.frame.module;
+                [module]
+                    .into_iter()
+                    .chain(&module.package)
+                    .for_each(|it| it.definitions.borrow_mut().push(definition.clone()));
             }
         }
         definition
@@ -266,6 +287,9 @@ impl Resolver<'_> {
         self.note_invocation(definition, &this);
         if definition.syntax.is_abstract {
             self.note_implementations(definition, &this);
+            if let Some(result) = self.call_abstract(function, &this, &arguments) {
+                return result;
+            }
         }
         let spent = definition.spent_on(&this);
         let is_costly =

@@ -8,7 +8,7 @@ use cr_syntax::{ClassKind, Expr, Field, Line};
 use rustc_hash::FxHashSet;
 
 use super::Env;
-use crate::languages::{Decorators, Definitions, Statics};
+use crate::languages::{Decorators, Statics};
 use crate::values::{Frame, Lineage, ScopeKind, Slots};
 use crate::{Class, Function, Limit, Resolver, Type, Value, limits};
 
@@ -42,8 +42,18 @@ impl Resolver<'_> {
 
     /// The classes that extend, use or implement this one, at any distance.
     pub fn descendants(&self, class: &Rc<Class>) -> Vec<Rc<Class>> {
+        let implicit = self.semantics.typed.as_ref().and_then(|it| it.implementations);
+        if let Some(implementations) = implicit.filter(|_| class.syntax.kind == ClassKind::Interface) {
+            // The key is apart from that of the interfaces that embed it.
+            let known = self.descendants.borrow().0.get(&!class.id()).cloned();
+            return known.unwrap_or_else(|| {
+                let found = implementations(self, class);
+                self.descendants.borrow_mut().0.insert(!class.id(), found.clone());
+                found
+            });
+        }
         // While modules load, looking at every class would import them in an order that the program does not.
-        while self.loading.get() == 0 || self.semantics.definitions == Definitions::Global {
+        while self.loading.get() == 0 || self.semantics.definitions.precede_code() {
             let next = self.descendants.borrow().1;
             let Some(below) = self.classes.borrow().get(next).cloned() else { break };
             self.descendants.borrow_mut().1 += 1;
@@ -109,7 +119,12 @@ impl Resolver<'_> {
 
     /// Evaluates an expression that stands in the class's text, such as the annotation of a field.
     pub fn evaluate_in(&self, class: &Rc<Class>, expression: &Expr) -> Value {
-        self.in_class(class, Value::Class(class.clone()), class.syntax.line, |env| self.evaluate(expression, env))
+        self.evaluate_for(class, class, expression)
+    }
+
+    /// The same for a class that inherits it.
+    pub(crate) fn evaluate_for(&self, class: &Rc<Class>, heir: &Rc<Class>, expression: &Expr) -> Value {
+        self.in_class(class, Value::Class(heir.clone()), class.syntax.line, |env| self.evaluate(expression, env))
     }
 
     /// The value of a keyword in a Python class's header.
@@ -146,6 +161,13 @@ impl Resolver<'_> {
             methods: RefCell::default(),
             members: OnceCell::new(),
             setters: OnceCell::new(),
+            outer: env
+                .frame
+                .class
+                .clone()
+                .filter(|_| self.semantics.typed.is_some())
+                .map(|it| (it, env.frame.this.clone()))
+                .into(),
             lineage: RefCell::default(),
             decorators: RefCell::default(),
             instances: RefCell::default(),

@@ -71,8 +71,10 @@ impl Resolver<'_> {
     }
 
     fn expand_decorators(&self, decorators: Vec<Value>, target: &Value) -> Vec<Value> {
-        if self.semantics.decorators != Decorators::Composed {
-            return decorators;
+        match self.semantics.decorators {
+            Decorators::Composed => {}
+            Decorators::Annotations => return self.with_meta_annotations(decorators),
+            Decorators::Metadata | Decorators::Applied => return decorators,
         }
         let mut expanded = Vec::new();
         for decorator in decorators.iter().flat_map(Value::flatten) {

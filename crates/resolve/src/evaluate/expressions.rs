@@ -110,7 +110,7 @@ impl Resolver<'_> {
         if let (Some("true"), Some("false")) | (Some("false"), Some("true")) = (then.as_str(), otherwise.as_str()) {
             return Text::unknown(hole_name(&choice.condition.test)).into();
         }
-        then.or_else(otherwise)
+        self.joined(then, otherwise)
     }
 
     fn evaluate_list(&self, items: &[Item], env: Env) -> Value {

@@ -32,6 +32,13 @@ impl Resolver<'_> {
         this
     }
 
+    /// One for which no constructor has run.
+    pub(crate) fn blank_instance(&self, class: &Rc<Class>) -> Value {
+        let object = self.new_object(Shape::Instance(class.clone()));
+        self.track(&object.slots);
+        Value::Object(object)
+    }
+
     pub(crate) fn construct_super(&self, arguments: Arguments, env: Env) {
         if let Some(object) = env.frame.this.as_object() {
             self.run_constructor(object, &self.classes_above(env), arguments);
@@ -45,6 +52,9 @@ impl Resolver<'_> {
     }
 
     fn run_constructor(&self, object: &Rc<Object>, classes: &[Rc<Class>], arguments: Arguments) {
+        if self.semantics.typed.as_ref().is_some_and(|it| (it.fill)(self, object, classes, &arguments)) {
+            return;
+        }
         let this = Value::Object(object.clone());
         if let Some(constructor) = constructor_in(classes) {
             self.call(&Value::Function(constructor.bound_to(this)), arguments);
@@ -75,7 +85,13 @@ impl Resolver<'_> {
             return Value::Unknown;
         }
         let candidates = if self.is_abstract(class) {
-            let concrete: Vec<_> = self.descendants(class).into_iter().filter(|it| !self.is_abstract(it)).collect();
+            let mut concrete: Vec<_> = self.descendants(class).into_iter().filter(|it| !self.is_abstract(it)).collect();
+            // A framework implements an interface that is marked for it. The program's own class is then a stand-in.
+            let is_marked =
+                || self.class_decorators(class).iter().any(|it| it.as_term().is_some_and(|it| it.is_modelled()));
+            if self.semantics.typed.is_some() && class.syntax.kind == ClassKind::Interface && is_marked() {
+                concrete.insert(0, class.clone());
+            }
             if (1..=IMPLEMENTATIONS).contains(&concrete.len()) { concrete } else { vec![class.clone()] }
         } else {
             vec![class.clone()]
@@ -97,7 +113,7 @@ impl Resolver<'_> {
         // Decorated fields are a framework's to fill, as those of a row are. The program's own instances are but examples.
         let is_filled = |it: &Rc<Class>| it.syntax.fields.iter().any(|field| !field.decorators.is_empty());
         let is_service = !class.instances.borrow().is_empty()
-            && classes.clone().any(|it| it.own_constructor().is_some())
+            && (self.semantics.typed.is_some() || classes.clone().any(|it| it.own_constructor().is_some()))
             && !classes.any(is_filled);
         class.instances.borrow().iter().filter(|it| is_service && is_wired(it)).cloned().collect()
     }

@@ -73,6 +73,7 @@ impl Resolver<'_> {
             (Value::Either(_), _) => self.for_each_receiver(value, |value| self.index(value, index)),
             // A generic class with its arguments.
             (Value::Class(_), _) if index.as_text().is_none() => value.clone(),
+            (Value::Function(_), _) if self.semantics.typed.is_some() => value.clone(),
             (Value::Object(alias), _) if matches!(alias.shape, Shape::Type) && index.is_list() => value.clone(),
             (Value::Term(term), Value::Either(all)) if all.iter().all(|it| it.as_text().is_none()) => {
                 self.term_index(term, index)
@@ -270,7 +271,8 @@ impl Resolver<'_> {
         }
         let lineage = self.lineage(class);
         let mut annotated = None;
-        for owner in &lineage.classes {
+        let promoted = self.semantics.typed.as_ref().and_then(|it| it.promoted).filter(|_| class.is_concrete());
+        for owner in lineage.classes.iter().take(if promoted.is_some() { 1 } else { usize::MAX }) {
             if wanted != Wanted::Method {
                 value =
                     value.or_else(|| owner.slots.get(name).filter(|_| self.semantics.statics == Statics::Inherited));
@@ -307,7 +309,9 @@ impl Resolver<'_> {
                 _ => return promised,
             }
         }
-        value.unwrap_or_else(|| self.undeclared_member(&this, class, name, wanted))
+        value
+            .or_else(|| promoted?(self, &this, class, name))
+            .unwrap_or_else(|| self.undeclared_member(&this, class, name, wanted))
     }
 
     /// What a field holds once the methods that assign it have had their turn.
@@ -326,7 +330,8 @@ impl Resolver<'_> {
     }
 
     fn promised_field(&self, owner: &Rc<Class>, field: &Field, this: &Value) -> Value {
-        let annotation = field.annotation.as_ref().map(|it| self.evaluate_in(owner, it)).unwrap_or_default();
+        let actual = this.class().filter(|_| self.semantics.typed.is_some()).unwrap_or(owner);
+        let annotation = field.annotation.as_ref().map(|it| self.evaluate_for(owner, actual, it)).unwrap_or_default();
         let decorators = if self.semantics.decorators == Decorators::Metadata {
             Vec::new()
         } else {

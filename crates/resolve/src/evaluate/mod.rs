@@ -18,6 +18,7 @@ mod parameters;
 pub mod probe;
 mod statements;
 pub mod trial;
+mod typed;
 mod variables;
 
 use std::rc::Rc;
@@ -26,7 +27,7 @@ pub(crate) use branches::Trail;
 pub(crate) use budget::LateCall;
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use memo::Memo;
-pub(crate) use operators::{contains, for_all};
+pub(crate) use operators::{contains, equals, for_all};
 
 use crate::values::{Frame, Scope};
 use crate::{Circumstances, Limit, Resolver, cuts, limits};

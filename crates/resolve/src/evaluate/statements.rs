@@ -85,7 +85,7 @@ impl Resolver<'_> {
                 let value = value.as_ref().map_or(Value::Null, |value| self.evaluate(value, env));
                 self.current_probe().inspect(|probe| probe.note_status(&value));
                 let earlier = env.frame.returned.take();
-                env.frame.returned.replace(Some(earlier.map_or(value.clone(), |earlier| earlier.or_else(value))));
+                env.frame.returned.replace(Some(earlier.map_or(value.clone(), |earlier| self.joined(earlier, value))));
                 return Flow::Return;
             }
             Stmt::Throw(value) => {
@@ -99,7 +99,7 @@ impl Resolver<'_> {
             Stmt::Loop(body) => self.run_loop(body, env),
             Stmt::Try(attempt) => return self.run_try(attempt, env),
             Stmt::Block(body) => return self.run_block(body, env),
-            Stmt::Function(_) | Stmt::Class(_) | Stmt::TypeAlias { .. } => {}
+            Stmt::Function(_) | Stmt::Class(_) | Stmt::TypeAlias { .. } | Stmt::Package(_) => {}
         }
         Flow::Next
     }

@@ -20,7 +20,10 @@ impl Resolver<'_> {
     pub(crate) fn variable(&self, name: Name, env: Env) -> Value {
         for scope in env.scope.chain() {
             match (&scope.kind, scope.slots.get(name)) {
-                (ScopeKind::Module, Some(value)) => return self.settle(&env.frame.module, name, value),
+                (ScopeKind::Module, Some(value)) => {
+                    let module = &env.frame.module;
+                    return self.settle(module.package.as_ref().unwrap_or(module), name, value);
+                }
                 (_, Some(value)) => return value,
                 (ScopeKind::Class(class, line), None) => {
                     let is_above = class.syntax().fields.iter().any(|field| field.name == name && field.line < *line);
@@ -32,7 +35,8 @@ impl Resolver<'_> {
             }
         }
         let module = &env.frame.module;
-        self.imported_variable(module, name).unwrap_or_else(|| self.predefined(module, name))
+        let inherited = self.semantics.typed.as_ref().and_then(|it| (it.inherited_name)(self, name, env));
+        inherited.or_else(|| self.imported_variable(module, name)).unwrap_or_else(|| self.predefined(module, name))
     }
 
     /// The value of a module's variable once the program is up: functions that assign it will have run.
@@ -83,7 +87,8 @@ impl Resolver<'_> {
         if !self.semantics.block_scopes && !is_outer() {
             return self.write(&own.slots, name, value);
         }
-        let scope = env.scope.chain().find(|scope| scope.slots.has(name)).unwrap_or(&env.frame.module.scope);
+        let outermost = &env.frame.module.package.as_ref().unwrap_or(&env.frame.module).scope;
+        let scope = env.scope.chain().find(|scope| scope.slots.has(name)).unwrap_or(outermost);
         // A probe keeps its own copy of what it must not change.
         if self.is_frozen(scope.slots.id) {
             return self.write(&own.slots, name, value);
@@ -112,6 +117,11 @@ impl Resolver<'_> {
             },
             Pattern::Place(place) => self.assign_place(place, value, env),
             Pattern::Append(list) => self.append(&self.container(list, env), [value]),
+            Pattern::List { items, .. } if self.semantics.typed.as_ref().is_some_and(|it| it.has_several_results) => {
+                for (position, item) in items.iter().enumerate() {
+                    self.bind(item, self.result_at(&value, position, items.len()), binding, env);
+                }
+            }
             Pattern::List { items, rest } => {
                 for (position, item) in items.iter().enumerate() {
                     self.bind(item, self.index(&value, &Value::Number(position as f64)), binding, env);

@@ -1,16 +1,18 @@
 //! What differs between languages: one table for each. The rest of the resolver reads the table, and names no language.
 
+pub(crate) mod go;
+mod java;
 pub(crate) mod javascript;
 mod php;
 mod python;
 
 use std::rc::Rc;
 
-use cr_syntax::{Language, Name, Stmt};
+use cr_syntax::{CallKind, Language, Name, Stmt};
 
 use crate::builtins::Builtin;
 use crate::evaluate::Env;
-use crate::{Arguments, FileId, Module, Resolver, Value};
+use crate::{Arguments, Class, FileId, Function, Module, Object, Resolver, Value};
 
 pub(crate) struct Semantics {
     // Names and scopes.
@@ -102,6 +104,37 @@ pub(crate) struct Semantics {
     pub predefined: fn(&Resolver, &Rc<Module>, Name) -> Option<Value>,
     /// A method of a string, collection, function or promise; nothing if the receiver has its own.
     pub method: fn(&Resolver, &Value, Name, &Arguments) -> Option<Value>,
+    pub typed: Option<Typed>,
+}
+
+type Promotion = fn(&Resolver, &Value, &Rc<Class>, Name) -> Option<Value>;
+type Implementations = fn(&Resolver, &Rc<Class>) -> Vec<Rc<Class>>;
+type Filling = fn(&Resolver, &Rc<Object>, &[Rc<Class>], &Arguments) -> bool;
+
+/// What a compiled language with packages and declared types has besides.
+pub(crate) struct Typed {
+    /// How many bytes at the start of a rule's path name a package, which may hold dots.
+    pub package_in_path: fn(&str) -> usize,
+    /// The module whose names a file shares.
+    pub package_of: fn(&Resolver, FileId) -> Option<Rc<Module>>,
+    /// Declares what is a part of the program beside the unit's own files.
+    pub declare: fn(&Resolver),
+    /// Does what the program does when it is run.
+    pub start: fn(&Resolver),
+    /// A member that is named without its instance or class.
+    pub inherited_name: fn(&Resolver, Name, Env) -> Option<Value>,
+    /// A call of a type that is no call of a constructor.
+    pub apply_type: fn(&Resolver, &Value, CallKind, &Arguments) -> Option<Value>,
+    /// Gives a new instance its fields where no constructor does, and says whether it has.
+    pub fill: Filling,
+    /// What is called in the place of a method, by the arguments.
+    pub overload: fn(&Resolver, &Rc<Function>, &Arguments) -> Option<Value>,
+    /// Where a class's bases are fields that it holds: a member of one of those.
+    pub promoted: Option<Promotion>,
+    /// Where a class does not name its interfaces: those that implement one.
+    pub implementations: Option<Implementations>,
+    /// A function may give a list of results, of which a library's call is the first.
+    pub has_several_results: bool,
 }
 
 /// When a named function or class comes to exist.
@@ -113,6 +146,14 @@ pub(crate) enum Definitions {
     Global,
     /// Where its statement is run.
     InOrder,
+    /// Before any code runs, under a name of its package. A file has no statements.
+    InPackages,
+}
+
+impl Definitions {
+    pub fn precede_code(self) -> bool {
+        matches!(self, Self::Global | Self::InPackages)
+    }
 }
 
 /// Where a function's `this` comes from.
@@ -133,6 +174,8 @@ pub(crate) enum Decorators {
     Metadata,
     /// They are called with their target where it is defined.
     Applied,
+    /// They describe their target. Those of a field may ask for injection, and the program's own stand for theirs.
+    Annotations,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -161,6 +204,8 @@ impl Semantics {
             Language::TypeScript => &javascript::SEMANTICS,
             Language::Php => &php::SEMANTICS,
             Language::Python => &python::SEMANTICS,
+            Language::Go => &go::SEMANTICS,
+            Language::Java => &java::SEMANTICS,
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Class {
     pub(crate) members: OnceCell<Members>,
     /// For each field, the positions of the methods that assign it, but for constructors.
     pub(crate) setters: OnceCell<FxHashMap<NameKey, Vec<usize>>>,
+    /// The class that it is written in, with the `this` there.
+    pub(crate) outer: RefCell<Option<(Rc<Class>, Value)>>,
     pub(crate) lineage: RefCell<Option<Rc<Lineage>>>,
     pub(crate) decorators: RefCell<Option<Vec<Value>>>,
     /// Those that the code constructs.
@@ -52,6 +54,7 @@ pub(crate) struct Members {
 struct Member {
     field: Option<u32>,
     method: Option<u32>,
+    is_overloaded: bool,
 }
 
 /// Everything that a class inherits from.
@@ -117,6 +120,10 @@ impl Class {
         self.methods.borrow().get(self.members().by_name.get(&NameKey::of(name))?.method? as usize).cloned()
     }
 
+    pub(crate) fn is_overloaded(&self, name: Name) -> bool {
+        self.members().by_name.get(&NameKey::of(name)).is_some_and(|it| it.is_overloaded)
+    }
+
     pub(crate) fn own_constructor(&self) -> Option<Rc<Definition>> {
         self.methods.borrow().get(self.members().constructor?).cloned()
     }
@@ -143,9 +150,10 @@ impl Class {
             for (at, field) in self.syntax.fields.iter().enumerate() {
                 members.by_name.entry(NameKey::of(field.name)).or_default().field = Some(at as u32);
             }
-            for (at, method) in self.syntax.methods.iter().enumerate() {
+            for (at, method) in self.methods.borrow().iter().map(|it| &it.syntax).enumerate() {
                 if let Some(name) = method.name.filter(|_| method.kind != FunctionKind::Setter) {
-                    members.by_name.entry(NameKey::of(name)).or_default().method = Some(at as u32);
+                    let member = members.by_name.entry(NameKey::of(name)).or_default();
+                    member.is_overloaded = member.method.replace(at as u32).is_some();
                 }
                 if method.kind == FunctionKind::Constructor {
                     members.constructor = Some(at);

@@ -216,6 +216,8 @@ impl Value {
             Self::Class(class) if crate::languages::Semantics::of(class.language()).names_are_callables => {
                 Text::from(class.name().as_str())
             }
+            // A constant of an enum.
+            Self::Object(constant) if let Some(Self::Text(own)) = constant.get(crate::names::name!("#name")) => own,
             _ => Text::unknown(name),
         }
     }

@@ -14,7 +14,9 @@ pub struct Module {
     /// For a Python package without `__init__.py`, a file that imports it.
     pub(crate) file: FileId,
     pub(crate) language: Language,
-    /// The folder of a Python package.
+    /// The Go package that it is a file of.
+    pub(crate) package: Option<Rc<Module>>,
+    /// The folder of a Python or Go package.
     pub(crate) folder: Option<String>,
     pub(crate) scope: Rc<Scope>,
     /// Names that are bound when they are first read, so that only a real cycle of values is a cycle.
@@ -58,6 +60,11 @@ pub(crate) enum Lazy {
     },
     /// The index of a type alias among the module's statements.
     Alias(usize),
+    /// A package's variable, by the index of its declaration among a file's statements.
+    Declared {
+        file: FileId,
+        position: usize,
+    },
 }
 
 #[derive(Clone)]

@@ -22,7 +22,8 @@ pub use self::flows::{CELL, Flow, Layer, Move, Place, Root};
 pub use self::guards::{GuardRule, Guards};
 pub use self::statements::*;
 
-pub const LANGUAGES: [Language; 3] = [Language::TypeScript, Language::Php, Language::Python];
+pub const LANGUAGES: [Language; 5] =
+    [Language::TypeScript, Language::Php, Language::Python, Language::Go, Language::Java];
 
 /// A fault in one of the built-in packs.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -162,6 +163,8 @@ pub fn languages_of(id: &str) -> &'static [Language] {
         Some((_, "ts")) => &[Language::TypeScript],
         Some((_, "php")) => &[Language::Php],
         Some((_, "py")) => &[Language::Python],
+        Some((_, "go")) => &[Language::Go],
+        Some((_, "java")) => &[Language::Java],
         Some((_, "any")) => &LANGUAGES,
         _ => &[],
     }

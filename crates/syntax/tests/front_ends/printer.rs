@@ -34,6 +34,7 @@ fn statement(it: &Stmt) -> String {
         Stmt::Return(it) => format!("return {}", join(it, "", |it| expr(it))),
         Stmt::Throw(it) => format!("throw {}", join(it, "", |it| expr(it))),
         Stmt::Break => "break".into(),
+        Stmt::Package(name) => format!("package {name}"),
         Stmt::Continue => "continue".into(),
         Stmt::If(it) => {
             let otherwise = when(!it.otherwise.is_empty(), &format!(" else {}", block(&it.otherwise)));

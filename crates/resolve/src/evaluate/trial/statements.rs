@@ -74,7 +74,7 @@ impl Trial<'_, '_> {
             Stmt::Loop(body) => self.in_loop(|| self.any_turns(|| drop(self.run_block(body, env)))),
             Stmt::Try(attempt) => self.run_try(attempt, env),
             Stmt::Block(body) => drop(self.run_block(body, env)),
-            Stmt::Class(_) | Stmt::TypeAlias { .. } | Stmt::Constant { .. } | Stmt::Export(_) => {}
+            Stmt::Class(_) | Stmt::TypeAlias { .. } | Stmt::Constant { .. } | Stmt::Export(_) | Stmt::Package(_) => {}
         }
     }
 

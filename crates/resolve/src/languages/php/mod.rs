@@ -60,6 +60,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     environments: &["_ENV.*"],
     predefined,
     method: |resolver, receiver, name, given| resolver.file_info_method(receiver, &name, given),
+    typed: None,
 };
 
 fn predefined(resolver: &Resolver, module: &Rc<Module>, name: Name) -> Option<Value> {

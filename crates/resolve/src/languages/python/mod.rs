@@ -80,6 +80,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     environments: functions::ENVIRONMENTS,
     predefined,
     method,
+    typed: None,
 };
 
 fn predefined(resolver: &Resolver, module: &Rc<Module>, name: Name) -> Option<Value> {

@@ -1,0 +1,6 @@
+//! Extractors for Java.
+
+use cr_rules::prelude::*;
+
+/// The Rust that a pack can name under `code`.
+pub const CODE: &[(&str, Code)] = &[];
