@@ -1,6 +1,11 @@
 //! Extractors for Java.
 
+mod annotations;
+mod beans;
+mod settings;
+
 use cr_rules::prelude::*;
 
 /// The Rust that a pack can name under `code`.
-pub const CODE: &[(&str, Code)] = &[];
+pub const CODE: &[(&str, Code)] =
+    &[("annotations", annotations::install), ("beans", beans::install), ("settings", settings::install)];

@@ -88,6 +88,7 @@ pub struct Services {
     pub entry_points: Names,
     pub php_applications: Names,
     pub application_plugins: Names,
+    pub name_settings: Names,
     pub composer_library_types: Names,
     pub workspace_files: Names,
     pub project_lists: Names,

@@ -6,6 +6,7 @@ pub mod helm;
 pub mod inflect;
 pub mod nginx;
 pub mod prisma;
+pub mod properties;
 pub mod protobuf;
 pub mod route;
 pub mod sql;

@@ -83,7 +83,7 @@ impl Layout {
                 requirements: survey.requirements(base),
             });
         }
-        names::assign(&mut units, manifests, repository, config);
+        names::assign(&mut units, tree, manifests, repository, config);
         let layout = Self { units, is_run, homes: Vec::new() };
         let of_folders = tree.for_each_folder(|folder| layout.home_of_folder(folder));
         Self { homes: tree.all().map(|(file, _)| of_folders[tree.folder_of(file).index()]).collect(), ..layout }

@@ -2,14 +2,16 @@
 
 use cr_checkout::conventions::CONVENTIONS;
 use cr_config::Config;
+use cr_formats::properties;
 use rustc_hash::FxHashMap;
 
 use super::Unit;
 use crate::manifest::Manifests;
 use crate::paths;
+use crate::tree::Tree;
 
 /// Gives each unit a name that no other answers to.
-pub(super) fn assign(units: &mut [Unit], manifests: &Manifests, repository: &str, config: &Config) {
+pub(super) fn assign(units: &mut [Unit], tree: &Tree, manifests: &Manifests, repository: &str, config: &Config) {
     let repository = paths::file_name(repository);
     let folders = counted(units.iter().map(|unit| paths::file_name(&unit.path)));
     let by_folder = |unit: &Unit| match paths::file_name(&unit.path) {
@@ -18,7 +20,8 @@ pub(super) fn assign(units: &mut [Unit], manifests: &Manifests, repository: &str
         name => name.to_owned(),
     };
     let by_folder: Vec<String> = units.iter().map(by_folder).collect();
-    let stated: Vec<_> = units.iter().map(|unit| stated_name(unit, manifests)).collect();
+    let stated: Vec<_> =
+        units.iter().map(|unit| configured_name(unit, tree).or_else(|| stated_name(unit, manifests))).collect();
     let enclosing: Vec<_> = units.iter().map(|unit| enclosing_name(unit, repository)).collect();
     // A root that only holds the others is no service, and so gives way to one of its name.
     let holds_others = |unit: &Unit| unit.is_workspace || unit.path.is_empty() && unit.manifest.is_none();
@@ -42,6 +45,20 @@ pub(super) fn assign(units: &mut [Unit], manifests: &Manifests, repository: &str
             None => (name, folder_name.clone()),
         };
     }
+}
+
+/// The name under which a Java application registers, and by which others call it.
+fn configured_name(unit: &Unit, tree: &Tree) -> Option<String> {
+    let resources = Some(paths::join(&unit.base, "src/main/resources")).filter(|it| tree.is_dir(it))?;
+    let stems = ["config/application", "application", "config/bootstrap", "bootstrap"].into_iter();
+    let mut files = stems.flat_map(|stem| ["properties", "yml", "yaml"].map(|it| format!("{resources}/{stem}.{it}")));
+    let name = files.find_map(|path| {
+        let first = properties::documents(&path, &tree.read(tree.file(&path)?)?).ok()?.into_iter().next()?;
+        first.into_iter().find(|it| CONVENTIONS.services.name_settings.contains(it.key.as_str()))
+    })?;
+    let default = name.value.strip_prefix("${").and_then(|it| it.strip_suffix('}')?.split_once(':'));
+    let name = default.map_or(name.value.as_str(), |(_, default)| default);
+    (!name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it))).then(|| name.to_owned())
 }
 
 /// Only the main manifest and those of its ecosystem count: a PHP application's `package.json` names its assets.

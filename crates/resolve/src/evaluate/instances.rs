@@ -33,7 +33,7 @@ impl Resolver<'_> {
     }
 
     /// One for which no constructor has run.
-    pub(crate) fn blank_instance(&self, class: &Rc<Class>) -> Value {
+    pub fn blank_instance(&self, class: &Rc<Class>) -> Value {
         let object = self.new_object(Shape::Instance(class.clone()));
         self.track(&object.slots);
         Value::Object(object)

@@ -46,6 +46,11 @@ pub fn install(kit: &mut Kit) {
 }
 
 impl Cx<'_, '_> {
+    /// Gives a dictionary or list a place, which a rule's `at` can point to.
+    pub fn placed(&self, value: Value, site: cr_resolve::Site) -> Value {
+        documents::placed(self, value, site)
+    }
+
     /// Calls a function of this pack, or `other::function` of another.
     pub fn apply(&self, name: &str, given: impl IntoIterator<Item = Value>) -> Option<Value> {
         let (pack, name) = self.pack.locate(name, &self.session.packs)?;

@@ -5,6 +5,12 @@ use std::rc::Rc;
 use crate::{Class, Name, Resolver, Term, Value};
 
 impl Resolver<'_> {
+    /// The class, and then the program's classes and interfaces from which a framework lets it inherit annotations.
+    pub fn supertypes(&self, class: &Rc<Class>) -> Vec<Rc<Class>> {
+        let lineage = self.lineage(class);
+        lineage.classes.iter().chain(lineage.interfaces.iter().filter_map(Value::class)).cloned().collect()
+    }
+
     /// Each annotation, and after it those of its class.
     pub(crate) fn with_meta_annotations(&self, annotations: Vec<Value>) -> Vec<Value> {
         let mut all = Vec::with_capacity(annotations.len());

@@ -1,0 +1,13 @@
+format: 1
+id: annotations-java@v1
+# What the packs of frameworks that read annotations share. Rust tells an override from an overload.
+code: annotations
+functions:
+  # The class, and the program's classes and interfaces above it.
+  supertypes(class): code
+  # Its annotated methods, inherited ones too. Each has the `method` that runs, the `declarations` that this overrides,
+  # and the `decorators` of them all, the nearest first.
+  members(class): code
+  declaredType(method): code
+  # For `decorators`, which then gives those of the class and of all above it.
+  inherited(class): "{decorators: supertypes(class).map(it.decorators()).flat()}"
