@@ -16,7 +16,7 @@ const DEPTH: usize = 12;
 const NAMING_WORDS: [&str; 8] = ["TOPIC", "QUEUE", "EXCHANGE", "ROUTING", "BINDING", "SERVICE", "URL", "PATH"];
 
 pub fn install(kit: &mut Kit) {
-    kit.function("property", |cx, given| Some(given.first()?.map(|key| of_key(cx, key))));
+    kit.function("property", |cx, given| Some(given.first()?.map(|key| of_key(cx, key))).filter(|it| !it.is_null()));
     kit.function("expand", |cx, given| Some(expand(cx, given.first()?)));
     kit.function("required", |cx, given| Some(required(cx, given.first()?.as_str()?, 0)));
     kit.function("place", |cx, given| {

@@ -105,7 +105,9 @@ impl Run<'_, '_, '_> {
     }
 
     pub fn key(&self, from: &Value, key: Name) -> Option<Value> {
-        let found = self.cx.option(from, key);
+        // Go has a library's structs where the others have dictionaries.
+        let is_struct = from.as_term().is_some() && self.cx.language() == cr_resolve::Language::Go;
+        let found = is_struct.then(|| self.cx.attribute(from, &key)).flatten().or_else(|| self.cx.option(from, key));
         if found.is_none() && from.alternatives().iter().filter_map(Value::as_object).any(|it| it.is_open()) {
             self.has_missed_key.set(true);
         }

@@ -40,6 +40,11 @@ impl<'t> Go<'t> {
                 self.define(&names, values, None, out);
             }
             "assignment_statement" => out.extend(self.assignment(node).map(Stmt::Expr)),
+            "send_statement" => {
+                let callee = member(self.expression(node.field("channel")), "#send".into(), node.line());
+                let value = vec![Argument::Positional(self.expression(node.field("value")))];
+                out.push(Stmt::Expr(Expr::Call(self.state.call(CallKind::Plain, callee, value, node.line()))));
+            }
             "inc_statement" | "dec_statement" => {
                 out.push(Stmt::Expr(assign(place(self.expression(node.first())), Expr::Unknown)))
             }

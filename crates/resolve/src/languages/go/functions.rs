@@ -2,6 +2,7 @@
 
 use crate::builtins::Builtin;
 use crate::builtins::strings::{Ends, recase, trim};
+use crate::names::name;
 use crate::{Arguments, Name, Resolver, Shape, Value};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
@@ -65,6 +66,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
             "path/filepath.{Clean,FromSlash,ToSlash}",
             "slices.Clone",
             "maps.Clone",
+            "text/template.Must",
             "net/http.HandlerFunc",
         ],
         |_, given| given.at(0).cloned(),
@@ -106,6 +108,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     (&["net.JoinHostPort"], |it, given| {
         Some(it.concat([(given.at(0)?.clone(), "host"), (Value::text(":"), ""), (given.at(1)?.clone(), "port")]))
     }),
+    (&["text/template.New().Parse"], |it, given| Some(it.dictionary([(name!("#template"), given.at(0)?.clone())]))),
     (&["sync.Once().Do"], |it, given| Some(it.call(given.at(0)?, Arguments::default()))),
     (&["sync.{OnceFunc,OnceValue,OnceValues}"], |_, given| given.at(0).cloned()),
 ];
@@ -115,6 +118,15 @@ pub(super) fn method(resolver: &Resolver, receiver: &Value, name: Name, given: &
         // A named type of string mostly spells itself so.
         (Value::Text(_), "String") => Some(receiver.clone()),
         (Value::Function(_), "ServeHTTP") => Some(resolver.call(receiver, given.clone())),
+        (Value::Object(_), "#send") => {
+            resolver.append(receiver, given.at(0).filter(|it| it.id().is_some()).cloned());
+            Some(Value::Null)
+        }
+        (Value::Object(holder), "Execute") => {
+            let data = given.at(1).cloned().unwrap_or_default();
+            resolver.write_to(given.at(0)?, &holder.get(name!("#template"))?.map(|it| rendered(resolver, it, &data)));
+            Some(Value::Unknown)
+        }
         (Value::Object(_), "String") => resolver.built_text(receiver),
         (Value::Object(_), "WriteString" | "WriteByte" | "WriteRune") => resolver.write_to(receiver, given.at(0)?),
         _ => None,
@@ -138,4 +150,23 @@ fn of_text(given: &Arguments, change: impl Fn(&crate::Text) -> Option<Value>) ->
 
 fn as_method(resolver: &Resolver, name: &str, given: &Arguments) -> Option<Value> {
     of_text(given, |text| resolver.string_method(text, name, &Arguments::of(given.positional[1..].iter().cloned())))
+}
+
+/// A template whose actions are plain fields. One that is a setting stays so, with what its default gives.
+fn rendered(resolver: &Resolver, template: &Value, data: &Value) -> Value {
+    let by_default = template.as_text().map(|it| it.by_default());
+    let Some(mut rest) = by_default.as_ref().and_then(|it| it.as_str()) else { return Value::Unknown };
+    let mut parts = Vec::new();
+    while let Some((before, (action, after))) = rest.split_once("{{").and_then(|(a, b)| Some((a, b.split_once("}}")?)))
+    {
+        let field = action.trim().strip_prefix('.').filter(|it| it.chars().all(char::is_alphanumeric));
+        let Some(field) = field else { return Value::Unknown };
+        parts.extend([(Value::text(before), ""), (resolver.member(data, field.into()), "value")]);
+        rest = after;
+    }
+    let text = resolver.concat(parts.into_iter().chain([(Value::text(rest), "")]));
+    match template.as_str() {
+        Some(_) => text,
+        None => resolver.or_default(&Value::Unknown, "template", false, &mut || text.clone()),
+    }
 }
