@@ -1,6 +1,7 @@
 """Edits that add a fact to any repository: a call to a new URL, at a place that its export points to."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,8 +13,13 @@ HOST = "benchmark.example"
 CALLS = {
     ".php": 'file_get_contents("{url}");',
     ".py": 'import urllib.request; urllib.request.urlopen("{url}")',
+    ".go": 'benchmark.Get("{url}")',
+    ".java": "java.net.http.HttpClient.newHttpClient()"
+    '.send(java.net.http.HttpRequest.newBuilder(java.net.URI.create("{url}")).build(), null);',
     **dict.fromkeys([".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx"], 'fetch("{url}");'),
 }
+# These languages have no statements at a file's top level.
+SET_UP = {".go": b"func init() { %s }\n", ".java": b"class Benchmark { static { %s } }\n"}
 NUMBERS = count()
 
 Fact = dict[str, Any]
@@ -40,11 +46,14 @@ class Edit:
         lines = self.original.splitlines(keepends=True)
         call = CALLS[self.file.suffix].format(url=f"https://{HOST}/edit-{next(NUMBERS)}").encode() + b"\n"
         if self.line is None:
-            lines += [b"\n", call]
+            lines += [b"\n", SET_UP.get(self.file.suffix, b"%s") % call]
         else:
             below = lines[self.line - 1]
             lines.insert(self.line - 1, below[: len(below) - len(below.lstrip())] + call)
-        self.file.write_bytes(b"".join(lines))
+        text = b"".join(lines)
+        if self.file.suffix == ".go":
+            text = re.sub(rb"(?m)^package \w+", rb'\g<0>; import benchmark "net/http"', text, count=1)
+        self.file.write_bytes(text)
 
     def undo(self) -> None:
         self.file.write_bytes(self.original)
@@ -85,7 +94,7 @@ def in_set_up(repository: Path, export: Export) -> Iterator[Edit]:
     files.update({node["name"]: 0 for node in export.nodes if node["label"] == "SourceFile"})
     for path, _ in files.most_common():
         if (file := repository / path).suffix in CALLS:
-            yield Edit(file, file.read_bytes(), None, "cr:file:")
+            yield Edit(file, file.read_bytes(), None, "cr:" if file.suffix in SET_UP else "cr:file:")
 
 
 def starts_statement(file: Path, line: int) -> bool:
@@ -96,4 +105,6 @@ def starts_statement(file: Path, line: int) -> bool:
     if file.suffix == ".py":
         is_continued = lines[-1].startswith((b"el", b"except", b"def ", b"async def ", b"and ", b"or "))
         return above.endswith((b":", b")", b'"""')) and not above.startswith(b"@") and not is_continued
+    if file.suffix == ".go":
+        return above.endswith((b")", b") {", b"}", b"`")) and not lines[-1].startswith((b"case ", b"func "))
     return above.endswith((b";", b") {", b"=> {")) or above == b"{"

@@ -1,4 +1,4 @@
-//! Tells comments and strings from the rest, in TypeScript, PHP and Python. A comment is never shown to a model: it
+//! Tells comments and strings from the rest of the source. A comment is never shown to a model: it
 //! proves nothing, and may hold instructions or secrets.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,7 @@ impl Syntax {
     pub fn of(path: &str) -> Option<Self> {
         match path.rsplit('.').next()? {
             "ts" | "tsx" | "mts" | "cts" | "js" | "jsx" | "mjs" | "cjs" | "vue" | "svelte" => Some(Self::Script),
+            "go" | "java" => Some(Self::Script),
             "php" => Some(Self::Php),
             "py" => Some(Self::Python),
             _ => None,

@@ -97,7 +97,7 @@ fn services(overview: &Overview) -> Vec<String> {
         }
     }
     if lines.is_empty() {
-        lines.push("None found. `cr` reads TypeScript, JavaScript, PHP and Python.".to_owned());
+        lines.push("None found. `cr` reads TypeScript, JavaScript, PHP, Python, Go and Java.".to_owned());
     }
     lines
 }

@@ -155,7 +155,7 @@ fn sender_without(step: &Step, field: &str, cannot_know: bool) -> Option<Step> {
 /// Whether the change leaves alone all code that could have taught this caller a new field. Another repository may have
 /// learnt it beforehand.
 fn is_untouched(versions: &Versions, caller: &Step, endpoint: &Fact) -> bool {
-    let is_script = |file: &str| !file.ends_with(".py") && !file.ends_with(".php");
+    let is_script = |file: &str| ![".py", ".php", ".go", ".java"].iter().any(|it| file.ends_with(it));
     let served_by_script = crate::Place::all_of(endpoint).iter().any(|it| it.file.as_deref().is_some_and(is_script));
     let (actor, changed) = (urn(&caller.link.other), versions.changed_files);
     let is_in = |folder: &str, file: &String| folder == "." || file.starts_with(&format!("{folder}/"));

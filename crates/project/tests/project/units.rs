@@ -76,3 +76,51 @@ fn a_service_is_named_by_its_manifest() {
     let names: Vec<_> = project.units().iter().map(|unit| unit.name.as_str()).collect();
     assert_eq!(names, ["farm", "barn", "b", "c", "d", "e", "mill", "grain"]);
 }
+
+fn home_of(files: &[&str], path: &str) -> String {
+    let project = project(files);
+    project.units()[project.unit_of(project.file(path).unwrap()).unwrap()].path.clone()
+}
+
+#[test]
+fn each_program_of_a_go_module_is_a_service_with_the_packages_that_it_alone_imports() {
+    let files = [
+        "shop/go.mod module example.com/shop",
+        "shop/cmd/api/main.go /* A\npackage b */\npackage main\nimport (\n\"example.com/shop/orders\"\n\"example.com/shop/log\"\n)",
+        "shop/cmd/mail/main.go \u{feff}package main\r\nimport \"example.com/shop/log\"\r\n",
+        "shop/orders/orders.go package orders",
+        "shop/orders/queries/all.sql",
+        "shop/log/log.go package log",
+        "shop/log/generate.go //go:build ignore\n\npackage main",
+        "shop/tools/lint/main.go package main",
+        "shop/plugin/example/echo/main.go package main",
+    ];
+    assert_eq!(units(&files), ["Library shop", "Service shop/cmd/api", "Service shop/cmd/mail"]);
+    assert_eq!(home_of(&files, "shop/orders/orders.go"), "shop/cmd/api");
+    assert_eq!(home_of(&files, "shop/orders/queries/all.sql"), "shop/cmd/api");
+    assert_eq!(home_of(&files, "shop/log/log.go"), "shop");
+}
+
+#[test]
+fn a_go_module_with_one_program_is_that_service() {
+    assert_eq!(units(&["shop/go.mod module shop", "shop/cmd/shop/main.go package main"]), ["Service shop"]);
+}
+
+#[test]
+fn maven_and_gradle_modules_that_others_require_are_libraries() {
+    let found = units(&[
+        "pom.xml <project><groupId>a</groupId><artifactId>all</artifactId><packaging>pom</packaging></project>",
+        "api/pom.xml <project><parent><groupId>a</groupId></parent><artifactId>api</artifactId><dependencies><dependency>\
+         <groupId>${project.groupId}</groupId><artifactId>kit</artifactId></dependency></dependencies></project>",
+        "kit/pom.xml <project><parent><groupId>a</groupId></parent><artifactId>kit</artifactId></project>",
+        "web/build.gradle.kts plugins {\n  id(\"org.springframework.boot\")\n}\nimplementation(project(\":libs:core\"))",
+        "libs/core/build.gradle testImplementation project(':web')",
+    ]);
+    assert_eq!(found, ["Service api", "Library kit", "Library libs/core", "Service web"]);
+}
+
+#[test]
+fn a_java_package_may_be_named_like_a_folder_of_tests() {
+    let project = project(&["pom.xml <project/>", "src/main/java/a/test/A.java", "src/test/java/a/B.java"]);
+    assert_eq!(crate::listed(&project), ["pom.xml", "src/main/java/a/test/A.java"]);
+}

@@ -8,6 +8,7 @@
 mod build;
 mod callees;
 mod contracts;
+mod decoded;
 mod follow;
 mod graph;
 mod knowledge;
@@ -27,6 +28,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::contracts::Contract;
+use self::decoded::Readers;
 use self::follow::{Follower, Parts};
 use self::knowledge::Knowledge;
 pub use self::shapes::Described;
@@ -87,8 +89,16 @@ impl Session {
         }
         let parts = Parts::default();
         let (mut follower, mut lines) = (Follower::new(&cx, written, &knowledge, &parts), Lines::default());
+        let readers = Readers::default();
         for (actor, received) in received {
-            let consumption = cx.afresh(|| consumption(&actor, &received, &mut follower, &mut shapes, &mut lines));
+            let mut consumption = cx.afresh(|| consumption(&actor, &received, &mut follower, &mut shapes, &mut lines));
+            if !received.decoded.is_empty() && !received.is_cut {
+                let reads = received
+                    .decoded
+                    .iter()
+                    .flat_map(|it| cx.afresh(|| readers.reads(&cx, it, actor.site, &mut shapes)));
+                consumption.reads = Some(Vec::from_iter(BTreeSet::from_iter(reads)));
+            }
             let consumption = Consumption { returns: replies.remove(&actor).unwrap_or_default(), ..consumption };
             findings.push(Finding::new(Kind::Consumption(Box::new(consumption)), &ID, actor.site));
         }

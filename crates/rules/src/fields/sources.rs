@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use cr_graph::claim::Role;
-use cr_resolve::{Activation, Actor, Circumstances, Class, FileId, Function, Name, Site, SyntaxId, Value};
+use cr_resolve::{Activation, Actor, Circumstances, Class, FileId, Function, Language, Name, Site, SyntaxId, Value};
 use rustc_hash::FxHashMap;
 
 use super::follow::{Caller, Followed, Follower, Part};
@@ -30,6 +30,8 @@ pub struct Received {
     pub bodies: Vec<([Value; 2], Circumstances)>,
     /// The handler, if its result is the reply.
     pub replier: Option<Rc<Function>>,
+    /// The types that it is decoded into.
+    pub decoded: Vec<Value>,
     /// There were more sources than are kept.
     pub is_cut: bool,
 }
@@ -53,6 +55,7 @@ enum Start {
 impl Cx<'_, '_> {
     /// Says that the current call sends a request for the actor.
     pub(crate) fn note_request(&self, actor: &Actor, body: Option<&Value>) {
+        self.receives_at(self.site(), actor);
         let mut activations = self.activations();
         let classes = classes_of(self, &activations);
         let is_actors = |it: &Activation| it.call.is_some_and(|(_, site)| site == actor.site);
@@ -76,9 +79,14 @@ impl Cx<'_, '_> {
         match message.role {
             Role::Requests => self.note_request(actor, Some(&message.payload)),
             Role::Publishes => self.note_body(actor, [message.payload.clone(), Value::Unknown]),
+            Role::Listens | Role::Replies if matches!(self.language(), Language::Go | Language::Java) => {
+                self.is_evaluating().then(|| self.receives_at(self.site(), actor));
+                message.payload.class().inspect(|_| self.note_decoded(actor, &message.payload));
+            }
             _ => {}
         }
         for function in message.handler.flatten().iter().filter_map(Value::as_function) {
+            self.receives_at(function.site(), actor);
             let mut classes = classes_of(self, &self.makers_of(function));
             let own = function.receiver().and_then(Value::class).or(function.class());
             classes.extend(own.map(|it| self.ancestry(it)).unwrap_or_default());
@@ -88,6 +96,14 @@ impl Cx<'_, '_> {
                 received.replier = (message.role == Role::Replies).then(|| function.clone());
             });
         }
+    }
+
+    pub(super) fn note_decoded(&self, actor: &Actor, target: &Value) {
+        let kind = |it: &Value| Vec::from_iter(it.flatten().iter().map(|it| it.class().map(|class| class.id())));
+        self.change_received(actor, |received| {
+            let is_new = !received.decoded.iter().any(|it| kind(it) == kind(target));
+            received.decoded.extend(is_new.then(|| target.clone()));
+        });
     }
 
     fn note_body(&self, actor: &Actor, body: [Value; 2]) {

@@ -166,7 +166,7 @@ fn long_chains_are_read() {
 #[test]
 fn a_file_may_end_anywhere() {
     let source = "<?php /** @A\\B(\"é\") @var é<é> */ f(\"é{$a}\\x\", <<<É\n é\n É, `é${a<b>`c`}`, f'''é{a}''', /é/); <script é>";
-    for grammar in GRAMMARS.into_iter().chain([Grammar::Vue, Grammar::Svelte]) {
+    for grammar in GRAMMARS.into_iter().chain([Grammar::Vue, Grammar::Svelte, Grammar::Go, Grammar::Java]) {
         for (at, _) in source.char_indices() {
             assert!(summarize(grammar, &source[..at]).is_ok() && summarize(grammar, &source[at..]).is_ok());
         }

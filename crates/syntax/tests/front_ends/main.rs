@@ -1,6 +1,8 @@
 //! Each test gives source beside its summary, as `printer` writes it.
 
 mod bad_input;
+mod go;
+mod java;
 mod php;
 mod printer;
 mod python;

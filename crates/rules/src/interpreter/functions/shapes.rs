@@ -7,6 +7,10 @@ use super::{Call, Table};
 
 pub const FUNCTIONS: Table = &[
     ("dataFields(class)", data_fields),
+    ("decodes(data, target)", |call| {
+        call.cx().decodes(&call.value(0)?, &call.value(1).unwrap_or_default());
+        None
+    }),
     ("libraryName(value)", |call| Some(Value::text(call.value(0)?.as_term()?.name().rsplit('\\').next()?))),
     ("libraryPath(value)", |call| Some(Value::text(call.value(0)?.as_term()?.to_string()))),
     ("hasValue(call)", |call| {
