@@ -9,5 +9,11 @@ functions:
   # and the `decorators` of them all, the nearest first.
   members(class): code
   declaredType(method): code
+  # The class that a method is called on, which may inherit it.
+  holder(method): code
+  # The classes and interfaces of libraries above it.
+  foreignTypes(class): code
+  # The artifacts that the service and its modules require, and the packages that they import, one in each line.
+  libraries(): code
   # For `decorators`, which then gives those of the class and of all above it.
   inherited(class): "{decorators: supertypes(class).map(it.decorators()).flat()}"

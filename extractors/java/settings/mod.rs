@@ -17,7 +17,7 @@ const NAMING_WORDS: [&str; 8] = ["TOPIC", "QUEUE", "EXCHANGE", "ROUTING", "BINDI
 
 pub fn install(kit: &mut Kit) {
     kit.function("property", |cx, given| Some(given.first()?.map(|key| of_key(cx, key))).filter(|it| !it.is_null()));
-    kit.function("expand", |cx, given| Some(expand(cx, given.first()?)));
+    kit.function("expand", |cx, given| Some(expand(cx, given.first()?)).filter(|it| !it.is_null()));
     kit.function("required", |cx, given| Some(required(cx, given.first()?.as_str()?, 0)));
     kit.function("place", |cx, given| {
         let sources = Sources::of(cx);

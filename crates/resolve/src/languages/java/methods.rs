@@ -40,7 +40,9 @@ fn of_text(resolver: &Resolver, text: &Text, name: &str, given: &Arguments) -> O
             let replaced = || replace_matches(resolver, text, given.at(0)?.as_str()?, given.at(1)?.as_str()?);
             replaced().unwrap_or_default()
         }
-        "intern" | "stripIndent" | "toURL" | "toURI" | "toASCIIString" => this,
+        "intern" | "stripIndent" | "toURI" | "toASCIIString" | "normalize" => this,
+        "toURL" => resolver
+            .call(&resolver.term_member(&resolver.import(name!("java.net")), name!("URL")), Arguments::of([this])),
         "resolve" => resolver.resolve_url(&this, given.at(0)?),
         _ => return None,
     })

@@ -1,0 +1,76 @@
+format: 1
+id: gateways-java@v1
+# A route of a gateway is an endpoint, and a call of the service behind it.
+libraries:
+  - org.springframework.cloud:spring-cloud-starter-gateway
+  - org.springframework.cloud:spring-cloud-starter-netflix-zuul
+routes: {syntax: braces}
+types:
+  Locator: [org.springframework.cloud.gateway.route.builder.RouteLocatorBuilder().routes(), Locator.route()]
+  Route: [Locator.route().<0>, org.springframework.cloud.gateway.route.builder.PredicateSpec(), "Route.*!{uri}()"]
+  Filters: [Filters.*()]
+  Mvc: [org.springframework.cloud.gateway.server.mvc.handler.GatewayRouterFunctions.route()]
+data:
+  sections:
+    - spring.cloud.gateway
+    - spring.cloud.gateway.server.webflux
+    - spring.cloud.gateway.mvc
+    - spring.cloud.gateway.server.webmvc
+functions:
+  pass(methods, path, target, forwarded):
+    route: {router: "group(application(), spring-web::contextPath())", method: methods, path: path}
+    then:
+      unless: target.shows('^(forward|no):')
+      calls: {method: methods, url: "forwarded | unknown('path')", base: "target.replace('^lb:(\\w+:)?//', 'http://')"}
+  # Spring Cloud Gateway takes only the host of the target.
+  serve(predicates, filters, target):
+    each: {path: "spring-web::pattern(predicates.where(it.name.is('path')).map(it.given).flat().oneOf() | '/**')"}
+    let: {methods: "predicates.find(it.name.is('method')).given"}
+    run: pass(methods | '*', path, uris::text(target).replace('^([\w:]+://[^/]+)/.*', '${1}'), filtered(filters, path))
+  filtered(filters, path):
+    let: {filter: filters.first(), first: filter.given.first()}
+    when: filter
+    returns: >-
+      filtered(filters.slice(1), if(filter.name.is('stripprefix'), path.replace('^(/+[^/]*){0,' + (first | '1') + '}', '').replace('^$', '/'),
+      if(filter.name.is('prefixpath'), first + path,
+      if(filter.name.is('setpath'), first,
+      if(filter.name.is('rewritepath'), path.replace(first, filter.given.at(1).replace('\\', '')), path)))))
+    else: {returns: path}
+  # `Name=a,b`, or a dictionary with `name` and `args`.
+  entry(written):
+    let: {short: "written.isText().match('^(\\w+)=?(.*)')"}
+    returns:
+      name: (short.1 | written.name).lower()
+      given: >-
+        (short.2.split(',') | if(written.args.regexp, [written.args.regexp, written.args.replacement])
+        | written.args.values().flat().map(it.isText().split(','))).flat().trim(' ')
+  called(steps): "steps.map({name: it.name().lower(), given: it.arguments().flat().where(not(it.is(true, false)))})"
+  zuul(id, route):
+    let:
+      key: "'zuul.routes[' + id + '].'"
+      path: spring-web::pattern('/' + (route.isText() | route.path | id + '/**').replace('^/', ''))
+      prefix: settings::property('zuul.prefix')
+      own: if(settings::property(key + 'strip-prefix').is('false'), path, path.replace('^[^{]*/\{', '/{'))
+    run: >-
+      pass('*', path.prefix(prefix), route.isDictionary().url | 'http://' + (settings::property(key + 'service-id') | id),
+      own.prefix(if(settings::property('zuul.strip-prefix').is('false'), prefix)))
+rules:
+  - phase: loaded
+    each: {section: sections}
+    then:
+      - each: {route: "settings::property(section + '.routes')"}
+        at: route
+        when: route.uri
+        run: serve(route.predicates.map(entry(it)), [settings::property(section + '.default-filters'), route.filters].flat().map(entry(it)), route.uri)
+      - when: settings::property(section + '.discovery.locator.enabled').is('true')
+        at: settings::place(section + '.discovery.locator.enabled')
+        misses: {facts: calls, because: the routes that the gateway makes for each registered service}
+  - phase: loaded
+    each: {route: settings::property('zuul.routes').isDictionary().entries()}
+    at: settings::place('zuul.routes[' + route.key + ']')
+    run: zuul(route.key, route.value)
+  - call: Route.uri
+    let: {steps: receiver.chain(Route).where(it.isCall())}
+    run: serve(called(steps), called(steps.where(it.name().is('filters')).map(it.$0.call(new(Filters)).chain()).flat()), $0)
+  - member: Mvc
+    misses: {facts: calls, because: the routes of `GatewayRouterFunctions`}
