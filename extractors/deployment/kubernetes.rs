@@ -205,6 +205,7 @@ fn add_ingress(object: &Object, network: &str, deployment: &mut Deployment) {
                 host: rule.get("host").and_then(Node::as_str).map(str::to_owned),
                 prefix: nginx::literal_prefix(route.get("path").and_then(Node::as_str).unwrap_or("/")),
                 target: Template::text(&format!("http://{service}{}", rewrite.unwrap_or_default())),
+                is_gateway: false,
             };
             let site = Site { file: object.file, line: route.line };
             deployment.proxies.push(Placed { item, site, environment: object.environment, extractor: ID });

@@ -23,8 +23,13 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
             continue;
         }
         for route in nginx::routes(&project.read(*file).unwrap_or_default()) {
-            let item =
-                Proxy { network: None, host: route.host, prefix: route.prefix, target: with_variables(&route.target) };
+            let item = Proxy {
+                network: None,
+                host: route.host,
+                prefix: route.prefix,
+                target: with_variables(&route.target),
+                is_gateway: false,
+            };
             deployment.proxies.push(Placed {
                 item,
                 site: Site { file: *file, line: route.line },

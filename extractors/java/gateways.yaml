@@ -18,10 +18,13 @@ data:
     - spring.cloud.gateway.server.webmvc
 functions:
   pass(methods, path, target, forwarded):
-    route: {router: "group(application(), spring-web::contextPath())", method: methods, path: path}
+    route: {router: "spring-web::root()", method: methods, path: path}
     then:
-      unless: target.shows('^(forward|no):')
-      calls: {method: methods, url: "forwarded | unknown('path')", base: "target.replace('^lb:(\\w+:)?//', 'http://')"}
+      let: {base: "target.replace('^lb:(\\w+:)?//', 'http://')"}
+      unless: target.byDefault().shows('^(forward|no):')
+      calls: {method: methods, url: "forwarded | unknown('path')", base: base}
+      run: forwards(start(path), uris::append(base, start(forwarded)))
+  start(path): path.shows('^[^{]*\{wildcard\}$').removeSuffix('{wildcard}')
   # Spring Cloud Gateway takes only the host of the target.
   serve(predicates, filters, target):
     each: {path: "spring-web::pattern(predicates.where(it.name.is('path')).map(it.given).flat().oneOf() | '/**')"}
@@ -38,17 +41,19 @@ functions:
     else: {returns: path}
   # `Name=a,b`, or a dictionary with `name` and `args`.
   entry(written):
-    let: {short: "written.isText().match('^(\\w+)=?(.*)')"}
+    let: {short: "plain(written.isText()).match('^(\\w+)=?(.*)')"}
     returns:
-      name: (short.1 | written.name).lower()
+      name: (short.1 | plain(written.name)).lower()
       given: >-
-        (short.2.split(',') | if(written.args.regexp, [written.args.regexp, written.args.replacement])
-        | written.args.values().flat().map(it.isText().split(','))).flat().trim(' ')
+        (short.2.split(',') | if(written.args.regexp, [plain(written.args.regexp), plain(written.args.replacement)])
+        | written.args.values().flat().map(plain(it.isText()).split(','))).flat().trim(' ')
+  # What another profile may change is one hole, with the whole text as its default.
+  plain(text): if(text.shows('.'), text, text.byDefault())
   called(steps): "steps.map({name: it.name().lower(), given: it.arguments().flat().where(not(it.is(true, false)))})"
   zuul(id, route):
     let:
       key: "'zuul.routes[' + id + '].'"
-      path: spring-web::pattern('/' + (route.isText() | route.path | id + '/**').replace('^/', ''))
+      path: spring-web::pattern('/' + plain(route.isText() | route.path | id + '/**').replace('^/', ''))
       prefix: settings::property('zuul.prefix')
       own: if(settings::property(key + 'strip-prefix').is('false'), path, path.replace('^[^{]*/\{', '/{'))
     run: >-
@@ -61,6 +66,7 @@ rules:
       - each: {route: "settings::property(section + '.routes')"}
         at: route
         when: route.uri
+        doubted: if(route.predicates.find(not(it.isText().shows('.') | it.name.shows('.'))), 'which settings the gateway runs with')
         run: serve(route.predicates.map(entry(it)), [settings::property(section + '.default-filters'), route.filters].flat().map(entry(it)), route.uri)
       - when: settings::property(section + '.discovery.locator.enabled').is('true')
         at: settings::place(section + '.discovery.locator.enabled')

@@ -32,7 +32,7 @@ functions:
   targetOf(target):
     let: {before: "targetOf(target.isCall().receiver()) | unknown('baseUrl')"}
     when: target.isA(Target).isCall()
-    returns: if(target.name().is('target'), uris::text(target.$0), if(target.name().is('path'), uris::append(before, uris::part(target.$0)), before))
+    returns: if(target.name().is('target'), uris::discovered(uris::text(target.$0)), if(target.name().is('path'), uris::append(before, uris::part(target.$0)), before))
 rules:
   - call: Builder.{uri,url}
     run: set(receiver, 'address', uris::text($0))

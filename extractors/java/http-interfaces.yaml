@@ -53,7 +53,7 @@ functions:
     let: {all: marks(class)}
     returns: >-
       remembered(class, 'base') | all.decorators(Feign).map(feignBase(it)).first() | all.decorators(Micronaut).map(micronautBase(it)).first()
-      | all.decorators(RestClient).map(restBase(class, it)).first()
+      | all.decorators(RestClient).map(uris::discovered(restBase(class, it))).first()
   # A dictionary with the `method` and `path` of a request.
   requestOfMethod(method, class):
     let:

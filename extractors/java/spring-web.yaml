@@ -61,35 +61,12 @@ functions:
           handler: member.method
           through: web-guards::marksOf(member, class)
         doubted: if([prefix, not(takes(prefix.choice, class))], 'which controllers `addPathPrefix` takes')
-      - each: {above: annotations::foreignTypes(class)}
-        when: above.libraryName().shows('(Api|API|Controller|Resource|Operations)$')
-        unless: above.libraryPath().shows('^org\.springframework')
-        then:
-          when: operations().find(class.method(it.name))
-          run: generated(class, router)
-          else:
-            misses: {facts: endpoints, because: the mappings of an interface or base class that is not in the repository}
+      - run: openapi-servers::serve(class, router, base)
   # Nothing if that is not known.
   takes(choice, class): >-
     if(choice.isA(Choice), if(choice.name().is('forAnyHandlerType')
     | choice.arguments().flat().find(isOn(it, class) | class.path().shows('/' + it.isText().replace('\.', '/') + '/')), true, false))
   isOn(annotation, class): class.decorators().find((it.class() | it).name().is(annotation.name()))
-  # The OpenAPI generator writes an interface with a method for each operation.
-  generated(class, router):
-    each: {operation: operations()}
-    let: {method: class.method(operation.name)}
-    when: method
-    at: method
-    route: {router: router, method: operation.method, path: operation.path, handler: method, through: "web-guards::marksOf({method: method, decorators: method.decorators()}, class)"}
-    doubted: if(not(annotations::inherited(class).decorators(Mapping).first()), operation.base)
-  operations(): >-
-    remembered('web', 'operations')
-    | remember('web', 'operations', files('src/main/**/*.{yml,yaml,json}').where(it.shows('(?i)api|swagger')).where(not(it.shows('/(webapp|static)/')))
-    .map(operationsOf(it.load())).flat())
-  operationsOf(document): document.paths.entries().map(ofPath(it, document))
-  ofPath(item, document): >-
-    item.value.entries().where(it.key.upper().is(verbs)).map({method: it.key, path: item.key, name: it.value.operationId.camel(),
-    base: if((document.basePath | document.servers.first().url).shows('^(\w+://[^/]*)?/\w'), 'the base path that the generator writes')})
   # What a predicate lets through: dictionaries with `method` and `path`.
   requests(predicate):
     let: {kind: predicate.isA(Predicate).name(), other: predicate.$0}

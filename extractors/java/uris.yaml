@@ -18,6 +18,12 @@ functions:
     url.choices(it.isA(Builder).assigned('url') | if(it.isA(Url).isCall(), ofUrl(it)) | it.isText() | if(it, unknown('url')))
   ofUrl(url): >-
     if(url.$2, url.$0 + '://' + url.$1 + url.$last, if(url.$1, resolveUrl(text(url.$0), url.$1), text(url.$0)))
+  # Stork's name for a service stands for the address that the settings list.
+  discovered(url):
+    let: {found: "url.isText().byDefault().match('^stork://([\\w-]+)(.*)')"}
+    returns: >-
+      if(url.isText().byDefault().shows('^stork://'),
+      'http://' + settings::property('quarkus.stork.' + found.1 + '.service-discovery.address-list').isText() + found.2) | url
   isPath(url): url.replace('^[^/].*', '').shows('^/')
   # A path without a known base is not one of the service's own.
   baseFor(url, base): text(base) | if(isPath(text(url)), unknown('baseUrl'))

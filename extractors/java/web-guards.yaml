@@ -7,6 +7,8 @@ types:
     - jakarta.servlet.http.HttpFilter
     - org.springframework.web.filter.{OncePerRequestFilter,GenericFilterBean}
     - org.springframework.security.web.authentication.www.BasicAuthenticationFilter
+  # Spring Boot puts a filter with this before every path.
+  Scanned: [org.springframework.stereotype.Component()]
   RequestFilter: [javax.ws.rs.container.ContainerRequestFilter, jakarta.ws.rs.container.ContainerRequestFilter]
   # What these do is not followed.
   Unread:
@@ -118,7 +120,7 @@ functions:
 rules:
   - subclass: Filter
     unless: class.isAbstract()
-    let: {isEverywhere: "if([class.decorators(beans::Component).first(), not(class.overrides('shouldNotFilter') | isSwitched(class.decorators()))], true)"}
+    let: {isEverywhere: "if([class.decorators(Scanned).first(), not(class.overrides('shouldNotFilter') | isSwitched(class.decorators()))], true)"}
     run: "remember('security', 'filters', {use: class.instance(), kind: 'filter', optional: not(isEverywhere) | uses('springframework\\.boot\\.web\\.servlet|servlet\\.annotation')})"
   - subclass: RequestFilter
     unless: class.isAbstract()

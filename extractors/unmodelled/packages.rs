@@ -139,9 +139,15 @@ fn java_library(unit: &Unit, package: &str) -> Option<String> {
     let is_in = |group: &str| package.strip_prefix(group).is_some_and(|it| it.is_empty() || it.starts_with('.'));
     let of_group =
         Vec::from_iter(unit.dependencies.iter().filter(|it| it.split_once(':').is_some_and(|it| is_in(it.0))));
+    let mut starts = package.match_indices('.').map(|(at, _)| &package[..at]).chain([package]);
+    let third = package.split('.').nth(2).unwrap_or_default();
     match of_group[..] {
         _ if ["java", "environment", "lombok", "org.slf4j", "io.swagger"].into_iter().any(is_in) => None,
-        [only] => Some(only.clone()),
+        _ if let Some(covered) = starts.find(|it| is_covered(it)) => Some(covered.to_owned()),
+        // A short group, such as `org.springframework`, may have many libraries that come in through others.
+        [only] if only.split(':').next().is_some_and(|it| it.split('.').count() > 2) || only.contains(third) => {
+            Some(only.clone())
+        }
         _ => Some(package.split('.').take(3).collect::<Vec<_>>().join(".")),
     }
 }

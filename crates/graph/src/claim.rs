@@ -218,6 +218,9 @@ stored! {
         pub prefix: String,
         /// The upstream's URL. If it has a path, that takes the place of the prefix.
         pub target: Template,
+        /// The holder's own code serves the route. Callers depend on it, and also reach the endpoints behind it.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub is_gateway: bool,
     }
 
     /// An entry of `coderadius.yaml` that bears on linking. It holds for the holder's repository.

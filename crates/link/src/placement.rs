@@ -57,6 +57,9 @@ pub fn take_notes(Stated { claim, at }: Stated, notes: &mut NoteWriter) {
         }
         About::Proxy(proxy) => {
             let note = ProxyNote { holder: claim.holder.clone(), env: at.env.clone(), proxy: proxy.clone() };
+            if proxy.is_gateway {
+                return notes.add(format!("gateway {}", claim.holder), &note);
+            }
             notes.add(format!("proxies {}", proxy.network.as_ref().unwrap_or(repo)), &note);
             proxy.host.iter().for_each(|host| notes.add(format!("proxies-at {}", host.to_lowercase()), &note));
         }

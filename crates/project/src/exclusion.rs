@@ -87,6 +87,8 @@ impl<'a> Exclusions<'a> {
         Some(match paths::file_name(folder) {
             name if known.tests.contains(name) => Exclusion::Test,
             name if at_top && !is_package && known.top_level_tests.contains(name) => Exclusion::Test,
+            // Maven's integration tests. Elsewhere such a folder holds Italian.
+            "it" if self.tree.is_dir(&paths::join(folder, "java")) => Exclusion::Test,
             name if is_package && (name.ends_with("-e2e") || name.ends_with(".Tests")) => Exclusion::Test,
             name if known.mocks.contains(name) => Exclusion::Mock,
             name if known.fixtures.contains(name) => Exclusion::Fixture,

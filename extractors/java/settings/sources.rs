@@ -20,14 +20,17 @@ pub struct Setting {
     pub site: Site,
     /// It holds only under this profile, or this expression of profiles.
     profile: Option<String>,
-    /// It is from a server, or from a copy of what a server has.
     origin: Origin,
+    /// The number of its document, in the order of reading.
+    document: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Origin {
     Own,
+    /// The resources of a configuration server in the repository.
     Server,
+    /// A file that seems to be what a server is given.
     Copy,
 }
 
@@ -37,6 +40,7 @@ pub struct Sources {
     settings: BTreeMap<String, Vec<Setting>>,
     profiles: Vec<String>,
     read: BTreeSet<FileId>,
+    documents: usize,
     /// A server has further settings, which are not in the repository.
     pub is_partial: bool,
 }
@@ -105,11 +109,14 @@ impl Sources {
             roots.iter().find_map(|root| project.file(&paths::join(root, name)))
         };
         let named = cx.apply("propertySources", []).iter().flat_map(Value::flatten).collect::<Vec<_>>();
-        let first = named.iter().filter_map(Value::as_str).chain(["META-INF/microprofile-config.properties"]);
+        let first = named
+            .iter()
+            .filter_map(Value::as_str)
+            .filter(|it| !it.contains(":application."))
+            .chain(["META-INF/microprofile-config.properties"]);
         first.filter_map(on_class_path).for_each(|file| sources.read(cx, file, None, Origin::Own));
         for stem in ["bootstrap", "config/bootstrap", "application", "config/application"] {
-            // A module's own file hides that of a module which it depends on.
-            roots.iter().any(|root| sources.read_family(cx, &paths::join(root, stem), Origin::Own));
+            sources.read_family(cx, &roots, stem, Origin::Own);
         }
         sources.activate(cx);
         let imports = sources.listed("spring.config.import");
@@ -125,6 +132,7 @@ impl Sources {
             sources.is_partial = !sources.read_server(cx);
             sources.activate(cx);
         }
+        sources.drop_replaced_lists();
         sources
     }
 
@@ -139,7 +147,7 @@ impl Sources {
         for server in served.filter(|it| !it.is_workspace) {
             let (mut own, root) = (Self::default(), paths::join(&server.base, RESOURCES));
             for stem in ["bootstrap", "application"] {
-                own.read_family(cx, &paths::join(&root, stem), Origin::Own);
+                own.read_family(cx, std::slice::from_ref(&root), stem, Origin::Own);
             }
             let locations = own.listed("spring.cloud.config.server.native.search-locations");
             let locations = locations.iter().filter_map(|it| it.strip_prefix("classpath:"));
@@ -160,7 +168,9 @@ impl Sources {
         }
         let before = self.read.len();
         for stem in ["application", &name] {
-            folders.iter().for_each(|(folder, origin)| _ = self.read_family(cx, &paths::join(folder, stem), *origin));
+            folders
+                .iter()
+                .for_each(|(folder, origin)| self.read_family(cx, std::slice::from_ref(folder), stem, *origin));
         }
         self.read.len() > before
     }
@@ -193,21 +203,49 @@ impl Sources {
         self.under(key).flat_map(|it| it.value.split(',')).map(|it| it.trim().to_owned()).collect()
     }
 
-    /// The files of this name, and those of its profiles. Whether there is any.
-    fn read_family(&mut self, cx: &Cx, stem: &str, origin: Origin) -> bool {
-        let (project, before) = (cx.project(), self.read.len());
-        for extension in EXTENSIONS {
-            for file in project.files_under(paths::parent(stem)) {
-                let rest =
-                    project.path(file).strip_prefix(stem).and_then(|it| it.strip_suffix(extension)?.strip_suffix('.'));
-                match rest.filter(|it| !it.contains('/')).map(|it| (it, it.strip_prefix('-'))) {
+    /// The files of this name, and those of its profiles. A file in one folder hides that of its name in a later one.
+    fn read_family(&mut self, cx: &Cx, folders: &[String], stem: &str, origin: Origin) {
+        let (project, mut seen) = (cx.project(), BTreeSet::new());
+        for (extension, folder) in EXTENSIONS.iter().flat_map(|it| folders.iter().map(move |folder| (it, folder))) {
+            let start = paths::join(folder, stem);
+            for file in project.files_under(paths::parent(&start)) {
+                let rest = project
+                    .path(file)
+                    .strip_prefix(&start)
+                    .filter(|it| !it.contains('/') && seen.insert((*it, extension)));
+                match rest
+                    .and_then(|it| it.strip_suffix(extension)?.strip_suffix('.'))
+                    .map(|it| (it, it.strip_prefix('-')))
+                {
                     Some(("", _)) => self.read(cx, file, None, origin),
                     Some((_, Some(profile))) => self.read(cx, file, Some(profile), origin),
                     _ => {}
                 }
             }
         }
-        self.read.len() > before
+    }
+
+    /// A list is taken whole from the strongest document that has it.
+    fn drop_replaced_lists(&mut self) {
+        let list_of = |key: &str| {
+            let is_position =
+                |(at, _): &(usize, &str)| key[at + 1..].split('\0').next().is_some_and(|it| it.parse::<u32>().is_ok());
+            key.match_indices('\0').find(is_position).map(|(at, _)| key[..at].to_owned())
+        };
+        let mut strongest = BTreeMap::new();
+        for (list, all) in self.settings.iter().filter_map(|(key, all)| Some((list_of(key)?, all))) {
+            let best =
+                all.iter().filter_map(|it| Some((it.origin, self.rank(it.profile.as_deref())?, it.document))).max();
+            let known = strongest.entry(list).or_insert(best);
+            *known = best.max(*known);
+        }
+        for (key, all) in &mut self.settings {
+            if let Some((_, _, document)) = list_of(key).and_then(|it| strongest[&it])
+                && all.iter().all(|it| it.document != document)
+            {
+                all.clear();
+            }
+        }
     }
 
     fn read(&mut self, cx: &Cx, file: FileId, profile: Option<&str>, origin: Origin) {
@@ -216,6 +254,7 @@ impl Sources {
         let documents = properties::documents(project.path(file), &text);
         let documents = documents.inspect_err(|error| project.note_malformed(file, error.line, &error.message));
         for document in documents.unwrap_or_default() {
+            self.documents += 1;
             let is_condition =
                 |it: &&Property| DOCUMENT_PROFILES.contains(&it.key.split('[').next().unwrap_or_default());
             let conditions = Vec::from_iter(document.iter().filter(is_condition).map(|it| it.value.as_str())).join(",");
@@ -226,7 +265,14 @@ impl Sources {
                 let (profile, key) = prefixed.map_or((profile, key.as_str()), |(profile, key)| (Some(profile), key));
                 if profile != Some("test") {
                     let (profile, site) = (profile.map(str::to_owned), Site { file, line: *line });
-                    let setting = Setting { key: key.to_owned(), value: value.clone(), site, profile, origin };
+                    let setting = Setting {
+                        key: key.to_owned(),
+                        value: value.clone(),
+                        site,
+                        profile,
+                        origin,
+                        document: self.documents,
+                    };
                     self.settings.entry(canonical(key)).or_default().push(setting);
                 }
             }

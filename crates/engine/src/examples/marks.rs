@@ -107,6 +107,7 @@ fn describe_claim(about: &About) -> (String, String) {
             Some(operation) => (format!("calls {} {operation}", it.method), format!(" at {}", it.url)),
             None => (format!("calls {} {}", it.method, it.url), String::new()),
         },
+        About::Proxy(it) => (format!("forwards {} to {}", it.prefix, it.target), String::new()),
         About::Connection(it) => (format!("connects {}{}", it.technology, after("at", &it.address)), String::new()),
         About::Bucket { name, access: Some(access), .. } => {
             (format!("{} bucket {name}", format!("{access:?}").to_lowercase()), String::new())

@@ -41,6 +41,22 @@ pub struct Router<'a> {
 
 impl Router<'_> {
     pub fn destination(&self, request: &Request) -> Option<Destination> {
+        let mut found = self.first_stop(request)?;
+        found.endpoints.extend(self.behind_gateway(&found, request).into_iter().flatten());
+        Some(found)
+    }
+
+    /// The endpoints that a gateway hands the request on to.
+    fn behind_gateway(&self, gateway: &Destination, request: &Request) -> Option<Vec<Endpoint>> {
+        let entry = gateway.endpoints.iter().find(|it| segments(&it.path).any(endpoints::is_catch_all))?;
+        let routes = self.holder.reader.get::<ProxyNote>(format!("gateway {}", gateway.service));
+        let found = self.through(routes.iter(), self.placement, &request.path, request, HOPS)?;
+        let ceiling =
+            entry.quality.min(if found.footing == Footing::Resolved { Quality::High } else { Quality::Medium });
+        Some(found.endpoints.into_iter().map(|it| Endpoint { quality: it.quality.min(ceiling), ..it }).collect())
+    }
+
+    fn first_stop(&self, request: &Request) -> Option<Destination> {
         let address = &request.address;
         let path = route_of(&address.path);
         if request.has_known_host() {

@@ -58,7 +58,8 @@ pub(super) fn gradle(folder: &str, text: &str) -> Value {
     });
     let ([library, module, plugin], mut require, mut runs) = (&*PATTERNS, json!({}), false);
     for line in text.lines().map(str::trim).filter(|it| !it.starts_with("test") && !it.starts_with("//")) {
-        if let Some(found) = module.captures(line) {
+        // `project(":a") { … }` configures that module.
+        if let Some(found) = module.captures(line).filter(|_| !(line.starts_with("project") && line.ends_with('{'))) {
             require[format!(":{}", &found[1])] = Value::Null;
         } else if let Some(found) = library.captures(line) {
             require[&found[1]] = found.get(2).map(|it| it.as_str()).into();

@@ -3,12 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use cr_graph::claim::{About, Proxy};
 use cr_resolve::{Arguments, Name, Value};
 use rustc_hash::FxHashMap;
 
 use super::super::documents::file_named;
 use super::super::statements::{application, router_of, router_value};
 use super::{Call, Table};
+use crate::claims::template;
 use crate::routes::{Mount, RouterId};
 
 #[derive(Default)]
@@ -66,6 +68,13 @@ pub const FUNCTIONS: Table = &[
             .filter_map(|it| call.cx().known_router(it))
             .for_each(|it| call.cx().doubt_router(it, &because));
         Some(routers)
+    }),
+    ("forwards(prefix, target)", |call| {
+        let (cx, prefix, target) = (call.cx(), call.value(0)?, template(call.value(1)?.as_text()?));
+        let prefix = prefix.as_text()?.by_default().as_str()?.to_owned();
+        let route = Proxy { network: None, host: None, prefix, target, is_gateway: true };
+        cx.claim(About::Proxy(route), &cx.actor(&Value::Unknown));
+        None
     }),
     ("pipeline(stages)", |call| {
         call.cx().pipeline(&call.value(0)?, 0);
