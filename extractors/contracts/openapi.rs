@@ -17,7 +17,8 @@ const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "
 /// Libraries that make a service's routes from its contract.
 const CONTRACT_FIRST: [&str; 6] =
     ["connexion", "express-openapi", "openapi-backend", "oas3-tools", "swagger-express-mw", "fastify-openapi-glue"];
-const UNREAD_LANGUAGES: [&str; 7] = ["kt", "cs", "rb", "rs", "scala", "ex", "cpp"];
+/// Those that are not read, and those whose routes a build often writes from the contract.
+const UNREAD_LANGUAGES: [&str; 9] = ["go", "java", "kt", "cs", "rb", "rs", "scala", "ex", "cpp"];
 
 pub fn findings(project: &Project, unit: &Unit, file: FileId, document: &Node, found: &[Finding]) -> Vec<Finding> {
     let mut served: HashMap<String, Vec<(&str, &str)>> = HashMap::new();

@@ -216,8 +216,8 @@ fn only_a_gap_that_could_hide_the_fact_makes_it_unknown() {
     let workspace = shop();
     workspace.add(
         "--- shop/storefront/src/hook.ts\nexport const notify = (url: string) => fetch(url);\n\
-         --- shop/billing/go.mod\nmodule billing\n--- shop/billing/main.go\npackage main\nfunc main() {}\n\
-         --- shop/billing/Dockerfile\nFROM golang",
+         --- shop/billing/Gemfile\n--- shop/billing/main.rb\nputs 1\n\
+         --- shop/billing/Dockerfile\nFROM ruby",
     );
     workspace.analyse("shop");
     assert_read(

@@ -44,12 +44,11 @@ fn a_system_holds_only_its_own_witnesses_and_unread_code_is_told() {
         kind: Component
         metadata: { name: shipping }
         spec: { system: logistics }
-        --- shop/search/go.mod
-        module search
+        --- shop/search/Gemfile
         --- shop/search/Dockerfile
         FROM scratch
-        --- shop/search/main.go
-        package main",
+        --- shop/search/main.rb
+        puts 1",
     );
     workspace.analyse("shop");
     let scores =

@@ -66,4 +66,4 @@ fn sql(database: &str, statement: &str) -> String {
 const MAIN: &str = "'postgres://db.example.net/main'";
 const OTHER: &str = "'postgres://db.example.net/other'";
 const IN_GO: &str =
-    "--- c/go.mod\nmodule c\n--- c/main.go\npackage main\nfunc main() {}\n--- c/Dockerfile\nFROM golang\n";
+    "--- c/Gemfile\n--- c/main.rb\nputs 1\n--- c/Dockerfile\nFROM ruby\n";

@@ -161,7 +161,7 @@ fn code_that_was_not_read_could_have_any_function() {
     let policy = "query: SELECT urn FROM nodes WHERE label = 'Function' AND name LIKE 'debug%'";
     let config = format!("--- coderadius.yaml\npolicies:\n- id: rule\n  {policy}\n");
     let workspace = Workspace::analysed(&[&service("a", "app.get('/', () => {});"), IN_GO, &config].concat());
-    assert_eq!(findings(&workspace, &[]), ["unknown", "?: The code of c was not read: it is written in Go"]);
+    assert_eq!(findings(&workspace, &[]), ["unknown", "?: The code of c was not read: it is written in Ruby"]);
 }
 
 #[test]

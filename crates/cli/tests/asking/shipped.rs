@@ -3,7 +3,7 @@
 use crate::workspace::{Workspace, items, text};
 use crate::{IN_GO, MAIN, OTHER, findings, service, sql};
 
-const UNREAD: &str = "?: The code of c was not read: it is written in Go";
+const UNREAD: &str = "?: The code of c was not read: it is written in Ruby";
 
 fn check(policy: &str, a: &str, b: &str, more: &str) -> Vec<String> {
     findings(&Workspace::analysed(&[service("a", a), service("b", b), more.to_owned()].concat()), &[policy])

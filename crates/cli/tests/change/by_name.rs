@@ -125,7 +125,7 @@ fn what_could_match_makes_the_answer_unknown() {
         ("unresolved-call", "web/main.ts")
     );
 
-    workspace.add("--- app/billing/go.mod\nmodule billing\n--- app/billing/main.go\npackage main\n--- app/billing/Dockerfile\nFROM go");
+    workspace.add("--- app/billing/Gemfile\n--- app/billing/main.rb\nputs 1\n--- app/billing/Dockerfile\nFROM ruby");
     workspace.analyse("app");
     let answer = workspace.run(&["impact", "PUT /avatars"]);
     assert!(

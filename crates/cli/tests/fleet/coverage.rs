@@ -18,7 +18,7 @@ app.listen(80);
 const UNRESOLVED: &str = "app.get('/proxy', (request) => fetch(request.query.url));\n";
 
 fn analysed() -> Workspace {
-    let workspace = Workspace::new("--- shop/tool.go\npackage main");
+    let workspace = Workspace::new("--- shop/tool.rb\nputs 1");
     let dependencies = r#"{"express": "4", "amqplib": "1", "nestjs-trpc": "1"}"#;
     workspace.write("shop/package.json", format!(r#"{{"name": "shop", "dependencies": {dependencies}}}"#));
     workspace.write("shop/my app,1.ts", SOURCE);
@@ -36,7 +36,7 @@ fn blind_spots_stand_apart_from_the_tiers() {
     }
     for text in [
         "binary.ts was skipped",
-        "1 file is in Go",
+        "1 file is in Ruby",
         "nestjs-trpc is used and has no rule",
         "1 call was left unresolved",
     ] {

@@ -179,13 +179,13 @@ spec: {rules: [{http: {paths: [{path: /plants, backend: {service: {name: plants}
 fn a_service_in_another_language_appears_with_its_contract() {
     let workspace = Workspace::new(
         "
-        --- app/soil/go.mod
-        --- app/soil/main.go
+        --- app/soil/Gemfile
+        --- app/soil/main.rb
         --- app/soil/openapi.yaml
         openapi: 3.0.0
         paths: {/samples: {get: {}}}",
     );
-    assert!(workspace.analyse("app").contains("not seen inside: it is written in Go"));
+    assert!(workspace.analyse("app").contains("not seen inside: it is written in Ruby"));
     assert_eq!(workspace.nodes("APIEndpoint"), ["GET /samples: exact"]);
 }
 
