@@ -85,6 +85,10 @@ impl Contracts {
         Some(self.grpc_services(service).next()?.methods.iter().map(|(name, _)| name.clone()).collect())
     }
 
+    pub fn grpc_routes(&self, service: &str) -> Vec<protobuf::HttpRule> {
+        self.grpc_services(service).next().map(|it| it.routes.clone()).unwrap_or_default()
+    }
+
     /// What the contracts add to the findings of a unit's code.
     pub fn findings(&self, project: &Project, unit: &Unit, found: &[Finding]) -> Vec<Finding> {
         let served = |wanted: Protocol| -> HashSet<&str> {

@@ -11,9 +11,9 @@ use cr_grounding::ExtractorId;
 use cr_project::{FileId, Project, paths};
 use cr_resolve::Site;
 
-use super::{Deployment, Placed, TEST, command_line, env_files, environment_of, is_yaml, set};
+use super::{Deployment, Placed, TEST, command_line, env_files, environment_of, images, is_yaml, set};
 
-const ID: ExtractorId = ExtractorId::new("compose@v2");
+const ID: ExtractorId = ExtractorId::new("compose@v3");
 
 pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
     let is_compose = |file: &FileId| {
@@ -249,11 +249,34 @@ impl<'a> Reader<'a> {
             volumes.iter().filter_map(|volume| volume.split(':').next()).filter(|source| source.starts_with('.'));
         let is_unit = |folder: &String| self.project.unit_at(folder).is_some();
         let mounted = mounted.map(|source| paths::join(&self.folder, source)).filter(is_unit);
+        let program = context.as_ref().and_then(|context| self.program(service, context, dockerfile.as_deref()));
         let of_dockerfile = dockerfile.map(|it| paths::parent(&it).to_owned()).filter(|it| !it.is_empty());
-        let mut folders: Vec<String> = of_dockerfile.into_iter().chain(context).chain(mounted).collect();
+        let mut folders: Vec<String> = program.into_iter().chain(of_dockerfile).chain(context).chain(mounted).collect();
         folders.sort_by_key(String::is_empty);
         folders.dedup();
         folders
+    }
+
+    /// The one of a Go module's programs that a container runs. Of several in its image, its command names that.
+    fn program(&self, service: &Node, context: &str, dockerfile: Option<&str>) -> Option<String> {
+        let (given, mut arguments) = (service.get("build")?.get("args"), Variables::new());
+        let listed =
+            self.list(given).into_iter().filter_map(|it| it.split_once('=').map(|(a, b)| (a.to_owned(), b.to_owned())));
+        let named = given
+            .into_iter()
+            .flat_map(Node::entries)
+            .filter_map(|(name, it)| Some((name.to_owned(), self.text(Some(it))?)));
+        listed.chain(named).for_each(|(name, value)| set(&mut arguments, &name, &value, SetBy::Manifest));
+        let file = self.project.file(&dockerfile.map_or_else(|| paths::join(context, "Dockerfile"), str::to_owned))?;
+        let command =
+            Vec::from_iter(["entrypoint", "command"].iter().filter_map(|key| service.get(key)).map(command_line))
+                .join(" ");
+        let text = format!("{}\nWORKDIR /\n{command}", self.project.read(file)?);
+        let mut built = images::go_programs(self.project, context, &text, &arguments);
+        if built.len() > 1 {
+            built.retain(|it| command.split([' ', '/']).any(|word| word == paths::file_name(it)));
+        }
+        built.pop().filter(|_| built.is_empty())
     }
 
     fn text(&self, node: Option<&Node>) -> Option<String> {

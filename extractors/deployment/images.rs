@@ -3,12 +3,12 @@
 use cr_formats::dotenv;
 use cr_graph::claim::{SetBy, Variables};
 use cr_grounding::ExtractorId;
-use cr_project::{FileId, Project, paths};
+use cr_project::{FileId, Project, UnitKind, paths};
 use cr_resolve::Site;
 
 use super::{Deployment, Placed, TEST, environment_of, set};
 
-const ID: ExtractorId = ExtractorId::new("dockerfile@v2");
+const ID: ExtractorId = ExtractorId::new("dockerfile@v3");
 
 pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
     for file in files {
@@ -21,8 +21,8 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
         if !(is_dockerfile || starts_programs) || environment_of(name) == Some(TEST) {
             continue;
         }
-        let mut variables = Variables::new();
-        for (line, text) in logical_lines(&project.read(*file).unwrap_or_default()) {
+        let (mut variables, content) = (Variables::new(), project.read(*file).unwrap_or_default());
+        for (line, text) in logical_lines(&content) {
             let (instruction, rest) = text.split_once(' ').unwrap_or_default();
             if is_dockerfile && instruction.eq_ignore_ascii_case("ENV") {
                 assign(rest.trim(), &mut variables);
@@ -32,7 +32,9 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
             }
         }
         if let Some(unit) = project.unit_of(*file).filter(|_| !variables.is_empty()) {
-            let item = (project.units()[unit].path.clone(), variables);
+            let own = &project.units()[unit].path;
+            let built = <[String; 1]>::try_from(go_programs(project, own, &content, &Variables::new()));
+            let item = (built.map_or(own.clone(), |[only]| only), variables);
             deployment.variables.push(Placed {
                 item,
                 site: Site { file: *file, line: 1 },
@@ -41,6 +43,39 @@ pub fn read(project: &Project, files: &[FileId], deployment: &mut Deployment) {
             });
         }
     }
+}
+
+/// The folders of the services that a Dockerfile, or a command, builds with `go`. A module may have several.
+pub fn go_programs(project: &Project, context: &str, text: &str, arguments: &Variables) -> Vec<String> {
+    let (mut variables, mut folder, mut found) = (arguments.clone(), String::new(), Vec::new());
+    let is_service = |it: &String| project.unit_at(it).is_some_and(|it| project.units()[it].kind == UnitKind::Service);
+    for (_, line) in logical_lines(text) {
+        let line =
+            dotenv::interpolate(&line, &|name| arguments.get(name).or(variables.get(name)).map(|it| it.value.clone()));
+        if let Some(assignment) = line.strip_prefix("ARG ").or(line.strip_prefix("ENV ")) {
+            assign(assignment.trim(), &mut variables);
+        }
+        for command in line.split(['&', ';']) {
+            let words: Vec<_> =
+                command.split_whitespace().map(|it| it.trim_matches(['"', '\'', '[', ']', ','])).collect();
+            if let ["WORKDIR" | "cd", path] | ["RUN", "cd", path] = words[..] {
+                folder = paths::join(if path.starts_with('/') { "" } else { &folder }, path);
+            }
+            let Some(start) = words.windows(2).position(|it| matches!(it, ["go", "build" | "install" | "run"])) else {
+                continue;
+            };
+            let packages = words[start + 1..].windows(2).filter(|it| it[0] != "-o").map(|it| it[1]);
+            // Where the context is copied to is not known, so any end of the path may be the folder.
+            let program = packages.chain(["."]).filter(|it| !it.starts_with('-')).find_map(|package| {
+                let path =
+                    paths::join(&folder, if package.ends_with(".go") { paths::parent(package) } else { package });
+                let ends = [&path[..]].into_iter().chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]));
+                ends.map(|end| paths::join(context, end)).find(|it| it != context && is_service(it))
+            });
+            found.extend(program.filter(|it| !found.contains(it)));
+        }
+    }
+    found
 }
 
 /// `A=1 B="two words"`, or the older `A one value`.

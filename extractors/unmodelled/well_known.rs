@@ -1,8 +1,8 @@
 //! Frameworks whose use shows in no call that names a path or a table, as they go by files, keys or conventions.
 
-use cr_grounding::FactKind::{self, Endpoints, Tables};
+use cr_grounding::FactKind::{self, Calls, Endpoints, Tables};
 use cr_project::{Project, Unit, UnitKind};
-use cr_resolve::Site;
+use cr_resolve::{Site, without_version};
 
 /// What shows that a service uses the package.
 enum Shown {
@@ -35,6 +35,36 @@ const FRAMEWORKS: &[(&str, Shown, FactKind)] = &[
     ("slonik", Imported, Tables),
     ("piccolo", Imported, Tables),
     ("pony", Imported, Tables),
+    ("github.com/99designs/gqlgen", Imported, Endpoints),
+    ("github.com/astaxie/beego", Imported, Endpoints),
+    ("github.com/aws/aws-lambda-go", Imported, Endpoints),
+    ("github.com/beego/beego", Imported, Endpoints),
+    ("github.com/cloudwego/hertz", Imported, Endpoints),
+    ("github.com/cloudwego/kitex", Imported, Endpoints),
+    ("github.com/danielgtaylor/huma", Imported, Endpoints),
+    ("github.com/emicklei/go-restful", Imported, Endpoints),
+    ("github.com/fasthttp/router", Imported, Endpoints),
+    ("github.com/go-fuego/fuego", Imported, Endpoints),
+    ("github.com/go-kratos/kratos", Imported, Endpoints),
+    ("github.com/go-openapi/runtime/middleware", Imported, Endpoints),
+    ("github.com/gobuffalo/buffalo", Imported, Endpoints),
+    ("github.com/gogf/gf", Imported, Endpoints),
+    ("github.com/graph-gophers/graphql-go", Imported, Endpoints),
+    ("github.com/kataras/iris", Imported, Endpoints),
+    ("github.com/ogen-go/ogen", Imported, Endpoints),
+    ("github.com/pocketbase/pocketbase", Imported, Endpoints),
+    ("github.com/revel/revel", Imported, Endpoints),
+    ("github.com/twitchtv/twirp", Imported, Endpoints),
+    ("github.com/uptrace/bunrouter", Imported, Endpoints),
+    ("github.com/zeromicro/go-zero", Imported, Endpoints),
+    ("encore.dev", Imported, Endpoints),
+    ("go-micro.dev", Imported, Endpoints),
+    ("goa.design/goa", Imported, Endpoints),
+    ("gofr.dev", Imported, Endpoints),
+    ("gopkg.in/macaron.v1", Imported, Endpoints),
+    ("github.com/go-kit/kit/transport", Imported, Calls),
+    ("github.com/imroc/req", Imported, Calls),
+    ("github.com/parnurzeal/gorequest", Imported, Calls),
 ];
 
 /// Each with a place that shows it, and what it could hide.
@@ -54,7 +84,8 @@ pub fn used_by(project: &Project, unit: &Unit) -> Vec<(&'static str, Site, FactK
             // It is the service that serves a library's routes.
             Imported if unit.kind == UnitKind::Library && *hides == Endpoints => None,
             Imported => {
-                unit.dependencies.iter().any(|it| package.starts_with(it.as_str())).then(|| imports(package)).flatten()
+                let holds = |it: &String| package.starts_with(it.as_str()) || package.starts_with(&without_version(it));
+                unit.dependencies.iter().any(holds).then(|| imports(package)).flatten()
             }
         };
         used.extend(file.map(|file| (*package, Site { file, line: 1 }, *hides)));

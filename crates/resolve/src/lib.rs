@@ -38,6 +38,7 @@ pub use paths::{PathError, Type};
 pub use places::Moment;
 pub use resolver::{Circumstances, Resolver, Site};
 pub use values::{Arguments, Class, Function, Module, Object, Part, Shape, Step, Term, Text, Value};
+pub use visit::each_expression;
 pub use written::{Activation, SyntaxId, WatchedCall, Written, WrittenCall};
 
 /// The stack that a thread needs to run a [`Resolver`] up to its limit on nesting.

@@ -51,7 +51,8 @@ impl Resolver<'_> {
 
     /// Evaluates an expression that stands in a function's head, such as the annotation of a parameter.
     pub fn evaluate_beside(&self, function: &Function, expression: &Expr) -> Value {
-        match function.class() {
+        // A method may stand in another file than its class, with other imports.
+        match function.class().filter(|class| class.site().file == function.site().file) {
             Some(class) => self.evaluate_in(class, expression),
             None => {
                 self.enter(&function.definition.frame, &function.definition.scope, |env| self.evaluate(expression, env))

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::cuts::Cuts;
-use crate::evaluate::{Fingerprint, LateCall, Memo, Trail};
+use crate::evaluate::{Fingerprint, LateCall, Memo, Stored, Trail};
 use crate::invocations::Invocations;
 use crate::languages::Semantics;
 use crate::languages::javascript::modules::Alias;
@@ -66,6 +66,7 @@ pub struct Resolver<'p> {
     pub(crate) constructed_with: RefCell<FxHashMap<u64, Vec<Value>>>,
     pub(crate) invocations: RefCell<Invocations>,
     pub(crate) written: RefCell<crate::Written>,
+    pub(crate) stored: RefCell<Vec<Stored>>,
     last_said: RefCell<Option<Said>>,
     tracked: RefCell<Vec<Weak<Slots>>>,
 
@@ -226,6 +227,7 @@ impl<'p> Resolver<'p> {
             constructed_with: RefCell::default(),
             invocations: RefCell::default(),
             written: RefCell::default(),
+            stored: RefCell::default(),
             last_said: RefCell::default(),
             tracked: RefCell::default(),
             frame: RefCell::default(),

@@ -1,4 +1,4 @@
-//! Finds what a function assigns, without evaluating it.
+//! Finds what a function assigns and calls, without evaluating it.
 
 use cr_syntax::{Argument, Entry, Expr, Function, Item, Name, Pattern, Stmt};
 
@@ -13,10 +13,40 @@ pub(crate) struct Assigned {
 impl Assigned {
     pub fn in_function(function: &Function) -> Self {
         let mut assigned = Self::default();
-        assigned.statements(&function.body);
+        each_expression(function, &mut |it| {
+            if let Expr::Assign(assign) = it {
+                assigned.pattern(&assign.0);
+            }
+        });
         assigned
     }
 
+    fn pattern(&mut self, pattern: &Pattern) {
+        match pattern {
+            Pattern::Name(name) => self.variables.push(*name),
+            Pattern::Place(place) => {
+                if let Expr::Member { object, name, .. } = &**place
+                    && (matches!(**object, Expr::This) || matches!(**object, Expr::Name(it) if it == "self"))
+                {
+                    self.fields.push(*name);
+                }
+            }
+            Pattern::List { items, .. } => items.iter().for_each(|item| self.pattern(item)),
+            Pattern::Object { entries, .. } => entries.iter().for_each(|(_, item)| self.pattern(item)),
+            Pattern::WithDefault(inner) => self.pattern(&inner.0),
+            Pattern::Ignore | Pattern::Append(_) => {}
+        }
+    }
+}
+
+/// Looks at the expressions in which a function, or one inside it, may assign or call something.
+pub fn each_expression(function: &Function, look: &mut dyn FnMut(&Expr)) {
+    Walk(look).statements(&function.body);
+}
+
+struct Walk<'l>(&'l mut dyn FnMut(&Expr));
+
+impl Walk<'_> {
     fn statements(&mut self, statements: &[Stmt]) {
         for statement in statements {
             match statement {
@@ -41,11 +71,9 @@ impl Assigned {
     }
 
     fn expression(&mut self, expression: &Expr) {
+        (self.0)(expression);
         match expression {
-            Expr::Assign(assign) => {
-                self.pattern(&assign.0);
-                self.expression(&assign.1);
-            }
+            Expr::Assign(assign) => self.expression(&assign.1),
             Expr::Function(function) => self.statements(&function.body),
             Expr::Member { object: inner, .. } | Expr::Not(inner) | Expr::Cast { value: inner, .. } => {
                 self.expression(inner);
@@ -70,23 +98,6 @@ impl Assigned {
             Expr::Sequence(operands) | Expr::Opaque(operands) => operands.iter().for_each(|it| self.expression(it)),
             Expr::Choice(choice) => [&choice.then, &choice.otherwise].into_iter().for_each(|it| self.expression(it)),
             _ => {}
-        }
-    }
-
-    fn pattern(&mut self, pattern: &Pattern) {
-        match pattern {
-            Pattern::Name(name) => self.variables.push(*name),
-            Pattern::Place(place) => {
-                if let Expr::Member { object, name, .. } = &**place
-                    && (matches!(**object, Expr::This) || matches!(**object, Expr::Name(it) if it == "self"))
-                {
-                    self.fields.push(*name);
-                }
-            }
-            Pattern::List { items, .. } => items.iter().for_each(|item| self.pattern(item)),
-            Pattern::Object { entries, .. } => entries.iter().for_each(|(_, item)| self.pattern(item)),
-            Pattern::WithDefault(inner) => self.pattern(&inner.0),
-            Pattern::Ignore | Pattern::Append(_) => {}
         }
     }
 }

@@ -8,7 +8,7 @@ use cr_resolve::{Part, Site, Text, Value};
 use crate::claims::{template, templates};
 use crate::findings::{Certainty, Kind};
 pub use crate::format::Joining;
-use crate::kit::Cx;
+use crate::kit::{Cx, HttpRule};
 use crate::routes::{handler_of, method_name};
 
 pub struct HttpCall {
@@ -82,6 +82,11 @@ impl Cx<'_, '_> {
     /// Whether a `.proto` file of the repository has a service of this name, and then its methods.
     pub fn grpc_methods(&self, service: &str) -> Option<Vec<String>> {
         self.session.surroundings.as_ref()?.grpc_methods(service)
+    }
+
+    /// The HTTP routes that a `.proto` file binds the methods of a service to.
+    pub fn grpc_routes(&self, service: &str) -> Vec<HttpRule> {
+        self.session.surroundings.iter().flat_map(|it| it.grpc_routes(service)).collect()
     }
 
     pub fn grpc_handler(&self, service: &str, method: &str, handler: &Value, site: Site) {

@@ -6,6 +6,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use cr_formats::protobuf::HttpRule;
 use cr_formats::yaml::{self, Node};
 use cr_graph::Template;
 use cr_graph::claim::Variable;
@@ -33,6 +34,7 @@ pub trait Surroundings {
     /// The full name of a method. Nothing if the service is known and has no such method.
     fn grpc_method(&self, service: &str, method: &str) -> Option<String>;
     fn grpc_methods(&self, service: &str) -> Option<Vec<String>>;
+    fn grpc_routes(&self, service: &str) -> Vec<HttpRule>;
 }
 
 /// An event that a manifest binds a function to.

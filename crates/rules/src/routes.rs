@@ -74,6 +74,8 @@ struct Router {
     prefixed_at: u64,
     /// These go before the whole path, the last one first.
     leading: Vec<Pattern>,
+    /// Only the paths that start so come to it.
+    within: Option<String>,
     mounts: Vec<Mounted>,
     middleware: Vec<Used>,
     /// What was not understood about the paths of its routes.
@@ -193,6 +195,11 @@ impl Cx<'_, '_> {
     pub fn lead_with(&self, router: RouterId, prefix: Pattern) {
         self.note_effect();
         self.change_router(router, |it| it.leading.push(prefix));
+    }
+
+    /// Says that the router is handed only the paths that start so, and with that start.
+    pub fn confine(&self, router: RouterId, start: &str) {
+        self.change_router(router, |it| it.within = Some(start.to_owned()));
     }
 
     /// Lowers all routes in and below the router to Probable. `what` names the option or override.

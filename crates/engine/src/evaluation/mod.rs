@@ -185,4 +185,8 @@ impl Surroundings for Documents {
     fn grpc_methods(&self, service: &str) -> Option<Vec<String>> {
         self.contracts.grpc_methods(service)
     }
+
+    fn grpc_routes(&self, service: &str) -> Vec<cr_rules::kit::HttpRule> {
+        self.contracts.grpc_routes(service)
+    }
 }

@@ -102,6 +102,14 @@ impl Resolver<'_> {
     }
 
     pub(crate) fn evaluate_call(&self, call: &Call, env: Env) -> Value {
+        let result = self.make_call(call, env);
+        if !self.stored.borrow().is_empty() {
+            self.assign_stored(call, env);
+        }
+        result
+    }
+
+    fn make_call(&self, call: &Call, env: Env) -> Value {
         if !self.is_probing()
             && let Some(result) = self.named_call(call, env)
         {
@@ -339,6 +347,9 @@ impl Resolver<'_> {
             })
         });
         usage.active.set(usage.active.get() - 1);
+        if self.semantics.typed.is_some() {
+            self.note_stored(&frame, &scope);
+        }
         if frame.caller.is_none() || spent.runs.get() == 1 {
             self.note_result(&definition.syntax, &result);
         }

@@ -304,7 +304,7 @@ impl Resolver<'_> {
             let promised = self.promised_field(owner, field, &this);
             match &value {
                 Some(Value::Term(term)) if term.is_modelled() && promised.class().is_none() => {}
-                Some(Value::Null) if promised.is_vague() && !object.is_assumed() => {}
+                Some(Value::Null) if !object.is_assumed() && (promised.is_vague() || self.has_zero_values(class)) => {}
                 Some(Value::Null) => return Value::either([Value::Null, promised]),
                 _ => return promised,
             }

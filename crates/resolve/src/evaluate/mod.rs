@@ -28,6 +28,7 @@ pub(crate) use budget::LateCall;
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use memo::Memo;
 pub(crate) use operators::{contains, equals, for_all};
+pub(crate) use typed::Stored;
 
 use crate::values::{Frame, Scope};
 use crate::{Circumstances, Limit, Resolver, cuts, limits};

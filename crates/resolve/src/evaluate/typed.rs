@@ -1,11 +1,18 @@
-//! What only the languages with declared types need: abstract methods that a framework implements, several results, and
-//! defaults that are written as a branch.
+//! What only the languages with declared types need: abstract methods that a framework implements, several results,
+//! pointers, and defaults that are written as a branch.
 
 use std::rc::Rc;
 
+use cr_syntax::{Argument, Call, Expr, Name};
+
+use super::Env;
 use crate::names::name;
 use crate::paths::Move;
-use crate::{Arguments, Function, Part, Resolver, Step, Value};
+use crate::values::{Frame, Scope};
+use crate::{Arguments, Class, Function, Part, Resolver, Step, SyntaxId, Value};
+
+/// A call, the position or keyword of one of its arguments, and what the callee has assigned through that pointer.
+pub(crate) type Stored = (SyntaxId, Name, Value);
 
 impl Resolver<'_> {
     /// A call of a method without a body is the path `abstract()`, whose owner is that method on its instance.
@@ -31,6 +38,65 @@ impl Resolver<'_> {
         })
     }
 
+    /// Says that the library call under way assigns the variable or field that one of its arguments points to.
+    pub fn store_through(&self, argument: Name, value: Value) {
+        self.stored.borrow_mut().extend(self.written_call().map(|call| (call, argument, value)));
+    }
+
+    /// The same for one of the program's functions, which has just ended.
+    pub(super) fn note_stored(&self, frame: &Frame, scope: &Scope) {
+        if let (Some(call), Some(Value::Object(stored))) = (frame.begun_by, scope.slots.get(name!("#stored"))) {
+            frame.must_repeat.set(true);
+            self.stored.borrow_mut().extend(stored.entries().into_iter().map(|(argument, it)| (call, argument, it)));
+        }
+    }
+
+    pub(super) fn assign_stored(&self, call: &Call, env: Env) {
+        let own: Vec<_> = self.stored.borrow_mut().extract_if(.., |it| it.0 == SyntaxId::of(call)).collect();
+        for (_, key, value) in own {
+            let place = call.arguments.iter().enumerate().find_map(|(position, argument)| match argument {
+                Argument::Positional(place) if key.parse() == Ok(position) => Some(place),
+                Argument::Named(name, place) if *name == key => Some(place),
+                _ => None,
+            });
+            match place.map(pointed_to) {
+                Some(Expr::Name(name)) => self.assign_variable(*name, value, env),
+                Some(field @ Expr::Member { .. }) => self.assign_place(field, value, env),
+                _ => {}
+            }
+        }
+    }
+
+    /// The `a.b` of `a.b.c = value`. A struct inside another is there from the start, with fields of its own.
+    pub(super) fn holder(&self, place: &Expr, env: Env) -> Value {
+        let has_structs = self.semantics.typed.as_ref().is_some_and(|it| it.promoted.is_some());
+        let (Expr::Member { object, name, .. }, true) = (place, has_structs) else { return self.evaluate(place, env) };
+        let outer = self.holder(object, env);
+        let inner = self.member(&outer, *name);
+        let is_unset = |it: &&Rc<crate::Object>| !it.is_assumed() && !it.slots.has(*name) && !self.is_probing();
+        match (outer.as_object().filter(is_unset), inner.class()) {
+            (Some(outer), Some(class))
+                if inner.as_object().is_some_and(|it| it.is_assumed()) && class.is_concrete() =>
+            {
+                let own = self.blank_instance(class);
+                outer.slots.set(*name, own.clone());
+                own
+            }
+            _ => inner,
+        }
+    }
+
+    /// Whether a field that a literal leaves out is empty. Only of generated code is it known that no library fills it.
+    pub(crate) fn has_zero_values(&self, class: &Class) -> bool {
+        self.semantics.typed.as_ref().is_some_and(|it| it.promoted.is_some())
+            && self.project.is_generated_code(class.site().file)
+    }
+
+    /// Gives an instance a field, also one that stands for all of its class.
+    pub fn set_field(&self, instance: &Value, name: Name, value: Value) {
+        instance.as_object().inspect(|it| self.write(&it.slots, name, value));
+    }
+
     /// The value after a branch. Without an operator for it, `if value == "" { value = "a" }` is how a default is written.
     pub(super) fn joined(&self, one: Value, other: Value) -> Value {
         let with_default = |variable: &Value, default: &Value| {
@@ -44,5 +110,17 @@ impl Resolver<'_> {
             .as_ref()
             .and_then(|_| with_default(&one, &other).or_else(|| with_default(&other, &one)));
         defaulted.unwrap_or_else(|| one.or_else(other))
+    }
+}
+
+fn pointed_to(argument: &Expr) -> &Expr {
+    match argument {
+        Expr::Call(call)
+            if matches!(call.callee, Expr::Name(name) if name == "#address")
+                && let Some(Argument::Positional(variable)) = call.arguments.first() =>
+        {
+            variable
+        }
+        plain => plain,
     }
 }

@@ -151,10 +151,10 @@ impl Resolver<'_> {
         }
     }
 
-    fn assign_place(&self, place: &Expr, value: Value, env: Env) {
+    pub(super) fn assign_place(&self, place: &Expr, value: Value, env: Env) {
         match place {
             Expr::Member { object, name, line } => {
-                let object = self.evaluate(object, env);
+                let object = self.holder(object, env);
                 env.frame.line.set(*line);
                 self.set_member(&object, *name, value);
             }

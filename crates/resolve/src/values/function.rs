@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use cr_syntax::{Line, Name};
+use cr_syntax::{Expr, Line, Name};
 
 use super::{Class, Module, Scope, Slots, Value};
 use crate::actor::heir;
+use crate::languages::Semantics;
 use crate::{Site, SyntaxId};
 
 use crate::visit::Assigned;
@@ -142,7 +143,17 @@ impl Function {
     /// For a nameless closure made by a wrapper such as `catchErrors(handler)`: the function that was wrapped.
     pub fn wrapped(&self) -> Option<Value> {
         let maker = Some(&self.definition.frame).filter(|_| self.name().is_none())?;
-        maker.arguments.iter().rfind(|argument| argument.as_function().is_some()).cloned()
+        // One that is declared to take only strings and numbers is an option of the maker's.
+        let is_plain = |it: &cr_syntax::Parameter| matches!(it.annotation, Some(Expr::Name(name)) if name.starts_with(char::is_lowercase));
+        let is_typed = Semantics::of(maker.module.language).typed.is_some();
+        let is_option =
+            |it: &Function| is_typed && it.syntax().returns.is_some() && it.syntax().parameters.iter().all(is_plain);
+        maker.arguments.iter().rfind(|argument| argument.as_function().is_some_and(|it| !is_option(it))).cloned()
+    }
+
+    /// What the function that made this closure was handed.
+    pub fn maker_arguments(&self) -> &[Value] {
+        &self.definition.frame.arguments
     }
 
     /// Whether it is a nameless closure whose maker was handed `inner`, also as one of its options.

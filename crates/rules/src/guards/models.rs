@@ -56,6 +56,7 @@ pub(crate) fn install(
         let own = guards.types.keys().filter(|name| !name.contains("::"));
         installed.types.extend(own.map(|name| ((pack.prefix(), name.as_str()), models.new_type())));
         installed.find_type(pack, "Next").into_iter().for_each(|it| models.add_onward(it));
+        installed.find_type(pack, "Present").into_iter().for_each(|it| models.add_present(it));
         guards.harmless.iter().for_each(|it| models.add_harmless(it));
     }
     for (pack, guards) in all() {

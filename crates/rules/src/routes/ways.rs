@@ -41,7 +41,12 @@ impl Routes {
     pub(crate) fn add_findings(&self, cx: &Cx, findings: &mut Vec<Finding>) -> Vec<(usize, Approach)> {
         let (mut approaches, passages) = (Vec::new(), Passages::of(self));
         for stated in self.routes.iter().filter(|stated| !stated.circumstances.is_superseded()) {
-            let (route, ways, mut is_cut) = (&stated.route, self.ways(stated), false);
+            let (route, mut ways, mut is_cut) = (&stated.route, self.ways(stated), false);
+            if ways.iter().any(|way| self.admits(cx, way)) {
+                ways.retain(|way| self.admits(cx, way));
+            } else {
+                ways.iter_mut().for_each(|way| way.doubt_mount("its router is handed only other paths"));
+            }
             // A shared package's router belongs to the services that mount it. The package reports what none does.
             let (project, file) = (cx.project(), route.site.file);
             let is_foreign = !cx.owns(file) && (project.unit_of(file).is_some() || project.is_generated_code(file));
@@ -74,6 +79,18 @@ impl Routes {
             }
         }
         approaches
+    }
+
+    /// Whether the route's path is among those that each router on the way is handed.
+    fn admits(&self, cx: &Cx, way: &Way) -> bool {
+        way.levels.iter().all(|level| {
+            let Some(start) = self.routers.get(&level.router).and_then(|it| it.within.as_ref()) else { return true };
+            let paths = Way::of(way.patterns[..level.patterns].to_vec()).paths(cx, &mut false);
+            paths.iter().any(|(path, _)| {
+                let (fixed, rest) = path.split_once('{').unzip();
+                path.starts_with(start.trim_end_matches('/')) || rest.and(fixed).is_some_and(|it| start.starts_with(it))
+            })
+        })
     }
 
     /// It stops at one more than a route may have. Each climb ends in a way, so that also bounds the work.

@@ -79,7 +79,8 @@ impl<'t> Go<'t> {
 
     fn signature(&mut self, node: Node<'t>, function: &mut Function) {
         if let Some(receiver) = node.field("receiver").and_then(Node::first) {
-            self.variables.push(Variable { name: receiver.text_of("name"), is_receiver: true, declared: None });
+            let name = receiver.text_of("name");
+            self.variables.push(Variable { name, is_receiver: true, declared: None, stored_at: None });
             let types =
                 receiver_type(node).and_then(|it| it.field("type_arguments")).into_iter().flat_map(Node::children);
             for (position, name) in types.enumerate() {
@@ -87,7 +88,9 @@ impl<'t> Go<'t> {
                 function.body.push(declare(Pattern::Name(name.name()), None, Some(value), true));
             }
         }
+        let mut stored = Vec::new();
         for group in node.field("parameters").into_iter().flat_map(Node::children) {
+            let is_pointer = group.field("type").is_some_and(|it| it.kind() == "pointer_type");
             let is_rest = group.kind() == "variadic_parameter_declaration";
             let names = group.fields("name").map(Some).chain(group.field("name").is_none().then_some(None));
             for name in names {
@@ -95,8 +98,23 @@ impl<'t> Go<'t> {
                 let mut one =
                     parameter(None, annotation, if is_rest { ParameterKind::Rest } else { ParameterKind::Plain });
                 one.pattern = name.map_or(Pattern::Ignore, |it| self.declared(it, None));
+                if let (true, Pattern::Name(name), Some(variable)) =
+                    (is_pointer, &one.pattern, self.variables.last_mut())
+                    && assigns_through(node.text_of("body"), name)
+                {
+                    variable.stored_at = Some(function.parameters.len());
+                    stored.push(Entry::Named(intern(&function.parameters.len().to_string()), Expr::Name(*name)));
+                }
                 function.parameters.push(one);
             }
+        }
+        if !stored.is_empty() {
+            function.body.push(declare(
+                Pattern::Name(intern("#stored")),
+                None,
+                Some(Expr::Object(stored.into())),
+                true,
+            ));
         }
         let groups = node.field("type_parameters").into_iter().flat_map(Node::children);
         for (position, name) in groups.flat_map(|it| it.fields("name")).enumerate() {
@@ -145,7 +163,18 @@ impl<'t> Go<'t> {
         let annotation = declared.filter(|_| names.len() == 1).map(|it| self.annotation(it));
         let patterns =
             names.iter().enumerate().map(|(at, name)| self.declared(*name, types.get(at).copied().flatten()));
-        out.push(declare(several(patterns.collect()), annotation, Some(value), true));
+        let patterns: Vec<_> = patterns.collect();
+        // Nil has no type.
+        let is_assertion = values.first().is_some_and(|it| it.kind() == "type_assertion_expression");
+        let holds = match patterns[..] {
+            [Pattern::Name(value), Pattern::Name(ok)] if is_assertion && types.len() == 1 => {
+                let is_something = not(binary(Operator::Equal, Expr::Name(value), Expr::Null));
+                Some(Stmt::Expr(assign(Pattern::Name(ok), binary(Operator::And, is_something, Expr::Unknown))))
+            }
+            _ => None,
+        };
+        out.push(declare(several(patterns), annotation, Some(value), true));
+        out.extend(holds);
     }
 
     /// What `count` variables are given: one value, or else a list.
@@ -164,6 +193,10 @@ impl<'t> Go<'t> {
 
 pub(super) fn several(mut items: Vec<Pattern>) -> Pattern {
     if items.len() == 1 { items.remove(0) } else { Pattern::List { items, rest: None } }
+}
+
+fn assigns_through(body: &str, pointer: &str) -> bool {
+    body.contains(&format!("*{pointer} = ")) || body.contains(&format!("\t*{pointer}, "))
 }
 
 fn receiver_type(method: Node) -> Option<Node> {

@@ -41,7 +41,13 @@ impl<'t> Curly<'t> for Go<'t> {
                 node.field("type").map_or(Expr::Unknown, |it| self.composite(it, node.field("body")))
             }
             "func_literal" => Expr::Function(self.function(node, FunctionKind::Arrow).shared()),
-            "binary_expression" => self.binary_expression(node),
+            "binary_expression" => self.length_test(node).unwrap_or_else(|| self.binary_expression(node)),
+            "unary_expression"
+                if node.text_of("operator") == "*"
+                    && let Some(position) = self.variable(node.text_of("operand")).and_then(|it| it.stored_at) =>
+            {
+                member(Expr::Name(intern("#stored")), intern(&position.to_string()), line)
+            }
             "unary_expression" => match (node.text_of("operator"), self.expression(node.field("operand"))) {
                 ("&" | "*", operand) => operand,
                 ("!", operand) => not(operand),
@@ -76,6 +82,8 @@ impl<'t> Go<'t> {
         {
             match function.text() {
                 "len" => return member(self.expression(first), intern("length"), line),
+                // A package may have a `new` of its own, and the built-in one also takes a value.
+                "new" if self.variable(first.text()).is_some() || given.children().nth(1).is_some() => {}
                 "make" | "new" => return self.made(first, given.children().nth(1)),
                 name if name == "string" || name == "any" || is_number(name) => return self.expression(first),
                 _ => {}
@@ -97,6 +105,23 @@ impl<'t> Go<'t> {
         arguments.extend(by_position(types));
         let callee = self.expression(function);
         Expr::Call(self.state.call(CallKind::Plain, callee, arguments, line))
+    }
+
+    /// `len(a) < 2` and the like, as tests for each shorter length. Summaries have no order of numbers.
+    fn length_test(&mut self, node: Node<'t>) -> Option<Expr> {
+        const TOLD_APART: usize = 3;
+        let (length, operator) = (node.field("left")?, node.text_of("operator"));
+        let inclusive = ["<", "<=", ">=", ">"].iter().position(|it| *it == operator)? % 2;
+        length
+            .field("arguments")?
+            .first()
+            .filter(|it| it.kind() == "identifier" && length.text_of("function") == "len")?;
+        let bound = usize::from(node.text_of("right").parse::<u16>().ok()?) + inclusive;
+        let is_length = |count| binary(Operator::Equal, self.expression(length), Expr::Number(count as f64));
+        let tests: Vec<_> =
+            (0..bound.min(TOLD_APART)).map(is_length).chain((bound > TOLD_APART).then_some(Expr::Unknown)).collect();
+        let is_shorter = (bound > 0).then(|| fold(Operator::Or, tests))?;
+        Some(if operator.starts_with('<') { is_shorter } else { not(is_shorter) })
     }
 
     fn argument(&mut self, node: Node<'t>) -> Argument {

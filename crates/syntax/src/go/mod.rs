@@ -4,7 +4,8 @@
 //! package, so each file gives those of one type as a [`ClassKind::Trait`] of that name. Any other named type is a
 //! [`ClassKind::Enum`]. A receiver is `this`. Several results are a list, and a composite literal is a `new`.
 //!
-//! Names that start with `#` are operations that Go has no name for, such as `#address`.
+//! Names that start with `#` are operations that Go has no name for, such as `#address`. What a function assigns
+//! through its pointers is in the dictionary `#stored`, by their positions.
 
 mod declarations;
 mod expressions;
@@ -60,6 +61,8 @@ struct Variable<'t> {
     is_receiver: bool,
     /// Its type, where that is written.
     declared: Option<Node<'t>>,
+    /// Its position, if it is a parameter through which the function assigns its caller's variable.
+    stored_at: Option<usize>,
 }
 
 impl Lower for Go<'_> {
@@ -85,7 +88,7 @@ impl<'t> Go<'t> {
         if name.kind() != "identifier" || name.text() == "_" {
             return Pattern::Ignore;
         }
-        self.variables.push(Variable { name: name.text(), is_receiver: false, declared });
+        self.variables.push(Variable { name: name.text(), is_receiver: false, declared, stored_at: None });
         Pattern::Name(name.name())
     }
 

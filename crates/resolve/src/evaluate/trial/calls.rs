@@ -19,6 +19,10 @@ impl Trial<'_, '_> {
     pub fn call(&self, callee: &Value, arguments: Arguments) -> Value {
         match callee {
             _ if !self.step() => Value::Unknown,
+            _ if self.is_inner(callee) => {
+                self.pass();
+                Value::Unknown
+            }
             Value::Function(function) => self.call_function(function, arguments),
             Value::Class(class) => self.construct(class, arguments),
             Value::Term(term) => self.call_library(term, arguments),
@@ -26,7 +30,7 @@ impl Trial<'_, '_> {
             Value::Object(object) if object.class().is_some() => {
                 self.call_method(callee, self.resolver.semantics.call_method.into(), arguments)
             }
-            Value::Null => {
+            Value::Null if self.resolver.semantics.typed.is_none() => {
                 self.may_throw();
                 Value::Null
             }
@@ -37,7 +41,10 @@ impl Trial<'_, '_> {
     pub fn call_method(&self, receiver: &Value, name: Name, arguments: Arguments) -> Value {
         let resolver = self.resolver;
         if let Value::Either(all) = receiver {
-            return self.for_each(all, &|it| self.call_method(it, name, arguments.clone()));
+            return self.for_each(&self.owners(all), &|it| self.call_method(it, name, arguments.clone()));
+        }
+        if self.is_inner(receiver) && arguments.values().flat_map(Value::alternatives).any(|it| self.is_request(it)) {
+            return self.call(receiver, arguments);
         }
         if let Some(result) = self.built_in_method(receiver, name, &arguments) {
             return result;
@@ -98,14 +105,33 @@ impl Trial<'_, '_> {
             }
             Expr::Member { object, name, .. } if !is_super(object) && call.kind != CallKind::New => {
                 let receiver = self.evaluate(object, env);
-                return self.call_method(&receiver, *name, self.arguments(call, env));
+                let arguments = self.arguments(call, env);
+                let is_package = matches!(receiver, Value::Module(_)) && semantics.typed.is_some();
+                let converted =
+                    is_package.then(|| self.apply_type(&resolver.member(&receiver, *name), call.kind, &arguments));
+                return converted.flatten().unwrap_or_else(|| self.call_method(&receiver, *name, arguments));
             }
             Expr::Name(name) if name == "instanceof" => return self.is_instance(&self.arguments(call, env)),
             callee => self.evaluate(callee, env),
         };
-        let result = self.call(&callee, self.arguments(call, env));
+        let arguments = self.arguments(call, env);
+        if let Some(made) = self.apply_type(&callee, call.kind, &arguments) {
+            return made;
+        }
+        let result = self.call(&callee, arguments);
         self.trials.constructed.borrow_mut().extend(result.id().filter(|_| call.kind == CallKind::New));
         result
+    }
+
+    /// A conversion to one of the program's types.
+    fn apply_type(&self, callee: &Value, kind: CallKind, arguments: &Arguments) -> Option<Value> {
+        let typed = self
+            .resolver
+            .semantics
+            .typed
+            .as_ref()
+            .filter(|it| it.promoted.is_some() && matches!(callee, Value::Class(_)))?;
+        (typed.apply_type)(self.resolver, callee, kind, arguments)
     }
 
     /// That of a promise's `catch` or `then`.
@@ -274,6 +300,10 @@ impl Trial<'_, '_> {
     }
 
     fn run_constructor(&self, this: &Value, classes: &[Rc<Class>], arguments: Arguments) {
+        let typed = self.resolver.semantics.typed.as_ref().filter(|it| it.promoted.is_some());
+        if typed.zip(this.as_object()).is_some_and(|(it, this)| (it.fill)(self.resolver, this, classes, &arguments)) {
+            return;
+        }
         if let Some(definition) = classes.iter().find_map(|it| it.own_constructor()) {
             self.call_function(&Rc::new(Function { definition, this: Some(this.clone()) }), arguments);
             return;
@@ -348,6 +378,10 @@ impl Trial<'_, '_> {
         let given = || arguments.values().flat_map(Value::alternatives);
         if !is_harmless && (given().any(is_request) || self.has_looked() && given().take(1).any(is_missing)) {
             self.doubt();
+        }
+        // Where a request has no member for its session or its user, a library is handed the request to find them.
+        if !is_harmless && self.trials.is_handler.get() && self.has_nil_receivers() && given().any(is_request) {
+            self.change(|state| state.has_asked = true);
         }
         for value in given() {
             if self.is_onward(value) {

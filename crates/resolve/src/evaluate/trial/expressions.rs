@@ -105,8 +105,9 @@ impl Trial<'_, '_> {
         let of_one = |value: &Value| match value {
             Value::Term(term) => {
                 let is_response = || term.is_call() && self.is_made(term.id) && Statuses::of(self, value).1;
-                let is_object =
-                    self.trials.models.is_given(term) || self.trials.constructed.borrow().contains(&term.id);
+                let is_object = self.trials.models.is_given(term)
+                    || self.trials.models.present.iter().any(|it| self.has_type(value, *it))
+                    || self.trials.constructed.borrow().contains(&term.id);
                 (is_object || is_response()).then_some(true)
             }
             Value::Object(object) if object.class().is_none() => match self.resolver.semantics.collections {
@@ -255,6 +256,13 @@ impl Trial<'_, '_> {
                 _ => {}
             },
             Pattern::Append(list) => self.disturb(&self.evaluate(list, env)),
+            Pattern::List { items, .. }
+                if self.resolver.semantics.typed.as_ref().is_some_and(|it| it.has_several_results) =>
+            {
+                for (position, item) in items.iter().enumerate() {
+                    self.bind(item, self.resolver.result_at(&value, position, items.len()), scope, env);
+                }
+            }
             Pattern::List { items, rest } => {
                 for (position, item) in items.iter().enumerate() {
                     self.bind(item, self.index(&value, &Value::Number(position as f64)), scope, env);

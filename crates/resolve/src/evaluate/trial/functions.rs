@@ -18,6 +18,9 @@ impl Trial<'_, '_> {
         let root = call.chain().last().and_then(|it| it.imported()).unwrap_or_default();
         let has_function = given.values().any(|it| it.as_function().is_some());
         Some(match if root == "global" || root == name { name.as_str() } else { "" } {
+            "#address" => argument(0),
+            "#filled" => argument(0).map(|it| Some(it).filter(|it| it.class().is_some()).cloned().unwrap_or_default()),
+            "#push" => Value::Unknown,
             "bool" | "Boolean" | "boolval" => self.truth(&argument(0)).into(),
             "empty" => self.truth(&argument(0)).map(|holds| !holds).into(),
             "is_null" => self.equals(&argument(0), &Value::Null).into(),
@@ -101,6 +104,7 @@ impl Trial<'_, '_> {
             // A promise is the value that it resolves to. One that is rejected has thrown before it comes here.
             (_, "then") if is_script && !is_own => self.call(&first(), Arguments::of([receiver.clone()])),
             (_, "finally") if is_script && !is_own => receiver.clone(),
+            (Value::Function(_), "ServeHTTP") => self.call(receiver, given.clone()),
             (Value::Function(function), "bind" | "call" | "apply") if is_script => {
                 let bound = Value::Function(function.bound_to(first()));
                 match name.as_str() {

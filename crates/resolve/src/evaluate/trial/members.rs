@@ -15,13 +15,17 @@ impl Trial<'_, '_> {
     pub fn member(&self, owner: &Value, name: Name) -> Value {
         let resolver = self.resolver;
         match owner {
-            Value::Either(all) => self.for_each(all, &|it| self.member(it, name)),
+            Value::Either(all) => self.for_each(&self.owners(all), &|it| self.member(it, name)),
             Value::Term(term) => self.assigned(term.id, name, || self.library_member(term, name)),
             Value::Object(object) => self.assigned(object.id(), name, || self.field(object, name)),
             Value::Class(_) | Value::Module(_) | Value::Function(_) => {
                 self.assigned(owner.id().unwrap_or_default(), name, || {
                     self.through_rules(resolver.member(owner, name), name)
                 })
+            }
+            Value::Null if self.has_nil_receivers() => {
+                self.doubt();
+                Value::Unknown
             }
             // The summary does not tell `a.b` from `a?.b`.
             Value::Null if self.resolver.semantics.has_untyped_methods => {
@@ -64,6 +68,16 @@ impl Trial<'_, '_> {
             owner.id().inspect(|id| self.change(|state| state.set(*id, name, value.clone())));
             Value::Null
         });
+    }
+
+    /// Whether a method may be called on nil, and a map that is nil be read.
+    pub(super) fn has_nil_receivers(&self) -> bool {
+        self.resolver.semantics.typed.as_ref().is_some_and(|it| it.promoted.is_some())
+    }
+
+    /// Those of a value's alternatives whose members count.
+    pub(super) fn owners(&self, all: &[Value]) -> Vec<Value> {
+        all.iter().filter(|it| !(it.is_null() && self.has_nil_receivers())).cloned().collect()
     }
 
     /// Takes one way for each alternative.

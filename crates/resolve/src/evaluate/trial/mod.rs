@@ -49,6 +49,8 @@ pub struct Trials {
     broken: RefCell<Option<State>>,
     /// The functions that a wrapper was made for.
     goals: RefCell<Vec<u64>>,
+    /// The id of the handler that the step under way wraps.
+    inner: Cell<Option<u64>>,
     /// The list that is being made, and how many branches were undecided when it began.
     comprehension: RefCell<Option<(Rc<Object>, u32)>>,
     forks: Cell<u32>,
@@ -161,6 +163,18 @@ impl Trial<'_, '_> {
             self.record_pass(before.blurred());
         }
         trials.outcome.take()
+    }
+
+    /// While `work` runs, a call of `inner` or of a method of it that is handed the request passes the request on.
+    pub fn wrapping<T>(&self, inner: &Value, work: impl FnOnce() -> T) -> T {
+        let outer = self.trials.inner.replace(inner.id());
+        let result = work();
+        self.trials.inner.set(outer);
+        result
+    }
+
+    fn is_inner(&self, value: &Value) -> bool {
+        self.trials.inner.get().is_some_and(|it| value.id() == Some(it))
     }
 
     /// The request goes on to what comes next.

@@ -21,6 +21,8 @@ pub struct Models {
     borrowed: Vec<(Type, Type)>,
     /// The types of the functions that pass a request on.
     onward: Vec<Type>,
+    /// The types of the values that are never null.
+    pub(super) present: Vec<Type>,
     /// The starts of the names of libraries that never ask for credentials.
     harmless: Vec<String>,
     /// Matches the names that credentials go by.
@@ -55,6 +57,10 @@ impl Models {
 
     pub fn add_onward(&mut self, onward: Type) {
         self.onward.push(onward);
+    }
+
+    pub fn add_present(&mut self, present: Type) {
+        self.present.push(present);
     }
 
     pub fn add_harmless(&mut self, start: &str) {

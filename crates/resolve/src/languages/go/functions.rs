@@ -66,6 +66,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
             "path/filepath.{Clean,FromSlash,ToSlash}",
             "slices.Clone",
             "maps.Clone",
+            "global.new",
             "text/template.Must",
             "net/http.HandlerFunc",
         ],

@@ -24,12 +24,35 @@ pub(super) fn apply(resolver: &Resolver, callee: &Value, kind: CallKind, given: 
             (ClassKind::Enum, _) => Some(Value::Unknown),
             _ => None,
         },
+        // The methods of a type of function call their receiver.
+        (_, Value::Class(class))
+            if class.syntax().kind == ClassKind::Enum
+                && let Some(function @ Value::Function(_)) = given.at(0)
+                && !class.own_methods().is_empty() =>
+        {
+            let instance = resolver.blank_instance(class);
+            resolver.set_member(&instance, resolver.semantics.call_method.into(), function.clone());
+            Some(instance)
+        }
         (_, Value::Class(_)) => Some(given.positional.first().cloned().unwrap_or_default()),
         _ => None,
     }
 }
 
-pub(super) fn fill(_: &Resolver, object: &Rc<Object>, classes: &[Rc<Class>], given: &Arguments) -> bool {
+pub(super) fn fill(resolver: &Resolver, object: &Rc<Object>, classes: &[Rc<Class>], given: &Arguments) -> bool {
+    for class in classes.iter().take(1).filter(|it| resolver.has_zero_values(it)) {
+        for field in class.syntax().fields.iter().filter(|it| it.decorators.is_empty()) {
+            let zero = match &field.annotation {
+                Some(Expr::Name(name)) if name == "string" => Value::text(""),
+                Some(Expr::List(_)) => resolver.list([]),
+                Some(library @ Expr::Member { .. }) if resolver.evaluate_in(class, library).class().is_none() => {
+                    Value::Null
+                }
+                _ => continue,
+            };
+            object.slots.set(field.name, zero);
+        }
+    }
     let names = classes.iter().take(1).flat_map(|it| &it.syntax().fields).map(|field| field.name);
     for (name, value) in names.zip(given.positional.iter().cloned()).chain(given.named.iter().cloned()) {
         object.slots.set(name, value);

@@ -60,6 +60,7 @@ pub const FUNCTIONS: Table = &[
         arguments.more_named = true;
         in_trial(call, |it| Some(it.call(&call.value(0).unwrap_or_default(), arguments)))
     }),
+    ("wrapping(inner, expression)", |call| in_trial(call, |it| it.wrapping(&call.value(0)?, || call.value(1)))),
     ("decorated(decorator, function)", |call| in_trial(call, |it| Some(it.decorate(&call.value(0)?, call.value(1)?)))),
     ("recall(value, name)", |call| in_trial(call, |it| Some(it.member(&call.value(0)?, call.value(1)?.to_key()?)))),
     ("keep(value, name, member)", |call| {
