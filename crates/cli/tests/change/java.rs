@@ -23,6 +23,7 @@ fn pond() -> Workspace {
         record Meal(int grams, String kind) {}
         record Reply<T>(T data) {}
         class Keeper {
+            public String name;
             private String phone;
             public String getPhone() { return phone; }
         }
@@ -64,16 +65,16 @@ fn pond() -> Workspace {
 fn broken(old: &str, new: &str) -> Vec<String> {
     let workspace = pond();
     workspace.replace(FISH, old, new);
-    let output = workspace.try_run(&["impact", "--base", "main", "--path", "pond", "--format", "json"]);
-    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    let dependents = items(&report["changes"]).flat_map(|it| items(&it["dependents"]));
-    let places = dependents.filter(|it| text(&it["effect"]) == "breaks").map(|it| &it["places"][0]);
+    let output = workspace.try_run(&["impact", "--base", "main", "--path", "pond", "--format", "json", "--depth", "1"]);
+    let report: serde_json::Value = serde_json::from_str(&output.out).expect(&output.err);
+    let dependents = items(&report["losses"]).flat_map(|it| items(&it["dependents"]));
+    let places = dependents.filter(|it| text(&it["effect"]) == "breaks").filter_map(|it| items(&it["places"]).last());
     places.map(|it| format!("{}:{}", text(&it["file"]), it["line"])).collect()
 }
 
 #[test]
 fn a_caller_depends_on_the_gateway_and_that_on_the_service() {
-    assert_eq!(pond().links(), ["gate -> fish http high", "web -> gate http high"]);
+    assert_eq!(pond().links(), ["gate -> fish (http): high", "web -> gate (http): high"]);
 }
 
 #[test]
