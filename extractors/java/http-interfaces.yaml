@@ -82,10 +82,11 @@ rules:
       base: baseOf(class) | if(not(request.path.replace('^[^/h].*', 'http').shows('^http')), unknown('baseUrl'))
     when: request
     then:
-      when: [request.resolves, uris::isPath(request.path)]
-      calls: {method: request.method, url: request.path, base: base, body: body, joining: resolve}
-      else:
-        calls: {method: request.method, url: request.path, base: "if(request.resolves, base | unknown('baseUrl'), base)", body: body}
+      - when: [request.resolves, uris::isPath(request.path)]
+        calls: {method: request.method, url: request.path, base: base, body: body, joining: resolve}
+        else:
+          calls: {method: request.method, url: request.path, base: "if(request.resolves, base | unknown('baseUrl'), base)", body: body}
+      - run: decoding::into(this, owner.returnType())
   - call: FeignBuilder.target
     when: $0.isClass()
     returns: make($0, $1)

@@ -35,11 +35,14 @@ functions:
 rules:
   - call: Template.{getForObject,getForEntity,delete,headForHeaders,optionsForAllow}
     run: send(receiver, name.replace('For.*', ''), $0, null)
+    then: {when: $1, run: "decoding::into(this, $1)"}
   - call: Template.{postForObject,postForEntity,postForLocation,put,patchForObject}
     run: send(receiver, name.replace('For.*', ''), $0, content($1))
+    then: {when: $2, run: "decoding::into(this, $2)"}
   - call: Template.{exchange,execute}
     when: $3 | $1.libraryPath().shows('HttpMethod')
     run: send(receiver, $1, $0, content($2))
+    then: {run: "decoding::into(this, $3)"}
     else: {run: "if($0.nearest(Entity).isCall(), sendEntity(receiver, $0.nearest(Entity)), send(receiver, null, unknown(), null))"}
   - call: Template.setUriTemplateHandler
     run: remember(receiver, 'base', $0.isCall().$0)
@@ -51,6 +54,8 @@ rules:
     run: >-
       send(verb.receiver(), if(verb.name().is('method'), verb.$0, verb.name()), given.isFunction().call(uris::builder(null)) | given,
       steps.where(it.name().is('body', 'bodyValue')).last().$0)
+  - call: Request.retrieve().{body,bodyToMono,bodyToFlux,toEntity,toEntityList}
+    run: decoding::into(receiver, $0)
   # A registry's name for a service is a host that others can call it by.
   - call: Discovery.getInstances
     returns: "[wrap($0, Instance)]"

@@ -65,5 +65,4 @@ fn sql(database: &str, statement: &str) -> String {
 
 const MAIN: &str = "'postgres://db.example.net/main'";
 const OTHER: &str = "'postgres://db.example.net/other'";
-const IN_GO: &str =
-    "--- c/Gemfile\n--- c/main.rb\nputs 1\n--- c/Dockerfile\nFROM ruby\n";
+const IN_GO: &str = "--- c/Gemfile\n--- c/main.rb\nputs 1\n--- c/Dockerfile\nFROM ruby\n";

@@ -131,8 +131,7 @@ fn none_found_says_what_was_compared_and_a_break_has_its_line_at_the_top() {
 
 #[test]
 fn a_file_that_is_deleted_from_an_unread_service_is_no_all_clear() {
-    let mill =
-        "--- farm/mill/Gemfile\n--- farm/mill/main.rb\nputs 1\n--- farm/mill/routes.rb\nputs 1";
+    let mill = "--- farm/mill/Gemfile\n--- farm/mill/main.rb\nputs 1\n--- farm/mill/routes.rb\nputs 1";
     let farm = Workspace::new(&[mill, "\n--- farm/mill/Dockerfile\nFROM ruby"].concat());
     farm.commit("farm");
     farm.analyse("farm");

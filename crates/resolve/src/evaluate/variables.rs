@@ -77,7 +77,9 @@ impl Resolver<'_> {
         if setters.iter().any(|setter| setter.definition.usage.active.get() > 0) {
             return value;
         }
-        self.once(slots.id, name, || setters.iter().for_each(|setter| self.run_uncalled(setter)));
+        // A shared package's setter may be for another program. Where types are declared, the type says enough.
+        let may_run = |it: &&Rc<Function>| self.semantics.typed.is_none() || self.owns(it.site().file);
+        self.once(slots.id, name, || setters.iter().filter(may_run).for_each(|setter| self.run_uncalled(setter)));
         slots.get(name).filter(|value| !value.is_null()).unwrap_or_default()
     }
 
