@@ -18,7 +18,8 @@ data:
     - spring.cloud.gateway.server.webmvc
 functions:
   pass(methods, path, target, forwarded):
-    route: {router: "spring-web::root()", method: methods, path: path}
+    # Where the deployment decides the target, it decides the route.
+    route: {router: "spring-web::root()", method: methods, path: "if(target.shows('.'), path, unknown('route').withDefault(path))"}
     then:
       let: {base: "target.replace('^lb:(\\w+:)?//', 'http://')"}
       unless: target.byDefault().shows('^(forward|no):')
@@ -66,7 +67,6 @@ rules:
       - each: {route: "settings::property(section + '.routes')"}
         at: route
         when: route.uri
-        doubted: if(route.predicates.find(not(it.isText().shows('.') | it.name.shows('.'))), 'which settings the gateway runs with')
         run: serve(route.predicates.map(entry(it)), [settings::property(section + '.default-filters'), route.filters].flat().map(entry(it)), route.uri)
       - when: settings::property(section + '.discovery.locator.enabled').is('true')
         at: settings::place(section + '.discovery.locator.enabled')

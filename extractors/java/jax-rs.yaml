@@ -16,14 +16,15 @@ functions:
   servers(): >-
     if(uses('io\.dropwizard(:dropwizard-core|\.(core\.)?setup)'),
     files('*.{yml,yaml}', '{conf,config,src/main/resources}/*.{yml,yaml}').where(not(it.shows('compose|test|^\.'))).map(it.load().server.isDictionary()))
+  filled(text): settings::expand(text.replace(':-', ':'))
   stated(): >-
     settings::property('spring.jersey.application-path') | allRemembered('rs', 'path').oneOf()
     | settings::property('quarkus.rest.path') | settings::property('quarkus.resteasy-reactive.path')
-    | settings::property('quarkus.resteasy.path') | servers().map(it.rootPath).oneOf()
+    | settings::property('quarkus.resteasy.path') | servers().map(filled(it.rootPath)).oneOf()
     | servlets::declared().find(it.class.shows('jersey|resteasy|cxf|\.ws\.rs\.')).paths
   contextPath(): >-
     settings::property('quarkus.http.root-path') | spring-web::contextPath() | remembered('rs', 'context')
-    | servers().map(it.applicationContextPath | if(it.type.is('simple'), '/application')).oneOf()
+    | servers().map(filled(it.applicationContextPath) | if(it.type.is('simple'), '/application')).oneOf()
   makeRoot():
     let:
       root: group(group(application(), contextPath()), settings::expand(stated()).replace('/?\*$', ''))

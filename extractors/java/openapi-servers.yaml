@@ -5,7 +5,7 @@ routes: {syntax: braces}
 functions:
   unread(class): >-
     annotations::foreignTypes(class).find([it.libraryName().shows('(Api|API|ApiDelegate|ApiService|Controller|Resource)$'),
-    not(it.libraryPath().shows('^(java|jakarta|org\.springframework|io\.micronaut)'))])
+    not(it.libraryPath().shows('^(javax?|jakarta|org\.springframework\.(web|boot|core|data)|io\.micronaut\.http)\.'))])
   # `base` is the class's own mapping, which takes the place of the one that the generator writes.
   serve(class, router, base):
     when: unread(class)

@@ -24,6 +24,7 @@ types:
     - org.springframework.security.web.server.util.matcher.PathPatternParserServerWebExchangeMatcher()
   Order: [org.springframework.core.annotation.Order()]
 data:
+  seen: {}
   closing: [authenticated, fullyAuthenticated, rememberMe, denyAll, hasRole, hasAnyRole, hasAuthority, hasAnyAuthority]
 functions:
   ant(path): >-
@@ -50,10 +51,17 @@ functions:
     if(made.name().shows('^regex') | not(made.$0), [{regex: ''}], patterns(made.arguments()))))
   note(holder, key, patterns, verdict, isSure): >-
     patterns.map(remember(holder, key, {regex: it.regex, method: it.method, verdict: verdict, isSure: if([isSure, not(isConditional())], it.isSure)}))
-  # The rules of a chain that is not known may stand before those of any.
+  # A rule may stand before those of any chain if its own is not known, or if it is met only after the last of that.
   rule(made, verdict):
-    let: {chain: made.nearest(Chain)}
-    run: if(chain, note(chain, 'rules', patternsOf(made), verdict, true), note('security', 'early', patternsOf(made), verdict, null))
+    let: {chain: "made.nearest(Chain).where(not(remembered(it, 'ended'))).first()"}
+    run: >-
+      [if(chain, note(chain, 'rules', patternsOf(made), verdict, true), note('security', 'early', patternsOf(made), verdict, null)),
+      if([made.name().is('anyRequest', 'anyExchange'), not(isConditional())], remember(chain, 'ended', true)),
+      if([verdict.isNot('closed'), isPassedOver(made)], mayOpen(made))]
+  mayOpen(made): if(patternsOf(made).find([it.regex.is(''), not(it.isSure)]), set(seen, 'hasOpenings', true))
+  # No note is kept in code that the program was not seen to reach, such as a loop over a list that is filled later.
+  isPassedOver(made): "[remember(made, 'reached', true), not(remembered(made, 'reached'))].at(1)"
+  openings(): "if(seen.hasOpenings, {regex: '', verdict: 'open'})"
   isClosed(expression): >-
     expression.isText().isKnown().where(not(it.shows('ANONYMOUS'))).first().replace('\([^()]*\)', '()')
     .shows('^\s*((has(Any)?(Role|Authority)|is(Fully)?Authenticated|denyAll)\(\)\s*($|(or|OR|and|AND|&&|\|\|)\s*))+$')
@@ -71,7 +79,7 @@ functions:
       order: remembered(chain, 'method').decorators(Order).first()
     when: not(scope.first()) | applying(scope).first()
     returns:
-      verdict: firstOf(applying([allRemembered('security', 'early'), allRemembered(chain, 'rules')].flat()), if(remembered(chain, 'strict'), 'unknown', 'open'))
+      verdict: firstOf(applying([openings(), allRemembered('security', 'early'), allRemembered(chain, 'rules')].flat()), if(remembered(chain, 'strict'), 'unknown', 'open'))
       covers: not(scope.first()) | applying(scope).find(it.isSure)
       isOptional: web-guards::isSwitched(marks)
       rank: if(order, ('0000000000' + order.$value.isNumber()).replace('^0*(\d{10})$', '${1}') | 'unknown', 'last')
@@ -103,6 +111,8 @@ rules:
     run: >-
       rule(receiver, if(name.is('permitAll', 'anonymous'), 'open',
       if(name.is(closing), if(this.arguments().flat().find(it.shows('ANONYMOUS')), 'unknown', 'closed'), if([name.is('access'), isClosed($0)], 'closed', 'unknown'))))
+  - call: untyped.{requestMatchers,antMatchers,mvcMatchers,pathMatchers}
+    run: "[mayOpen(this), note('security', 'early', patternsOf(this), 'open', null)]"
   # A login's own pages may be opened to all, and its filters answer some paths themselves.
   - call: Step.{loginPage,loginProcessingUrl,failureUrl,logoutUrl,logoutSuccessUrl}
     run: note('security', 'early', patterns([$0.replace('\?.*', '')]), 'open', null)

@@ -5,6 +5,7 @@
 
 mod calls;
 mod classes;
+mod java_frameworks;
 mod packages;
 mod well_known;
 
@@ -89,7 +90,8 @@ pub fn gaps(resolver: &Resolver, uses: &RefCell<Uses>, found: &[Finding]) -> Vec
 /// Adds the well-known frameworks that no use has shown.
 pub fn add_well_known(project: &Project, found: &mut UnitFindings) {
     let named = libraries_in(&found.findings);
-    let known = well_known::used_by(project, &project.units()[found.unit]).into_iter();
+    let unit = &project.units()[found.unit];
+    let known = well_known::used_by(project, unit).into_iter().chain(java_frameworks::used_by(project, unit));
     let new = known.filter(|(name, ..)| !named.contains(*name) && !packages::is_covered_or_ignored(project, name));
     found.findings.extend(new.map(|(name, site, hides)| package_gap(name, site, &[hides])));
 }

@@ -46,7 +46,12 @@ impl Request {
 
     pub fn has_known_path(&self) -> bool {
         let has_literal = segments(&self.path).any(|segment| !segment.contains('{'));
-        has_literal || self.path == "/" && !self.may_lack_prefix()
+        has_literal || (self.path == "/" || self.is_forwarded()) && !self.may_lack_prefix()
+    }
+
+    /// A gateway hands on whatever path it is sent below a prefix, so this calls no endpoint in particular.
+    pub fn is_forwarded(&self) -> bool {
+        self.path.ends_with("/{wildcard}")
     }
 
     /// The same without the holes that follow a hole for the base URL, as they may be further parts of that base.

@@ -134,7 +134,7 @@ impl Router<'_> {
     }
 
     fn at_service(&self, service: Urn, path: &str, request: &Request) -> Destination {
-        let is_open = request.protocol == Protocol::Http && !request.has_known_path();
+        let is_open = request.protocol == Protocol::Http && (!request.has_known_path() || request.is_forwarded());
         let endpoints = if is_open {
             Vec::new()
         } else {
