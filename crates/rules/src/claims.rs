@@ -239,7 +239,11 @@ impl Claims {
         let distinct =
             firm.into_iter().chain(guessed).map(|(finding, _)| finding).filter(|it| seen.insert(Rc::as_ptr(it)));
         let mut findings: Vec<Finding> = distinct.map(Rc::unwrap_or_clone).collect();
-        let resolved: FxHashSet<Site> = findings.iter().filter(|it| is_sighted(it)).map(|it| it.origin).collect();
+        // A call that connects and subscribes at once has not named its channel by connecting.
+        let connects =
+            |it: &Finding| matches!(&it.kind, Kind::Claim { about, .. } if matches!(**about, About::Connection(_)));
+        let resolved: FxHashSet<Site> =
+            findings.iter().filter(|it| is_sighted(it) && !connects(it)).map(|it| it.origin).collect();
         findings.retain(|it| is_sighted(it) || !resolved.contains(&it.origin) || open.contains(&it.origin));
         // Some libraries subscribe in one call and take the handler in the next.
         let has_handler =

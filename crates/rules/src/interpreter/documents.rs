@@ -34,7 +34,9 @@ pub fn files_matching(cx: &Cx, globs: &[String]) -> Vec<FileId> {
             continue;
         };
         let (folder, rest) = glob[..first].rfind('/').map_or(("", glob.as_str()), |at| (&glob[..at], &glob[at + 1..]));
-        let folder = paths::join(&cx.unit().base, folder);
+        // A Go program's packages lie beside its folder.
+        let is_anywhere = folder.is_empty() && rest.starts_with("**/") && cx.language() == cr_resolve::Language::Go;
+        let folder = if is_anywhere { String::new() } else { paths::join(&cx.unit().base, folder) };
         let ending = rest.rsplit(WILDCARDS).next().unwrap_or_default().trim_start_matches('/');
         // Compiling a glob costs more than the whole of a small service.
         let mut candidates =
