@@ -2,6 +2,9 @@ format: 1
 id: annotations-java@v1
 # What the packs of frameworks that read annotations share. Rust tells an override from an overload.
 code: annotations
+types:
+  # The resolver reads the arguments only of an annotation that some path names.
+  Alias: [org.springframework.core.annotation.AliasFor()]
 functions:
   # The class, and the program's classes and interfaces above it.
   supertypes(class): code

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use cr_resolve::Injection;
 use cr_rules::prelude::*;
+use cr_syntax::{Field, FunctionKind};
 
 /// A factory method, or a class that the container makes.
 struct Bean {
@@ -18,6 +19,7 @@ struct Bean {
 
 pub fn install(kit: &mut Kit) {
     kit.on_injection(inject);
+    kit.at(Phase::Start, |cx| cx.classes().iter().for_each(|class| open_defaults(cx, class)));
     kit.function("named", |cx, given| named(cx, given.first()?.as_str()?));
     kit.function("made", |cx, given| {
         let all = all(cx);
@@ -32,6 +34,30 @@ pub fn named(cx: &Cx, name: &str) -> Option<Value> {
 
 pub fn is_component(cx: &Cx, class: &Rc<Class>) -> bool {
     !cx.of_type(&cx.class_decorators(class), cx.type_named("beans::Component")).is_empty()
+}
+
+/// A class with setters that is no component is data. What its fields start with is seldom what a request or a row has.
+fn open_defaults(cx: &Cx, class: &Rc<Class>) {
+    let syntax = class.syntax();
+    let is_started = syntax.methods.iter().any(|it| it.kind == FunctionKind::Constructor && it.parameters.is_empty());
+    let fields = syntax.fields.iter().filter(|it| !it.is_static && (is_started || it.value.is_some()));
+    let is_text =
+        |it: &&Field| it.annotation.as_ref().and_then(cr_resolve::written_name).is_some_and(|it| it == "String");
+    for field in fields.filter(is_text) {
+        let setter = format!("set{}", heck::AsUpperCamelCase(field.name.as_str()));
+        let marks = [cx.class_decorators(class), cx.field_decorators(class, field)].concat();
+        let has = |kind| !cx.of_type(&marks, cx.type_named(kind)).is_empty();
+        if (has("Setters") || cx.find_method(class, &setter).is_some())
+            && !has("Component")
+            && !has("settings::Setting")
+        {
+            cx.overwrite_assumed(class, field.name, |initial| match initial.as_str() {
+                Some("") => Value::Unknown,
+                Some(_) => cx.or_default(&Value::Unknown, &field.name, false, &mut || initial.clone()),
+                None => initial,
+            });
+        }
+    }
 }
 
 fn inject(cx: &Cx, wanted: &Injection) -> Option<Value> {

@@ -46,6 +46,7 @@ types:
     - jakarta.annotation.Resource()
   Injected: [Qualifier, org.springframework.beans.factory.annotation.Autowired(), Inject.Inject()]
   Primary: [org.springframework.context.annotation.Primary(), io.micronaut.context.annotation.Primary()]
+  Setters: ["lombok.{Data,Setter}()"]
   Container:
     - org.springframework.context.{ApplicationContext,ConfigurableApplicationContext}()
     - org.springframework.beans.factory.BeanFactory()

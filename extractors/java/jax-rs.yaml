@@ -18,18 +18,21 @@ functions:
     files('*.{yml,yaml}', '{conf,config,src/main/resources}/*.{yml,yaml}').where(not(it.shows('compose|test|^\.'))).map(it.load().server.isDictionary()))
   filled(text): settings::expand(text.replace(':-', ':'))
   stated(): >-
-    settings::property('spring.jersey.application-path') | allRemembered('rs', 'path').oneOf()
+    settings::property('spring.jersey.application-path') | allRemembered('rs', 'path').first()
     | settings::property('quarkus.rest.path') | settings::property('quarkus.resteasy-reactive.path')
-    | settings::property('quarkus.resteasy.path') | servers().map(filled(it.rootPath)).oneOf()
+    | settings::property('quarkus.resteasy.path') | servers().map(filled(it.rootPath)).first()
     | servlets::declared().find(it.class.shows('jersey|resteasy|cxf|\.ws\.rs\.')).paths
   contextPath(): >-
     settings::property('quarkus.http.root-path') | spring-web::contextPath() | remembered('rs', 'context')
-    | servers().map(filled(it.applicationContextPath) | if(it.type.is('simple'), '/application')).oneOf()
+    | servers().map(filled(it.applicationContextPath) | if(it.type.is('simple'), '/application')).first()
   makeRoot():
     let:
       root: group(group(application(), contextPath()), settings::expand(stated()).replace('/?\*$', ''))
       isHosted: uses('io\.quarkus|io\.dropwizard(:dropwizard-core|\.(core\.)?setup)|spring-boot-starter-jersey|io\.helidon')
-    run: if(not(stated() | isHosted), doubtRouter(root, 'the path at which the application is served'))
+      hasSeveral: >-
+        allRemembered('rs', 'path').distinct().at(1) | servers().map(it.rootPath).distinct().at(1)
+        | servers().map(it.applicationContextPath).distinct().at(1)
+    run: if(not(stated() | isHosted) | hasSeveral, doubtRouter(root, 'the path at which the application is served'), doubtRouter(root, settings::unread()))
     returns: remember('rs', 'root', root)
   root(): remembered('rs', 'root') | makeRoot()
   pathOf(marks): marks.decorators(Path).first().$value
@@ -58,6 +61,10 @@ functions:
       [declared.isClass().where(not(it.isAbstract())).first() | invoke(method).map(it.class().isClass()).oneOf()
       | declared.isClass()].map(it)
 rules:
+  - subclass: io.dropwizard.Application
+    run: class.instance().method('run').invoke()
+  - subclass: io.dropwizard.core.Application
+    run: class.instance().method('run').invoke()
   - decorator: Root
     run: remember('rs', 'path', $value)
   - call: Dropwizard.jersey().setUrlPattern
@@ -65,7 +72,7 @@ rules:
   - call: Dropwizard.getApplicationContext().setContextPath
     run: remember('rs', 'context', $0)
   - call: servlets::Context.addServlet
-    when: "[$0, $0.isCall().$0].find(it.isA(Container))"
+    when: "[$0, $0.isCall().$last].find(it.isA(Container))"
     run: remember('rs', 'path', $1)
   - call: javax.ws.rs.container.ResourceContext().{getResource,initResource}
     returns: $0.isClass().instance() | $0

@@ -16,6 +16,7 @@ rules:
   - decorator: Controller
     on: class
     unless: class.isAbstract()
+    doubted: settings::unread()
     let: {router: "group(group(application(), settings::property('micronaut.server.context-path')), pathsOf(this))"}
     then:
       each: {member: annotations::members(class)}

@@ -28,7 +28,7 @@ functions:
   required(key): code
   # For `at`: where the key, or the first below it, is set.
   place(key): code
-  # For `doubted`, if a server has settings that are not in the repository.
+  # For `doubted`, if there are settings in a malformed file, or on a server whose files are elsewhere.
   unread(): code
   # Fills the fields of an instance from the keys below a prefix.
   bind(instance, prefix): code

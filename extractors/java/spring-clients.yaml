@@ -27,10 +27,11 @@ functions:
     calls: {method: method | unknown(), url: uris::text(url) | '', base: "uris::baseFor(url | '/', baseOf(client))", body: body}
   # What an `HttpEntity` holds.
   content(body): if(body.isA(Content), body.$0, body)
+  isVerb(value): value.libraryPath().shows('HttpMethod')
   sendEntity(client, made):
-    let: {isMade: made.name().is('RequestEntity'), at: "made.arguments().until(it.libraryPath().shows('HttpMethod')).count()"}
+    let: {isMade: made.name().is('RequestEntity'), given: made.arguments()}
     run: >-
-      if(isMade, send(client, made.arguments().at(at), made.arguments().slice(at).at(1) | unknown(), null),
+      if(isMade, send(client, given.find(isVerb(it)), given.since(isVerb(it)).first() | unknown(), null),
       if(made.name().is('method'), send(client, made.$0, made.$1, null), send(client, made.name(), made.$0, null)))
 rules:
   - call: Template.{getForObject,getForEntity,delete,headForHeaders,optionsForAllow}
@@ -40,7 +41,7 @@ rules:
     run: send(receiver, name.replace('For.*', ''), $0, content($1))
     then: {when: $2, run: "decoding::into(this, $2)"}
   - call: Template.{exchange,execute}
-    when: $3 | $1.libraryPath().shows('HttpMethod')
+    when: $3 | isVerb($1)
     run: send(receiver, $1, $0, content($2))
     then: {run: "decoding::into(this, $3)"}
     else: {run: "if($0.nearest(Entity).isCall(), sendEntity(receiver, $0.nearest(Entity)), send(receiver, null, unknown(), null))"}

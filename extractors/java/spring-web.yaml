@@ -87,6 +87,9 @@ functions:
       mount: {on: outer, router: "router(if(isFilled, builder, inner.isFunction().call() | inner))", prefix: pattern(prefix)}
   prefixOf(predicate): requests(predicate).map(it.path | '')
 rules:
+  - subclass: Mvc.{WebMvcConfigurer,WebMvcConfigurerAdapter,WebMvcConfigurationSupport}
+    unless: class.isAbstract()
+    run: class.instance().method('addViewControllers').invoke()
   - decorator: Controller
     on: class
     phase: finish

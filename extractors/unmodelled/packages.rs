@@ -142,7 +142,12 @@ fn java_library(unit: &Unit, package: &str) -> Option<String> {
     let mut starts = package.match_indices('.').map(|(at, _)| &package[..at]).chain([package]);
     let third = package.split('.').nth(2).unwrap_or_default();
     match of_group[..] {
-        _ if ["java", "environment", "lombok", "org.slf4j", "io.swagger"].into_iter().any(is_in) => None,
+        _ if ["java", "environment", "lombok", "org.slf4j", "io.swagger", "cn.dev33.satoken"]
+            .into_iter()
+            .any(is_in) =>
+        {
+            None
+        }
         _ if let Some(covered) = starts.find(|it| is_covered(it)) => Some(covered.to_owned()),
         // A short group, such as `org.springframework`, may have many libraries that come in through others.
         [only] if only.split(':').next().is_some_and(|it| it.split('.').count() > 2) || only.contains(third) => {

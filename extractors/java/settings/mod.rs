@@ -24,7 +24,9 @@ pub fn install(kit: &mut Kit) {
         let first = sources.under(given.first()?.as_str()?).min_by_key(|it| it.site)?;
         Some(cx.placed(cx.dictionary([]), first.site))
     });
-    kit.function("unread", |cx, _| Sources::of(cx).is_partial.then(|| Value::text("the settings of a server")));
+    kit.function("unread", |cx, _| {
+        Sources::of(cx).is_partial.then(|| Value::text("settings that could not be read, as on a server"))
+    });
     binding::install(kit);
 }
 

@@ -41,7 +41,7 @@ pub struct Sources {
     profiles: Vec<String>,
     read: BTreeSet<FileId>,
     documents: usize,
-    /// A server has further settings, which are not in the repository.
+    /// There are further settings, in a file that is malformed or on a server.
     pub is_partial: bool,
 }
 
@@ -129,7 +129,7 @@ impl Sources {
         };
         let is_server = sources.under("spring.cloud.config.server").next().is_some();
         if !is_server && (is_imported || SERVER_KEYS.iter().any(is_on)) {
-            sources.is_partial = !sources.read_server(cx);
+            sources.is_partial |= !sources.read_server(cx);
             sources.activate(cx);
         }
         sources.drop_replaced_lists();
@@ -253,6 +253,7 @@ impl Sources {
         let Some(text) = self.read.insert(file).then(|| project.read(file)).flatten() else { return };
         let documents = properties::documents(project.path(file), &text);
         let documents = documents.inspect_err(|error| project.note_malformed(file, error.line, &error.message));
+        self.is_partial |= documents.is_err();
         for document in documents.unwrap_or_default() {
             self.documents += 1;
             let is_condition =

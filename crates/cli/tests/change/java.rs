@@ -78,6 +78,27 @@ fn a_caller_depends_on_the_gateway_and_that_on_the_service() {
 }
 
 #[test]
+fn a_gateway_leaves_nothing_to_review() {
+    assert_eq!(pond().concerns(), Vec::<serde_json::Value>::new());
+}
+
+#[test]
+fn a_framework_without_a_rule_is_named_and_an_ordinary_library_is_not() {
+    let workspace = Workspace::analysed(
+        r#"
+        --- pom.xml
+        <project><artifactId>shop</artifactId></project>
+        --- src/main/java/Shop.java
+        import io.javalin.Javalin;
+        import org.apache.commons.lang3.StringUtils;
+        class Shop { void run(Javalin app) { app.start(StringUtils.strip("/a")); } }
+        "#,
+    );
+    let coverage = workspace.run(&["coverage"]);
+    assert!(coverage.contains("io.javalin is used and has no rule") && !coverage.contains("commons"), "{coverage}");
+}
+
+#[test]
 fn a_field_goes_by_its_name_in_json() {
     assert_eq!(broken("\"nick_name\"", "\"nick\""), ["web/page.ts:4"]);
     assert_eq!(broken("String name;", "String title;"), [""; 0]);

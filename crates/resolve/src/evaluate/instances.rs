@@ -141,6 +141,13 @@ impl Resolver<'_> {
         this
     }
 
+    /// Says that a framework may have given a field of those instances another value than the class starts it with.
+    pub fn overwrite_assumed(&self, class: &Rc<Class>, field: crate::Name, change: impl FnOnce(Value) -> Value) {
+        let instance = self.assumed_instance(class);
+        let value = change(self.member(&instance, field));
+        instance.as_object().inspect(|it| _ = it.slots.set(field, value));
+    }
+
     /// The value as a library's: a term itself, or a class or instance seen as the library class that it extends.
     pub fn as_library(&self, value: &Value) -> Option<Rc<Term>> {
         match value {
