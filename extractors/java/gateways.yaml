@@ -75,6 +75,9 @@ rules:
     each: {route: settings::property('zuul.routes').isDictionary().entries()}
     at: settings::place('zuul.routes[' + route.key + ']')
     run: zuul(route.key, route.value)
+  - decorator: org.springframework.cloud.netflix.zuul.EnableZuulProxy
+    unless: settings::property('zuul.ignored-services').flat().find(it.byDefault().shows('^\*$'))
+    misses: {facts: calls, because: the routes that Zuul makes for each registered service}
   - call: Route.uri
     let: {steps: receiver.chain(Route).where(it.isCall())}
     run: serve(called(steps), called(steps.where(it.name().is('filters')).map(it.$0.call(new(Filters)).chain()).flat()), $0)
