@@ -4,8 +4,7 @@ libraries: [github.com/go-chi/render]
 types:
   Json: [encoding/json, github.com/goccy/go-json, github.com/json-iterator/go, github.com/segmentio/encoding/json, github.com/bytedance/sonic]
   Writer: [net/http.ResponseWriter(), gin::Context.Writer, echo::Context.Response()]
-  Request: [net/http.Request(), gin::Context.Request, echo::Context.Request()]
-  Body: [Request.Body, fiber::Context.Body(), gin::Context.GetRawData()]
+  Body: [gin::Context.Request.Body, echo::Context.Request().Body, fiber::Context.Body(), gin::Context.GetRawData()]
 data:
   numbers: [int, int8, int16, int32, int64, uint, uint16, uint32, uint64, float32, float64]
 functions:
@@ -17,8 +16,9 @@ functions:
   isSuccess(status): status.isNumber().prefix('').shows('^2') | status.isLibrary().libraryName().shows('^Status(OK|Created|Accepted|MultiStatus)$')
   answer(status, body): if(not(status) | isSuccess(status), http::noteBody('response', body))
   take(target): http::noteBody('request', target)
-  # Also through `io.ReadAll` and the readers that limit its size.
-  isBody(value): value.isA(Body) | value.isCall().arguments().find(isBody(it))
+  # Also through `io.ReadAll` and the readers that limit its size. No path leads to the request, since each of the many
+  # functions that are handed it would then be evaluated at greater length.
+  isBody(value): value.isA(Body) | value.libraryPath().is('net/http.Request.Body') | value.isCall().arguments().find(isBody(it))
   isEncoded(value): value.isCall().name().is('Marshal', 'MarshalIndent')
   # As `encoding/json` writes it. Of a field whose type says nothing, the value does.
   shapeOf(value, way):
@@ -44,13 +44,13 @@ functions:
     | if(it.removePrefix('global.').is(numbers), 'number'))
 rules:
   - call: Writer.WriteHeader
-    run: remember(receiver, 'status', $0)
+    run: http::noteStatus(receiver, $0)
   - call: Json.NewEncoder().Encode
     when: receiver.$0.isA(Writer)
-    run: ["answer(remembered(receiver.$0, 'status'), $0)", "remember(receiver.$0, 'status', 200)"]
+    run: answer(http::takeStatus(receiver.$0), $0)
   - call: Writer.Write
     when: isEncoded($0)
-    run: ["answer(remembered(receiver, 'status'), $0.choices(it.isCall().$0))", "remember(receiver, 'status', 200)"]
+    run: answer(http::takeStatus(receiver), $0.choices(it.isCall().$0))
   - call: Json.NewDecoder().Decode
     when: isBody(receiver.$0)
     run: take($0)
@@ -74,8 +74,8 @@ rules:
   - call: fiber::Context.Bind().{Body,JSON}
     run: take($0)
   - call: github.com/go-chi/render.Status
-    run: remember($0, 'status', $1)
+    run: http::noteStatus($0, $1)
   - call: github.com/go-chi/render.{JSON,Respond}
-    run: ["answer(remembered($1, 'status'), $2)", "remember($1, 'status', 200)"]
+    run: answer(http::takeStatus($1), $2)
   - call: github.com/go-chi/render.{Bind,Decode,DecodeJSON}
     run: take($1)

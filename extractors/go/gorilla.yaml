@@ -26,7 +26,7 @@ functions:
       route:
         router: parent
         method: methodsOf(route) | '*'
-        path: if([isPrefix, path.shows('[^/]')], [path, path + '/{path}'], path | '/')
+        path: if([isPrefix, path.shows('[^/]'), not(path.shows(':\.[*+]\}$'))], [path, path + '/{path}'], path | '/')
         handler: way.handler
         through: way.through
 rules:

@@ -17,17 +17,20 @@ functions:
   run(step):
     - when: [step.use.isUnknown(), not(step.use.isLibrary())]
       run: keep(given('Values'), '#unseen', true)
+    # A type such as `gin.HandlerFunc` says nothing of what a function does.
+    - when: [step.use.isPromised(), not(step.use.isCall())]
+      run: guards::doubtful()
     - when: step.inner
       returns: if(step.use.isLibrary(), attempt(step.use.callee(), given('Next')), wrapping(step.inner, serve(step.use)))
       else:
         returns: >-
           if(step.kind.is('http', 'echo'), serve(attempt(step.use, given('Next'))),
-          if(step.kind.is('fiber'), attempt(step.use, given('Fiber')),
+          if(step.kind.is('fiber'), attempt(step.use, given(if(step.use.isLibrary(), 'Next', 'Fiber'))),
           if(step.kind.is('gin'), [serve(step.use), pass()],
           if(step.kind.is('stripped'), [keep(given('Values'), '#stripped', true), pass()], guards::doubtful()))))
   # Something that is not seen turns an error of the program's own into a status.
   handle(handler):
-    let: {result: serve(handler)}
+    let: {result: "if(handler.isPromised(), unsure(), serve(handler))"}
     run: >-
       if([result].flat().find(fits(it, 'Own') | it.isInstance().method('Error')), branch(unknown(), [answer(401), refuse()], pass()))
     returns: result
@@ -138,6 +141,8 @@ guards:
       gives: pass()
     - call: [net/http.HandlerFunc, "'github.com/gin-gonic/gin'.HandlerFunc", "'github.com/labstack/echo'.HandlerFunc"]
       gives: $0
+    # Deferred code is tried where it stands, before anything has panicked.
+    - call: global.recover
     - member: http::Constant
       gives: name.removePrefix('Method').upper()
 

@@ -23,6 +23,9 @@ struct Way {
 /// What each function was seen to decode or to answer with, by the pack's word for it.
 type Bodies = RefCell<FxHashMap<(SyntaxId, Name), Value>>;
 
+/// The status that each response was last given, and the conditions under which it was.
+type Statuses = RefCell<FxHashMap<u64, (Value, Vec<String>)>>;
+
 pub fn install(kit: &mut Kit) {
     kit.function("ways", |cx, given| {
         let mut found = Vec::new();
@@ -43,13 +46,23 @@ pub fn install(kit: &mut Kit) {
         let (kind, body, bodies) =
             (given.first()?.to_key()?, given.get(1).filter(|it| !it.is_null())?, cx.state::<Bodies>());
         // A helper answers for each of its callers.
-        cx.note_effect();
+        cx.repeat_calls();
         for activation in cx.activations() {
             let mut bodies = bodies.borrow_mut();
             let known = bodies.entry((activation.function.0, kind)).or_insert_with(|| body.clone());
             *known = known.clone().or_else(body.clone());
         }
         None
+    });
+    kit.function("noteStatus", |cx, given| {
+        let status = (given.get(1)?.clone(), cx.circumstances().conditions());
+        cx.state::<Statuses>().borrow_mut().insert(given.first()?.id()?, status);
+        None
+    });
+    // One that was set in another branch does not count.
+    kit.function("takeStatus", |cx, given| {
+        let (status, conditions) = cx.state::<Statuses>().borrow_mut().remove(&given.first()?.id()?)?;
+        cx.circumstances().conditions().starts_with(&conditions).then_some(status)
     });
     kit.function("notedBody", |cx, given| {
         let key = (SyntaxId::of(given.get(1)?.as_function()?.syntax()), given.first()?.to_key()?);

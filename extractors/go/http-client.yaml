@@ -31,9 +31,9 @@ rules:
     run: send($1, $2, $3)
   - call: go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp.{Get,Head,Post,PostForm}
     run: send(name.removeSuffix('Form'), $1, $3)
-  - call: net/http.Request
-    when: [$URL, $Method]
-    run: send($Method, urls::text($URL), $Body)
+  - call: Client.Do
+    when: $0.isCall().libraryPath().is('net/http.Request()')
+    run: send($0.$Method | 'GET', urls::text($0.$URL | unknown()), $0.$Body)
   - call: net/http/httputil.NewSingleHostReverseProxy
     run: forwardTo($0)
   - call: net/http/httputil.ProxyRequest().SetURL

@@ -20,6 +20,8 @@ functions:
   # A function's results, among which nil keeps its place.
   several(first, second): code
   noteBody(kind, value): code
+  noteStatus(response, status): code
+  takeStatus(response): code
   notedBody(kind, function): code
   # What may stand before a router that is reached in a way that was not followed.
   unseen(): "{use: unknown(), name: false, optional: true}"
@@ -64,7 +66,8 @@ functions:
     each: {way: ways(handler | defaultMux())}
     then:
       when: way.router
-      run: enter(application(), way, way.prefix, null)
+      # It is mounted later, outside the conditions that choose how the server listens.
+      run: remember('http', 'served', way)
       else:
         when: way.handler.isFunction()
         unless: remembered('http', 'made') | remembered('http', 'isDefaultUsed')
@@ -117,6 +120,7 @@ rules:
       phase: finish
       then:
         phase: finish
+        run: allRemembered('http', 'served').map(enter(application(), it, it.prefix, null))
         then:
           phase: finish
           each: {root: "[allRemembered('http', 'made'), defaultMux().isRouter()].flat()"}

@@ -119,5 +119,10 @@ rules:
     run: "read($1, {library: 'file', prefix: '', tags: ['yaml', 'json'], document: document($0.isCall().$0)})"
   - call: Yaml.NewDecoder().Decode
     run: "read($0, {library: 'file', prefix: '', tags: ['yaml', 'json'], document: document(receiver.$0.isCall().$0)})"
+  - call: encoding/json.Unmarshal
+    when: $0.isCall().name().is('ReadFile')
+    run: "read($1, {library: 'file', prefix: '', tags: ['json'], document: document($0.$0)})"
+  - call: github.com/knadh/koanf.New().{Unmarshal,UnmarshalWithConf}
+    run: "read($1, {library: 'file', prefix: '', tags: ['koanf']})"
   - call: Toml.{Unmarshal,Decode,DecodeFile}
     run: "read($1, {library: 'file', prefix: '', tags: ['toml']})"

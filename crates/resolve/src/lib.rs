@@ -29,7 +29,7 @@ pub use actor::{Actor, Symbol};
 pub use cr_project::FileId;
 pub use cr_syntax::{Language, Line, Name};
 pub use cuts::Limit;
-pub use evaluate::{probe, trial};
+pub use evaluate::{names_base_path, probe, trial};
 pub use invocations::Invocation;
 pub use languages::go::without_version;
 pub use library::{Attribute, Injection, Library, UnmodelledCall};

@@ -129,6 +129,7 @@ impl Cx<'_, '_> {
         let term = self.as_library(value)?;
         let id = RouterId(term.id());
         if !self.routes().borrow().routers.contains_key(&id) {
+            term.is_call().then(|| self.note_present(&term));
             let is_its_application = |pack: &&'static Pack| {
                 let name = pack.routes.as_ref().and_then(|style| style.application.as_ref());
                 name.and_then(|name| self.session.find_type(pack, name)).is_some_and(|it| self.has_type(&term, it))

@@ -1,6 +1,6 @@
 //! The gate on a Spring service that a page calls through a gateway.
 
-use crate::workspace::{Workspace, items, text};
+use crate::workspace::Workspace;
 
 const FISH: &str = "pond/api/src/main/java/Pond.java";
 
@@ -61,17 +61,6 @@ fn pond() -> Workspace {
     workspace
 }
 
-/// The lines of the page that the edit breaks.
-fn broken(old: &str, new: &str) -> Vec<String> {
-    let workspace = pond();
-    workspace.replace(FISH, old, new);
-    let output = workspace.try_run(&["impact", "--base", "main", "--path", "pond", "--format", "json", "--depth", "1"]);
-    let report: serde_json::Value = serde_json::from_str(&output.out).expect(&output.err);
-    let dependents = items(&report["losses"]).flat_map(|it| items(&it["dependents"]));
-    let places = dependents.filter(|it| text(&it["effect"]) == "breaks").filter_map(|it| items(&it["places"]).last());
-    places.map(|it| format!("{}:{}", text(&it["file"]), it["line"])).collect()
-}
-
 #[test]
 fn a_caller_depends_on_the_gateway_and_that_on_the_service() {
     assert_eq!(pond().links(), ["gate -> fish (http): high", "web -> gate (http): high"]);
@@ -100,18 +89,18 @@ fn a_framework_without_a_rule_is_named_and_an_ordinary_library_is_not() {
 
 #[test]
 fn a_field_goes_by_its_name_in_json() {
-    assert_eq!(broken("\"nick_name\"", "\"nick\""), ["web/page.ts:4"]);
-    assert_eq!(broken("String name;", "String title;"), [""; 0]);
-    assert_eq!(broken("private int weight;", ""), [""; 0]);
+    assert_eq!(pond().broken_by(FISH, "\"nick_name\"", "\"nick\""), ["web/page.ts:4"]);
+    assert_eq!(pond().broken_by(FISH, "String name;", "String title;"), [""; 0]);
+    assert_eq!(pond().broken_by(FISH, "private int weight;", ""), [""; 0]);
 }
 
 #[test]
 fn a_field_that_is_ignored_or_has_no_getter_is_gone() {
-    assert_eq!(broken("private Keeper", "@JsonIgnore private Keeper"), ["web/page.ts:5"]);
-    assert_eq!(broken("getPhone", "phone"), ["web/page.ts:5"]);
+    assert_eq!(pond().broken_by(FISH, "private Keeper", "@JsonIgnore private Keeper"), ["web/page.ts:5"]);
+    assert_eq!(pond().broken_by(FISH, "getPhone", "phone"), ["web/page.ts:5"]);
 }
 
 #[test]
 fn a_constraint_makes_a_field_required() {
-    assert_eq!(broken("String kind", "@NotNull String kind"), ["web/page.ts:7"]);
+    assert_eq!(pond().broken_by(FISH, "String kind", "@NotNull String kind"), ["web/page.ts:7"]);
 }

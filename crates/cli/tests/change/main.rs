@@ -5,6 +5,7 @@ mod between;
 mod bodies;
 mod by_name;
 mod dashboard;
+mod go;
 mod java;
 mod migrations;
 mod orphans;

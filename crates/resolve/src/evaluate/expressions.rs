@@ -24,7 +24,7 @@ impl Resolver<'_> {
             Expr::Text(text) => Value::Text(Text::from(text.clone())),
             Expr::Regex(source) => self.regex(Value::Text(Text::from(source.clone()))),
             Expr::Concat(parts) => self.concat(parts.iter().map(|part| (self.evaluate(part, env), hole_name(part)))),
-            Expr::Name(name) => self.variable(*name, env),
+            Expr::Name(name) => self.named_if_base(self.variable(*name, env), *name),
             Expr::Global(global) => self.global(global, env.frame.module.file),
             Expr::This | Expr::Super => env.frame.this.clone(),
             Expr::OwnClass => self.own_class(env).map(Value::Class).unwrap_or_default(),
@@ -35,7 +35,7 @@ impl Resolver<'_> {
                 }
                 let object = self.evaluate(object, env);
                 env.frame.line.set(*line);
-                self.member(&object, *name)
+                self.named_if_base(self.member(&object, *name), *name)
             }
             Expr::Index { object, index, line } => {
                 let (object, index) = (self.evaluate(object, env), self.evaluate(index, env));

@@ -29,6 +29,7 @@ pub(crate) use fingerprint::Fingerprint;
 pub(crate) use memo::Memo;
 pub(crate) use operators::{contains, equals, for_all};
 pub(crate) use typed::Stored;
+pub use typed::names_base_path;
 
 use crate::values::{Frame, Scope};
 use crate::{Circumstances, Limit, Resolver, cuts, limits};

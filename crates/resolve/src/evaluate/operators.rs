@@ -50,6 +50,9 @@ impl Resolver<'_> {
             Operator::Union => self.union(first, self.evaluate(right, env)),
             Operator::Equal => {
                 let second = self.evaluate(right, env);
+                if second.is_null() && self.is_present(&first) {
+                    return Value::Bool(false);
+                }
                 let probed = self.current_probe().and_then(|probe| probe.equals(&first, &second));
                 probed.unwrap_or_else(|| for_all(&first, &second, equals).into())
             }

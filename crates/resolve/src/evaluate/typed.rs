@@ -9,7 +9,7 @@ use super::Env;
 use crate::names::name;
 use crate::paths::Move;
 use crate::values::{Frame, Scope};
-use crate::{Arguments, Class, Function, Part, Resolver, Step, SyntaxId, Value};
+use crate::{Arguments, Class, Function, Part, Resolver, Step, SyntaxId, Term, Text, Value};
 
 /// A call, the position or keyword of one of its arguments, and what the callee has assigned through that pointer.
 pub(crate) type Stored = (SyntaxId, Name, Value);
@@ -69,8 +69,9 @@ impl Resolver<'_> {
 
     /// The `a.b` of `a.b.c = value`. A struct inside another is there from the start, with fields of its own.
     pub(super) fn holder(&self, place: &Expr, env: Env) -> Value {
-        let has_structs = self.semantics.typed.as_ref().is_some_and(|it| it.promoted.is_some());
-        let (Expr::Member { object, name, .. }, true) = (place, has_structs) else { return self.evaluate(place, env) };
+        let (Expr::Member { object, name, .. }, true) = (place, self.has_structs()) else {
+            return self.evaluate(place, env);
+        };
         let outer = self.holder(object, env);
         let inner = self.member(&outer, *name);
         let is_unset = |it: &&Rc<crate::Object>| !it.is_assumed() && !it.slots.has(*name) && !self.is_probing();
@@ -88,8 +89,44 @@ impl Resolver<'_> {
 
     /// Whether a field that a literal leaves out is empty. Only of generated code is it known that no library fills it.
     pub(crate) fn has_zero_values(&self, class: &Class) -> bool {
+        self.has_structs() && self.project.is_generated_code(class.site().file)
+    }
+
+    /// A base path that is not known keeps its name, by which a route's prefix is taken to be empty.
+    pub(super) fn named_if_base(&self, value: Value, name: Name) -> Value {
+        let may_be_text = |it: &Value| it.as_term().is_none_or(|it| it.name() == "string" || it.name() == "Path");
+        let is_base = self.has_structs()
+            && value.is_vague()
+            && value.alternatives().iter().all(may_be_text)
+            && names_base_path(&name);
+        if is_base { Text::unknown(&name).into() } else { value }
+    }
+
+    /// Whether values have zero values and pointers, and may be nil when a method is called on them.
+    pub(crate) fn has_structs(&self) -> bool {
         self.semantics.typed.as_ref().is_some_and(|it| it.promoted.is_some())
-            && self.project.is_generated_code(class.site().file)
+    }
+
+    /// Says that a library's value is not nil, which decides the program's tests for that.
+    pub fn note_present(&self, term: &Term) {
+        self.attempts.borrow_mut().extend(self.semantics.typed.as_ref().map(|_| (term.id(), name!("#present"))));
+    }
+
+    pub(super) fn is_present(&self, value: &Value) -> bool {
+        value.as_term().is_some_and(|it| self.attempts.borrow().contains(&(it.id(), name!("#present"))))
+    }
+
+    /// Whether a function that began after the value with this id was made may have returned nothing by now.
+    pub fn may_have_returned_since(&self, id: u64) -> bool {
+        let has_returned = |it: &Rc<Frame>| {
+            it.returned.borrow().iter().flat_map(Value::alternatives).any(|it| it.is_null() || it.id() == Some(id))
+        };
+        self.frame.borrow().iter().flat_map(Frame::stack).take_while(|it| it.began > id).any(has_returned)
+    }
+
+    /// Has the calls under way evaluated again when they are made again, though they have led to no fact.
+    pub fn repeat_calls(&self) {
+        self.frame.borrow().iter().flat_map(Frame::stack).for_each(|frame| frame.must_repeat.set(true));
     }
 
     /// Gives an instance a field, also one that stands for all of its class.
@@ -111,6 +148,14 @@ impl Resolver<'_> {
             .and_then(|_| with_default(&one, &other).or_else(|| with_default(&other, &one)));
         defaulted.unwrap_or_else(|| one.or_else(other))
     }
+}
+
+/// Whether a setting of this name holds what comes before all of a service's paths.
+pub fn names_base_path(name: &str) -> bool {
+    const ENDINGS: &str =
+        "basepath baseurl baseurlpath contextpath prefix rootpath subfolder subpath suburl urlbase webroot";
+    let letters = || name.bytes().rev().filter(|it| *it != b'_').map(|it| it.to_ascii_lowercase());
+    ENDINGS.split(' ').any(|end| letters().take(end.len()).eq(end.bytes().rev()))
 }
 
 fn pointed_to(argument: &Expr) -> &Expr {

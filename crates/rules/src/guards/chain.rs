@@ -1,6 +1,6 @@
 //! The steps before a handler.
 
-use cr_resolve::{Symbol, Value};
+use cr_resolve::{Language, Symbol, Value};
 
 use super::{Approach, Checker, guards_of};
 use crate::format::Pack;
@@ -94,9 +94,16 @@ impl Step {
     }
 
     /// Nothing for a step whose `name` is `false`.
-    pub fn name(&self) -> Option<String> {
+    pub fn name(&self, language: Language) -> Option<String> {
         let named = self.item.get("name").filter(|it| !it.is_vague()).or(self.item.get("use"))?;
-        named.as_bool().is_none().then(|| name_of(&named).unwrap_or_else(|| "anonymous".to_owned()))
+        let name = named.as_bool().is_none().then(|| name_of(&named).unwrap_or_else(|| "anonymous".to_owned()))?;
+        // Go's names say little without their package or type, as `cors.New` shows.
+        let qualifier =
+            named.alternatives().iter().filter(|_| language == Language::Go).find_map(|value| match value {
+                Value::Term(term) => term.chain().last()?.imported()?.as_str().rsplit('/').next(),
+                other => Some(other.as_function()?.enclosing_class()?.short_name()),
+            });
+        Some(qualifier.map_or(name.clone(), |it| format!("{it}.{name}")))
     }
 
     pub fn code(&self) -> Vec<Symbol> {

@@ -44,7 +44,7 @@ pub(super) fn of(cx: &Cx, checker: &Checker, approach: &Approach, method: &str, 
                 record.asked = record.asked.with(of_chain);
             }
             if verdict.is_none() {
-                guarding.middleware = steps.iter().filter_map(Step::name).collect();
+                guarding.middleware = steps.iter().filter_map(|it| it.name(cx.language())).collect();
                 guarding.code = steps.iter().flat_map(Step::code).collect();
             }
             let auth = match of_request(cx, checker, &steps, true, &mut record) {
@@ -78,7 +78,7 @@ fn of_request(cx: &Cx, checker: &Checker, steps: &[Step], may_be_blind: bool, re
         record.was_blind |= tried.asked.url;
         let Outcome { passed, is_turned_away, asks_for_credentials, .. } = &tried.outcome;
         if *is_turned_away || *asks_for_credentials {
-            record.refused_by.extend(step.name().filter(|it| !record.refused_by.contains(it)));
+            record.refused_by.extend(step.name(cx.language()).filter(|it| !record.refused_by.contains(it)));
         }
         let rests_on_guess = (tried.asked.path || step.is_chosen_by_path()) && !checker.endpoint.borrow().is_path_known;
         if passed.is_none() && *is_turned_away && !step.is_optional() && !rests_on_guess {

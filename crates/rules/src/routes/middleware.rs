@@ -1,6 +1,6 @@
 //! Middleware on the mount graph: which of it lies on one way to a route, and in what order.
 
-use cr_resolve::{Circumstances, Value};
+use cr_resolve::{Circumstances, Language, Value};
 
 use super::{Pattern, RouterId};
 use crate::format::Pack;
@@ -58,8 +58,12 @@ impl Middleware {
 }
 
 impl Cx<'_, '_> {
-    pub fn use_middleware(&self, router: RouterId, middleware: Middleware) {
+    pub fn use_middleware(&self, router: RouterId, mut middleware: Middleware) {
         self.note_effect();
+        // `if disabled { return }` is how Go writes a condition around the rest of a function.
+        if self.language() == Language::Go && self.may_have_returned_since(router.0) {
+            middleware.values = middleware.values.or_else(Value::Null);
+        }
         let used = Used { middleware, pack: self.pack, at: self.new_id(), circumstances: self.circumstances() };
         self.change_router(router, |it| match used.middleware.order {
             Order::Reversed => it.middleware.insert(0, used),

@@ -2,7 +2,7 @@
 
 use cr_formats::route::{self, Syntax};
 use cr_grounding::{FactKind, Flag, Looseness, ReviewCode};
-use cr_resolve::{Circumstances, Resolver, Text, Value};
+use cr_resolve::{Circumstances, Language, Part, Resolver, Text, Value, names_base_path};
 use rustc_hash::FxHashSet;
 
 use super::passages::Passages;
@@ -174,7 +174,8 @@ impl<'a> Way<'a> {
             let spellings = spellings(cx, pattern);
             let extend = |(pieces, certainty): &(Vec<(Syntax, String)>, Certainty), (syntax, text): &(Syntax, Text)| {
                 let (mut pieces, mut certainty) = (pieces.clone(), certainty.clone());
-                let text = certainty.read(cx, text, ReviewCode::UNRESOLVED_PATH);
+                let text = without_unset_base(cx, text, &mut certainty);
+                let text = certainty.read(cx, &text, ReviewCode::UNRESOLVED_PATH);
                 match pieces.last_mut().filter(|(before, _)| before == syntax && *syntax != Syntax::Regex) {
                     Some((_, before)) if pattern.glued || text.is_empty() => before.push_str(&text),
                     Some((_, before)) => *before = join(before, &text),
@@ -200,6 +201,22 @@ impl<'a> Way<'a> {
             paths.extend(starts.into_iter().map(|path| (path, certainty.clone())));
         }
         paths
+    }
+}
+
+/// In Go a setting that nothing sets is empty, which is the usual value of a base path. That something is a setting is
+/// known of a variable, and is a guess otherwise.
+fn without_unset_base(cx: &Cx, text: &Text, certainty: &mut Certainty) -> Text {
+    match text.built_parts() {
+        _ if cx.language() != Language::Go => text.clone(),
+        [Part::Env { name, default: None }, rest @ ..] if names_base_path(name) => {
+            Text::from_parts([&[Part::Env { name: *name, default: Some("".into()) }], rest].concat())
+        }
+        [Part::Unknown { name, default: None }, rest @ ..] if names_base_path(name) => {
+            certainty.doubt(Looseness::Tight, Some(Flag::new(ReviewCode::UNRESOLVED_PATH, format!("`{text}`"))));
+            Text::from_parts(rest.iter().cloned())
+        }
+        _ => text.clone(),
     }
 }
 

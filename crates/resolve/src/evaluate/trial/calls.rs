@@ -380,7 +380,7 @@ impl Trial<'_, '_> {
             self.doubt();
         }
         // Where a request has no member for its session or its user, a library is handed the request to find them.
-        if !is_harmless && self.trials.is_handler.get() && self.has_nil_receivers() && given().any(is_request) {
+        if !is_harmless && self.trials.is_handler.get() && self.resolver.has_structs() && given().any(is_request) {
             self.change(|state| state.has_asked = true);
         }
         for value in given() {

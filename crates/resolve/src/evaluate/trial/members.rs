@@ -23,7 +23,7 @@ impl Trial<'_, '_> {
                     self.through_rules(resolver.member(owner, name), name)
                 })
             }
-            Value::Null if self.has_nil_receivers() => {
+            Value::Null if self.resolver.has_structs() => {
                 self.doubt();
                 Value::Unknown
             }
@@ -70,14 +70,9 @@ impl Trial<'_, '_> {
         });
     }
 
-    /// Whether a method may be called on nil, and a map that is nil be read.
-    pub(super) fn has_nil_receivers(&self) -> bool {
-        self.resolver.semantics.typed.as_ref().is_some_and(|it| it.promoted.is_some())
-    }
-
     /// Those of a value's alternatives whose members count.
     pub(super) fn owners(&self, all: &[Value]) -> Vec<Value> {
-        all.iter().filter(|it| !(it.is_null() && self.has_nil_receivers())).cloned().collect()
+        all.iter().filter(|it| !(it.is_null() && self.resolver.has_structs())).cloned().collect()
     }
 
     /// Takes one way for each alternative.

@@ -24,7 +24,7 @@ pub use self::models::Models;
 pub use self::state::{Credentials, State};
 use self::state::{Exit, joined};
 use self::statuses::Statuses;
-use crate::{Arguments, Function, Object, Resolver, Term, Value};
+use crate::{Arguments, Class, Function, Object, Resolver, Term, Value};
 
 const STEPS: u32 = 20_000;
 /// For a call that is handed nothing of the request, and for a handler that is in doubt anyway, until they look for
@@ -95,6 +95,8 @@ pub struct Outcome {
     pub is_sent_away: bool,
     /// Some way ends in 401, whatever has led to that.
     pub asks_for_credentials: bool,
+    /// Some way ends in a redirect.
+    pub is_redirected: bool,
     /// The call with which a wrapper hands the request on.
     pub entered: Option<(Value, Arguments)>,
 }
@@ -129,6 +131,10 @@ impl Trial<'_, '_> {
         self.trials.goals.replace(goals);
         self.trials.is_handler.set(true);
         let mut outcome = self.run(before, if is_wrapper || is_thorough { STEPS } else { STEPS_OF_A_GLANCE }, work);
+        // A login refuses a wrong password, and answers the right one with a redirect.
+        if outcome.is_denied && outcome.is_redirected && self.resolver.has_structs() {
+            outcome.passed.get_or_insert_with(|| before.clone());
+        }
         // It may wrap nothing, and then a redirect is its own work.
         let may_be_plain = outcome.passed.is_none() && handler.as_function().is_some_and(|it| it.is_registered());
         outcome.is_turned_away &= !may_be_plain || outcome.is_denied;
@@ -315,6 +321,7 @@ impl Trial<'_, '_> {
     fn record_refusal(&self, state: &State, statuses: Statuses) {
         let (statuses, mut outcome) = (statuses.with(state.statuses), self.trials.outcome.borrow_mut());
         outcome.is_turned_away |= state.has_looked();
+        outcome.is_redirected |= statuses.redirects();
         outcome.missing = outcome.missing.with(state.missing);
         outcome.is_denied |= state.has_looked() && statuses.denies();
         outcome.asks_for_credentials |= statuses.asks_for_credentials();
@@ -348,6 +355,11 @@ impl Function {
     pub fn maker_name(&self) -> Option<Name> {
         let maker = &self.definition.frame.definition.as_ref()?.syntax;
         maker.name.filter(|_| maker.kind != cr_syntax::FunctionKind::Constructor)
+    }
+
+    /// The class in whose text it stands, also if it is a closure.
+    pub fn enclosing_class(&self) -> Option<&Rc<Class>> {
+        self.definition.frame.class.as_ref()
     }
 
     /// The maker of this closure gives it to a call or a decorator, and not back to its own caller.
