@@ -9,6 +9,7 @@ pub mod declarations;
 pub mod deployment;
 mod go;
 mod java;
+pub mod liquibase;
 pub mod packs;
 mod php;
 mod python;

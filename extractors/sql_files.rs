@@ -6,22 +6,38 @@ use cr_project::{FileId, Project, paths};
 use cr_resolve::Site;
 
 use cr_rules::findings::{Certainty, Finding, TableName};
-use cr_rules::replay::{Step, StepKind};
-
-const ID: ExtractorId = ExtractorId::new("sql-files@v3");
+use cr_rules::replay::{SQL_FILES, Step, StepKind};
 
 /// The changes that a file makes to the schema, and the statements in it that could not be read.
 pub fn read(project: &Project, file: FileId) -> (Vec<Step>, Vec<Finding>) {
-    let path = project.path(file);
-    let unknown = |history: &str, path: &str, code: ReviewCode, line: u32| {
-        Step::unknown((history, path), code, path, &ID, Site { file, line })
-    };
+    let (path, start) = (project.path(file), Site { file, line: 1 });
+    let unread = |history, path| Step::unknown((history, path), ReviewCode::UNREAD_FILE, path, &SQL_FILES, start);
     let history = history_of(path);
     let Some(text) = project.read(file) else {
         let step = history.filter(|_| sql::forward_part(path, "").is_some());
-        return (step.map(|it| unknown(it, path, ReviewCode::UNREAD_FILE, 1)).into_iter().collect(), Vec::new());
+        return (step.map(|it| unread(it, path)).into_iter().collect(), Vec::new());
     };
-    let Some(script) = sql::forward_part(path, &text).map(sql::read) else { return Default::default() };
+    let Some(forward) = sql::forward_part(path, &text) else { return Default::default() };
+    let (mut steps, gaps) = steps_of(project, forward, start, history, &SQL_FILES);
+    if let Some(history) = history {
+        // A folder that cannot be listed, or a file whose name cannot be read, has no job of its own.
+        let skipped = project.skipped().iter().map(|it| it.path.as_str());
+        let unlisted = skipped.filter(|it| paths::is_under(it, history) && project.file(it).is_none());
+        steps.extend(unlisted.map(|it| unread(history, it)));
+    }
+    (steps, gaps)
+}
+
+/// The same for a script that begins at `start`.
+pub(crate) fn steps_of(
+    project: &Project,
+    text: &str,
+    start: Site,
+    history: Option<&str>,
+    extractor: &ExtractorId,
+) -> (Vec<Step>, Vec<Finding>) {
+    let (path, script) = (project.path(start.file), sql::read(text));
+    let site = |line: u32| Site { line: start.line + line - 1, ..start };
     let (mut steps, mut unknown_changes) = (Vec::new(), script.unknown_changes.clone());
     for (line, effect) in script.statements.iter().flat_map(|it| it.effects.iter().map(move |effect| (it.line, effect)))
     {
@@ -48,21 +64,18 @@ pub fn read(project: &Project, file: FileId) -> (Vec<Step>, Vec<Finding>) {
             connection: None,
             table: name_of(effect.table()),
             kind,
-            extractor: ID,
-            site: Site { file, line },
+            extractor: extractor.clone(),
+            site: site(line),
             certainty,
             defines: true,
         });
     }
     if let Some(history) = history {
-        steps.extend(unknown_changes.into_iter().map(|line| unknown(history, path, ReviewCode::UNPARSED_SQL, line)));
+        let unknown = |line| Step::unknown((history, path), ReviewCode::UNPARSED_SQL, path, extractor, site(line));
+        steps.extend(unknown_changes.into_iter().map(unknown));
         steps.sort_by_key(|step| step.site.line);
-        // A folder that cannot be listed, or a file whose name cannot be read, has no job of its own.
-        let skipped = project.skipped().iter().map(|it| it.path.as_str());
-        let unlisted = skipped.filter(|it| paths::is_under(it, history) && project.file(it).is_none());
-        steps.extend(unlisted.map(|it| unknown(history, it, ReviewCode::UNREAD_FILE, 1)));
     }
-    let gap = |line: &u32, flag: Flag| Finding::gap(&ID, Site { file, line: *line }, flag);
+    let gap = |line: &u32, flag: Flag| Finding::gap(extractor, site(*line), flag);
     let unparsed = script.unparsed.first().map(|line| gap(line, Flag::new(ReviewCode::UNPARSED_SQL, "")));
     let limit = || Flag::new(ReviewCode::ANALYSIS_LIMIT, sql::too_long()).hiding(&[FactKind::Tables]);
     (steps, unparsed.into_iter().chain(script.too_long.first().map(|line| gap(line, limit()))).collect())
@@ -73,7 +86,7 @@ fn name_of(table: &sql::TableName) -> TableName {
 }
 
 /// The folder whose files are applied one after another, if this is one of them.
-fn history_of(path: &str) -> Option<&str> {
+pub(crate) fn history_of(path: &str) -> Option<&str> {
     let is_named_so = |folder: &&str| {
         let name = paths::file_name(folder).to_ascii_lowercase();
         name.contains("migrat")

@@ -4,6 +4,8 @@ mod annotations;
 mod beans;
 mod grpc;
 mod jackson;
+mod jpa;
+mod mybatis;
 mod settings;
 
 use cr_rules::prelude::*;
@@ -14,5 +16,7 @@ pub const CODE: &[(&str, Code)] = &[
     ("beans", beans::install),
     ("grpc", grpc::install),
     ("jackson", jackson::install),
+    ("jpa", jpa::install),
+    ("mybatis", mybatis::install),
     ("settings", settings::install),
 ];

@@ -14,6 +14,7 @@ functions:
   configured(): own('url') | address(own('host'), own('port'), own('database'))
 rules:
   - phase: loaded
+    when: configured()
     connects: {address: configured()}
   - call: Jedis.publish
     publishes: {topic: $0, payload: $1}

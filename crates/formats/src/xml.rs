@@ -32,7 +32,8 @@ fn convert(element: roxmltree::Node, line_starts: &[usize]) -> Node {
     let node = |value: Value| Node { line, key_line: line, tag: None, value };
     let entry = |key: &str, text: &str| (Arc::from(key), node(Value::Text(text.trim().into())));
     let mut entries: Vec<_> = element.attributes().map(|it| entry(it.name(), it.value())).collect();
-    entries.extend([entry("#name", element.tag_name().name()), entry("#text", element.text().unwrap_or_default())]);
+    let text = String::from_iter(element.children().filter(roxmltree::Node::is_text).filter_map(|it| it.text()));
+    entries.extend([entry("#name", element.tag_name().name()), entry("#text", &text)]);
     let inner = element.children().filter(roxmltree::Node::is_element);
     entries.push(("#children".into(), node(Value::List(inner.map(|it| convert(it, line_starts)).collect()))));
     node(Value::Map(entries.into()))

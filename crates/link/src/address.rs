@@ -13,6 +13,10 @@ pub struct Address {
 impl Address {
     pub fn parse(text: &str) -> Self {
         let text = text.trim().trim_start_matches("jdbc:");
+        // Go's driver for MySQL takes `user:password@tcp(db:3306)/shop`.
+        if let Some((host, rest)) = text.rsplit_once("tcp(").and_then(|(_, rest)| rest.split_once(')')) {
+            return Self::parse(&format!("mysql://{host}{rest}"));
+        }
         if !text.contains("://") && text.contains('=') {
             return Self::of_settings(text);
         }
@@ -108,6 +112,7 @@ mod tests {
             ("amqp://Rabbit:5672/shop", "amqp rabbit 5672 /shop"),
             ("kafka-2:9092,kafka-1:9092", " kafka-1 9092 "),
             ("mysql:host=db;port=3307;dbname=shop", "mysql db 3307 /shop"),
+            ("root:pw@tcp(db:3306)/shop?parseTime=true", "mysql db 3306 /shop"),
             ("host=db dbname=shop", " db 0 /shop"),
             ("sqlite:data/shop.db", "sqlite  0 /data/shop.db"),
             ("http://orders:{$PORT}/a?b=c", "http orders 0 /a"),

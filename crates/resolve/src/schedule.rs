@@ -31,6 +31,18 @@ impl Resolver<'_> {
         self.excluded.borrow_mut().insert(file);
     }
 
+    /// Keeps a function from being evaluated, also where the program calls it. Returns whether that is new.
+    pub fn hold_back(&self, function: &Function) -> bool {
+        !function.definition.usage.is_held_back.replace(true)
+    }
+
+    /// Invokes a function that is held back.
+    pub fn run_held_back(&self, function: &Rc<Function>) {
+        function.definition.usage.is_held_back.set(false);
+        self.invoke(&Value::Function(function.clone()), Arguments::default());
+        self.hold_back(function);
+    }
+
     pub fn declare(&self) {
         if self.semantics.definitions.precede_code() {
             self.files().into_iter().for_each(|file| drop(self.module(file)));
@@ -122,10 +134,19 @@ impl Resolver<'_> {
         definitions.iter().for_each(|definition| self.visit(definition));
     }
 
+    /// Invokes those of one name, of which Go allows several.
+    pub fn run_functions_named(&self, file: FileId, name: &str) {
+        let definitions = self.module(file).definitions.borrow().clone();
+        for definition in definitions.into_iter().filter(|it| it.syntax.name.is_some_and(|it| it == name)) {
+            self.invoke(&Value::Function(Rc::new(Function { definition, this: None })), Arguments::default());
+        }
+    }
+
     /// Queues a function that code which we cannot see will call, probably after the current code has finished.
     pub(crate) fn defer(&self, function: Rc<Function>) {
         let is_unbound_method = function.definition.is_method && function.this.is_none();
-        if !(is_unbound_method || self.loading.get() > 0 && self.is_loading_for_types()) {
+        let is_bodiless = function.syntax().is_abstract && self.semantics.typed.is_some();
+        if !(is_unbound_method || is_bodiless || self.loading.get() > 0 && self.is_loading_for_types()) {
             self.callbacks.borrow_mut().push_back((function, self.circumstances()));
         }
     }

@@ -28,8 +28,8 @@ pub fn check(pack: &'static Pack, all: &[&'static Pack]) -> Result<(), Fault> {
     }
     for (position, naming) in pack.tables.iter().enumerate() {
         (checker.place, checker.variables) = (vec!["tables".to_owned(), position.to_string()], vec![]);
-        if [&naming.r#type, &naming.subclass, &naming.decorator].into_iter().flatten().count() != 1 {
-            return checker.fault("this entry needs one of type, subclass and decorator".to_owned());
+        if [&naming.r#type, &naming.subclass, &naming.decorator].into_iter().flatten().count() > 1 {
+            return checker.fault("this entry may have only one of type, subclass and decorator".to_owned());
         }
         naming.r#type.iter().try_for_each(|name| checker.type_name(name))?;
         [&naming.subclass, &naming.decorator].into_iter().flatten().try_for_each(|path| checker.path(path))?;

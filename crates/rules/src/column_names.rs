@@ -16,7 +16,7 @@ const DEPTH: u32 = 6;
 static LISTING: Words = LazyLock::new(|| {
     words(
         "select addselect distinct distincton returning groupby addgroupby orderby only defer column columns \
-    values valueslist loadonly",
+    values valueslist loadonly omit cols mustcols columnexpr excludecolumn",
     )
 });
 /// Their first text is, and the others are values.
@@ -26,7 +26,7 @@ static LEADING: Words = LazyLock::new(|| {
     whereilike wheredate whereyear wheremonth whereday wheretime wherejsoncontains wherefulltext whereraw whereintegerinraw \
     whereany whereall firstwhere having havingraw selectraw orderbyraw groupbyraw orderbydesc addorderby order sort latest \
     oldest earliest pluck value sum avg average min max count countdistinct increment decrement set update eq neq gt gte \
-    lt lte like ilike is in on onconflict",
+    lt lte like ilike is in on onconflict updatecolumn group notin asc desc incr decr orderexpr whereor",
     )
 });
 /// Their texts after the table are.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use cr_formats::sql::{Column, natural_order};
 use cr_grounding::{FactKind, Flag, ReviewCode};
 use cr_project::paths;
-use cr_resolve::{Site, Value};
+use cr_resolve::{Site, Text, Value};
 
 use crate::findings::Certainty;
 use crate::kit::Cx;
@@ -56,6 +56,11 @@ impl Cx<'_, '_> {
             Rc::new(Migration { history: history.into(), position: position.into(), defines: false }),
             forward,
         );
+    }
+
+    /// Says that this SQL is a migration, so that it states nothing where the program runs it outside one.
+    pub fn hold_back_script(&self, script: &Text) {
+        self.tables().borrow_mut().migrations.insert(script.clone());
     }
 
     /// The names of the columns that a migration drops or renames. One that is not known is a gap.
@@ -144,7 +149,7 @@ impl Cx<'_, '_> {
         self.defines_created(created, site, by);
     }
 
-    pub(crate) fn is_migrating(&self) -> bool {
+    pub fn is_migrating(&self) -> bool {
         self.circumstances().mode::<Migration>().is_some()
     }
 

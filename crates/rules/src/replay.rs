@@ -11,6 +11,9 @@ use crate::encoding::{as_columns, as_json};
 use crate::findings::{Certainty, Finding, Kind, TableName};
 use crate::placement::{Home, Placement, Through};
 
+/// It reads each `.sql` file by itself.
+pub const SQL_FILES: ExtractorId = ExtractorId::new("sql-files@v3");
+
 /// One change to one table.
 #[derive(Serialize, Deserialize)]
 pub struct Step {
@@ -72,6 +75,9 @@ impl Step {
 }
 
 pub fn replay(mut steps: Vec<Step>) -> Vec<Finding> {
+    // A script that a changelog includes has its place there, and none of its own.
+    let included = BTreeSet::from_iter(steps.iter().filter(|it| it.extractor != SQL_FILES).map(|it| it.site.file));
+    steps.retain(|it| it.extractor != SQL_FILES || !included.contains(&it.site.file));
     steps.sort_by(|a, b| b.history.cmp(&a.history).then_with(|| natural_order(&a.position, &b.position)));
     let (mut findings, mut gone) = (Vec::new(), BTreeSet::new());
     for series in steps.chunk_by(|a, b| a.history == b.history && (a.history.is_some() || a.position == b.position)) {

@@ -52,6 +52,7 @@ impl Cx<'_, '_> {
         let alternatives = statement.alternatives().iter().enumerate();
         for (at, statement) in alternatives.filter(|(_, it)| is_migrating || !self.is_repeat(it)) {
             match statement {
+                Value::Text(text) if !is_migrating && self.tables().borrow().migrations.contains(text) => {}
                 Value::Text(_) if selects.iter().any(|longer| forms.is_abridged(at, *longer)) => {}
                 Value::Text(text) if text.by_default().literals().any(|it| !it.trim().is_empty()) => {
                     let only_reads = self.run_script(text, &forms.undefined_in(at));

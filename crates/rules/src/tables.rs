@@ -10,7 +10,7 @@ use std::rc::Rc;
 use cr_formats::sql::Column;
 use cr_graph::EdgeType;
 use cr_grounding::{FactKind, Flag, Looseness, ReviewCode};
-use cr_resolve::{Actor, Circumstances, Site, Symbol, Value};
+use cr_resolve::{Actor, Circumstances, Site, Symbol, Text, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::columns::Rows;
@@ -37,6 +37,8 @@ pub struct Tables {
     uses: Vec<Use>,
     renamers: Vec<(&'static Pack, Renamer)>,
     pub(crate) steps: Vec<Step>,
+    /// Scripts that are replayed as migrations.
+    pub(crate) migrations: FxHashSet<Text>,
     pub(crate) scratch: scratch::Scratch,
 }
 
@@ -155,6 +157,13 @@ impl Cx<'_, '_> {
     pub fn access_by(&self, verb: Verb, model: &Value, by: Symbol) {
         let site = by.site;
         self.record(Some(verb), subject_of(model), Actor { site, symbol: Some(by) }, site);
+    }
+
+    /// States that some code may load a table through a relation of a row. That is Probable, and nothing to review.
+    pub fn may_load(&self, table: Table, by: Actor) {
+        let (position, site) = (self.table_use_count(), by.site);
+        self.record(Some(Verb::Reads), Subject::Named(table.into()), by, site);
+        self.tables().borrow_mut().uses.iter_mut().skip(position).for_each(|it| it.is_assumed = true);
     }
 
     pub fn access_table(&self, verb: Verb, table: Table) {

@@ -1,10 +1,11 @@
-//! The jobs of a project, and their order: one evaluation for each unit and language, and each SQL file.
+//! The jobs of a project, and their order: one evaluation for each unit and language, each SQL file, and each unit's changelogs.
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::{io, thread};
 
+use cr_extractors::liquibase;
 use cr_project::{FileId, Project, paths};
 use cr_resolve::Language;
 use cr_rules::findings::Finding;
@@ -17,6 +18,7 @@ pub enum Job {
     /// With the number of its files.
     Evaluate(Language, usize),
     ReadSql(FileId),
+    ReadChangelogs,
 }
 
 /// Each with the index of its unit.
@@ -29,6 +31,7 @@ pub fn of(project: &Project) -> Vec<(usize, Job)> {
         let scripts =
             unit.files.iter().filter(|file| paths::extension(project.path(**file)).eq_ignore_ascii_case("sql"));
         jobs.extend(scripts.map(|file| (index, Job::ReadSql(*file))));
+        jobs.extend(liquibase::candidates(project, unit).next().map(|_| (index, Job::ReadChangelogs)));
     }
     jobs
 }

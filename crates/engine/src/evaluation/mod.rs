@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use cr_extractors::contracts::Contracts;
 use cr_extractors::deployment::Deployment;
-use cr_extractors::{declarations, sql_files, structure, unmodelled};
+use cr_extractors::{declarations, liquibase, sql_files, structure, unmodelled};
 use cr_graph::claim::Variable;
 use cr_graph::{Observation, Origin};
 use cr_project::{Project, Unit};
@@ -100,6 +100,7 @@ pub fn find<T>(
         let language = match *job {
             Job::Evaluate(language, _) => language,
             Job::ReadSql(file) => return Ok(((sql_files::read(project, file), None), None)),
+            Job::ReadChangelogs => return Ok(((liquibase::read(project, &project.units()[*unit]), None), None)),
         };
         let job = (*unit, language);
         if let Some((output, entry)) =

@@ -1,6 +1,7 @@
 //! The plurals by which ORMs name tables. Each follows its library, mistakes included, because the table has that name.
 
 mod cases;
+mod go;
 mod laravel;
 mod mongoose;
 mod sequelize;
@@ -18,6 +19,9 @@ pub use laravel::{laravel_plural as plural, laravel_singular as singular};
 /// A library's own way, by the name that rule packs know it under.
 pub fn named(style: &str) -> Option<fn(&str) -> String> {
     Some(match style {
+        "bun-snake" => go::bun_snake,
+        "gorm-plural" => go::gorm_plural,
+        "gorm-snake" => go::gorm_snake,
         "laravel-snake" => laravel_snake,
         "laravel-plural" => laravel_plural_studly,
         "mongoose-collection" => mongoose_collection,

@@ -11,6 +11,7 @@ mod ddl;
 mod lexer;
 mod loose;
 mod migration;
+pub mod mybatis;
 mod parsed;
 mod plain;
 mod split;
@@ -265,7 +266,9 @@ impl Reader {
                 _ => !self.not_tables.contains(&key),
             };
             let is_repeat = matches!(effect, Effect::Read(_) | Effect::Write(_)) && !seen.insert(effect.clone());
-            is_table && !is_repeat && !effect.table().is_system()
+            // A statement that no database would take has a keyword where its table belongs.
+            let is_keyword = ["on", "where", "select"].iter().any(|it| effect.table().name.eq_ignore_ascii_case(it));
+            is_table && !is_repeat && !(is_keyword && matches!(effect, Effect::Read(_))) && !effect.table().is_system()
         });
         for table in effects.iter_mut().map(Effect::table_mut).filter(|table| table.schema.is_none()) {
             table.schema.clone_from(&self.schema);

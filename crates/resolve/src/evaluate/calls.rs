@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use cr_syntax::{Argument, Call, CallKind, Expr, FunctionKind, Name};
+use cr_syntax::{Argument, Call, CallKind, ClassKind, Expr, FunctionKind, Name};
 
 use super::budget::is_address_or_query;
 use super::fingerprint::{Grain, fingerprint};
@@ -177,6 +177,12 @@ impl Resolver<'_> {
 
     fn evaluate_method_call(&self, receiver: &Value, name: Name, call: &Call, env: Env) -> Value {
         if call.kind == CallKind::Reference {
+            // What a framework implements has no body to be evaluated later, so `repository::save` acts where it stands.
+            if receiver.as_object().and_then(|it| it.class()).is_some_and(|it| it.syntax().kind == ClassKind::Interface)
+            {
+                env.frame.line.set(call.line);
+                self.call_method(receiver, name, Arguments::unknown());
+            }
             return self.method(receiver, name);
         }
         let arguments = self.arguments(call, env);
@@ -291,6 +297,9 @@ impl Resolver<'_> {
             return probe.run(self, function, arguments);
         }
         let definition = &function.definition;
+        if definition.usage.is_held_back.get() {
+            return Value::Unknown;
+        }
         let this = self.receiver_of(function, &mut arguments);
         self.note_invocation(definition, &this);
         if definition.syntax.is_abstract {

@@ -61,6 +61,8 @@ pub(crate) struct Usage {
     /// A closure of it has stated a fact for its caller after it had returned, which no memo can show.
     pub acts_through_callback: Cell<bool>,
 
+    /// Only an extractor runs it, as a migration is run.
+    pub is_held_back: Cell<bool>,
     pub is_listed: Cell<bool>,
     pub assigned: OnceCell<Box<Assigned>>,
 }

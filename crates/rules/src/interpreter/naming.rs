@@ -17,18 +17,19 @@ pub fn install(kit: &mut Kit, naming: &'static Naming) {
         (_, Some(path), _) => kit.path(path),
         (.., path) => path.as_ref().map(|path| called_or_not(kit, path)),
     };
-    kit.names_tables(move |cx, value| name(cx, naming, &scope_of(cx, naming, wanted?, value)?));
+    kit.names_tables(move |cx, value| name(cx, naming, &scope_of(cx, naming, wanted, value)?));
 }
 
-fn scope_of(cx: &Cx, naming: &Naming, wanted: Type, value: &Value) -> Option<Scope> {
+fn scope_of(cx: &Cx, naming: &Naming, wanted: Option<Type>, value: &Value) -> Option<Scope> {
     if naming.r#type.is_some() {
-        let term = cx.nearest(value.as_term()?, wanted)?;
+        let term = cx.nearest(value.as_term()?, wanted?)?;
         return Some(Scope::new(cx, Value::Term(term.clone()), term.site()));
     }
     let class = value.class()?;
-    let this = match naming.subclass {
-        Some(_) => cx.inherits(class, wanted).then(|| Value::Class(class.clone()))?,
-        None => Value::Term(cx.of_type(&cx.class_decorators(class), wanted).into_iter().next()?),
+    let this = match (&naming.subclass, &naming.decorator) {
+        (Some(_), _) => cx.inherits(class, wanted?).then(|| Value::Class(class.clone()))?,
+        (_, Some(_)) => Value::Term(cx.of_type(&cx.class_decorators(class), wanted?).into_iter().next()?),
+        _ => super::functions::models::is_model(cx, class).then(|| Value::Class(class.clone()))?,
     };
     Some(Scope::new(cx, this, class.site()).with("class", Some(Value::Class(class.clone()))))
 }

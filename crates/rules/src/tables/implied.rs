@@ -16,9 +16,16 @@ type IsLoaded = fn(&[Value]) -> bool;
 
 #[derive(Default)]
 struct Implied {
-    /// The functions that flush, for each extractor.
-    flushes: FxHashMap<&'static ExtractorId, FxHashSet<Symbol>>,
+    flushes: FxHashMap<&'static ExtractorId, Flushes>,
     loaders: Vec<(&'static ExtractorId, IsLoaded)>,
+}
+
+#[derive(Default)]
+struct Flushes {
+    /// The functions that flush.
+    calls: FxHashSet<Symbol>,
+    /// Those that run in a transaction, which flushes when they return. What their callers change is not written.
+    transactions: FxHashSet<Symbol>,
 }
 
 impl Kit<'_> {
@@ -34,7 +41,13 @@ impl Cx<'_, '_> {
     /// States that the current call writes the rows of this pack's models that the code has changed.
     pub fn flushes(&self) {
         let state = self.state::<RefCell<Implied>>();
-        state.borrow_mut().flushes.entry(self.extractor()).or_default().extend(self.function_here());
+        state.borrow_mut().flushes.entry(self.extractor()).or_default().calls.extend(self.function_here());
+    }
+
+    /// States that the rows which a function has changed are written when it returns.
+    pub fn flushes_after(&self, function: Symbol) {
+        let state = self.state::<RefCell<Implied>>();
+        state.borrow_mut().flushes.entry(self.extractor()).or_default().transactions.insert(function);
     }
 
     /// `found` has the tables with their models, and the endpoints with their handlers.
@@ -51,8 +64,9 @@ impl Cx<'_, '_> {
         let mut callers = Callers::default();
         invocations.iter().for_each(|it| callers.entry(&it.to).or_default().push(it));
         let (classes, mut findings) = (self.classes(), Vec::new());
-        for (extractor, flushing) in &flushes {
-            let flushing = with_callers(flushing.iter(), &callers);
+        for (extractor, Flushes { calls, transactions }) in &flushes {
+            let mut flushing = with_callers(calls.iter(), &callers);
+            flushing.extend(transactions);
             for class in &classes {
                 let Some(table) = tables.get(&Symbol::of_class(class)).filter(|it| it.extractor == **extractor) else {
                     continue;

@@ -134,7 +134,7 @@ impl<'t> Go<'t> {
             return Argument::Positional(self.expression(node));
         };
         // The callee may fill the variable, so what it held is no longer known.
-        let declared = self.variable(operand.text()).and_then(|it| it.declared).filter(|it| it.kind() == "slice_type");
+        let declared = self.variable(operand.text()).and_then(|it| it.declared).filter(|it| it.kind() != "struct_type");
         let (name, line) = (operand.name(), node.line());
         let kind = self.annotation(declared);
         let filled = assign(Pattern::Name(name), self.operation("#filled", [Expr::Name(name), kind], line));

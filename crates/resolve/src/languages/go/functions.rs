@@ -31,19 +31,24 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     }),
     // What a variable holds after its address has been handed to a function.
     (&["global.#filled"], |it, given| {
-        let promised = it.instance_of(given.positional.get(1)?);
+        let declared = given.positional.get(1)?;
+        let underlying = declared.class().and_then(|class| it.class_keyword(class, "underlying"));
+        let promised = it.instance_of(underlying.as_ref().unwrap_or(declared));
         Some(given.positional.first()?.map(|before| match before {
             _ if promised.is_list() => promised.clone(),
             _ if before.id().is_some() && !before.is_list() => before.clone(),
+            _ if promised.class().is_some() => promised.clone(),
             _ => Value::Unknown,
         }))
     }),
     // The callee is handed what it reads, or else the kind of list that it fills.
     (&["global.#address"], |_, given| {
         let is_empty = |it: &Value| {
-            it.is_null() || it.as_str() == Some("") || it.as_object().is_some_and(|it| it.is_list() && it.is_empty())
+            it.is_null()
+                || it.as_str() == Some("")
+                || it.as_object().is_some_and(|it| it.class().is_none() && it.is_empty())
         };
-        given.positional.iter().find(|it| !is_empty(it)).cloned()
+        given.positional.iter().find(|it| !is_empty(it)).or(given.positional.last()).cloned()
     }),
     (&["fmt.Sprintf"], |it, given| formatted(it, &given.positional)),
     (&["fmt.Sprint", "strconv.{Itoa,FormatInt,FormatUint}"], |it, given| {

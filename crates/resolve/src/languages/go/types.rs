@@ -34,6 +34,10 @@ pub(super) fn apply(resolver: &Resolver, callee: &Value, kind: CallKind, given: 
             resolver.set_member(&instance, resolver.semantics.call_method.into(), function.clone());
             Some(instance)
         }
+        // `(*T)(nil)` is written for the sake of its type.
+        (_, Value::Class(class)) if class.syntax().kind == ClassKind::Concrete && given.at(0).is_none() => {
+            Some(resolver.blank_instance(class))
+        }
         (_, Value::Class(_)) => Some(given.positional.first().cloned().unwrap_or_default()),
         _ => None,
     }

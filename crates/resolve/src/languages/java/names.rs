@@ -169,7 +169,12 @@ impl Resolver<'_> {
             if name.strip_suffix(".this").is_some_and(|it| it == class.short_name()) {
                 return Some(self.instance_around(&class, this));
             }
-            let declarer = self.declarer_of(&class, name)?;
+            let Some(declarer) = self.declarer_of(&class, name) else {
+                // A field of a library's base class is known only where a rule gives its value.
+                let base =
+                    self.as_library(&this).filter(|it| it.is_modelled() && name.starts_with(char::is_lowercase))?;
+                return Some(self.term_member(&base, name)).filter(|it| it.class().is_some());
+            };
             let holder = if declarer.field_named(name)?.is_static {
                 Value::Class(declarer)
             } else {

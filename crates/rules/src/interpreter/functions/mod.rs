@@ -3,6 +3,7 @@
 mod collections;
 mod conditions;
 mod effects;
+pub(super) mod models;
 mod program;
 mod requests;
 mod runtime;
@@ -24,10 +25,11 @@ use crate::kit::Cx;
 
 type Table = &'static [(&'static str, fn(&Call) -> Option<Value>)];
 
-const TABLES: [Table; 10] = [
+const TABLES: [Table; 11] = [
     collections::FUNCTIONS,
     conditions::FUNCTIONS,
     effects::FUNCTIONS,
+    models::FUNCTIONS,
     program::FUNCTIONS,
     requests::FUNCTIONS,
     runtime::FUNCTIONS,
