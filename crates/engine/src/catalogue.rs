@@ -13,7 +13,7 @@ use crate::Error;
 pub const OWN: &str = "Your own";
 const ANY: &str = "Any language";
 /// Those that are no rule pack, with what they read.
-const OTHERS: [(&str, &str); 35] = [
+const OTHERS: [(&str, &str); 36] = [
     ("asyncapi@v1", "AsyncAPI"),
     ("backstage@v1", "Backstage catalogs"),
     ("call-graph@v1", "calls inside a service"),
@@ -35,6 +35,7 @@ const OTHERS: [(&str, &str); 35] = [
     ("lambda-manifests@v1", "serverless.yml, SAM templates"),
     ("layout@v1", "folders and structural files"),
     ("linker@v3", "links between services"),
+    ("liquibase@v1", "Liquibase changelogs"),
     ("nginx@v1", "nginx configuration"),
     ("openapi@v2", "OpenAPI 2 and 3"),
     ("otlp@v2", "OTLP traces"),
@@ -43,7 +44,7 @@ const OTHERS: [(&str, &str); 35] = [
     ("rabbitmq-definitions@v2", "RabbitMQ definitions"),
     ("resolver@v3", "syntax errors, limits, unread files and libraries without a rule"),
     ("sql-dump@v1", "SQL schema dumps"),
-    ("sql-files@v3", "SQL files"),
+    ("sql-files@v4", "SQL files"),
     ("stored-libraries@v1", "the versions of in-house libraries"),
     ("structure@v2", "services, files, functions, classes"),
     ("terraform@v1", "Terraform state and plans"),

@@ -12,7 +12,7 @@ use crate::findings::{Certainty, Finding, Kind, TableName};
 use crate::placement::{Home, Placement, Through};
 
 /// It reads each `.sql` file by itself.
-pub const SQL_FILES: ExtractorId = ExtractorId::new("sql-files@v3");
+pub const SQL_FILES: ExtractorId = ExtractorId::new("sql-files@v4");
 
 /// One change to one table.
 #[derive(Serialize, Deserialize)]
