@@ -39,10 +39,11 @@ fn find(cx: &Cx) {
         };
         for statement in &summary.body {
             match statement {
-                Stmt::Declare(variable) if let Pattern::Name(name) = variable.pattern => {
-                    if is_numbered && !goes_back(&name) || name.to_lowercase().ends_with("migrations") {
-                        add_listed(cx, &member(name), file, 0);
-                    }
+                Stmt::Declare(variable)
+                    if let Pattern::Name(name) = variable.pattern
+                        && (is_numbered && !goes_back(&name) || name.to_lowercase().ends_with("migrations")) =>
+                {
+                    add_listed(cx, &member(name), file, 0);
                 }
                 Stmt::Function(function) if is_numbered && function.name.is_some_and(|it| it != "init") => {
                     function.name.and_then(|it| member(it).as_function().cloned()).into_iter().for_each(add_entry);

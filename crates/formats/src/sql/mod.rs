@@ -268,7 +268,8 @@ impl Reader {
             let is_repeat = matches!(effect, Effect::Read(_) | Effect::Write(_)) && !seen.insert(effect.clone());
             // A statement that no database would take has a keyword where its table belongs.
             let is_keyword = ["on", "where", "select"].iter().any(|it| effect.table().name.eq_ignore_ascii_case(it));
-            is_table && !is_repeat && !(is_keyword && matches!(effect, Effect::Read(_))) && !effect.table().is_system()
+            let is_stray = is_keyword && matches!(effect, Effect::Read(_));
+            is_table && !is_repeat && !is_stray && !effect.table().is_system()
         });
         for table in effects.iter_mut().map(Effect::table_mut).filter(|table| table.schema.is_none()) {
             table.schema.clone_from(&self.schema);

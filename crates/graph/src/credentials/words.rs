@@ -14,7 +14,8 @@ const SQL_WORDS: &str = "add all alter and as asc by column conflict count creat
     order outer rename replace returning right select set table truncate union update using values view where with";
 
 pub fn is_naming_word(word: &str) -> bool {
-    NAMING_WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word))
+    static WORDS: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| NAMING_WORDS.split(' ').collect());
+    WORDS.iter().any(|it| it.eq_ignore_ascii_case(word))
 }
 
 pub fn is_sql_word(word: &str) -> bool {

@@ -6,6 +6,7 @@ use cr_syntax::{Name, Stmt};
 use rustc_hash::FxHashSet;
 
 use super::Project;
+use crate::manifest::Format;
 use crate::tree::MOUNT;
 use crate::{FileId, UnitKind, paths};
 
@@ -89,6 +90,12 @@ impl Project {
             let ([program], Some(first)) = (&importers[..], self.go.files(folder).first()) else { continue };
             let (module, path) = (self.layout.home(*first), &self.layout.units()[*program].path);
             let library = &self.layout.units()[module];
+            // A package may lie in the folder of a front end whose files it embeds.
+            let manifests = self.manifests.at(&library.base);
+            if !manifests.is_empty() && manifests.iter().all(|it| it.format == Format::Npm) {
+                adopted.extend(self.go.files(folder).iter().map(|file| (*file, *program)));
+                continue;
+            }
             let is_for_programs = library.kind == UnitKind::Library || self.layout.is_run(module);
             if module == *program
                 || !is_for_programs

@@ -26,7 +26,11 @@ pub(super) fn of_go_modules(tree: &Tree, manifests: &Manifests) -> Vec<(String, 
     for main in mains.map(|(folder, _)| folder).collect::<Vec<_>>() {
         let is_module = |folder: &&str| manifests.at(folder).iter().any(|it| it.format == Format::GoMod);
         let Some(module) = [main].into_iter().chain(paths::ancestors(main)).find(is_module) else { continue };
-        let is_tool = |part: &str| CONVENTIONS.tooling.folders.contains(part) || part.starts_with(['.', '_']);
+        let is_tool = |part: &str| {
+            CONVENTIONS.tooling.folders.contains(part)
+                || CONVENTIONS.folders.top_level_tests.contains(part)
+                || part.starts_with(['.', '_'])
+        };
         if !paths::relative_to(main, module).is_some_and(|below| below.split('/').any(is_tool)) {
             modules.entry(module).or_default().push(main);
         }

@@ -107,6 +107,18 @@ fn a_go_module_with_one_program_is_that_service() {
 }
 
 #[test]
+fn go_that_embeds_a_front_end_belongs_to_its_program() {
+    let files = [
+        "go.mod module shop",
+        "main.go package main; import \"shop/ui\"",
+        r#"ui/package.json {"scripts": {"start": "vite"}}"#,
+        "ui/serve.go package ui",
+        "plugin/testing/broken/main.go package main",
+    ];
+    assert_eq!((units(&files), home_of(&files, "ui/serve.go")), (vec!["Service ui".to_owned()], String::new()));
+}
+
+#[test]
 fn maven_and_gradle_modules_that_others_require_are_libraries() {
     let found = units(&[
         "pom.xml <project><groupId>a</groupId><artifactId>all</artifactId><packaging>pom</packaging></project>",
