@@ -158,18 +158,17 @@ impl Cx<'_, '_> {
             .filter(|_| technology.is_none_or(|it| it == "postgres"));
         let (name, library) = (connection.name.clone(), handle.as_ref().and_then(|it| self.library_of(it)));
         let opened = Rc::new(Opened { name, addresses, technology, search_path, library });
-        handle.inspect(|handle| self.note(handle, |notes| notes.opened.push(opened.clone())));
-        let state = self.state::<Databases>();
+        let is_same = |it: &Rc<Opened>| {
+            it.search_path.is_none()
+                && opened.search_path.is_none()
+                && (&it.name, &it.addresses, it.technology, it.library)
+                    == (&opened.name, &opened.addresses, opened.technology, opened.library)
+        };
+        let add = |all: &mut Vec<Rc<Opened>>| all.extend((!all.iter().any(is_same)).then(|| opened.clone()));
+        handle.inspect(|handle| self.note(handle, |notes| add(&mut notes.opened)));
         // A factory is also evaluated with arguments that nobody passes.
         if !opened.addresses.is_empty() || opened.search_path.is_some() || opened.technology.is_some() {
-            let is_same = |it: &Rc<Opened>| {
-                it.search_path.is_none()
-                    && opened.search_path.is_none()
-                    && (&it.name, &it.addresses, it.technology, it.library)
-                        == (&opened.name, &opened.addresses, opened.technology, opened.library)
-            };
-            let is_new = !state.opened.borrow().iter().any(is_same);
-            state.opened.borrow_mut().extend(is_new.then_some(opened));
+            add(&mut self.state::<Databases>().opened.borrow_mut());
         }
     }
 
@@ -354,9 +353,10 @@ impl Traced {
     /// Of several connections that are on offer only one is used, and nothing tells which.
     fn settle_on_one(&mut self) {
         self.names.dedup();
-        self.opened.sort_by(|a, b| (&a.name, &a.addresses).cmp(&(&b.name, &b.addresses)));
-        self.opened.dedup_by(|a, b| (&a.name, &a.addresses) == (&b.name, &b.addresses));
-        if self.names.len() + self.opened.len() > 1 {
+        let differ = |pair: &[Rc<Opened>]| (&pair[0].name, &pair[0].addresses) != (&pair[1].name, &pair[1].addresses);
+        let has_several = self.opened.windows(2).any(differ);
+        self.opened.truncate(1);
+        if has_several || self.names.len() + self.opened.len() > 1 {
             self.names.retain(Option::is_none);
             (self.opened, self.is_open) = (Vec::new(), self.names.is_empty());
         }

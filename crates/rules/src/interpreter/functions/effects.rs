@@ -157,7 +157,10 @@ pub const FUNCTIONS: Table = &[
         }
         Some(note)
     }),
-    ("remembered(value, key)", |call| notes(call)?.pop()),
+    ("remembered(value, key)", |call| {
+        let (keys, notes) = (keys(call)?, call.cx().state::<Notes>());
+        keys.iter().rev().find_map(|key| notes.0.borrow().get(key)?.last().cloned())
+    }),
     ("allRemembered(value, key)", |call| call.list(notes(call)?)),
     ("queueNamed(name)", |call| Some(call.cx().queue_named(call.value(0).as_ref()))),
 ];
