@@ -43,6 +43,7 @@ fn each_sample_is_what_its_command_prints() {
 fn every_link_leads_somewhere_and_every_page_is_listed() {
     let readme = root().join("README.md");
     let mut pages: Vec<_> = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    pages.retain(|page| page.is_file());
     for page in &pages {
         let name = page.file_name().unwrap().display();
         assert!(fs::read_to_string(&readme).unwrap().contains(&format!("(docs/{name})")), "the README lacks {name}");
